@@ -1,0 +1,36 @@
+//! The ways in which reading or analysing games fails.
+
+use std::path::PathBuf;
+
+use crate::engine::EngineError;
+use crate::games::PlayerError;
+
+/// Why games could not be read, selected or analysed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// An input, named first, could not be read to its end.
+    #[error("cannot read {0}: {1}")]
+    Read(String, String),
+    /// No game is left to work on.
+    #[error("{0}")]
+    NoGames(String),
+    /// A player or opponent was not found.
+    #[error(transparent)]
+    Player(#[from] PlayerError),
+    /// The inputs, or the inputs and the engine, do not value moves alike.
+    #[error(
+        "values from {0} cannot be mixed with values from {1}. Use one engine and plan throughout: \
+         `touchstone analyze --again` analyses stored games afresh"
+    )]
+    Mixed(String, String),
+    /// The engine failed.
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    /// The cache at this path could not be used.
+    #[error("cannot use the cache {}: {}. Mend that, or choose another folder with --cache DIR", .0.display(), .1)]
+    Cache(PathBuf, String),
+    /// A position given by the user is invalid, or offers no move.
+    #[error("{0}")]
+    Position(String),
+}

@@ -1,0 +1,187 @@
+//! Analysis files: JSON Lines, with a header and then one game a line. See `docs/formats.md`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, BufRead, Read, Write};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use shakmaty::{Position, uci::UciMove};
+
+use super::record::Record;
+use crate::engine::pass::Pass;
+use crate::engine::{Identity, Plan, Values};
+use crate::games::{Game, Tags, start};
+
+const FORMAT: &str = "touchstone-analysis";
+const VERSION: u32 = 1;
+const MAX_LINE_BYTES: u64 = 64 << 20;
+const LINES_AT_ONCE: usize = 256;
+
+/// The engine and plan that valued the moves. A fit holds for one judge only.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Judge {
+    /// The engine.
+    pub engine: Identity,
+    /// The plan.
+    pub plan: Plan,
+}
+
+impl Judge {
+    /// Whether values from the two can be used together.
+    pub fn matches(&self, other: &Judge) -> bool {
+        self.engine.matches(&other.engine) && self.plan == other.plan
+    }
+
+    /// Descriptions of two judges that do not match, with as much detail as tells them apart.
+    pub(crate) fn told_from(&self, other: &Judge) -> [String; 2] {
+        let alike = self.to_string() == other.to_string();
+        [self, other].map(|judge| if alike { format!("{judge:#}") } else { judge.to_string() })
+    }
+}
+
+impl fmt::Display for Judge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.engine.fmt(f)?;
+        write!(f, " under the plan `{}`", self.plan.name())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    #[serde(flatten)]
+    judge: Judge,
+}
+
+#[derive(Serialize, Deserialize)]
+struct GameLine<'a> {
+    tags: Cow<'a, Tags>,
+    moves: Vec<UciMove>,
+    turns: Vec<TurnLine<'a>>,
+}
+
+/// `Values` spelled out, since `#[serde(flatten)]` would buffer every turn.
+#[derive(Serialize, Deserialize)]
+struct TurnLine<'a> {
+    ply: usize,
+    wide: Cow<'a, Pass>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    deep: Option<Cow<'a, Pass>>,
+}
+
+/// Whether a stream opens like an analysis file. PGN can open with `{` too, but hardly with `{"`.
+pub(super) fn is_analysis(head: &[u8]) -> bool {
+    head.trim_ascii_start().strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a game")]
+pub(super) enum Item {
+    Header(Judge),
+    Game(Record),
+    Broken(String),
+}
+
+/// Hands each line's number and content to `visit`. Joined files, with several headers, are read too.
+pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item)) -> Result<(), String> {
+    let (mut plan, mut batch, mut number) = (None, Vec::new(), 0);
+    loop {
+        let mut line = Vec::new();
+        let length =
+            reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
+        number += 1;
+        if length as u64 == MAX_LINE_BYTES {
+            return Err(format!("line {number} is longer than the limit of 64 MiB"));
+        }
+        let blank = line.trim_ascii().is_empty();
+        let is_header = !blank && (plan.is_none() || line.starts_with(b"{\"format\""));
+        if let Some(plan) = plan.as_ref().filter(|_| length == 0 || is_header || batch.len() == LINES_AT_ONCE)
+        {
+            let parse = |(number, line): (usize, Vec<u8>)| {
+                (number, parse_game(&line, plan).map_or_else(Item::Broken, Item::Game))
+            };
+            let items: Vec<_> = batch.par_drain(..).map(parse).collect();
+            items.into_iter().for_each(|(number, item)| visit(number, item));
+        }
+        if length == 0 {
+            return Ok(());
+        } else if is_header {
+            let judge = parse_header(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+            plan = Some(judge.plan.clone());
+            visit(number, Item::Header(judge));
+        } else if !blank {
+            batch.push((number, line));
+        }
+    }
+}
+
+fn parse_header(line: &[u8]) -> Result<Judge, String> {
+    let foreign = || {
+        "this is JSON, but not the header that `touchstone analyze` writes as an analysis file's first line"
+            .to_owned()
+    };
+    let header: serde_json::Value = serde_json::from_slice(line).map_err(|_| foreign())?;
+    if header["format"] != FORMAT {
+        return Err(foreign());
+    }
+    if let Some(version) = header["version"].as_u64().filter(|&version| version > VERSION.into()) {
+        return Err(format!(
+            "the file has format version {version}, and this program reads up to {VERSION}; upgrade Touchstone"
+        ));
+    }
+    let Header { judge, .. } =
+        serde_json::from_value(header).map_err(|error| format!("the header is damaged: {error}"))?;
+    if judge.plan.wide_depth == 0 || judge.plan.deep_depth <= judge.plan.wide_depth {
+        return Err("the header is damaged: its plan has impossible depths".to_owned());
+    }
+    Ok(judge)
+}
+
+fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
+    let line: GameLine = serde_json::from_slice(line).map_err(|error| {
+        let what = if error.is_eof() { "cut short".to_owned() } else { format!("damaged ({error})") };
+        format!("the line is {what}; copy the file or analyse the game again")
+    })?;
+    let start = start::from_tags(&line.tags).map_err(|error| error.to_string())?;
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    for (ply, uci) in line.moves.iter().enumerate() {
+        moves.push(uci.to_move(&position).map_err(|_| format!("the move {uci} at ply {ply} is illegal"))?);
+        position.play_unchecked(moves[ply]);
+    }
+    let game = Game { tags: line.tags.into_owned(), start, moves };
+    let positions = game.positions();
+    let mut all = BTreeMap::new();
+    for TurnLine { ply, wide, deep } in line.turns {
+        let values = Values { wide: wide.into_owned(), deep: deep.map(Cow::into_owned) };
+        let position =
+            positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
+        plan.check(&values, position)
+            .map_err(|cause| format!("the values at ply {ply} are damaged: {cause}"))?;
+        all.insert(ply, values);
+    }
+    Ok(Record::analysed(game, all))
+}
+
+pub(super) fn write(out: &mut dyn Write, judge: &Judge, records: &[Record]) -> io::Result<()> {
+    serde_json::to_writer(
+        &mut *out,
+        &Header { format: FORMAT.to_owned(), version: VERSION, judge: judge.clone() },
+    )?;
+    for Record { game, values, .. } in records {
+        let turns = values.iter().map(|(&ply, values)| TurnLine {
+            ply,
+            wide: Cow::Borrowed(&values.wide),
+            deep: values.deep.as_ref().map(Cow::Borrowed),
+        });
+        let moves = game.moves.iter().map(|played| played.to_uci(game.castling())).collect();
+        writeln!(out)?;
+        serde_json::to_writer(
+            &mut *out,
+            &GameLine { tags: Cow::Borrowed(&game.tags), moves, turns: turns.collect() },
+        )?;
+    }
+    writeln!(out)
+}

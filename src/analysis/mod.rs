@@ -1,0 +1,34 @@
+//! Analysed games: reading them, filling them in with an engine, and the turns that count.
+//!
+//! Engine time is the cost of everything, so games are analysed once. Selections, exclusions
+//! and models all apply to the stored analysis.
+//!
+//! ```
+//! use touchstone::analysis::{Corpus, Rules};
+//!
+//! let corpus = Corpus::read(&["games/sample.jsonl.zst"])?;
+//! let sides = corpus.sides(&Rules::default());
+//! assert!(sides.iter().map(|side| side.turns().len()).sum::<usize>() > 100);
+//! # Ok::<(), touchstone::analysis::AnalysisError>(())
+//! ```
+
+mod analyzer;
+mod cache;
+mod corpus;
+mod error;
+mod file;
+mod record;
+pub(crate) mod sample;
+mod select;
+mod side;
+mod spread;
+mod turn;
+
+pub use analyzer::{Analyzer, Work};
+pub use corpus::{Corpus, Notice, NoticeKind};
+pub use error::AnalysisError;
+pub use file::Judge;
+pub use side::{Exclusions, Rules, Side};
+pub use spread::Spread;
+pub(crate) use turn::History;
+pub use turn::{Situation, Turn};

@@ -1,0 +1,80 @@
+//! Drawing players at random from a large collection, to calibrate on.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::Corpus;
+use crate::games::{Color, Pace, Player};
+
+/// The ratings at which the second and third rating band begin.
+pub(crate) const BAND_EDGES: [f64; 2] = [1900.0, 2350.0];
+pub(crate) const BAND_NAMES: [&str; 3] = ["under 1900", "1900 to 2349", "2350 and up"];
+/// Fewer published games than this are mostly a player's best boards, not their event.
+const LEAST_GAMES_IN_EVENT: usize = 6;
+
+pub(crate) fn band(rating: f64) -> usize {
+    BAND_EDGES.iter().filter(|&&edge| rating >= edge).count()
+}
+
+impl Corpus {
+    /// Keeps `count` players with a FIDE id, taken in turn from each rating band, each with whole
+    /// classical events of one year until they have `least_games` games.
+    ///
+    /// The draw is blind to moves and results, and a larger `count` extends a smaller one's
+    /// sample. Returns the number of players drawn.
+    pub(crate) fn keep_sample(&mut self, count: usize, least_games: usize, seed: u64) -> usize {
+        let lot = |label: String| *blake3::hash(format!("{seed} {label}").as_bytes()).as_bytes();
+        let mut bands: [Vec<_>; 3] = Default::default();
+        for player in self.players().all() {
+            let Some((id, rating)) = player.fide_id().zip(player.rating()) else { continue };
+            let mut events = self.usable_events(player);
+            events.sort_by_cached_key(|(event, _), _| lot(format!("{id} {event}")));
+            let first_year = events.first().map(|((_, year), _)| *year);
+            let mut seats = Vec::new();
+            for ((_, year), games) in events {
+                if Some(year) == first_year && seats.len() < least_games.max(1) {
+                    seats.extend(games);
+                }
+            }
+            if seats.len() >= least_games.max(1) {
+                bands[band(rating.into())].push((lot(id.to_string()), seats));
+            }
+        }
+        let mut order = Vec::new();
+        for players in &mut bands {
+            players.sort();
+            order.extend(players.iter().map(|(_, seats)| seats).enumerate());
+        }
+        order.sort_by_key(|(place, _)| *place);
+        order.truncate(count);
+        let drawn: HashSet<(usize, Color)> =
+            order.iter().flat_map(|(_, seats)| seats.iter().copied()).collect();
+        self.retain(|index, wanted| {
+            wanted.retain(|&color| drawn.contains(&(index, color)));
+            !wanted.is_empty()
+        });
+        order.len()
+    }
+
+    /// The player's seats in each event that is wholly classical, rated and long enough.
+    fn usable_events(&self, player: &Player) -> IndexMap<(&str, Option<u16>), Vec<(usize, Color)>> {
+        let mut events: IndexMap<_, Vec<_>> = IndexMap::new();
+        let mut years = HashMap::new();
+        for &(index, color) in player.seats() {
+            let game = &self.records[index].game;
+            let year = *years.entry(game.event()).or_insert(game.date().map(|date| date.year()));
+            if game.plies() > 0 {
+                events.entry((game.event(), year)).or_default().push((index, color));
+            }
+        }
+        let usable = |&(index, color): &(usize, Color)| {
+            let record = &self.records[index];
+            record.pace == Pace::Classical
+                && record.game.rating(color).is_some()
+                && !record.game.is_chess960()
+        };
+        events.retain(|_, seats| seats.len() >= LEAST_GAMES_IN_EVENT && seats.iter().all(usable));
+        events
+    }
+}

@@ -1,0 +1,96 @@
+//! Narrowing a corpus to the games and sides that the user asked for.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::{AnalysisError, Corpus};
+use crate::games::{Color, Pace, Selection};
+
+impl Corpus {
+    /// Keeps only what `selection` asks for. Returns warnings about games that it may have missed.
+    ///
+    /// # Errors
+    /// If a name picks out no single player, or no game is left.
+    pub fn select(&mut self, selection: &Selection) -> Result<Vec<String>, AnalysisError> {
+        if self.records.is_empty() {
+            return Err(AnalysisError::NoGames("the input holds no game that could be read".to_owned()));
+        }
+        let events: IndexSet<String> = self.games().map(|game| game.event().to_owned()).collect();
+        let mut warnings = Vec::new();
+        // Events first, so that a name need only be unique within the chosen event.
+        let admitted = selection.admits(&self.games().collect::<Vec<_>>());
+        let unsure = admitted.iter().filter(|verdict| verdict.is_none()).count();
+        if unsure > 0 {
+            warnings.push(format!(
+                "{unsure} games are left out because their Date or Round tag is too vague for the filter"
+            ));
+        }
+        self.retain(|index, _| admitted[index] == Some(true));
+        if self.records.is_empty() {
+            let shown: Vec<&str> = events.iter().take(20).map(String::as_str).collect();
+            let more = if events.len() > shown.len() { "; and more" } else { "" };
+            let advice = warnings
+                .pop()
+                .unwrap_or_else(|| format!("the events in the input are: {}{more}", shown.join("; ")));
+            return Err(AnalysisError::NoGames(format!(
+                "no game matches the event, date and round asked for; {advice}"
+            )));
+        }
+
+        let own = self.seats(selection.player.as_deref(), &mut warnings)?;
+        let opposing = self.seats(selection.opponent.as_deref(), &mut warnings)?;
+        if own.is_some() || opposing.is_some() || selection.color.is_some() {
+            self.retain(|index, wanted| {
+                if let Some(own) = &own {
+                    *wanted = own.get(&index).copied().into_iter().collect();
+                }
+                wanted.retain(|&color| {
+                    selection.color.is_none_or(|chosen| chosen == color)
+                        && opposing.as_ref().is_none_or(|seats| seats.get(&index) == Some(&color.other()))
+                });
+                !wanted.is_empty()
+            });
+        }
+        if self.records.is_empty() {
+            return Err(AnalysisError::NoGames(
+                "no game matches the player, opponent and colour asked for".to_owned(),
+            ));
+        }
+        Ok(warnings)
+    }
+
+    /// The side that a named player has in each of their games.
+    fn seats(
+        &self,
+        name: Option<&str>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<HashMap<usize, Color>>, AnalysisError> {
+        let Some(name) = name else { return Ok(None) };
+        let players = self.players();
+        let player = players.find(name)?;
+        warnings.extend(players.namesakes(player).map(|other| {
+            format!(
+                "{other} is taken to be someone other than {}; if not, spell the name one way in the file",
+                player.name()
+            )
+        }));
+        Ok(Some(player.seats().iter().copied().collect()))
+    }
+
+    /// Keeps the games for which `keep` is true, given their index and their selected sides.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &mut Vec<Color>) -> bool) {
+        let mut indices = 0..;
+        self.records.retain_mut(|record| indices.next().is_some_and(|index| keep(index, &mut record.wanted)));
+    }
+
+    /// Keeps every `count`th game, starting with number `shard`, which counts from 1.
+    pub(crate) fn keep_shard(&mut self, shard: usize, count: usize) {
+        self.retain(|index, _| index % count + 1 == shard);
+    }
+
+    /// Overrides what the tags say of every game's pace.
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.records.iter_mut().for_each(|record| record.pace = pace);
+    }
+}

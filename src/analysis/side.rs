@@ -1,0 +1,191 @@
+//! One player's part in one game: the turns that count, and the reasons why the others do not.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use shakmaty::{EnPassantMode, Position, zobrist::Zobrist64};
+
+use super::record::Record;
+use super::{Corpus, History, Situation, Spread, Turn};
+use crate::engine::Plan;
+use crate::games::{Color, Game, Pace, Player, name};
+
+/// Which turns count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The first move that counts (9). Earlier ones are mostly memory, and are not analysed.
+    pub first_move: u32,
+    /// The last move that counts, if there is one.
+    pub last_move: Option<u32>,
+    /// The largest advantage for either side, in centipawns, at which a turn counts (300).
+    pub max_advantage: u16,
+    /// Whether positions that occurred earlier in the game count (no).
+    pub repetitions: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Rules { first_move: Plan::FIRST_MOVE, last_move: None, max_advantage: 300, repetitions: false }
+    }
+}
+
+/// How many turns do not count. Each is listed under the first reason that applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Exclusions {
+    /// Before the first move that counts.
+    pub opening: usize,
+    /// After the last move that counts.
+    pub late: usize,
+    /// With only one legal move.
+    pub forced: usize,
+    /// In a position that occurred earlier in the game.
+    pub repeated: usize,
+    /// Without values from the engine.
+    pub unanalysed: usize,
+    /// With one side too far ahead.
+    pub decided: usize,
+}
+
+impl Exclusions {
+    pub(crate) fn total<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Exclusions {
+        sides.into_iter().map(|side| side.excluded).fold(Exclusions::default(), |a, b| Exclusions {
+            opening: a.opening + b.opening,
+            late: a.late + b.late,
+            forced: a.forced + b.forced,
+            repeated: a.repeated + b.repeated,
+            unanalysed: a.unanalysed + b.unanalysed,
+            decided: a.decided + b.decided,
+        })
+    }
+}
+
+/// One player's part in one game.
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub(crate) game: Game,
+    /// The game's index in the corpus, which both of its sides share.
+    pub(crate) game_index: usize,
+    pub(crate) color: Color,
+    /// The player's index in the corpus; `None` if the game does not name them.
+    pub(crate) player_index: Option<usize>,
+    pub(crate) player: String,
+    pub(crate) fide_id: Option<u64>,
+    pub(crate) rating: Option<f64>,
+    pub(crate) pace: Pace,
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) excluded: Exclusions,
+}
+
+impl Side {
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Whose side it is.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The player's name, spelled the same in all their games.
+    pub fn player(&self) -> &str {
+        &self.player
+    }
+
+    /// The rating listed in this game or, failing that, in the player's others.
+    pub fn rating(&self) -> Option<f64> {
+        self.rating
+    }
+
+    /// The turns that count.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// The turns that do not.
+    pub fn excluded(&self) -> Exclusions {
+        self.excluded
+    }
+
+    /// What tells events apart, in folds and bootstraps.
+    pub(crate) fn event_key(&self) -> String {
+        name::key(self.game.event())
+    }
+}
+
+impl Corpus {
+    /// The selected sides of all games, with the turns that count under `rules`.
+    pub fn sides(&self, rules: &Rules) -> Vec<Side> {
+        let players = self.players();
+        let mut seated: HashMap<(usize, Color), (usize, &Player)> = HashMap::new();
+        for (index, player) in players.all().iter().enumerate() {
+            seated.extend(player.seats().iter().map(|&seat| (seat, (index, player))));
+        }
+        let plan = self.judge().ok().flatten().map(|judge| &judge.plan);
+        let side = |game_index: usize, record: &Record, color: Color| {
+            let (player_index, player) = seated.get(&(game_index, color)).copied().unzip();
+            let (turns, excluded) = turns(record, color, plan, rules);
+            Side {
+                game: record.game.clone(),
+                game_index,
+                color,
+                player_index,
+                player: player.map_or("?", Player::name).to_owned(),
+                fide_id: player.and_then(Player::fide_id),
+                rating: record.game.rating(color).or(player.and_then(Player::rating)).map(f64::from),
+                pace: record.pace,
+                turns,
+                excluded,
+            }
+        };
+        let records = self.records.par_iter().enumerate();
+        records
+            .flat_map_iter(|(index, record)| {
+                record.wanted.iter().map(move |&color| side(index, record, color))
+            })
+            .collect()
+    }
+}
+
+fn turns(record: &Record, color: Color, plan: Option<&Plan>, rules: &Rules) -> (Vec<Turn>, Exclusions) {
+    let (game, positions) = (&record.game, record.game.positions());
+    let (mut turns, mut excluded) = (Vec::new(), Exclusions::default());
+    let mut seen = HashSet::new();
+    let mut earlier = None;
+    for ply in (0..game.plies()).filter(|&ply| game.mover(ply) == color) {
+        let (position, values) = (&positions[ply], record.values.get(&ply));
+        let repeated = !seen.insert(position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal));
+        let offer = values.zip(plan).map(|(values, plan)| Spread::of(values, position, plan));
+        let number = position.fullmoves().get();
+        match &offer {
+            _ if number < rules.first_move.max(Plan::FIRST_MOVE) => excluded.opening += 1,
+            _ if rules.last_move.is_some_and(|last| number > last) => excluded.late += 1,
+            _ if !Plan::covers(position) => excluded.forced += 1,
+            _ if repeated && !rules.repetitions => excluded.repeated += 1,
+            None => excluded.unanalysed += 1,
+            Some((_, spread))
+                if spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage =>
+            {
+                excluded.decided += 1
+            }
+            Some(offer) => {
+                let played = offer
+                    .0
+                    .iter()
+                    .position(|&legal| legal == game.moves[ply])
+                    .expect("a game's moves are legal");
+                let history = History::new(&game.moves[..ply], &positions, earlier.as_ref());
+                turns.push(Turn {
+                    situation: Situation::new(position.clone(), offer.clone(), history),
+                    played,
+                    ply,
+                });
+            }
+        }
+        earlier = offer;
+    }
+    (turns, excluded)
+}

@@ -1,0 +1,128 @@
+//! The values of all legal moves at one turn, as the models see them.
+
+use shakmaty::{Chess, Move, Position};
+
+use crate::engine::pass::{Line, Pass};
+use crate::engine::score::CLIP;
+use crate::engine::{Plan, Values};
+
+/// Move values in centipawns, clipped to ±1000, best first. The first move is *the engine's move*.
+///
+/// ```
+/// use touchstone::analysis::Spread;
+///
+/// let spread = Spread::new(&[20, 10, -10, -10]).expect("best first");
+/// assert_eq!(spread.best(), 20);
+/// assert!(Spread::new(&[10, 20]).is_none());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Spread {
+    moves: usize,
+    /// One row of `moves` values for each depth from 1.
+    table: Vec<i16>,
+    /// How many moves have a value of their own at the last depth.
+    listed: usize,
+    wide_depth: usize,
+}
+
+impl Spread {
+    /// A spread known at one depth. `None` unless there are values, best first.
+    pub fn new(values: &[i16]) -> Option<Spread> {
+        let table: Vec<i16> = values.iter().map(|value| (*value).clamp(-CLIP, CLIP)).collect();
+        let moves = table.len();
+        (moves > 0 && table.is_sorted_by(|a, b| a >= b)).then_some(Spread {
+            moves,
+            table,
+            listed: moves,
+            wide_depth: 1,
+        })
+    }
+
+    /// Every legal move, and their spread in the same order.
+    ///
+    /// A move that the deep pass does not list keeps its distance from the best in the wide
+    /// pass, but never ranks above the last listed line. Without a deep pass the wide values stand.
+    pub(crate) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, Spread) {
+        let no_lines = Pass::default();
+        let (wide, deep) = (&values.wide, values.deep.as_ref().unwrap_or(&no_lines));
+        let mode = position.castles().mode();
+        let mut moves: Vec<Move> = position.legal_moves().to_vec();
+        moves.sort_by_cached_key(|legal| {
+            let rank = |pass: &Pass| {
+                pass.0.iter().position(|line| line.0 == legal.to_uci(mode) && line.last().is_some())
+            };
+            (rank(deep).unwrap_or(usize::MAX), rank(wide).unwrap_or(usize::MAX))
+        });
+        let lines = |pass| -> Vec<Option<&Line>> {
+            moves.iter().map(|legal| Pass::line(pass, legal.to_uci(mode))).collect()
+        };
+        let (wide_lines, deep_lines) = (lines(wide), lines(deep));
+
+        let wide_depth = usize::from(plan.wide_depth);
+        let mut rows: Vec<Option<Vec<i16>>> =
+            (0..wide_depth).map(|depth| row(&wide_lines, depth, |_, _| CLIP)).collect();
+        let wide_row = rows.iter().flatten().next_back().cloned().unwrap_or_else(|| vec![0; moves.len()]);
+        let best_wide = wide_row.iter().copied().max().unwrap_or(0);
+        let deep_depths = 0..usize::from(plan.deep_depth) - wide_depth;
+        rows.extend(
+            deep_depths
+                .map(|depth| row(&deep_lines, depth, |index, best| best - (best_wide - wide_row[index]))),
+        );
+        // A depth that the engine skipped takes the values of the next one that it gave.
+        let mut known = rows.iter().flatten().next_back().cloned().unwrap_or(wide_row);
+        let mut order: Vec<usize> = (0..moves.len()).collect();
+        let engines_value = known[0];
+        order.sort_by_key(|&index| -known[index].min(engines_value));
+        let mut table = vec![0; rows.len() * moves.len()];
+        for (row, cells) in rows.into_iter().zip(table.chunks_mut(moves.len())).rev() {
+            known = row.unwrap_or(known);
+            cells.iter_mut().zip(&order).for_each(|(cell, &index)| *cell = known[index]);
+        }
+        table.iter_mut().rev().take(moves.len()).for_each(|value| *value = engines_value.min(*value));
+
+        let listed = deep.0.iter().filter(|line| line.last().is_some()).count();
+        (
+            order.iter().map(|&index| moves[index]).collect(),
+            Spread { moves: moves.len(), table, listed, wide_depth },
+        )
+    }
+
+    /// Each move's value at the last depth.
+    pub fn values(&self) -> &[i16] {
+        self.at_depth(self.depth())
+    }
+
+    /// The value of the engine's move.
+    pub fn best(&self) -> i16 {
+        self.values()[0]
+    }
+
+    /// The last depth.
+    pub fn depth(&self) -> usize {
+        self.table.len() / self.moves
+    }
+
+    /// Each move's value at a depth from 1, or at the nearest depth that there is.
+    pub fn at_depth(&self, depth: usize) -> &[i16] {
+        &self.table[(depth.clamp(1, self.depth()) - 1) * self.moves..][..self.moves]
+    }
+
+    pub(crate) fn listed(&self) -> usize {
+        self.listed
+    }
+
+    pub(crate) fn wide_depth(&self) -> usize {
+        self.wide_depth
+    }
+}
+
+/// One depth's values. An unlisted move gets `estimate(index, best value)`, at most the worst listed value.
+fn row(lines: &[Option<&Line>], depth: usize, estimate: impl Fn(usize, i16) -> i16) -> Option<Vec<i16>> {
+    let listed: Vec<Option<i16>> =
+        lines.iter().map(|line| Some(line.as_ref()?.1[depth]?.clipped())).collect();
+    let (best, worst) = (*listed.iter().flatten().max()?, *listed.iter().flatten().min()?);
+    let value = |(index, own): (usize, &Option<i16>)| {
+        own.unwrap_or_else(|| estimate(index, best).clamp(-CLIP, worst))
+    };
+    Some(listed.iter().enumerate().map(value).collect())
+}

@@ -1,0 +1,87 @@
+//! A choice that a player faced, and the move that they chose.
+
+use shakmaty::{Chess, Move, Position, san::SanPlus};
+
+use super::Spread;
+
+/// What led to a position, as far as it is known.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// Up to four moves, latest first: the opponent's, the player's own, and so on.
+    pub moves: Vec<Move>,
+    /// The position before the opponent's last move.
+    pub before_reply: Option<Chess>,
+    /// The moves on offer at the player's last turn, with their values.
+    pub earlier: Option<(Vec<Move>, Spread)>,
+}
+
+impl History {
+    /// `positions` holds the position before each of `moves`.
+    pub fn new(moves: &[Move], positions: &[Chess], earlier: Option<&(Vec<Move>, Spread)>) -> History {
+        History {
+            moves: moves.iter().rev().take(4).copied().collect(),
+            before_reply: moves.len().checked_sub(1).map(|ply| positions[ply].clone()),
+            earlier: earlier.cloned(),
+        }
+    }
+}
+
+/// Everything that a model may know before the move is made.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub(crate) position: Chess,
+    /// The legal moves, in the spread's order.
+    pub(crate) moves: Vec<Move>,
+    spread: Spread,
+    pub(crate) history: History,
+}
+
+impl Situation {
+    pub(crate) fn new(position: Chess, (moves, spread): (Vec<Move>, Spread), history: History) -> Situation {
+        Situation { position, moves, spread, history }
+    }
+
+    /// The engine's values.
+    pub fn spread(&self) -> &Spread {
+        &self.spread
+    }
+
+    /// The number of the move to be made.
+    pub fn move_number(&self) -> u32 {
+        self.position.fullmoves().get()
+    }
+
+    /// The legal moves in standard algebraic notation, in the spread's order.
+    pub fn san(&self) -> Vec<String> {
+        self.moves.iter().map(|&legal| SanPlus::from_move(self.position.clone(), legal).to_string()).collect()
+    }
+
+    /// The legal moves in UCI notation, in the spread's order.
+    pub fn uci(&self) -> Vec<String> {
+        self.moves.iter().map(|legal| legal.to_uci(self.position.castles().mode()).to_string()).collect()
+    }
+}
+
+/// A turn that counts.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub(crate) situation: Situation,
+    pub(crate) played: usize,
+    pub(crate) ply: usize,
+}
+
+impl Turn {
+    /// What the player faced.
+    pub fn situation(&self) -> &Situation {
+        &self.situation
+    }
+
+    /// The place of the move played in the spread; 0 is the engine's move.
+    pub fn played(&self) -> usize {
+        self.played
+    }
+
+    pub(crate) fn spread(&self) -> &Spread {
+        &self.situation.spread
+    }
+}

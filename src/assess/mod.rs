@@ -1,0 +1,31 @@
+//! Judging play against a fit, and judging fits against real players. See `docs/method.md`.
+//!
+//! ```
+//! use touchstone::analysis::Corpus;
+//! use touchstone::assess::Assessment;
+//! use touchstone::fit::Fit;
+//! use touchstone::games::Selection;
+//!
+//! let mut corpus = Corpus::read(&["games/sample.jsonl.zst"])?;
+//! let mut selection = Selection::default();
+//! selection.player = Some("Simulated 2200".to_owned());
+//! corpus.select(&selection)?;
+//! let judge = corpus.judge()?.expect("the sample is analysed");
+//! let fit = Fit::shipped_for(judge).expect("a fit is shipped for the sample's engine");
+//! let assessment = Assessment::new(&corpus.sides(fit.rules()), judge, &fit, None);
+//! assert!(assessment.z.is_some_and(|z| z.abs() < 3.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assessment;
+pub(crate) mod diagnostics;
+mod folds;
+pub(crate) mod null;
+pub(crate) mod ranking;
+pub(crate) mod simulate;
+pub(crate) mod validation;
+mod warning;
+
+pub(crate) use assessment::Basis;
+pub use assessment::{Assessment, GameResult, TestResult, Tests};
+pub use warning::Warning;

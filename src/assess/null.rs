@@ -1,0 +1,64 @@
+//! How z is distributed among ordinary players, with intervals from a bootstrap by event.
+
+use indexmap::IndexMap;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+use statrs::statistics::{Data, OrderStatistics, Statistics};
+
+const DRAWS: usize = 1000;
+const LEAST_EVENTS: usize = 5;
+/// The z from which FIDE's regulations let statistics support other evidence.
+pub(crate) const NOTABLE_Z: f64 = 2.5;
+
+/// The 95% interval of a statistic over items whose events are drawn with replacement. Players
+/// of one event share games and conditions, so they are not independent of each other.
+pub(super) fn interval<T: Copy>(items: &[(&str, T)], statistic: impl Fn(&[T]) -> f64) -> Option<[f64; 2]> {
+    let mut events: IndexMap<&str, Vec<T>> = IndexMap::new();
+    items.iter().for_each(|&(event, item)| events.entry(event).or_default().push(item));
+    if events.len() < LEAST_EVENTS {
+        return None;
+    }
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let mut draw = || {
+        (0..events.len())
+            .flat_map(|_| &events[random.random_range(0..events.len())])
+            .copied()
+            .collect::<Vec<T>>()
+    };
+    let mut values = Data::new(
+        (0..DRAWS).map(|_| statistic(&draw())).filter(|value| value.is_finite()).collect::<Vec<_>>(),
+    );
+    Some([0.025, 0.975].map(|share| values.quantile(share))).filter(|ends| ends[0].is_finite())
+}
+
+/// A summary of z-scores, which would be standard normal if the fit were exact.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Null {
+    pub players: usize,
+    pub mean: Option<f64>,
+    pub mean_interval: Option<[f64; 2]>,
+    pub sd: Option<f64>,
+    pub sd_interval: Option<[f64; 2]>,
+    pub above_2_5: usize,
+    pub below_minus_2_5: usize,
+    pub highest: Option<f64>,
+}
+
+impl Null {
+    /// From each player's event and z.
+    pub fn of(scores: &[(&str, f64)]) -> Null {
+        let all = || scores.iter().map(|(_, z)| *z);
+        let known = |value: f64| Some(value).filter(|value| value.is_finite());
+        Null {
+            players: scores.len(),
+            mean: known(all().mean()),
+            mean_interval: interval(scores, |z| z.mean()),
+            sd: known(all().std_dev()),
+            sd_interval: interval(scores, |z| z.std_dev()),
+            above_2_5: all().filter(|&z| z > NOTABLE_Z).count(),
+            below_minus_2_5: all().filter(|&z| z < -NOTABLE_Z).count(),
+            highest: all().reduce(f64::max),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Games between modelled players, some of whom take a known share of their moves from an engine.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
+
+use crate::analysis::{AnalysisError, Analyzer};
+use crate::engine::{EngineError, Plan, pool::Pool, query::Query};
+use crate::fit::Fit;
+use crate::games::{Color, Game, Tags};
+
+/// A game still level at this move is drawn, as people would agree to.
+const AGREED_DRAW: (u32, i16) = (50, 20);
+/// A player this far behind resigns.
+const HOPELESS: i16 = -600;
+const MAX_PLIES: usize = 300;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contestant {
+    pub name: String,
+    pub rating: u16,
+    /// The chance that a move is the assistant's.
+    pub assistance: f64,
+}
+
+pub(crate) struct Simulation<'a> {
+    pub analyzer: &'a Analyzer,
+    pub fit: &'a Fit,
+    /// The assisting engine and its depth.
+    pub assistant: (Pool, u8),
+    pub seed: u64,
+}
+
+impl Simulation<'_> {
+    /// Plays `count` games, in which the contestants meet in turn and change colours. Each game
+    /// has its own stream of random numbers, so the number of threads changes nothing.
+    pub fn play(
+        &self,
+        contestants: &[Contestant],
+        count: usize,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<Vec<Game>, AnalysisError> {
+        let pairs: Vec<(usize, usize)> = (1..contestants.len())
+            .flat_map(|gap| (gap..contestants.len()).map(move |b| (b - gap, b)))
+            .collect();
+        let done = AtomicUsize::new(0);
+        progress(0, count);
+        let game = |number: usize| {
+            let (pair, cycle) = (number % pairs.len(), number / pairs.len());
+            let (a, b) = (&contestants[pairs[pair].0], &contestants[pairs[pair].1]);
+            let game = self.game(number, if (pair + cycle).is_multiple_of(2) { [a, b] } else { [b, a] });
+            progress(done.fetch_add(1, Relaxed) + 1, count);
+            game
+        };
+        (0..count).into_par_iter().with_max_len(1).map(game).collect()
+    }
+
+    fn game(&self, number: usize, [white, black]: [&Contestant; 2]) -> Result<Game, AnalysisError> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(number as u64);
+        let mut game = Game { tags: Tags::new(), start: Chess::default(), moves: Vec::new() };
+        let mut assisted = Vec::new();
+        let winner = loop {
+            let (ply, positions) = (game.plies(), game.positions());
+            let (position, mover) = (&positions[ply], game.mover(ply));
+            let hash = |position: &Chess| position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal);
+            let repeated = positions.iter().filter(|earlier| hash(earlier) == hash(position)).count() >= 3;
+            if position.is_checkmate() {
+                break Some(mover.other());
+            } else if position.is_game_over() || repeated || position.halfmoves() >= 100 || ply >= MAX_PLIES {
+                break None;
+            }
+            let situation = self.analyzer.confirmed_situation(&game)?;
+            let (player, value) = (mover.pick(white, black), situation.spread().best());
+            if value <= HOPELESS {
+                break Some(mover.other());
+            } else if situation.move_number() >= AGREED_DRAW.0 && value.abs() <= AGREED_DRAW.1 {
+                break None;
+            }
+            let (helped, mut lot): (bool, f64) = (random.random_bool(player.assistance), random.random());
+            if helped && Plan::covers(position) {
+                let (pool, depth) = &self.assistant;
+                assisted.push(ply.to_string());
+                game.moves.push(best_move(pool, *depth, &Query::after(&positions, &game.moves))?);
+            } else {
+                let chosen = self.fit.probabilities(&situation, player.rating.into()).iter().position(|p| {
+                    lot -= p;
+                    lot < 0.0
+                });
+                game.moves.push(situation.moves[chosen.unwrap_or(0)]);
+            }
+        };
+        let result = winner.map_or("1/2-1/2", |winner: Color| winner.pick("1-0", "0-1"));
+        let tags = [
+            ("Event", format!("Simulated games, seed {}", self.seed)),
+            ("Site", "?".to_owned()),
+            ("Date", "????.??.??".to_owned()),
+            ("Round", (number + 1).to_string()),
+            ("White", white.name.clone()),
+            ("Black", black.name.clone()),
+            ("Result", result.to_owned()),
+            ("WhiteElo", white.rating.to_string()),
+            ("BlackElo", black.rating.to_string()),
+            ("Simulated", format!("played by the Touchstone fit {}, not by people", self.fit.name)),
+            ("AssistedPlies", assisted.join(" ")),
+        ];
+        game.tags = tags
+            .into_iter()
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        Ok(game)
+    }
+}
+
+fn best_move(pool: &Pool, depth: u8, query: &Query) -> Result<Move, EngineError> {
+    let blocks = pool.run(|uci| uci.new_game(query).and_then(|()| uci.search(query, 1, depth)))??;
+    let best = blocks.last().and_then(|block| block.first()?.0.to_move(&query.position).ok());
+    best.ok_or_else(|| EngineError::Answer("it named no move".to_owned()))
+}

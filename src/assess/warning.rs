@@ -1,0 +1,121 @@
+//! What limits an assessment, and what the user can do about it.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::games::Pace;
+
+/// A limit on an assessment. Its text says what to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// No fit holds for the engine and plan that were used (first), only for others (second).
+    NoFit(String, String),
+    /// The games list no rating for the player.
+    NoRating,
+    /// The rating (first) is outside the range that the fit speaks for (second).
+    RatingOutsideFit(f64, [f64; 2]),
+    /// So many turns count (first), where a z needs so many (second).
+    FewTurns(usize, usize),
+    /// So many games were played at another pace (second) than the fit's (third).
+    OtherPace(usize, Pace, Pace),
+    /// So many games are Chess960, or start from a set position.
+    OtherStart(usize),
+    /// Other turns count than those that the fit was made on.
+    OtherRules,
+    /// So many turns have no values from the engine.
+    Unanalysed(usize),
+    /// The fit was made on only so many players.
+    SmallFit(usize),
+    /// σ and c were stated, not calibrated.
+    Uncalibrated,
+}
+
+impl Warning {
+    /// Whether a z would mislead.
+    pub(super) fn withholds_z(&self) -> bool {
+        !matches!(
+            self,
+            Warning::Unanalysed(_) | Warning::SmallFit(_) | Warning::OtherStart(_) | Warning::OtherRules
+        )
+    }
+
+    /// A name that stays the same in every release.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Warning::NoFit(..) => "no-fit",
+            Warning::NoRating => "no-rating",
+            Warning::RatingOutsideFit(..) => "rating-outside-fit",
+            Warning::FewTurns(..) => "few-turns",
+            Warning::OtherPace(..) => "other-time-control",
+            Warning::OtherStart(_) => "other-start",
+            Warning::OtherRules => "other-rules",
+            Warning::Unanalysed(_) => "unanalysed",
+            Warning::SmallFit(_) => "small-fit",
+            Warning::Uncalibrated => "uncalibrated",
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Warning::NoFit(used, fitted) => write!(
+                f,
+                "The moves were valued by {used}, but the fit holds only for {fitted}. Each engine values moves on its own \
+                 scale, so there is no expected count and no z. To get them, run the fit's engine with --engine PATH, or make \
+                 a fit for yours with `touchstone calibrate RATED-GAMES.pgn --output my-fit.json` and pass it with --fit."
+            ),
+            Warning::NoRating => f.write_str(
+                "The games list no rating for this player, and what to expect depends on it, so there is no expected count \
+                 and no z. Give the rating with --rating ELO.",
+            ),
+            Warning::RatingOutsideFit(rating, [low, high]) => write!(
+                f,
+                "The rating {rating:.0} is outside the fit, which covers {low:.0} to {high:.0}, so there is no expected count \
+                 and no z. Calibrate on players of that strength, or compare with a covered rating by --rating ELO."
+            ),
+            Warning::FewTurns(turns, least) => write!(
+                f,
+                "Too few turns count: {turns}, where a z needs at least {least}. Add more of the player's games."
+            ),
+            Warning::OtherPace(games, pace, fitted) => {
+                let kind = if *pace == Pace::Unclear { format!("may not be {fitted}") } else { format!("seem to be {pace}") };
+                write!(
+                    f,
+                    "The fit is for {fitted} chess, but by their tags {games} of the games {kind}. People play worse when they \
+                     play faster, so there is no z. Leave those games out with --event or --round or, if they were {fitted}, \
+                     say so with --time-control {fitted}."
+                )
+            }
+            Warning::OtherStart(games) => write!(
+                f,
+                "{games} of the games did not start from the usual position. The error bars were measured on standard chess only."
+            ),
+            Warning::OtherRules => f.write_str(
+                "Other turns count here than in the games that the fit was made on. Its error bars were not measured for this \
+                 selection, and a selection made after seeing the games makes any z look larger than it is.",
+            ),
+            Warning::Unanalysed(turns) => write!(
+                f,
+                "The engine's values are missing for {turns} of the turns, which are left out. `touchstone analyze --player` fills them in."
+            ),
+            Warning::SmallFit(players) => write!(
+                f,
+                "The fit rests on only {players} players, so its expectations and error bars are themselves uncertain. \
+                 Calibrate on 100 or more before you rely on a z."
+            ),
+            Warning::Uncalibrated => f.write_str(
+                "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \
+                 independent, which overstates the evidence, so there is no overall z. Leave out --sigma and --c for one.",
+            ),
+        }
+    }
+}
+
+impl Serialize for Warning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::json!({ "code": self.code(), "message": self.to_string() }).serialize(serializer)
+    }
+}

@@ -1,0 +1,98 @@
+//! Results go to standard output; progress and warnings to standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::analysis::Side;
+use crate::report::text::{count, printable};
+
+const MOST_WARNINGS: usize = 10;
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+/// A call that is wrong in a way that clap cannot see. The exit code is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct WrongCall(pub String);
+
+#[derive(Clone, Copy)]
+pub(super) struct Console {
+    pub json: bool,
+}
+
+impl Console {
+    pub fn print(self, result: &impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
+        let output =
+            if self.json { serde_json::to_string_pretty(result)? + "\n" } else { printable(&text()) };
+        match io::stdout().lock().write_all(output.as_bytes()) {
+            // The reader, such as `head`, has all that it wants.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.context("cannot write the result"),
+        }
+    }
+}
+
+pub(super) fn say(label: &str, message: &str) {
+    // If standard error is closed, there is nowhere left to complain.
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(message));
+}
+
+pub(super) fn warn(message: &str) {
+    say("warning", message);
+}
+
+/// Warns of the first few of many, and says where to find the rest.
+pub(super) fn warn_of(messages: &[String], rest: &str) {
+    messages.iter().take(MOST_WARNINGS).for_each(|message| warn(message));
+    if messages.len() > MOST_WARNINGS {
+        warn(&format!("and {} more; {rest}", messages.len() - MOST_WARNINGS));
+    }
+}
+
+/// Warns of play that cannot calibrate or test a model.
+pub(super) fn warn_of_unusable(sides: &[Side]) {
+    let unusable = sides
+        .iter()
+        .filter(|side| !side.turns.is_empty() && (side.rating.is_none() || side.player_index.is_none()));
+    if let turns @ 1.. = unusable.map(|side| side.turns.len()).sum() {
+        warn(&format!("left out: {} by players without a name or a rating", count(turns, "turn")));
+    }
+}
+
+/// A bar with the time left on a terminal, and a line a minute in a log.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    last_logged: Mutex<Instant>,
+}
+
+impl Progress {
+    pub fn new(unit: &'static str) -> Progress {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+            .expect("the template is valid");
+        let bar = ProgressBar::no_length()
+            .with_style(style)
+            .with_message(unit)
+            .with_finish(ProgressFinish::AndClear);
+        Progress { bar, unit, last_logged: Mutex::new(Instant::now()) }
+    }
+
+    pub fn set(&self, done: usize, total: usize) {
+        if total == 0 {
+            return;
+        }
+        self.bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        });
+        let mut last = self.last_logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if !io::stderr().is_terminal() && done > 0 && last.elapsed() >= LOG_INTERVAL {
+            *last = Instant::now();
+            say("progress", &format!("{done}/{total} {}, {} left", self.unit, HumanDuration(self.bar.eta())));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The arguments that say which engine to run, and how.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+
+use super::console::{self, Progress};
+use crate::analysis::{Analyzer, Corpus, Judge, Work};
+use crate::engine::{Engine, EngineError, Plan};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub(super) struct EngineArgs {
+    /// A UCI engine [default: the Stockfish that is installed]
+    #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
+    engine: Option<PathBuf>,
+    /// How positions are searched [default: the input's plan, or screen]
+    #[arg(long, value_name = "NAME", value_parser = plan)]
+    plan: Option<Plan>,
+    /// Engine processes to run at once [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// The folder for analysed positions [default: touchstone in the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "TOUCHSTONE_CACHE")]
+    cache: Option<PathBuf>,
+    /// A UCI option for the engine; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    engine_option: Vec<(String, String)>,
+    /// A command-line argument for the engine; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    engine_arg: Vec<String>,
+    /// Restart an engine that reaches no new depth for this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    engine_timeout: Duration,
+}
+
+fn plan(name: &str) -> Result<Plan, String> {
+    let names: Vec<String> = Plan::all().iter().map(|plan| plan.name().to_owned()).collect();
+    Plan::all()
+        .into_iter()
+        .find(|plan| plan.name() == name)
+        .ok_or_else(|| format!("the plans are {}", names.join(", ")))
+}
+
+fn option(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in Hash=16")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds from 0.001 to 1000000")
+}
+
+impl EngineArgs {
+    pub fn jobs(&self) -> usize {
+        self.jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+
+    pub fn engine(&self) -> Result<Engine, EngineError> {
+        let mut engine =
+            self.engine.as_ref().map_or_else(Engine::find, Engine::at)?.timeout(self.engine_timeout);
+        engine = self.engine_arg.iter().fold(engine, Engine::argument);
+        Ok(self.engine_option.iter().fold(engine, |engine, (name, value)| engine.option(name, value)))
+    }
+
+    /// `earlier` is the judge of any analysis that new values must join.
+    pub fn analyzer(&self, earlier: Option<&Judge>) -> anyhow::Result<Analyzer> {
+        let plan = self.plan.clone().or(earlier.map(|judge| judge.plan.clone())).unwrap_or_else(Plan::screen);
+        let cache = self.cache.clone().or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
+        let cache = cache.context("this user has no cache folder; name one with --cache DIR")?;
+        Ok(Analyzer::new(self.engine()?, plan, self.jobs(), Some(&cache))?)
+    }
+
+    /// Analyses what the corpus lacks, if anything, and says who valued its moves.
+    pub fn complete(&self, corpus: &mut Corpus) -> anyhow::Result<(Judge, Work)> {
+        let mut work = Work::default();
+        if corpus.judge()?.is_none() || corpus.needs_engine() {
+            let progress = Progress::new("positions");
+            work =
+                self.analyzer(corpus.judge()?)?.complete(corpus, &|done, total| progress.set(done, total))?;
+        }
+        let failures: Vec<String> =
+            work.failures.iter().map(|failure| format!("could not analyse {failure}")).collect();
+        console::warn_of(&failures, "`touchstone analyze --json` lists them");
+        let judge = corpus.judge()?.context("the games are not analysed")?;
+        if let Some(plan) = self.plan.as_ref().filter(|plan| **plan != judge.plan) {
+            bail!(
+                "the input was analysed by {judge}; for the plan `{0}`, first run `touchstone analyze --again --plan {0}` on it",
+                plan.name()
+            );
+        }
+        Ok((judge.clone(), work))
+    }
+}

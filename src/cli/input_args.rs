@@ -1,0 +1,117 @@
+//! The arguments that say which games to read.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::console::{self, WrongCall};
+use crate::analysis::{Corpus, NoticeKind};
+use crate::games::{Color, Pace, Period, Rounds, Selection};
+use crate::report::{file, text::count};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ColorArg {
+    White,
+    Black,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PaceArg {
+    Classical,
+    Rapid,
+    Blitz,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selection")]
+pub(super) struct InputArgs {
+    /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, or - for standard input
+    #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
+    pub inputs: Vec<PathBuf>,
+    /// Only this player's moves: a name or a FIDE id
+    #[arg(long, value_name = "NAME")]
+    pub player: Option<String>,
+    /// Only games against this player
+    #[arg(long, value_name = "NAME")]
+    opponent: Option<String>,
+    /// Only moves made with this colour
+    #[arg(long, visible_alias = "colour", ignore_case = true)]
+    color: Option<ColorArg>,
+    /// Only this event, by its name or a part of it; may be repeated
+    #[arg(long, value_name = "NAME")]
+    event: Vec<String>,
+    /// Only this year, month or day, such as 2013-04
+    #[arg(long, conflicts_with_all = ["from", "to"])]
+    date: Option<Period>,
+    /// Only games from this year, month or day on
+    #[arg(long, value_name = "DATE")]
+    from: Option<Period>,
+    /// Only games up to and including this year, month or day
+    #[arg(long, value_name = "DATE")]
+    to: Option<Period>,
+    /// Only these rounds, such as 3 or 1-5,9
+    #[arg(long, visible_alias = "rounds")]
+    round: Option<Rounds>,
+    /// State how fast all the games were played [default: as their tags suggest]
+    #[arg(long, value_name = "PACE", ignore_case = true)]
+    time_control: Option<PaceArg>,
+}
+
+impl InputArgs {
+    /// Reads and selects the games, and warns of whatever was left out.
+    pub fn load(&self) -> anyhow::Result<Corpus> {
+        let mut corpus = Corpus::read(&self.inputs)?;
+        let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
+        let rest = "`touchstone games --all` lists them";
+        for (kind, verb) in [
+            (NoticeKind::Broken, "skipped "),
+            (NoticeKind::Oddity, ""),
+            (NoticeKind::Ignored, "passed over "),
+        ] {
+            console::warn_of(
+                &of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(),
+                rest,
+            );
+        }
+        if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
+            console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));
+        }
+        self.select(&mut corpus)?;
+        match self.time_control {
+            Some(PaceArg::Classical) => corpus.set_pace(Pace::Classical),
+            Some(PaceArg::Rapid) => corpus.set_pace(Pace::Rapid),
+            Some(PaceArg::Blitz) => corpus.set_pace(Pace::Blitz),
+            None => {}
+        }
+        Ok(corpus)
+    }
+
+    /// Checks that `output` can be written, and would not replace an input.
+    pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
+        let target = output.canonicalize().ok().filter(|target| target.is_file());
+        let is_input =
+            target.is_some() && self.inputs.iter().any(|input| input.canonicalize().ok() == target);
+        anyhow::ensure!(
+            !is_input,
+            WrongCall(format!("{} is an input; choose another name for the output", output.display()))
+        );
+        Ok(file::check(output)?)
+    }
+
+    pub fn select(&self, corpus: &mut Corpus) -> anyhow::Result<()> {
+        let selection = Selection {
+            player: self.player.clone(),
+            opponent: self.opponent.clone(),
+            color: self.color.map(|color| match color {
+                ColorArg::White => Color::White,
+                ColorArg::Black => Color::Black,
+            }),
+            events: self.event.clone(),
+            from: self.date.or(self.from),
+            to: self.date.or(self.to),
+            rounds: self.round.clone(),
+        };
+        corpus.select(&selection)?.iter().for_each(|warning| console::warn(warning));
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! The command line. Each command parses its arguments, calls the library and prints.
+
+mod analyze;
+mod assess;
+mod calibrate;
+mod console;
+mod engine_args;
+mod export;
+mod fit;
+mod games;
+mod input_args;
+mod model_args;
+mod predict;
+mod rank;
+mod simulate;
+mod validate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::{Console, WrongCall};
+
+/// Measures chess skill from the moves themselves, and says how many engine matches a player should have had.
+#[derive(Parser)]
+#[command(name = "touchstone", version, max_term_width = 100)]
+struct Cli {
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Assess(assess::Args),
+    Games(games::Args),
+    Analyze(analyze::Args),
+    Predict(predict::Args),
+    Fit(fit::Args),
+    Rank(rank::Args),
+    Calibrate(calibrate::Args),
+    Validate(validate::Args),
+    Export(export::Args),
+    Simulate(simulate::Args),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console { json: cli.json };
+    let outcome = match cli.command {
+        Command::Assess(args) => args.run(console),
+        Command::Games(args) => args.run(console),
+        Command::Analyze(args) => args.run(console),
+        Command::Predict(args) => args.run(console),
+        Command::Fit(args) => args.run(console),
+        Command::Rank(args) => args.run(console),
+        Command::Calibrate(args) => args.run(console),
+        Command::Validate(args) => args.run(console),
+        Command::Export(args) => args.run(console),
+        Command::Simulate(args) => args.run(console),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    console::say("error", &format!("{error:#}"));
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}

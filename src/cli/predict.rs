@@ -1,0 +1,61 @@
+//! `touchstone predict`
+
+use shakmaty::Position;
+
+use super::console::{self, Console, WrongCall};
+use super::engine_args::EngineArgs;
+use super::model_args::{self, BasisArgs};
+use crate::games::{Game, Tags, notation, start};
+use crate::report::prediction::Prediction;
+
+/// Say how likely each legal move is in a position, at a rating, and why
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The position as a FEN, in quotes, or `startpos`
+    fen: String,
+    /// The rating of the player to move
+    #[arg(long, value_name = "ELO", value_parser = model_args::rating, required_unless_present = "sigma")]
+    rating: Option<u16>,
+    /// Moves played from that position, such as "e4 e5 Nf3"; the last moves sharpen the prediction
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    #[command(flatten)]
+    basis: BasisArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl Args {
+    fn game(&self) -> Result<Game, String> {
+        let start = if self.fen == "startpos" {
+            Ok(shakmaty::Chess::default())
+        } else {
+            start::from_fen(&self.fen, false)
+        };
+        let mut game =
+            Game { tags: Tags::new(), start: start.map_err(|error| error.to_string())?, moves: Vec::new() };
+        let mut position = game.start.clone();
+        for word in self.moves.split_whitespace() {
+            let text = match notation::classify(word).1 {
+                notation::Word::Annotation => continue,
+                notation::Word::Move(text) => text,
+                _ => word,
+            };
+            let played = notation::parse_move(&position, text)
+                .map_err(|error| format!("in --moves, \"{word}\" {error}"))?;
+            position.play_unchecked(played);
+            game.moves.push(played);
+        }
+        Ok(game)
+    }
+
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        let (game, candidates) = (self.game().map_err(WrongCall)?, self.basis.resolve()?);
+        let mut analyzer = self.engine.analyzer(None)?;
+        let situation = analyzer.situation(&game)?;
+        let (predictor, fit) = candidates.matching(analyzer.judge())?;
+        let prediction = Prediction::new(predictor, fit, &situation, self.rating);
+        prediction.warnings.iter().for_each(|warning| console::warn(warning));
+        console.print(&prediction, || prediction.text())
+    }
+}

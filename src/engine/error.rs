@@ -1,0 +1,39 @@
+//! The ways in which an engine fails.
+
+use std::{io, path::PathBuf};
+
+/// Why an engine gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// No engine was named, and none is installed in a usual place.
+    #[error(
+        "no chess engine was found. Install Stockfish (`sudo apt install stockfish`, `brew install stockfish` or \
+         `winget install Stockfish.Stockfish`), or name a UCI engine with --engine PATH"
+    )]
+    NotInstalled,
+    /// The named engine does not exist or is not a program.
+    #[error("there is no program at {}; give --engine the path of a UCI engine", .0.display())]
+    NotFound(PathBuf),
+    /// The operating system would not run it.
+    #[error("the engine {} could not be started: {}", .0.display(), .1)]
+    Start(PathBuf, io::Error),
+    /// It ran, but did not introduce itself as a UCI engine.
+    #[error("{} does not answer as a UCI engine ({}); some engines need --engine-arg=--uci", .0.display(), .1)]
+    NotUci(PathBuf, String),
+    /// It lacks an option, or refuses its value.
+    #[error("{0}")]
+    Option(String),
+    /// It ended in the middle of its work.
+    #[error("the engine crashed")]
+    Crashed,
+    /// It was silent for longer than the time-out, in seconds.
+    #[error("the engine hung: no progress for {0} s (--engine-timeout sets this limit)")]
+    Hung(f64),
+    /// Its answer is incomplete or contradicts the position.
+    #[error("the engine's answer is unusable: {0}")]
+    Answer(String),
+    /// A restarted engine is not the one that the run began with.
+    #[error("the engine now calls itself \"{0}\", and was \"{1}\"; run the command again")]
+    Changed(String, String),
+}

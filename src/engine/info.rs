@@ -1,0 +1,70 @@
+//! The lines that an engine prints while it searches.
+
+use shakmaty::uci::UciMove;
+
+use super::score::Score;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Output {
+    /// A line of play with its value.
+    Line(Info),
+    BestMove(Option<UciMove>),
+    Other,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Info {
+    pub depth: u8,
+    /// The line's place in the engine's order, from 1.
+    pub rank: usize,
+    /// `None` for a bound, which is no value.
+    pub score: Option<Score>,
+    /// Only the first move is read, so an illegal one later in the line does no harm.
+    pub first: UciMove,
+}
+
+pub(super) fn parse(line: &str) -> Output {
+    let mut words = line.split_ascii_whitespace();
+    match words.next() {
+        Some("bestmove") => Output::BestMove(words.next().and_then(|word| word.parse().ok())),
+        Some("info") => info(words).map_or(Output::Other, Output::Line),
+        _ => Output::Other,
+    }
+}
+
+fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Info> {
+    let (mut depth, mut rank, mut score, mut first, mut bound) = (None, 1, None, None, false);
+    while let Some(word) = words.next() {
+        match word {
+            "string" => break,
+            "depth" => depth = words.next()?.parse().ok(),
+            "multipv" => rank = words.next()?.parse().ok()?,
+            "cp" => score = Some(Score::centipawns(words.next()?.parse().ok()?)),
+            "mate" => score = Some(Score::Mate(words.next()?.parse().ok()?)),
+            "lowerbound" | "upperbound" => bound = true,
+            "pv" => first = words.next()?.parse().ok(),
+            _ => {}
+        }
+    }
+    Some(Info { depth: depth?, rank, score: Some(score?).filter(|_| !bound), first: first? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_are_read_in_any_order_among_unknown_ones() {
+        let expected =
+            Info { depth: 7, rank: 2, score: Some(Score::Mate(-3)), first: "e7e8q".parse().unwrap() };
+        let line = "info wdl 1 2 3 pv e7e8q zz99 multipv 2 seldepth 9 depth 7 score mate -3 string cp 5";
+        assert_eq!(parse(line), Output::Line(expected));
+    }
+
+    #[test]
+    fn chatter_is_not_a_line() {
+        for line in ["info string depth 1 score cp 0 pv e2e4", "info depth 3 currmove e2e4", "readyok", ""] {
+            assert_eq!(parse(line), Output::Other, "{line}");
+        }
+    }
+}

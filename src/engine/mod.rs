@@ -1,0 +1,28 @@
+//! UCI engines: one process, a pool of them, and the plans that say how a position is analysed.
+//!
+//! ```no_run
+//! use touchstone::engine::Engine;
+//!
+//! let engine = Engine::find()?;
+//! println!("{}", engine.path().display());
+//! # Ok::<(), touchstone::engine::EngineError>(())
+//! ```
+
+mod error;
+mod identity;
+mod info;
+mod locate;
+pub(crate) mod pass;
+mod plan;
+pub(crate) mod pool;
+mod process;
+pub(crate) mod query;
+pub(crate) mod score;
+mod search;
+pub(crate) mod uci;
+
+pub use error::EngineError;
+pub use identity::Identity;
+pub use locate::Engine;
+pub use plan::Plan;
+pub(crate) use plan::Values;

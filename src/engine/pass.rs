@@ -1,0 +1,65 @@
+//! The values that one multi-PV search gave, by move and depth.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::uci::UciMove;
+use smallvec::{SmallVec, smallvec};
+
+use super::score::Score;
+
+/// One depth's lines, in the engine's order.
+pub(crate) type Block = Vec<(UciMove, Score)>;
+
+/// A move and its value at each depth of a pass; `None` where it was not listed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Line(pub UciMove, pub SmallVec<[Option<Score>; 6]>);
+
+impl Line {
+    /// The value at the pass's last depth.
+    pub fn last(&self) -> Option<Score> {
+        *self.1.last()?
+    }
+}
+
+/// Lines in the engine's order at the last depth, then those last listed one depth before, and so on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Pass(pub Vec<Line>);
+
+impl Pass {
+    /// Joins the blocks of consecutive depths. An empty block is a depth that the engine skipped.
+    pub fn from_blocks(blocks: &[Block]) -> Pass {
+        let mut lines: Vec<Line> = Vec::new();
+        for (depth, block) in blocks.iter().enumerate().rev() {
+            for &(uci, score) in block {
+                let index = lines.iter().position(|line| line.0 == uci).unwrap_or_else(|| {
+                    lines.push(Line(uci, smallvec![None; blocks.len()]));
+                    lines.len() - 1
+                });
+                lines[index].1[depth] = Some(score);
+            }
+        }
+        Pass(lines)
+    }
+
+    /// The first line's value at the last depth.
+    pub fn best(&self) -> Option<Score> {
+        self.0.first()?.last()
+    }
+
+    pub fn line(&self, uci: UciMove) -> Option<&Line> {
+        self.0.iter().find(|line| line.0 == uci)
+    }
+
+    /// Checks that the lines are distinct legal moves with `depths` values each.
+    pub fn check(&self, legal: &[UciMove], depths: usize) -> Result<(), String> {
+        for (index, Line(uci, values)) in self.0.iter().enumerate() {
+            if !legal.contains(uci) || self.0[..index].iter().any(|line| line.0 == *uci) {
+                return Err(format!("{uci} is illegal or listed twice"));
+            }
+            if values.len() != depths {
+                return Err(format!("{uci} has {} values, and the plan gives {depths}", values.len()));
+            }
+        }
+        self.best().map(drop).ok_or_else(|| "the best move has no value".to_owned())
+    }
+}

@@ -1,0 +1,103 @@
+//! Shares jobs among engine processes, and restarts those that fail.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::{Engine, EngineError, Identity, uci::Uci};
+
+/// How often a job is tried, each time on a fresh engine, before it is reported as failed.
+const ATTEMPTS: usize = 3;
+/// An engine that fails this many jobs before it manages one is not worth waiting for.
+const HOPELESS: usize = 5;
+
+/// Engine processes that are started on demand, and killed when the pool is dropped.
+pub(crate) struct Pool {
+    engine: Engine,
+    size: usize,
+    idle: Mutex<Vec<Uci>>,
+    /// The name that every process must give, so that an upgrade cannot mix two engines.
+    name: Mutex<Option<String>>,
+}
+
+impl Pool {
+    pub fn new(engine: Engine, size: usize) -> Pool {
+        Pool { engine, size: size.max(1), idle: Mutex::default(), name: Mutex::default() }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub fn identify(&self) -> Result<Identity, EngineError> {
+        self.run(Identity::of)?
+    }
+
+    fn take(&self) -> Result<Uci, EngineError> {
+        if let Some(uci) = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop() {
+            return Ok(uci);
+        }
+        let uci = Uci::start(&self.engine)?;
+        match self.name.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| uci.name.clone())
+        {
+            name if *name == uci.name => Ok(uci),
+            name => Err(EngineError::Changed(uci.name, name.clone())),
+        }
+    }
+
+    /// Does one job. The outer error says that no engine starts; the inner, that the job keeps failing.
+    pub fn run<T>(
+        &self,
+        job: impl Fn(&mut Uci) -> Result<T, EngineError>,
+    ) -> Result<Result<T, EngineError>, EngineError> {
+        let mut attempts = 0;
+        loop {
+            let mut uci = self.take()?;
+            attempts += 1;
+            match job(&mut uci) {
+                Ok(answer) => {
+                    self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(uci);
+                    return Ok(Ok(answer));
+                }
+                Err(error @ EngineError::Option(_)) => return Err(error),
+                Err(error) if attempts == ATTEMPTS => return Ok(Err(error)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Does every job, and hands each outcome to `finished` before that process takes another.
+    pub fn run_all<J: Sync, T, E: From<EngineError> + Send>(
+        &self,
+        jobs: &[J],
+        work: impl Fn(&mut Uci, &J) -> Result<T, EngineError> + Sync,
+        finished: impl Fn(usize, Result<T, EngineError>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let (next, failures, succeeded) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+        let worker = || -> Result<(), E> {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(job) = jobs.get(index) else { return Ok(()) };
+                match self.run(|uci| work(uci, job))? {
+                    Err(error)
+                        if failures.fetch_add(1, Relaxed) + 1 >= HOPELESS && !succeeded.load(Relaxed) =>
+                    {
+                        return Err(error.into());
+                    }
+                    outcome => {
+                        succeeded.fetch_or(outcome.is_ok(), Relaxed);
+                        finished(index, outcome)?;
+                    }
+                }
+            }
+        };
+        let stop_the_others = |_: &E| next.store(jobs.len(), Relaxed);
+        std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..self.size.min(jobs.len()))
+                .map(|_| scope.spawn(|| worker().inspect_err(stop_the_others)))
+                .collect();
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+}

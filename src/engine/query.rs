@@ -1,0 +1,41 @@
+//! A position as it is put to an engine.
+
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
+
+/// A position with the history that can still matter. The move played from it is not part of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Query {
+    /// `fen F moves …`, where F follows the last capture or pawn move. This keeps repetitions
+    /// and the fifty-move count. It is built from legal moves, never from a user's text, because
+    /// an engine silently stops reading at an illegal one.
+    pub text: String,
+    pub position: Chess,
+}
+
+impl Query {
+    /// The position after `moves`, given the position before each of them and after the last.
+    pub fn after(positions: &[Chess], moves: &[Move]) -> Query {
+        let anchor = moves.iter().rposition(|played| played.is_zeroing()).map_or(0, |index| index + 1);
+        let position = positions[moves.len()].clone();
+        let mut text = format!("fen {}", Fen::from_position(&positions[anchor], EnPassantMode::Legal));
+        for (index, played) in moves[anchor..].iter().enumerate() {
+            text += if index == 0 { " moves " } else { " " };
+            played.to_uci(position.castles().mode()).append_to_string(&mut text);
+        }
+        Query { text, position }
+    }
+
+    pub fn is_chess960(&self) -> bool {
+        self.position.castles().mode() == CastlingMode::Chess960
+    }
+
+    /// What the cache files it under. Chess960 can have the same FEN, but other castling moves.
+    pub fn key(&self) -> String {
+        format!("{}{}", if self.is_chess960() { "chess960 " } else { "" }, self.text)
+    }
+}
+
+/// The legal moves as an engine writes them: castling is `e1g1`, but `e1h1` in Chess960.
+pub(crate) fn legal_uci(position: &Chess) -> Vec<UciMove> {
+    position.legal_moves().iter().map(|legal| legal.to_uci(position.castles().mode())).collect()
+}

@@ -1,0 +1,179 @@
+//! A conversation with one running engine.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::info::{self, Output};
+use super::pass::Block;
+use super::process::Process;
+use super::query::Query;
+use super::search::Search;
+use super::{Engine, EngineError};
+
+/// One thread, a fixed depth and a cleared hash of one size give the same result everywhere.
+const STANDARD_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("Hash", "4")];
+/// A program that is no engine should not keep the user waiting for a search's whole time-out.
+const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub(crate) struct Uci {
+    process: Process,
+    pub name: String,
+    /// The options that were set, which the results depend on.
+    pub options: BTreeMap<String, String>,
+    declared: Vec<Declared>,
+    chess960: bool,
+}
+
+/// An option that the engine offers.
+struct Declared {
+    name: String,
+    default: Option<String>,
+    min: Option<i64>,
+    max: Option<i64>,
+}
+
+impl Declared {
+    fn parse(line: &str) -> Option<Declared> {
+        let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+        let field = |field| rest.split_whitespace().skip_while(|word| *word != field).nth(1);
+        let number = |name| field(name)?.parse().ok();
+        Some(Declared {
+            name: name.trim().to_owned(),
+            default: field("default").map(str::to_owned),
+            min: number("min"),
+            max: number("max"),
+        })
+    }
+}
+
+impl Uci {
+    pub fn start(engine: &Engine) -> Result<Uci, EngineError> {
+        let process =
+            Process::spawn(engine).map_err(|error| EngineError::Start(engine.path().to_owned(), error))?;
+        let name = engine.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut uci = Uci { process, name, options: BTreeMap::new(), declared: Vec::new(), chess960: false };
+        uci.process.timeout = engine.timeout.min(GREETING_TIMEOUT);
+        uci.greet().map_err(|error| EngineError::NotUci(engine.path().to_owned(), error.to_string()))?;
+        uci.process.timeout = engine.timeout;
+        uci.configure(&engine.options)?;
+        Ok(uci)
+    }
+
+    fn greet(&mut self) -> Result<(), EngineError> {
+        self.process.send("uci")?;
+        let since = Instant::now();
+        loop {
+            let line = self.process.receive(since)?;
+            if line == "uciok" {
+                return Ok(());
+            } else if let Some(name) = line.strip_prefix("id name ") {
+                name.trim().clone_into(&mut self.name);
+            } else if self.declared.len() < 1000 {
+                self.declared.extend(Declared::parse(&line));
+            }
+        }
+    }
+
+    fn configure(&mut self, chosen: &BTreeMap<String, String>) -> Result<(), EngineError> {
+        let mut options = BTreeMap::new();
+        for (name, value) in STANDARD_OPTIONS {
+            if let Some(option) = self.declared(name) {
+                let least = option.min.filter(|&min| Some(min) > value.parse().ok());
+                options.insert(option.name.clone(), least.map_or(value.to_owned(), |min| min.to_string()));
+            }
+        }
+        // A book move comes with no search, and so with no values.
+        if let Some(book) = self.declared("OwnBook").filter(|book| book.default.as_deref() == Some("true")) {
+            options.insert(book.name.clone(), "false".to_owned());
+        }
+        for (name, value) in chosen {
+            options.insert(self.check_option(name, value)?, value.clone());
+        }
+        for (name, value) in &options {
+            self.set(name, value)?;
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    /// The engine's own spelling of an option that the user may set to `value`.
+    fn check_option(&self, name: &str, value: &str) -> Result<String, EngineError> {
+        let refuse =
+            |why: String| Err(EngineError::Option(format!("the option \"{name}\" of {} {why}", self.name)));
+        let Some(option) = self.declared(name) else {
+            let offered: Vec<&str> = self.declared.iter().map(|option| option.name.as_str()).collect();
+            return refuse(format!("does not exist; it has {}", offered.join(", ")));
+        };
+        if ["MultiPV", "UCI_Chess960"].iter().any(|ours| ours.eq_ignore_ascii_case(name)) {
+            return refuse("is set by the plan; leave it out".to_owned());
+        }
+        if value.contains(char::is_control) {
+            return refuse("cannot hold a line break or other control character".to_owned());
+        }
+        match option.min.zip(option.max) {
+            Some((min, max)) if !value.parse().is_ok_and(|number| (min..=max).contains(&number)) => {
+                refuse(format!("must be a whole number from {min} to {max}"))
+            }
+            _ => Ok(option.name.clone()),
+        }
+    }
+
+    fn declared(&self, name: &str) -> Option<&Declared> {
+        self.declared.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+        self.process.send(&format!("setoption name {name} value {value}"))
+    }
+
+    /// The most lines that the engine can value in one search.
+    pub fn most_lines(&self) -> usize {
+        self.declared("MultiPV").map_or(1, |option| option.max.map_or(256, |max| max.clamp(1, 256) as usize))
+    }
+
+    /// Makes the engine forget all earlier searches, and sets the rules for `query`.
+    pub fn new_game(&mut self, query: &Query) -> Result<(), EngineError> {
+        if query.is_chess960() != self.chess960 {
+            if self.declared("UCI_Chess960").is_none() {
+                return Err(EngineError::Answer(format!("{} cannot play Chess960", self.name)));
+            }
+            self.chess960 = query.is_chess960();
+            self.set("UCI_Chess960", &self.chess960.to_string())?;
+        }
+        self.process.send("ucinewgame\nisready")?;
+        let since = Instant::now();
+        while self.process.receive(since)? != "readyok" {}
+        Ok(())
+    }
+
+    /// Searches to `depth`, and returns the best `lines` moves at each depth from 1.
+    ///
+    /// Only `bestmove` ends a search: `readyok` can come in the middle of one.
+    pub fn search(&mut self, query: &Query, lines: usize, depth: u8) -> Result<Vec<Block>, EngineError> {
+        let lines = lines.min(self.most_lines());
+        if self.declared("MultiPV").is_some() {
+            self.set("MultiPV", &lines.to_string())?;
+        }
+        self.process.send(&format!("position {}\ngo depth {depth}", query.text))?;
+        let mut search = Search::new(&query.position, lines);
+        let mut since = Instant::now();
+        loop {
+            match info::parse(&self.process.receive(since)?) {
+                Output::Line(info) => {
+                    // Only a new depth is progress: an engine can hang and go on chattering.
+                    if search.deepest_seen < info.depth && info.depth <= depth {
+                        since = Instant::now();
+                    }
+                    search.push(&info);
+                }
+                Output::BestMove(best) if best.is_some_and(|best| best.to_move(&query.position).is_ok()) => {
+                    return search.finish(depth).map_err(EngineError::Answer);
+                }
+                Output::BestMove(_) => {
+                    return Err(EngineError::Answer("its best move is not legal".to_owned()));
+                }
+                Output::Other => {}
+            }
+        }
+    }
+}

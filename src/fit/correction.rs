@@ -1,0 +1,103 @@
+//! Makes each test's expected sum equal the actual one, at every rating and in both phases.
+//!
+//! Maximum likelihood leaves a model's expected matches biased. The correction multiplies each
+//! move's probability by exp(λ · its scores), which is the least change, in relative entropy,
+//! that removes the bias. Unlike an offset to the sums, it leaves true probabilities.
+
+use nalgebra::{DMatrix, DVector, SMatrix, SVector};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::moments;
+use super::minimise::{Point, minimise};
+use super::predictor::Predictor;
+use crate::analysis::Side;
+use crate::model::scores::{Scores, TESTS};
+use crate::model::strength;
+
+/// The last move before the usual time control, after which play changes.
+pub(crate) const LAST_EARLY_MOVE: u32 = 40;
+const TERMS: usize = 5;
+const UNKNOWNS: usize = TERMS * TESTS;
+/// A weak pull towards no correction, which keeps λ finite where a small sample has no data.
+const PRIOR: f64 = 1.0;
+
+/// λ: for each of 1, strength, strength², late and late · strength, a weight on each test's score.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Correction([Scores; TERMS]);
+
+fn terms(rating: f64, move_number: u32) -> [f64; TERMS] {
+    let (strength, late) = (strength(rating), f64::from(move_number > LAST_EARLY_MOVE));
+    [1.0, strength, strength * strength, late, late * strength]
+}
+
+impl Correction {
+    pub fn apply(&self, p: &mut [f64], scores: &[Scores], rating: f64, move_number: u32) {
+        let terms = terms(rating, move_number);
+        let weights: Scores =
+            std::array::from_fn(|test| self.0.iter().zip(terms).map(|(row, term)| row[test] * term).sum());
+        for (p, scores) in p.iter_mut().zip(scores) {
+            *p *= scores
+                .iter()
+                .zip(weights)
+                .map(|(score, weight)| score * weight)
+                .sum::<f64>()
+                .clamp(-30.0, 30.0)
+                .exp();
+        }
+        let sum: f64 = p.iter().sum();
+        p.iter_mut().for_each(|p| *p /= sum);
+    }
+
+    /// Finds λ by maximum likelihood, whose equations are that expected equals actual.
+    pub fn fit(predictor: &Predictor, sides: &[&Side]) -> Correction {
+        let prepare = |side: &&Side| -> Vec<_> {
+            let Some(rating) = side.rating else { return Vec::new() };
+            let forecasts = side.turns.iter().map(|turn| (predictor.forecast(&turn.situation), turn.played));
+            forecasts
+                .map(|(forecast, played)| {
+                    (forecast.uncorrected(rating), forecast.scores, played, rating, forecast.move_number)
+                })
+                .collect()
+        };
+        let games: Vec<Vec<_>> = sides.par_iter().map(prepare).collect();
+        let turns = games.iter().map(Vec::len).sum::<usize>() as f64;
+        let unpack = |at: &DVector<f64>| {
+            Correction(std::array::from_fn(|term| std::array::from_fn(|test| at[term * TESTS + test])))
+        };
+        let evaluate = |at: DVector<f64>| {
+            let correction = unpack(&at);
+            let zero = (0.0, SVector::<f64, UNKNOWNS>::zeros(), SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros());
+            let of_game = |game: &Vec<(Vec<f64>, Vec<Scores>, usize, f64, u32)>| {
+                game.iter().fold(
+                    zero,
+                    |(cost, gradient, curvature), (p, scores, played, rating, move_number)| {
+                        let mut p = p.clone();
+                        correction.apply(&mut p, scores, *rating, *move_number);
+                        let (terms, (mean, covariance)) = (terms(*rating, *move_number), moments(&p, scores));
+                        let slope = SVector::from_fn(|k, _| {
+                            terms[k / TESTS] * (mean[k % TESTS] - scores[*played][k % TESTS])
+                        });
+                        let bend = SMatrix::from_fn(|j, k| {
+                            terms[j / TESTS] * terms[k / TESTS] * covariance[(j % TESTS, k % TESTS)]
+                        });
+                        (cost - p[*played].ln(), gradient + slope, curvature + bend)
+                    },
+                )
+            };
+            let parts: Vec<_> = games.par_iter().map(of_game).collect();
+            let (cost, gradient, curvature) =
+                parts.iter().fold(zero, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2));
+            Point {
+                cost: (cost + PRIOR * at.norm_squared() / 2.0) / turns,
+                gradient: (DVector::from_column_slice(gradient.as_slice()) + PRIOR * &at) / turns,
+                curvature: DMatrix::from_fn(UNKNOWNS, UNKNOWNS, |j, k| {
+                    (curvature[(j, k)] + PRIOR * f64::from(j == k)) / turns
+                }),
+                at,
+                detail: (),
+            }
+        };
+        unpack(&minimise(DVector::zeros(UNKNOWNS), evaluate).at)
+    }
+}

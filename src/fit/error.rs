@@ -1,0 +1,16 @@
+//! The ways in which making or reading a fit fails.
+
+/// Why there is no fit.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FitError {
+    /// There are too few turns, players or events.
+    #[error("{0}")]
+    TooLittle(String),
+    /// The model and the data, or the model and the method, do not go together.
+    #[error("{0}")]
+    Unsuitable(String),
+    /// A fit file is damaged, foreign or from a newer version.
+    #[error("{0}")]
+    File(String),
+}

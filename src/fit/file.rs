@@ -1,0 +1,104 @@
+//! Fit files: one JSON object. See `docs/formats.md`.
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use serde_json::ser::{Formatter, PrettyFormatter};
+
+use super::predictor::Fitted;
+use super::{Fit, FitError};
+
+const FORMAT: &str = "touchstone-fit";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct Stored<'a> {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(flatten)]
+    fit: &'a Fit,
+}
+
+impl Fit {
+    /// Reads a fit file's text.
+    ///
+    /// # Errors
+    /// If it is no fit, is damaged, or is from a newer version.
+    pub fn from_json(text: &str) -> Result<Fit, FitError> {
+        let foreign = || FitError::File("it is not a fit file; `touchstone calibrate` makes one".to_owned());
+        let damaged = |cause: &dyn std::fmt::Display| {
+            FitError::File(format!("it is damaged ({cause}); copy it or calibrate again"))
+        };
+        let header: Header = serde_json::from_str(text)
+            .map_err(|error| if text.contains(FORMAT) { damaged(&error) } else { foreign() })?;
+        if header.format != FORMAT {
+            return Err(foreign());
+        }
+        if header.version > VERSION {
+            return Err(FitError::File(format!(
+                "it has format version {}, and this program reads up to {VERSION}; upgrade Touchstone",
+                header.version
+            )));
+        }
+        let fit: Fit = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+        fit.predictor.definition().checked().map_err(|error| damaged(&error))?;
+        if let Fitted::Talk { definition, parameters, .. } = &fit.predictor.model
+            && [&parameters.centre, &parameters.slope]
+                .iter()
+                .any(|part| part.len() != definition.start().len())
+        {
+            return Err(damaged(&"its parameters do not match its model"));
+        }
+        if fit
+            .noise
+            .tests
+            .iter()
+            .chain([&fit.noise.headline])
+            .any(|noise| noise.per_turn <= 0.0 || noise.correlation < 0.0)
+        {
+            return Err(damaged(&"a variance is not positive"));
+        }
+        Ok(fit)
+    }
+
+    /// The text of a fit file. A model with a closure for a part is written, but cannot be read back.
+    pub fn to_json(&self) -> String {
+        let mut text = Vec::new();
+        let stored = Stored { header: Header { format: FORMAT.to_owned(), version: VERSION }, fit: self };
+        let mut serializer =
+            serde_json::Serializer::with_formatter(&mut text, RowsOnOneLine(PrettyFormatter::new()));
+        stored.serialize(&mut serializer).expect("a fit has only strings for keys, and no stated parameters");
+        String::from_utf8_lossy(&text).into_owned() + "\n"
+    }
+}
+
+/// Indents objects but not arrays, so that a row of weights can be read and compared as one line.
+struct RowsOnOneLine(PrettyFormatter<'static>);
+
+impl Formatter for RowsOnOneLine {
+    fn begin_object<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.begin_object(out)
+    }
+
+    fn end_object<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.end_object(out)
+    }
+
+    fn begin_object_key<W: ?Sized + io::Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.0.begin_object_key(out, first)
+    }
+
+    fn begin_object_value<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.begin_object_value(out)
+    }
+
+    fn end_object_value<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0.end_object_value(out)
+    }
+}

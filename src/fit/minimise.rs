@@ -1,0 +1,116 @@
+//! Minimising a smooth cost with argmin's L-BFGS, in coordinates where it is nearly round.
+//!
+//! σ and c trade off along a long ridge. Whitening by the cost's approximate curvature makes the
+//! first step Newton's, and the tolerance independent of how the parameters are scaled.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use argmin::core::{CostFunction, Error, Executor, Gradient};
+use argmin::solver::{linesearch::MoreThuenteLineSearch, quasinewton::LBFGS};
+use nalgebra::{DMatrix, DVector};
+
+/// The search ends when Newton's step, in units of one observation's noise, is this short.
+const TOLERANCE: f64 = 2e-6;
+const ROUNDS: usize = 8;
+const ITERATIONS_A_ROUND: u64 = 15;
+const EVALUATIONS_A_ROUND: usize = 30;
+
+/// A cost at one point.
+pub(super) struct Point<T> {
+    pub at: DVector<f64>,
+    pub cost: f64,
+    pub gradient: DVector<f64>,
+    /// A positive semi-definite stand-in for the second derivatives.
+    pub curvature: DMatrix<f64>,
+    /// Whatever else the caller wants back from the best point.
+    pub detail: T,
+}
+
+impl<T> Point<T> {
+    /// A matrix W with W·Wᵀ = (curvature + damping)⁻¹.
+    fn whitening(&self, damping: f64) -> Option<DMatrix<f64>> {
+        let size = self.at.len();
+        let damped = &self.curvature
+            + DMatrix::identity(size, size) * (damping + 1e-13 * self.curvature.trace() + 1e-300);
+        damped.cholesky()?.l().transpose().try_inverse()
+    }
+
+    /// The length of Newton's step, in whitened units.
+    pub fn distance(&self) -> f64 {
+        self.whitening(0.0).map_or(f64::INFINITY, |whitening| (whitening.transpose() * &self.gradient).norm())
+    }
+}
+
+/// The best point found. The caller judges from [`Point::distance`] whether it is a minimum.
+pub(super) fn minimise<T>(start: DVector<f64>, evaluate: impl Fn(DVector<f64>) -> Point<T>) -> Rc<Point<T>> {
+    let mut best = Rc::new(evaluate(start));
+    for _ in 0..ROUNDS {
+        // Damped until the first step changes no parameter by more than 1.
+        let dampings = [0.0, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1.0, 1e2, 1e4].into_iter();
+        let whitening = dampings
+            .filter_map(|damping| best.whitening(damping))
+            .find(|w| (w * w.transpose() * &best.gradient).amax() <= 1.0);
+        let Some(whitening) = whitening.filter(|_| best.distance() > TOLERANCE) else { break };
+        let round = Round { evaluate: &evaluate, whitening, seen: RefCell::new(vec![best.clone()]) };
+        // A line search that gives up still leaves the points that it tried.
+        let _ = round.run();
+        let lowest = round.seen.into_inner().into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
+        match lowest.filter(|lowest| lowest.cost < best.cost) {
+            Some(lowest) => best = lowest,
+            None => break,
+        }
+    }
+    best
+}
+
+struct Round<'a, T, F> {
+    evaluate: &'a F,
+    whitening: DMatrix<f64>,
+    /// The origin, then each point tried: argmin asks for a cost and its gradient separately.
+    seen: RefCell<Vec<Rc<Point<T>>>>,
+}
+
+impl<T, F: Fn(DVector<f64>) -> Point<T>> Round<'_, T, F> {
+    fn run(&self) -> Result<(), Error> {
+        let solver = LBFGS::new(MoreThuenteLineSearch::new(), 10).with_tolerance_grad(TOLERANCE / 2.0)?;
+        let origin = vec![0.0; self.whitening.nrows()];
+        Executor::new(self, solver)
+            .configure(|state| state.param(origin).max_iters(ITERATIONS_A_ROUND))
+            .run()
+            .map(drop)
+    }
+
+    fn point(&self, whitened: &[f64]) -> Result<Rc<Point<T>>, Error> {
+        let mut seen = self.seen.borrow_mut();
+        let at = &seen[0].at + &self.whitening * DVector::from_column_slice(whitened);
+        if let Some(point) = seen.iter().find(|point| point.at == at) {
+            return Ok(point.clone());
+        }
+        let point =
+            (seen.len() <= EVALUATIONS_A_ROUND && at.amax() < 1e6).then(|| Rc::new((self.evaluate)(at)));
+        let point = point
+            .filter(|point| (point.cost + point.gradient.sum()).is_finite())
+            .ok_or_else(|| Error::msg("the search is lost"))?;
+        seen.push(point.clone());
+        Ok(point)
+    }
+}
+
+impl<T, F: Fn(DVector<f64>) -> Point<T>> CostFunction for &Round<'_, T, F> {
+    type Param = Vec<f64>;
+    type Output = f64;
+
+    fn cost(&self, whitened: &Vec<f64>) -> Result<f64, Error> {
+        Ok(self.point(whitened)?.cost)
+    }
+}
+
+impl<T, F: Fn(DVector<f64>) -> Point<T>> Gradient for &Round<'_, T, F> {
+    type Param = Vec<f64>;
+    type Gradient = Vec<f64>;
+
+    fn gradient(&self, whitened: &Vec<f64>) -> Result<Vec<f64>, Error> {
+        Ok((self.whitening.transpose() * &self.point(whitened)?.gradient).as_slice().to_vec())
+    }
+}

@@ -1,0 +1,163 @@
+//! A fitted model of any kind, which gives each move's probability at a rating.
+
+use serde::{Deserialize, Serialize};
+
+use super::correction::Correction;
+use super::solve::{Line, Problem};
+use super::{Choices, FitError, Method, Status, train};
+use crate::analysis::{Side, Situation};
+use crate::model::network::Ensemble;
+use crate::model::scores::{Scores, scores};
+use crate::model::talk::Parameters;
+use crate::model::traits::Facts;
+use crate::model::{Model, Scale, Talk, Traits, strength};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Fitted {
+    Talk {
+        definition: Talk,
+        method: Method,
+        status: Status,
+        parameters: Line,
+    },
+    Traits {
+        definition: Traits,
+        networks: Ensemble,
+    },
+    /// Parameters that hold whatever the rating.
+    #[serde(skip)]
+    Stated {
+        definition: Talk,
+        parameters: Parameters,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Predictor {
+    pub correction: Option<Correction>,
+    pub model: Fitted,
+}
+
+impl Predictor {
+    /// Fits `model` to rated sides, as yet without a correction.
+    pub fn train(model: &Model, method: Method, sides: &[&Side]) -> Result<Predictor, FitError> {
+        let model = match model {
+            Model::Talk(talk) => {
+                let choices = Choices::of(talk, sides);
+                let (problem, best) = Problem::solve(&choices, method, true)?;
+                Fitted::Talk {
+                    definition: talk.clone(),
+                    method,
+                    status: problem.status(&best),
+                    parameters: problem.held,
+                }
+            }
+            Model::Traits(settings) if method == Method::Likelihood => {
+                Fitted::Traits { definition: settings.clone(), networks: train::train(settings, sides) }
+            }
+            Model::Traits(_) => {
+                return Err(FitError::Unsuitable(
+                    "the trait model is fitted by likelihood only; leave out --method".to_owned(),
+                ));
+            }
+        };
+        Ok(Predictor { model, correction: None })
+    }
+
+    pub fn stated(talk: Talk, parameters: Parameters) -> Predictor {
+        Predictor { model: Fitted::Stated { definition: talk, parameters }, correction: None }
+    }
+
+    pub fn definition(&self) -> Model {
+        match &self.model {
+            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } => {
+                Model::Talk(definition.clone())
+            }
+            Fitted::Traits { definition, .. } => Model::Traits(definition.clone()),
+        }
+    }
+
+    pub fn method(&self) -> Method {
+        if let Fitted::Talk { method, .. } = self.model { method } else { Method::Likelihood }
+    }
+
+    pub fn status(&self) -> Status {
+        if let Fitted::Talk { status, .. } = self.model { status } else { Status::Converged }
+    }
+
+    /// For a model of the talk, its parameters at a rating.
+    pub fn parameters(&self, rating: f64) -> Option<Parameters> {
+        match &self.model {
+            Fitted::Talk { definition, parameters, .. } => {
+                Some(definition.parameters(&parameters.at(strength(rating))))
+            }
+            Fitted::Stated { parameters, .. } => Some(parameters.clone()),
+            Fitted::Traits { .. } => None,
+        }
+    }
+
+    /// The scale on which errors are measured.
+    pub fn scale(&self) -> &Scale {
+        match &self.model {
+            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } => &definition.scale,
+            Fitted::Traits { .. } => Scale::log(),
+        }
+    }
+
+    /// Does the part of a prediction that is the same at every rating.
+    pub fn forecast(&self, situation: &Situation) -> Forecast<'_> {
+        let inputs = match &self.model {
+            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } => {
+                definition.inputs(situation.spread())
+            }
+            Fitted::Traits { networks, .. } => networks.odds(&Facts::of(situation)).into_flattened(),
+        };
+        Forecast {
+            predictor: self,
+            inputs,
+            scores: scores(situation.spread(), self.scale()),
+            move_number: situation.move_number(),
+        }
+    }
+
+    /// For each move, the reasons for its log-odds against the average candidate, largest first.
+    /// Only the trait model has any.
+    pub fn reasons(&self, situation: &Situation, rating: f64) -> Option<Vec<Vec<(&'static str, f64)>>> {
+        let Fitted::Traits { networks, .. } = &self.model else { return None };
+        let parts =
+            networks.explain(&Facts::of(situation), &self.forecast(situation).at(rating), strength(rating));
+        let sorted = parts
+            .into_iter()
+            .map(|parts| parts.sorted_by(|_, a, _, b| b.abs().total_cmp(&a.abs())).collect());
+        Some(sorted.collect())
+    }
+}
+
+/// One turn, ready to be predicted at any rating.
+pub(crate) struct Forecast<'a> {
+    predictor: &'a Predictor,
+    inputs: Vec<f64>,
+    pub scores: Vec<Scores>,
+    pub move_number: u32,
+}
+
+impl Forecast<'_> {
+    /// Each move's probability.
+    pub fn at(&self, rating: f64) -> Vec<f64> {
+        let mut p = self.uncorrected(rating);
+        if let Some(correction) = &self.predictor.correction {
+            correction.apply(&mut p, &self.scores, rating, self.move_number);
+        }
+        p
+    }
+
+    pub fn uncorrected(&self, rating: f64) -> Vec<f64> {
+        match (&self.predictor.model, self.predictor.parameters(rating)) {
+            (Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. }, Some(parameters)) => {
+                definition.predict(&self.inputs, &parameters)
+            }
+            _ => Ensemble::probabilities(self.inputs.as_chunks().0, strength(rating)),
+        }
+    }
+}

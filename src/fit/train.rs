@@ -1,0 +1,133 @@
+//! Trains the trait model's networks by AdamW (Loshchilov and Hutter, 2019).
+//!
+//! argmin's solvers need a pass over all turns for each step, where this takes hundreds of steps
+//! a pass. Each network trains on one thread from its own seed, so the thread count changes nothing.
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use crate::analysis::Side;
+use crate::model::network::{Ensemble, FLOORS, Network, UNITS, Units, output};
+use crate::model::traits::{FIRST_OF_HISTORY, Fact, Facts};
+use crate::model::{Traits, softmax, strength};
+
+const BATCH: usize = 64;
+/// The share of turns shown without their history, so that the model can also judge a bare FEN.
+const WITHOUT_HISTORY: f64 = 0.05;
+/// A move's gradient below this is applied at this size, with a chance in proportion: the same on
+/// average, and far less work, since most legal moves are hopeless.
+const SMALL_GRADIENT: f32 = 0.01;
+const MOMENTUM: f32 = 0.9;
+const MEMORY: f32 = 0.998;
+
+struct Example {
+    facts: Facts,
+    played: usize,
+    strength: f32,
+}
+
+pub(super) fn train(settings: &Traits, sides: &[&Side]) -> Ensemble {
+    let examples: Vec<Example> = sides
+        .par_iter()
+        .flat_map_iter(|side| {
+            let strength = side.rating.map_or(0.0, strength) as f32;
+            side.turns.iter().map(move |turn| Example {
+                facts: Facts::of(&turn.situation),
+                played: turn.played,
+                strength,
+            })
+        })
+        .collect();
+    Ensemble(
+        (0..settings.members)
+            .into_par_iter()
+            .map(|seed| train_one(settings, &examples, seed as u64))
+            .collect(),
+    )
+}
+
+fn train_one(settings: &Traits, examples: &[Example], seed: u64) -> Network {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut network = Network(
+        (0..Network::ROWS).map(|_| std::array::from_fn(|_| random.random_range(-0.1..0.1))).collect(),
+    );
+    let [mut gradient, mut mean, mut square] = [(); 3].map(|()| vec![[0.0f32; UNITS]; Network::ROWS]);
+    let mut order: Vec<&Example> = examples.iter().collect();
+    let steps = (settings.epochs * examples.len().div_ceil(BATCH)) as f32;
+    let (mut step, mut unfilled) = (0.0, 1.0);
+    for _ in 0..settings.epochs {
+        order.shuffle(&mut random);
+        for batch in order.chunks(BATCH) {
+            for example in batch {
+                accumulate(&network, example, &mut gradient, &mut random);
+            }
+            step += 1.0;
+            unfilled *= MEMORY;
+            // Up over the first twentieth of the steps, then down to zero.
+            let rate = settings.learning_rate * (20.0 * step / steps).min(1.0 - step / steps);
+            let (shrink, pace) = (1.0 - rate * settings.weight_decay, rate * (1.0 - unfilled).sqrt());
+            let moments = mean.as_flattened_mut().iter_mut().zip(square.as_flattened_mut());
+            for ((weight, slope), (mean, square)) in
+                network.0.as_flattened_mut().iter_mut().zip(gradient.as_flattened_mut()).zip(moments)
+            {
+                // The constants keep unused weights' moments from sinking into slow subnormal numbers.
+                *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * *slope + 1e-20;
+                *square = MEMORY * *square + (1.0 - MEMORY) * *slope * *slope + 1e-20;
+                *weight = shrink * *weight - pace * *mean / (square.sqrt() + eps());
+                *slope = 0.0;
+            }
+        }
+    }
+    network.rounded()
+}
+
+fn eps() -> f32 {
+    static E: std::sync::LazyLock<f32> =
+        std::sync::LazyLock::new(|| std::env::var("EPS").map_or(0.02, |v| v.parse().unwrap()));
+    *E
+}
+
+/// Adds the gradient of one turn's log-loss.
+fn accumulate(network: &Network, example: &Example, gradient: &mut [Units], random: &mut ChaCha8Rng) {
+    let known = if random.random_bool(WITHOUT_HISTORY) { FIRST_OF_HISTORY } else { u16::MAX };
+    let head = network.head(example.strength);
+    let position = network.add([0.0; UNITS], example.facts.position(), known);
+    let sums: Vec<Units> = example.facts.moves().map(|row| network.add(position, row, known)).collect();
+    let mut p: Vec<f64> = sums.iter().map(|sums| output(sums, &head).into()).collect();
+    softmax(&mut p);
+    p[example.played] -= 1.0;
+
+    let spread = |gradient: &mut [Units], facts: &[Fact], by_sum: &Units| {
+        for fact in facts.iter().filter(|fact| fact.index < known) {
+            let value = fact.value();
+            gradient[usize::from(fact.index)]
+                .iter_mut()
+                .zip(by_sum)
+                .for_each(|(slope, by_sum)| *slope += value * by_sum);
+        }
+    };
+    let (mut by_position, mut by_head) = ([0.0; UNITS], [0.0; UNITS]);
+    for ((row, sums), error) in example.facts.moves().zip(&sums).zip(p) {
+        let mut error = error as f32;
+        if error.abs() < SMALL_GRADIENT {
+            if random.random::<f32>() * SMALL_GRADIENT >= error.abs() {
+                continue;
+            }
+            error = SMALL_GRADIENT.copysign(error);
+        }
+        let by_sum: Units =
+            std::array::from_fn(|unit| if sums[unit] > FLOORS[unit] { error * head[unit] } else { 0.0 });
+        for unit in 0..UNITS {
+            by_position[unit] += by_sum[unit];
+            by_head[unit] += error * sums[unit].max(FLOORS[unit]);
+        }
+        spread(gradient, row, &by_sum);
+    }
+    spread(gradient, example.facts.position(), &by_position);
+    for (unit, by_head) in by_head.iter().enumerate() {
+        gradient[Network::BASE][unit] += by_head;
+        gradient[Network::SLOPE][unit] += by_head * example.strength;
+    }
+}

@@ -1,0 +1,147 @@
+//! One game: its tags, and a main line that is legal by construction.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use shakmaty::{CastlingMode, Chess, Move, Position};
+
+use super::date::Period;
+
+pub(crate) type Tags = IndexMap<String, String>;
+
+/// A side of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Color {
+    /// The white pieces.
+    White,
+    /// The black pieces.
+    Black,
+}
+
+impl Color {
+    pub(crate) const BOTH: [Color; 2] = [Color::White, Color::Black];
+
+    /// The opposing side.
+    #[must_use]
+    pub fn other(self) -> Color {
+        self.pick(Color::Black, Color::White)
+    }
+
+    pub(crate) fn pick<T>(self, white: T, black: T) -> T {
+        match self {
+            Color::White => white,
+            Color::Black => black,
+        }
+    }
+}
+
+/// A game of standard chess or Chess960.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) tags: Tags,
+    pub(crate) start: Chess,
+    pub(crate) moves: Vec<Move>,
+}
+
+impl Game {
+    /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        known_tag(&self.tags, name)
+    }
+
+    /// The name of one side's player, or `?`.
+    pub fn name(&self, color: Color) -> &str {
+        self.tag(color.pick("White", "Black")).unwrap_or("?")
+    }
+
+    /// One side's listed rating.
+    pub fn rating(&self, color: Color) -> Option<u16> {
+        parse_rating(self.tag(color.pick("WhiteElo", "BlackElo"))?).filter(|&elo| elo > 0)
+    }
+
+    /// One side's FIDE id.
+    pub fn fide_id(&self, color: Color) -> Option<u64> {
+        let id = self.tag(color.pick("WhiteFideId", "BlackFideId"))?;
+        id.parse().ok().filter(|&id| id > 0)
+    }
+
+    /// The event's name, or `?`.
+    pub fn event(&self) -> &str {
+        self.tag("Event").unwrap_or("?")
+    }
+
+    /// When the game was played, as exactly as its tags say.
+    pub fn date(&self) -> Option<Period> {
+        ["Date", "UTCDate"].iter().find_map(|name| self.tag(name)?.parse().ok())
+    }
+
+    /// The number of moves made by both sides together.
+    pub fn plies(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Whether castling follows the rules of Chess960.
+    pub fn is_chess960(&self) -> bool {
+        self.castling() == CastlingMode::Chess960
+    }
+
+    pub(crate) fn castling(&self) -> CastlingMode {
+        self.start.castles().mode()
+    }
+
+    /// Who makes the move with this index.
+    pub(crate) fn mover(&self, ply: usize) -> Color {
+        let first = self.start.turn().fold_wb(Color::White, Color::Black);
+        if ply.is_multiple_of(2) { first } else { first.other() }
+    }
+
+    /// The position before each move, then the final one.
+    pub(crate) fn positions(&self) -> Vec<Chess> {
+        let mut position = self.start.clone();
+        let mut positions = vec![position.clone()];
+        for &played in &self.moves {
+            position.play_unchecked(played);
+            positions.push(position.clone());
+        }
+        positions
+    }
+
+    /// The players, event and round, for messages.
+    pub(crate) fn title(&self) -> String {
+        title(&self.tags)
+    }
+
+    /// How many opening plies the two games share, or `None` if they start differently.
+    pub(crate) fn shared_plies(&self, other: &Game) -> Option<usize> {
+        let shared = self.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b);
+        (self.start == other.start).then(|| shared.count())
+    }
+}
+
+pub(super) fn known_tag<'a>(tags: &'a Tags, name: &str) -> Option<&'a str> {
+    let (_, value) = tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+    let placeholder = value.chars().all(|c| matches!(c, '?' | '-' | '.' | '*' | ' '));
+    (!placeholder).then_some(value.trim())
+}
+
+/// A rating tag's number, with 0 for a player marked as unrated.
+pub(super) fn parse_rating(text: &str) -> Option<u16> {
+    if ["unrated", "unr", "unknown", "none", "n/a"].contains(&text.to_lowercase().as_str()) {
+        return Some(0);
+    }
+    // Lichess marks a provisional rating with a question mark.
+    let number = text.trim_end_matches('?').trim_end_matches(".0");
+    number.parse().ok().filter(|&elo| elo <= 4000)
+}
+
+pub(super) fn title(tags: &Tags) -> String {
+    let side = |name| known_tag(tags, name).unwrap_or("?");
+    let mut title = format!("{} - {}", side("White"), side("Black"));
+    if let Some(event) = known_tag(tags, "Event") {
+        title += &format!(", {event}");
+    }
+    if let Some(round) = known_tag(tags, "Round") {
+        title += &format!(", round {round}");
+    }
+    title
+}

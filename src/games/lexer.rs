@@ -1,0 +1,149 @@
+//! Splits PGN text into tags, words and brackets, and drops comments.
+//!
+//! General PGN readers pass over what they do not know, so `2. Sf3` becomes the pawn move `f3`
+//! or nothing at all. Here every word reaches the parser, which must account for it.
+
+use std::io::{self, BufRead};
+
+use super::lines::Lines;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Token {
+    Tag {
+        name: String,
+        value: String,
+    },
+    BrokenTag(String),
+    /// A move, move number, result or annotation; its text is in [`Lexer::word`].
+    Word,
+    Open,
+    Close,
+    BlankLine,
+    /// A comment, opened on this line, that ran into the next game or the end of the input.
+    OpenComment(usize),
+    End,
+}
+
+pub(super) struct Lexer<R> {
+    lines: Lines<R>,
+    line: String,
+    at: usize,
+    word_start: usize,
+}
+
+impl<R: BufRead> Lexer<R> {
+    pub fn new(reader: R) -> Self {
+        Lexer { lines: Lines::new(reader), line: String::new(), at: 0, word_start: 0 }
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.lines.number
+    }
+
+    pub fn word(&self) -> &str {
+        &self.line[self.word_start..self.at]
+    }
+
+    pub fn next(&mut self) -> io::Result<Token> {
+        loop {
+            let rest = self.line[self.at..].trim_start_matches(is_space);
+            self.at = self.line.len() - rest.len();
+            match rest.as_bytes().first() {
+                None | Some(b';') => {
+                    if !self.next_line()? {
+                        return Ok(Token::End);
+                    } else if self.line.starts_with('%') {
+                        self.at = self.line.len();
+                    } else if self.line.chars().all(is_space) {
+                        return Ok(Token::BlankLine);
+                    }
+                }
+                Some(b'{') => {
+                    let opened = self.line_number();
+                    if !self.skip_comment()? {
+                        return Ok(Token::OpenComment(opened));
+                    }
+                }
+                Some(&bracket @ (b'(' | b')')) => {
+                    self.at += 1;
+                    return Ok(if bracket == b'(' { Token::Open } else { Token::Close });
+                }
+                Some(b'[') if rest[1..].trim_start().starts_with(char::is_alphabetic) => {
+                    let (token, length) =
+                        tag(rest).unwrap_or_else(|| (Token::BrokenTag(rest.to_owned()), rest.len()));
+                    self.at += length;
+                    return Ok(token);
+                }
+                Some(_) => {
+                    let ends = |c| is_space(c) || matches!(c, '{' | '(' | ')' | '[' | ';' | '$' | '*');
+                    let end = rest.char_indices().skip(1).find(|&(_, c)| ends(c));
+                    self.word_start = self.at;
+                    self.at += end.map_or(rest.len(), |(index, _)| index);
+                    return Ok(Token::Word);
+                }
+            }
+        }
+    }
+
+    fn next_line(&mut self) -> io::Result<bool> {
+        self.at = 0;
+        self.lines.read(&mut self.line)
+    }
+
+    /// Stops short at an `Event` tag, so that one missing brace cannot swallow the next game.
+    fn skip_comment(&mut self) -> io::Result<bool> {
+        loop {
+            if let Some(end) = self.line[self.at..].find('}') {
+                self.at += end + 1;
+                return Ok(true);
+            }
+            if !self.next_line()? || self.line.trim_start_matches(is_space).starts_with("[Event \"") {
+                return Ok(false);
+            }
+        }
+    }
+}
+
+/// Also the byte-order marks and DOS end marks that joined files carry in their middle.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '“' | '”' | '„')
+}
+
+/// Reads the tag that opens `text`, and says how many bytes it takes.
+///
+/// The value ends at a quote followed by `]`, since exporters often leave inner quotes and a
+/// final backslash unescaped.
+fn tag(text: &str) -> Option<(Token, usize)> {
+    let (name, rest) = text[1..].split_once(is_quote)?;
+    let name = name.trim();
+    if name.contains(|c: char| c.is_whitespace() || c == ']') {
+        return None;
+    }
+    let mut value = String::new();
+    let mut ending_in_backslash = None;
+    let mut chars = rest.chars();
+    let length_if_closed = |after: &str| Some(text.len() - after.trim_start().strip_prefix(']')?.len());
+    let (value, length) = loop {
+        match chars.next() {
+            None => break ending_in_backslash?,
+            Some('\\') if chars.as_str().starts_with(['"', '\\']) => {
+                let escaped = chars.next()?;
+                if let ('"', None, Some(length)) =
+                    (escaped, &ending_in_backslash, length_if_closed(chars.as_str()))
+                {
+                    ending_in_backslash = Some((format!("{value}\\"), length));
+                }
+                value.push(escaped);
+            }
+            Some(c) => match length_if_closed(chars.as_str()).filter(|_| is_quote(c)) {
+                Some(length) => break (value, length),
+                None => value.push(c),
+            },
+        }
+    };
+    Some((Token::Tag { name: name.to_owned(), value: value.trim().to_owned() }, length))
+}

@@ -1,0 +1,35 @@
+//! Games and players: PGN in, and which of them are selected.
+//!
+//! ```
+//! use touchstone::games::{Color, Entry, PgnReader};
+//!
+//! let pgn = "[White \"A\"]\n[WhiteElo \"2200\"]\n\n1. e4 e5 2. Nf3 *";
+//! let Some(Ok(Entry::Game { game, .. })) = PgnReader::new(pgn.as_bytes()).next() else {
+//!     panic!("the text holds one game");
+//! };
+//! assert_eq!(game.plies(), 3);
+//! assert_eq!(game.rating(Color::White), Some(2200));
+//! ```
+
+mod date;
+pub(crate) mod duplicates;
+mod game;
+mod lexer;
+mod lines;
+pub(crate) mod name;
+pub(crate) mod notation;
+pub(crate) mod pace;
+mod pgn;
+mod players;
+mod selection;
+pub(crate) mod source;
+pub(crate) mod start;
+pub(crate) mod write;
+
+pub use date::Period;
+pub(crate) use game::Tags;
+pub use game::{Color, Game};
+pub use pace::Pace;
+pub use pgn::{Entry, PgnReader};
+pub use players::{Player, PlayerError, Players};
+pub use selection::{Rounds, Selection, SelectionError};

@@ -1,0 +1,134 @@
+//! Telling classical games from faster ones, which the same players play much worse.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Color, Game, name};
+
+/// Weekend events fit three classical games into a day, but not four.
+const CROWDED_DAY: usize = 4;
+
+/// How fast a game was played, as far as its tags say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pace {
+    /// At least 60 minutes for 60 moves, or no sign of anything else.
+    Classical,
+    /// More than 10 and less than 60 minutes for 60 moves.
+    Rapid,
+    /// At most 10 minutes for 60 moves.
+    Blitz,
+    /// Signs of something other than classical play: a tiebreak, an exhibition, correspondence,
+    /// or many games on one day.
+    Unclear,
+}
+
+impl fmt::Display for Pace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Pace::Classical => "classical",
+            Pace::Rapid => "rapid",
+            Pace::Blitz => "blitz",
+            Pace::Unclear => "unclear",
+        })
+    }
+}
+
+/// Each game's pace: from `TimeControl`, else the event's name, else the event's schedule.
+pub(crate) fn recognise(games: &[&Game]) -> Vec<Pace> {
+    let day = |game: &Game| game.date().filter(|date| date.is_day()).map(|date| date.first_day());
+    let mut games_on_day: HashMap<_, usize> = HashMap::new();
+    for game in games {
+        for color in Color::BOTH {
+            *games_on_day.entry((game.event(), day(game), game.name(color))).or_default() += 1;
+        }
+    }
+    let crowded: HashSet<_> = games_on_day
+        .into_iter()
+        .filter(|&((_, day, player), count)| day.is_some() && player != "?" && count >= CROWDED_DAY)
+        .map(|((event, day, _), _)| (event, day))
+        .collect();
+    let by_schedule = |game: &Game| {
+        if crowded.contains(&(game.event(), day(game))) { Pace::Unclear } else { Pace::Classical }
+    };
+    games
+        .iter()
+        .map(|game| {
+            game.tag("TimeControl")
+                .and_then(by_clock)
+                .or_else(|| by_name(game))
+                .unwrap_or_else(|| by_schedule(game))
+        })
+        .collect()
+}
+
+/// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`. FIDE's limits apply.
+fn by_clock(control: &str) -> Option<Pace> {
+    let first = control.split(':').next()?.rsplit('/').next()?;
+    let (base, increment) = first.split_once('+').unwrap_or((first, "0"));
+    let (base, increment): (f64, f64) = (base.trim().parse().ok()?, increment.trim().parse().ok()?);
+    // Arbiters often write minutes, so `90+30` says nothing certain.
+    if base <= 150.0 && increment >= 10.0 {
+        return None;
+    }
+    Some(match base + 60.0 * increment {
+        86_400.0.. => Pace::Unclear,
+        3600.0.. => Pace::Classical,
+        ..=600.0 => Pace::Blitz,
+        _ => Pace::Rapid,
+    })
+}
+
+fn by_name(game: &Game) -> Option<Pace> {
+    let words: Vec<String> =
+        ["Event", "EventType"].iter().filter_map(|tag| game.tag(tag)).flat_map(name::words).collect();
+    let has = |signs: &[&str]| words.iter().any(|word| signs.contains(&word.as_str()));
+    let blitz =
+        has(&["blitz", "bullet", "ultrabullet", "lightning", "armageddon", "relampago", "blitzschach"]);
+    let rapid =
+        has(&["rapid", "rapide", "rapido", "rapidplay", "active", "activo", "schnellschach", "semilampo"]);
+    let other = has(&[
+        "tb",
+        "tiebreak",
+        "tiebreaks",
+        "playoff",
+        "speed",
+        "blind",
+        "blindfold",
+        "simul",
+        "sim",
+        "corr",
+        "correspondence",
+    ]);
+    let online = game.tag("Site").is_some_and(|site| site.ends_with(" INT"));
+    match (blitz, rapid) {
+        (true, false) => Some(Pace::Blitz),
+        (false, true) => Some(Pace::Rapid),
+        _ => (blitz || other || online).then_some(Pace::Unclear),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_follow_the_limits_of_fide() {
+        let cases = [
+            ("180+2", Some(Pace::Blitz)),
+            ("600", Some(Pace::Blitz)),
+            ("900+10", Some(Pace::Rapid)),
+            ("1800+30", Some(Pace::Classical)),
+            ("40/7200:1800+30", Some(Pace::Classical)),
+            ("1/259200", Some(Pace::Unclear)),
+            ("90+30", None),
+            ("90 min", None),
+        ];
+        for (control, pace) in cases {
+            assert_eq!(by_clock(control), pace, "{control}");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Choosing games by event, date and round.
+
+use std::{ops::RangeInclusive, str::FromStr};
+
+use super::{Color, Game, Period, name};
+
+/// A filter that could not be understood.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SelectionError {
+    /// A date that is not written year first.
+    #[error("\"{0}\" is not a date; write the year first, as in 2013, 2013-04 or 2013-04-27")]
+    Date(String),
+    /// A list of rounds that is not numbers and ranges.
+    #[error("\"{0}\" is not a list of rounds; write 3, 1-5 or 1,3,7-9")]
+    Rounds(String),
+}
+
+/// A set of rounds, written `3`, `1-5` or `1,3,7-9`. Round `3.12` (board 12) is in round 3.
+#[derive(Clone, Debug)]
+pub struct Rounds(Vec<RangeInclusive<u32>>);
+
+impl FromStr for Rounds {
+    type Err = SelectionError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let range = |part: &str| {
+            let (first, last) = part.split_once('-').unwrap_or((part, part));
+            Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty())
+        };
+        let ranges: Option<_> = text.split(',').map(range).collect();
+        ranges.map(Rounds).ok_or_else(|| SelectionError::Rounds(text.to_owned()))
+    }
+}
+
+/// Which games, and whose side of them, to use. The default selects everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Only this player's side: a name or a FIDE id.
+    pub player: Option<String>,
+    /// Only sides that faced this player.
+    pub opponent: Option<String>,
+    /// Only this colour's side.
+    pub color: Option<Color>,
+    /// Only these events. Each is a whole name or, if no event has that name, a part of one.
+    pub events: Vec<String>,
+    /// Only games known to be played in or after this period.
+    pub from: Option<Period>,
+    /// Only games known to be played in or before this period.
+    pub to: Option<Period>,
+    /// Only these rounds.
+    pub rounds: Option<Rounds>,
+}
+
+impl Selection {
+    /// Whether each game passes the event, date and round filters; `None` where its tags do not say.
+    pub(crate) fn admits(&self, games: &[&Game]) -> Vec<Option<bool>> {
+        let events: Vec<String> = games.iter().map(|game| name::key(game.event())).collect();
+        let wanted: Vec<(String, bool)> = self
+            .events
+            .iter()
+            .map(|event| name::key(event))
+            .map(|key| (key.clone(), events.contains(&key)))
+            .collect();
+        let in_event = |event: &str| {
+            wanted.is_empty()
+                || wanted.iter().any(|(key, whole)| if *whole { event == key } else { event.contains(key) })
+        };
+        let verdict = |(game, event): (&&Game, &String)| {
+            let answers = [Some(in_event(event)), self.in_period(game), self.in_round(game)];
+            if answers.contains(&Some(false)) {
+                Some(false)
+            } else {
+                answers.iter().all(Option::is_some).then_some(true)
+            }
+        };
+        games.iter().zip(&events).map(verdict).collect()
+    }
+
+    fn in_period(&self, game: &Game) -> Option<bool> {
+        if self.from.is_none() && self.to.is_none() {
+            return Some(true);
+        }
+        let date = game.date()?;
+        let (first, last) =
+            (self.from.map_or([0; 3], Period::first_day), self.to.map_or([u16::MAX; 3], Period::last_day));
+        if date.last_day() < first || last < date.first_day() {
+            return Some(false);
+        }
+        (first <= date.first_day() && date.last_day() <= last).then_some(true)
+    }
+
+    fn in_round(&self, game: &Game) -> Option<bool> {
+        let Some(Rounds(ranges)) = &self.rounds else { return Some(true) };
+        let round = game.tag("Round")?.split('.').next()?.parse().ok()?;
+        Some(ranges.iter().any(|range| range.contains(&round)))
+    }
+}

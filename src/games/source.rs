@@ -1,0 +1,96 @@
+//! Turns paths into byte streams: files, folders, archives and standard input.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use walkdir::WalkDir;
+
+/// One thing found among the inputs.
+pub(crate) enum Source<'a> {
+    /// Decompressed bytes; UTF-16 has become UTF-8.
+    Stream(&'a mut dyn BufRead),
+    /// A file in a folder or archive whose name is not that of games or analysis.
+    Foreign,
+    Unreadable(io::Error),
+}
+
+type Visitor<'a> = dyn FnMut(&str, Source<'_>) + 'a;
+
+/// Calls `visitor` with the name and content of everything at `path`, in name order.
+pub(crate) fn visit(path: &Path, visitor: &mut Visitor<'_>) {
+    if !path.is_dir() {
+        return visit_file(path, visitor);
+    }
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|e| e.depth() == 0 || !is_hidden(&e.file_name().to_string_lossy())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if is_input(&entry.file_name().to_string_lossy()) => visit_file(entry.path(), visitor),
+            Ok(entry) => visitor(&entry.path().to_string_lossy(), Source::Foreign),
+            Err(error) => visitor(&path.to_string_lossy(), Source::Unreadable(error.into())),
+        }
+    }
+}
+
+fn visit_file(path: &Path, visitor: &mut Visitor<'_>) {
+    let mut name = path.to_string_lossy();
+    let visited = if name == "-" {
+        name = "standard input".into();
+        visit_stream(&name, io::stdin().lock(), visitor)
+    } else if name.to_lowercase().ends_with(".zip") {
+        File::open(path).and_then(|file| visit_zip(&name, file, visitor))
+    } else {
+        File::open(path).and_then(|file| visit_stream(&name, file, visitor))
+    };
+    if let Err(error) = visited {
+        visitor(&name, Source::Unreadable(error));
+    }
+}
+
+fn visit_zip(name: &str, file: File, visitor: &mut Visitor<'_>) -> io::Result<()> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+    for index in 0..archive.len() {
+        let member = archive.by_index(index)?;
+        let inner = member.name()?.into_owned();
+        if member.is_dir() || inner.split('/').any(is_hidden) {
+            continue;
+        }
+        let name = format!("{name}/{inner}");
+        if is_input(&inner) {
+            visit_stream(&name, member, visitor)?;
+        } else {
+            visitor(&name, Source::Foreign);
+        }
+    }
+    Ok(())
+}
+
+fn visit_stream<'a>(name: &str, mut raw: impl Read + 'a, visitor: &mut Visitor<'_>) -> io::Result<()> {
+    // niffler refuses a stream shorter than a magic number; such a stream is plain text.
+    let mut head = Vec::new();
+    let short = raw.by_ref().take(5).read_to_end(&mut head)? < 5;
+    let raw: Box<dyn Read + 'a> = Box::new(Cursor::new(head).chain(raw));
+    let plain = if short {
+        raw
+    } else if name.to_lowercase().ends_with(".zst") {
+        // By name, because Lichess's dumps open with a skippable frame that niffler does not know.
+        Box::new(zstd::Decoder::new(raw)?)
+    } else {
+        niffler::get_reader(raw).map_err(io::Error::other)?.0
+    };
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
+    visitor(name, Source::Stream(&mut BufReader::with_capacity(1 << 16, text)));
+    Ok(())
+}
+
+fn is_hidden(name: &str) -> bool {
+    (name.starts_with('.') && name != ".") || name == "__MACOSX"
+}
+
+fn is_input(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let packed = [".zst", ".gz", ".bz2"].iter().find_map(|end| name.strip_suffix(end));
+    [".pgn", ".pgn.txt", ".jsonl", ".zip"].iter().any(|end| packed.unwrap_or(&name).ends_with(end))
+}

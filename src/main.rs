@@ -1,0 +1,5 @@
+//! The `touchstone` command.
+
+fn main() -> std::process::ExitCode {
+    touchstone::cli::main()
+}

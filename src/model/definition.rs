@@ -1,0 +1,100 @@
+//! Models as users define them, in TOML.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Talk;
+
+const VERSION: i64 = 1;
+
+/// Why a model, or a part of one, is invalid.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ModelError(pub(crate) String);
+
+impl ModelError {
+    pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelError {
+        ModelError(format!(
+            "there is no {kind} \"{name}\"; choose from {}",
+            known.collect::<Vec<_>>().join(", ")
+        ))
+    }
+}
+
+/// The trait model, before it is fitted: how its networks are trained.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Traits {
+    /// How many networks are trained, from different seeds, and averaged.
+    pub(crate) members: usize,
+    pub(crate) epochs: usize,
+    pub(crate) learning_rate: f32,
+    pub(crate) weight_decay: f32,
+}
+
+/// A model of move choice, before it is fitted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Model {
+    /// A model of Regan's talk.
+    Talk(Talk),
+    /// Values at every depth, move traits, phase and rating, joined by a small network.
+    Traits(Traits),
+}
+
+impl Model {
+    /// Reads a definition such as those in `models/`.
+    ///
+    /// # Errors
+    /// If it is not valid, or is from a newer version.
+    pub fn from_toml(text: &str) -> Result<Model, ModelError> {
+        let mut table: toml::Table =
+            text.parse().map_err(|error: toml::de::Error| ModelError(error.to_string()))?;
+        if let Some(version) = table.remove("version").filter(|version| version.as_integer() != Some(VERSION))
+        {
+            return Err(ModelError(format!(
+                "it has version {version}, and this program reads version {VERSION}; upgrade Touchstone"
+            )));
+        }
+        table.entry("kind").or_insert("talk".into());
+        table.try_into::<Model>().map_err(|error| ModelError(error.to_string().trim().to_owned()))?.checked()
+    }
+
+    pub(crate) fn checked(self) -> Result<Model, ModelError> {
+        match self {
+            Model::Talk(talk) => talk.checked().map(Model::Talk),
+            Model::Traits(Traits { members: 1..=32, epochs: 1..=1000, learning_rate: 1e-6..=0.1, weight_decay: 0.0..=5.0 }) => Ok(self),
+            Model::Traits(_) => Err(ModelError(
+                "members must be 1 to 32, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 5".to_owned(),
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Model::Talk(talk) => talk.fmt(f),
+            Model::Traits(_) => f.write_str("the trait model"),
+        }
+    }
+}
+
+impl fmt::Display for Talk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.curve, self.relation, self.scale)?;
+        if !self.depths.is_empty() {
+            write!(
+                f,
+                ", depths {}",
+                self.depths.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+            )?;
+        }
+        if self.swing {
+            f.write_str(", swing")?;
+        }
+        self.tie.map_or(Ok(()), |_| f.write_str(", c tied to sigma"))
+    }
+}

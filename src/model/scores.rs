@@ -1,0 +1,80 @@
+//! What each test counts for a move.
+
+use serde::Serialize;
+
+use super::Scale;
+use crate::analysis::Spread;
+
+/// One blunder counts for no more than this, so that it cannot rule the sum.
+pub(crate) const MAX_ERROR: f64 = 1.5;
+/// Swing compares losses up to this size: which of two lost moves looked better means nothing.
+const MAX_SWING: f64 = 0.5;
+
+/// A sum over turns of a score of the move played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Test {
+    MoveMatch,
+    EqualValue,
+    ScaledError,
+    SwingCredit,
+}
+
+pub(crate) const TESTS: usize = 4;
+/// A move's score in each test, in the order of [`Test::ALL`].
+pub(crate) type Scores = [f64; TESTS];
+
+impl Test {
+    pub const ALL: [Test; TESTS] = [Test::MoveMatch, Test::EqualValue, Test::ScaledError, Test::SwingCredit];
+    /// The tests that the headline z averages.
+    pub const CLASSIC: [Test; 3] = [Test::MoveMatch, Test::EqualValue, Test::ScaledError];
+
+    /// 1 if a higher sum is stronger play, and −1 if it is weaker.
+    pub fn direction(self) -> f64 {
+        if self == Test::ScaledError { -1.0 } else { 1.0 }
+    }
+
+    /// The least and the most that its sum over so many turns can be.
+    pub fn bounds(self, turns: usize) -> [f64; 2] {
+        let per_turn = match self {
+            Test::MoveMatch | Test::EqualValue => [0.0, 1.0],
+            Test::ScaledError => [0.0, MAX_ERROR],
+            Test::SwingCredit => [-MAX_SWING, MAX_SWING],
+        };
+        per_turn.map(|bound| bound * turns as f64)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Test::MoveMatch => "the engine's move",
+            Test::EqualValue => "a move as good",
+            Test::ScaledError => "total error",
+            Test::SwingCredit => "credit for depth",
+        }
+    }
+}
+
+/// Every move's scores.
+pub(crate) fn scores(spread: &Spread, scale: &Scale) -> Vec<Scores> {
+    let moves = scale.losses(spread.values()).zip(swings(spread, scale)).enumerate();
+    moves
+        .map(|(index, (loss, swing))| {
+            // Only good moves earn credit, and only moves that turn out worse lose it.
+            let credit = if loss == 0.0 { swing } else { swing.min(0.0) };
+            [f64::from(index == 0), f64::from(loss == 0.0), loss.min(MAX_ERROR), credit]
+        })
+        .collect()
+}
+
+/// How much better each move is at the last depth than it looked, on average, at the earlier ones.
+pub(crate) fn swings(spread: &Spread, scale: &Scale) -> Vec<f64> {
+    let capped = |depth| scale.losses(spread.at_depth(depth)).map(|loss| loss.min(MAX_SWING));
+    let mut swings = vec![0.0; spread.values().len()];
+    let last: Vec<f64> = capped(spread.depth()).collect();
+    for depth in 1..spread.depth() {
+        for ((swing, early), last) in swings.iter_mut().zip(capped(depth)).zip(&last) {
+            *swing += (early - last) / (spread.depth() - 1) as f64;
+        }
+    }
+    swings
+}

@@ -1,0 +1,145 @@
+//! The facts about a move and its position that the trait model weighs.
+//!
+//! A fit stores its weights under these names. A released name keeps its meaning for good: to
+//! change a trait, add one under a new name, which older fits give no weight.
+
+mod board;
+mod history;
+mod motion;
+mod values;
+
+use shakmaty::{Role, Square};
+
+use crate::analysis::Situation;
+
+/// Values are stored in units of 1/2048, which halves memory and hides rounding in logarithms.
+const UNIT: f32 = 2048.0;
+
+/// One trait's index and its value, which is not zero.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fact {
+    pub index: u16,
+    value: i16,
+}
+
+impl Fact {
+    pub fn value(self) -> f32 {
+        f32::from(self.value) * UNIT.recip()
+    }
+}
+
+/// Declares the traits, by the reason under which `predict` reports them. `[n]` makes a family of n.
+macro_rules! traits {
+    ($($reason:literal: $($name:ident $([$count:literal])?),+;)+) => {
+        #[derive(Clone, Copy)]
+        enum Trait { $($($name),+),+ }
+        const DECLARED: &[(&str, &str, usize)] = &[$($(($reason, stringify!($name), 1 $(* $count)?)),+),+];
+    };
+}
+
+traits! {
+    "position": Always, Advantage, Imbalance, HiddenAdvantage, Gap, ShallowGap, Choice, ShallowChoice, Stability,
+        LegalMoves, MoveNumber, NearMoveForty, AfterMoveForty, Pieces, Pawns, Queens, Material, InCheck,
+        QuietMoves, Endangered, Opportunity;
+    "deep value": DeepLoss[4], DeepBest[4], Error, Rank[5], LogRank, Tied;
+    "shallow value": ShallowLoss[6], ShallowBest[6], FirstError, FirstRank, WideRank;
+    "value across depths": MeanLoss, LeastLoss, MostLoss, MeanShare, MeanRank;
+    "rival moves": PieceLoss, BestOfPiece, PieceShare, SquareLoss, SquareShare, BestCapture;
+    "piece and square": Piece[6], To[192], From[192], Castles, Promotes, Underpromotes, LosesCastling, Develops;
+    "direction": Advance, Retreat, Sideways, Length, Centralises, TowardsEnemyKing, NearEnemyKing, NearOwnKing;
+    "capture or check": Takes[5], Capture, Gain, EvenTrade, CheapestCapturer, Check, DiscoveredCheck;
+    "safety": Sacrifice, Unsafe, EntersAttack, Defended, LeavesAttack, Escapes, LeavesPawnAttack, Rescues, Abandons,
+        LeftHanging, OffersTrade, OffersQueens, Protects, Blocks;
+    "threat": Threat, MakesThreat, AttacksPieces, AttacksQueen, KingPressure, Pins;
+    "activity": Mobility, TeamMobility, OpenFile, HalfOpenFile, Battery, Outpost, Blockades;
+    "pawn play": DoubleStep, PawnBreak, PawnTension, PassedPawn, PawnRank, ShelterPawn, DoublesPawn, Supported;
+    // Everything from here on needs the game's earlier moves.
+    "position": KnowsHistory, AfterCapture, AfterPawnMove, Windfall, KnowsLastTurn;
+    "opponent's last move": Recapture, TakesLastMoved, AttacksLastMoved, NearLastMove, FromNearLastMove, NewlyAttacked,
+        EntersVacated, NearEarlierReply;
+    "own last move": SamePiece, Undoes, NearOwnLast, FollowsIntoVacated, SamePieceEarlier, SameRole, LineOpened, CarriesOutThreat;
+    "options last turn": NewMove, OldLoss, OldFirstLoss, OldBest, OldShare, Improved;
+}
+
+/// Where each declared trait's indices start.
+const OFFSETS: [usize; DECLARED.len() + 1] = {
+    let mut offsets = [0; DECLARED.len() + 1];
+    let mut index = 0;
+    while index < DECLARED.len() {
+        offsets[index + 1] = offsets[index] + DECLARED[index].2;
+        index += 1;
+    }
+    offsets
+};
+pub(crate) const COUNT: usize = OFFSETS[DECLARED.len()];
+/// The first index of the traits that a bare FEN cannot give.
+pub(crate) const FIRST_OF_HISTORY: u16 = OFFSETS[Trait::KnowsHistory as usize] as u16;
+
+/// The name and the reason of each trait, by index.
+pub(crate) fn names() -> impl Iterator<Item = (String, &'static str)> {
+    DECLARED.iter().flat_map(|&(reason, name, count)| {
+        (0..count).map(move |member| {
+            (if count == 1 { name.to_owned() } else { format!("{name}.{member}") }, reason)
+        })
+    })
+}
+
+/// The facts of one turn: a row for the position, then a row for each move.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Facts {
+    facts: Vec<Fact>,
+    ends: Vec<u32>,
+}
+
+impl Facts {
+    pub fn of(situation: &Situation) -> Facts {
+        let values = values::Ladder::new(situation);
+        let board = motion::Survey::new(&situation.position);
+        let past = history::Past::new(situation);
+        let mut facts = Facts::default();
+        values.describe_position(&mut facts);
+        board.describe_position(&mut facts);
+        past.describe_position(&mut facts);
+        facts.ends.push(facts.facts.len() as u32);
+        for (index, &legal) in situation.moves.iter().enumerate() {
+            values.describe(index, &mut facts);
+            board.describe(legal, &mut facts);
+            past.describe(index, legal, &mut facts);
+            facts.ends.push(facts.facts.len() as u32);
+        }
+        facts.facts.shrink_to_fit();
+        facts
+    }
+
+    pub fn position(&self) -> &[Fact] {
+        &self.facts[..self.ends[0] as usize]
+    }
+
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = &[Fact]> {
+        self.ends.windows(2).map(|ends| &self.facts[ends[0] as usize..ends[1] as usize])
+    }
+
+    fn set(&mut self, name: Trait, value: impl Into<f64>) {
+        self.set_member(name, 0, value);
+    }
+
+    fn set_member(&mut self, name: Trait, member: usize, value: impl Into<f64>) {
+        debug_assert!(member < DECLARED[name as usize].2);
+        let value = (value.into() * f64::from(UNIT)).round() as i16;
+        if value != 0 {
+            self.facts.push(Fact { index: (OFFSETS[name as usize] + member) as u16, value });
+        }
+    }
+}
+
+/// 1 for the same square, fading to 0 at four king's steps.
+fn nearness(a: Square, b: Square) -> f64 {
+    (1.0 - f64::from(a.distance(b)) / 4.0).max(0.0)
+}
+
+fn role_index(role: Role) -> usize {
+    role as usize - 1
+}
+
+#[cfg(test)]
+mod tests;

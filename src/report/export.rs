@@ -1,0 +1,134 @@
+//! One flat row for each legal move of each turn that counts. See `docs/formats.md`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shakmaty::{EnPassantMode, fen::Fen};
+
+use crate::analysis::{Side, Turn};
+use crate::fit::{Fit, predictor::Predictor};
+use crate::model::{Scale, scores::swings};
+
+const SIDES_AT_ONCE: usize = 16;
+
+type Row = IndexMap<String, Value>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Csv,
+    /// One array of objects.
+    Json,
+    JsonLines,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Format> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        match name.rsplit('.').find(|part| !["gz", "zst", "bz2"].contains(part))? {
+            "csv" => Some(Format::Csv),
+            "json" => Some(Format::Json),
+            "jsonl" | "ndjson" => Some(Format::JsonLines),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct Export<'a> {
+    pub sides: &'a [Side],
+    /// Without one, probabilities are left empty.
+    pub basis: Option<(&'a Predictor, Option<&'a Fit>)>,
+    pub rating: Option<u16>,
+}
+
+impl Export<'_> {
+    fn rating(&self, side: &Side) -> Option<f64> {
+        self.rating.map(f64::from).or(side.rating)
+    }
+
+    /// The predictor, if it speaks for this side's rating.
+    pub fn predictor(&self, side: &Side) -> Option<&Predictor> {
+        let (predictor, fit) = self.basis?;
+        fit.is_none_or(|fit| self.rating(side).is_some_and(|rating| fit.covers(rating))).then_some(predictor)
+    }
+
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let mut first = true;
+        for batch in self.sides.chunks(SIDES_AT_ONCE) {
+            let rows: Vec<Row> = batch
+                .par_iter()
+                .flat_map_iter(|side| side.turns.iter().flat_map(|turn| self.rows(side, turn)))
+                .collect();
+            if format == Format::Csv {
+                let mut table = csv::Writer::from_writer(&mut *out);
+                for row in &rows {
+                    if std::mem::take(&mut first) {
+                        table.write_record(row.keys())?;
+                    }
+                    table.write_record(row.values().map(cell))?;
+                }
+                table.flush()?;
+                continue;
+            }
+            for row in &rows {
+                let opening = if std::mem::take(&mut first) { "[" } else { "," };
+                writeln!(
+                    out,
+                    "{}{}",
+                    if format == Format::Json { opening } else { "" },
+                    serde_json::to_string(row)?
+                )?;
+            }
+        }
+        if format == Format::Json { writeln!(out, "]") } else { Ok(()) }
+    }
+
+    fn rows(&self, side: &Side, turn: &Turn) -> Vec<Row> {
+        let (situation, spread, rating) = (&turn.situation, turn.spread(), self.rating(side));
+        let scale = self.basis.map_or(Scale::log(), |(predictor, _)| predictor.scale());
+        let p = self
+            .predictor(side)
+            .map(|predictor| predictor.forecast(situation).at(rating.unwrap_or_default()));
+        let (swings, fen) = (
+            swings(spread, scale),
+            Fen::from_position(&situation.position, EnPassantMode::Legal).to_string(),
+        );
+        let row = |(index, (uci, san)): (usize, (String, String))| {
+            let cells = [
+                ("game", json!(side.game_index + 1)),
+                ("event", json!(side.game.event())),
+                ("round", json!(side.game.tag("Round"))),
+                ("player", json!(side.player)),
+                ("rating", json!(rating.map(|rating| rating as u16))),
+                ("color", json!(side.color)),
+                ("ply", json!(turn.ply)),
+                ("move_number", json!(situation.move_number())),
+                ("fen", json!(fen)),
+                ("rank", json!(index + 1)),
+                ("move", json!(uci)),
+                ("san", json!(san)),
+                ("played", json!(u8::from(index == turn.played))),
+                ("value", json!(spread.values()[index])),
+                ("delta", json!(scale.loss(spread.best(), spread.values()[index]))),
+                ("swing", json!(swings[index])),
+                ("probability", json!(p.as_ref().map(|p| p[index]))),
+            ];
+            let by_depth = (1..=spread.depth())
+                .map(|depth| (format!("value_{depth}"), json!(spread.at_depth(depth)[index])));
+            cells.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(by_depth).collect()
+        };
+        situation.uci().into_iter().zip(situation.san()).enumerate().map(row).collect()
+    }
+}
+
+/// A spreadsheet would run text that starts like a formula, so an apostrophe goes before it.
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
+    }
+}

@@ -1,0 +1,118 @@
+//! Fitted parameters, as text.
+
+use super::text::{count, optional, paragraph, table};
+use crate::assess::diagnostics::Falloff;
+use crate::fit::{Estimate, Fit, Method};
+use crate::model::Talk;
+
+pub(super) fn range(interval: Option<[f64; 2]>, decimals: usize) -> String {
+    interval.map_or_else(|| "-".to_owned(), |[low, high]| format!("{low:.decimals$} to {high:.decimals$}"))
+}
+
+pub(crate) fn estimate(model: &Talk, estimate: &Estimate) -> String {
+    let method = match estimate.method {
+        Method::Likelihood => "maximum likelihood",
+        Method::Percentile => "percentiles",
+        Method::LeastSquares => "least squares",
+    };
+    let row = |name: &str, value: f64, error, interval| {
+        vec![name.to_owned(), format!("{value:.5}"), optional(error, 5), range(interval, 5)]
+    };
+    let mut rows = vec![
+        row("sigma", estimate.sigma, estimate.sigma_se, estimate.sigma_interval),
+        row("c", estimate.c, estimate.c_se, estimate.c_interval),
+    ];
+    if let Some(drawn) = &estimate.bootstrap {
+        rows.push(row(
+            "sigma, by bootstrap",
+            estimate.sigma,
+            Some(drawn.sigma_se),
+            Some(drawn.sigma_interval),
+        ));
+        rows.push(row("c, by bootstrap", estimate.c, Some(drawn.c_se), Some(drawn.c_interval)));
+    }
+    rows.extend(
+        estimate
+            .depth_weights
+            .iter()
+            .map(|(depth, weight)| vec![format!("weight of depth {depth}"), format!("{weight:.5}")]),
+    );
+    rows.extend(estimate.swing.map(|swing| vec!["swing".to_owned(), format!("{swing:.5}")]));
+    let mut notes = vec![format!("Log-loss: {:.6} nats a move.", estimate.log_loss)];
+    if let Some((correlation, slope)) = estimate.correlation.zip(estimate.ridge_slope) {
+        notes.push(format!("The estimates have correlation {correlation:.2}, along a ridge of slope {slope:.3} in logarithms."));
+    }
+    if !estimate.clustered_by_game {
+        notes.push(
+            "With fewer than 20 games, the standard errors treat turns as independent, and are too small."
+                .to_owned(),
+        );
+    }
+    if estimate.fallback_turns > 0 {
+        notes.push(format!(
+            "The relation has no proper solution in {}, which fall back to the nearest ratios.",
+            count(estimate.fallback_turns, "turn")
+        ));
+    }
+    if let Some(drawn) = estimate.bootstrap.as_ref().filter(|drawn| drawn.unsettled > 0) {
+        notes.push(format!(
+            "{} of the {} bootstrap fits did not plainly converge.",
+            drawn.unsettled, drawn.draws
+        ));
+    }
+    notes.extend(estimate.status.advice().map(|advice| format!("Warning: {advice}.")));
+    format!(
+        "{}\n{}\n{}",
+        paragraph(&format!(
+            "{model}, fitted by {method} to {} in {}",
+            count(estimate.turns, "turn"),
+            count(estimate.games, "game")
+        )),
+        table(&["parameter", "estimate", "standard error", "95% interval"], "lrrr", rows),
+        paragraph(&notes.join(" "))
+    )
+}
+
+pub(crate) fn falloff(rows: &[Falloff]) -> String {
+    let row = |row: &Falloff| {
+        vec![
+            row.standing.to_owned(),
+            row.turns.to_string(),
+            format!("{:.1}", row.predicted),
+            format!("{:.1}", row.actual),
+            optional(row.ratio, 2),
+        ]
+    };
+    table(&["falloff, in pawns", "turns", "predicted", "actual", "ratio"], "lrrrr", rows.iter().map(row))
+}
+
+pub(crate) fn calibration(fit: &Fit) -> String {
+    let (made, [low, high]) = (&fit.provenance, fit.ratings);
+    let summary = format!(
+        "Model: {}. Engine: {}. Made on {} turns by {} players in {} of {} chess; it covers ratings {low} to {high}.",
+        fit.predictor.definition(),
+        fit.judge,
+        made.turns,
+        made.players,
+        count(made.events, "event"),
+        fit.pace
+    );
+    let columns = if fit.predictor.parameters(low).is_some() { 4 } else { 2 };
+    let rows = (low as u32..=high as u32).step_by(200).map(f64::from).map(|rating| {
+        let shape = fit
+            .predictor
+            .parameters(rating)
+            .into_iter()
+            .flat_map(|at| [at.sigma, at.c])
+            .map(|value| format!("{value:.4}"));
+        [rating.to_string(), format!("{:.0}", fit.noise.headline.doubt(rating))]
+            .into_iter()
+            .chain(shape)
+            .collect()
+    });
+    format!(
+        "{}\n{}",
+        paragraph(&summary),
+        table(&["rating", "doubt in rating", "sigma", "c"][..columns], "rrrr", rows)
+    )
+}

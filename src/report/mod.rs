@@ -1,0 +1,11 @@
+//! Results as people and programs read them: text, tables and plots.
+
+pub(crate) mod assessment;
+pub(crate) mod export;
+pub(crate) mod file;
+pub(crate) mod fit;
+pub(crate) mod games;
+pub(crate) mod plot;
+pub(crate) mod prediction;
+pub(crate) mod text;
+pub(crate) mod validation;

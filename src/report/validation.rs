@@ -1,0 +1,91 @@
+//! Validations and rankings of models, as text.
+
+use super::fit::{falloff, range};
+use super::text::{optional, paragraph, percent, table};
+use crate::assess::null::Null;
+use crate::assess::ranking::Standing;
+use crate::assess::validation::Validation;
+use crate::fit::Status;
+
+fn points(interval: Option<[f64; 2]>) -> String {
+    range(interval.map(|ends| ends.map(|share| 100.0 * share)), 1)
+}
+
+pub(crate) fn text(validation: &Validation) -> String {
+    let how = match (&validation.fit, validation.folds) {
+        (Some(fit), _) => format!("the fit {fit}"),
+        (None, folds) => format!("refitted in {} folds by event", folds.unwrap_or_default()),
+    };
+    let summary = format!(
+        "Model: {}, {how}. Scored on {} turns by {} players. Intervals are 95%, from a bootstrap by event.",
+        validation.model, validation.turns, validation.players
+    );
+    let measures = [
+        vec![
+            "log-loss, nats a move".to_owned(),
+            format!("{:.4}", validation.log_loss),
+            range(validation.log_loss_interval, 4),
+        ],
+        vec!["  before the correction".to_owned(), format!("{:.4}", validation.uncorrected_log_loss)],
+        vec!["likeliest move played".to_owned(), percent(validation.top1), points(validation.top1_interval)],
+    ];
+    let rates = validation.match_rates.iter().map(|rate| {
+        let bias = format!("{:+.1}", 100.0 * (rate.expected - rate.actual));
+        vec![
+            rate.group.clone(),
+            rate.turns.to_string(),
+            percent(rate.expected),
+            percent(rate.actual),
+            bias,
+            points(rate.bias_interval),
+        ]
+    });
+    let mut nulls: Vec<(String, &Null)> = vec![("overall".to_owned(), &validation.null)];
+    nulls.extend(validation.null_unseen.iter().map(|null| ("  unseen events".to_owned(), null)));
+    nulls.extend(validation.null_by_band.iter().map(|(band, null)| (format!("  {band}"), null)));
+    nulls.extend(validation.null_by_test.iter().map(|(test, null)| (test.label().to_owned(), null)));
+    nulls.push(("overall, textbook".to_owned(), &validation.null_textbook));
+    let nulls = nulls.into_iter().map(|(name, null)| {
+        let (mean, sd) = (
+            [optional(null.mean, 2), range(null.mean_interval, 2)],
+            [optional(null.sd, 2), range(null.sd_interval, 2)],
+        );
+        [[name, null.players.to_string()], mean, sd, [null.above_2_5.to_string(), optional(null.highest, 2)]]
+            .concat()
+    });
+    [
+        paragraph(&summary),
+        table(&["measure", "value", "interval"], "lrr", measures),
+        table(&["engine matches", "turns", "expected", "actual", "bias", "interval"], "lrrrrr", rates),
+        table(&["z", "players", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
+        falloff(&validation.falloff),
+    ]
+    .join("\n")
+}
+
+pub(crate) fn ranking(standings: &[Standing]) -> String {
+    let rows = standings.iter().map(|standing| {
+        let status = match standing.status {
+            Status::Converged => "",
+            Status::AtBound => "c at bound",
+            Status::Ridge => "ran off",
+            Status::NotConverged => "not converged",
+        };
+        vec![
+            standing.model.clone(),
+            format!("{:.4}", standing.log_loss),
+            range(standing.behind_interval, 3),
+            percent(standing.top1),
+            format!("{:+.1}", 100.0 * standing.match_bias),
+            format!("{:.1}", 100.0 * standing.worst_match_bias),
+            standing.bias_rank.to_string(),
+            status.to_owned(),
+        ]
+    });
+    let legend = "All figures are on held-out events, without the correction that `calibrate` adds. Behind: the 95% interval of the \
+                  log-loss less the best model's. Bias: expected less actual engine matches, in points. Worst: its largest size in any \
+                  rating band or phase.";
+    table(&["model", "log-loss", "behind", "top-1", "bias", "worst", "rank by bias", "fit"], "lrrrrrrl", rows)
+        + "\n"
+        + &paragraph(legend)
+}
