@@ -1,4 +1,29 @@
 //! Measures chess skill from the moves themselves, after Kenneth Regan.
+//!
+//! A UCI [`engine`] values every legal move of some [`games`]. From that [`analysis`], a
+//! [`model`] with a [`fit`] says how likely a player of each rating is to choose each move, and
+//! [`assess`] compares the moves played with that expectation.
+//!
+//! ```no_run
+//! use touchstone::analysis::{Analyzer, Corpus};
+//! use touchstone::assess::Assessment;
+//! use touchstone::engine::{Engine, Plan};
+//! use touchstone::fit::Fit;
+//! use touchstone::games::Selection;
+//!
+//! let mut corpus = Corpus::read(&["games/sample.pgn"])?;
+//! let mut selection = Selection::default();
+//! selection.player = Some("Simulated 2200".to_owned());
+//! corpus.select(&selection)?;
+//!
+//! let mut analyzer = Analyzer::new(Engine::find()?, Plan::screen(), 2, Some("cache".as_ref()))?;
+//! analyzer.complete(&mut corpus, &|done, total| eprintln!("{done}/{total}"))?;
+//!
+//! let fit = Fit::shipped_for(analyzer.judge()).ok_or("no fit is shipped for this engine")?;
+//! let assessment = Assessment::new(&corpus.sides(fit.rules()), analyzer.judge(), &fit, None);
+//! println!("{:?}", assessment.tests.move_match);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod analysis;
 pub mod assess;

@@ -190,7 +190,7 @@ impl Assessment {
                 interval: None,
                 z: None,
             };
-            let Some(games) = evidence.as_ref().filter(|_| turns > 0) else { return found };
+            let Some(games) = evidence.as_ref().filter(|_| turns > 0 && predictor.is_some_and(|model| model.tests().contains(&test))) else { return found };
             let terms = Statistic::Test(test).terms(games);
             let expected: f64 = games.iter().map(|game| game.expected[test as usize]).sum();
             let independent_sd = terms.iter().map(|term| term.variance).sum::<f64>().sqrt();

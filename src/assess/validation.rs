@@ -79,6 +79,7 @@ struct Scored {
     /// The headline z, each test's z, and the headline's textbook z; `None` with too few turns.
     z: Option<Vec<f64>>,
     seen: bool,
+    tests: &'static [Test],
 }
 
 impl Scored {
@@ -94,7 +95,7 @@ impl Scored {
         );
         Scored {
             z: (trial.turns >= LEAST_TURNS).then_some(z),
-            seen: sides.iter().any(|side| fit.has_seen(side)),
+            seen: sides.iter().any(|side| fit.has_seen(side)), tests: fit.predictor.tests(),
             trial,
         }
     }
@@ -211,8 +212,7 @@ impl Validation {
                 .zip(0..)
                 .map(|(name, index)| (name, null(0, &|scored| band(scored.trial.rating) == index)))
                 .collect(),
-            null_by_test: Test::ALL
-                .into_iter()
+            null_by_test: scored[0].tests.iter().copied()
                 .zip(1..)
                 .map(|(test, index)| (test, null(index, &|_| true)))
                 .collect(),

@@ -1,6 +1,6 @@
 //! `touchstone games`
 
-use super::{Console, input_args::InputArgs};
+use super::{Console, input_args::{self, InputArgs}};
 use crate::analysis::Corpus;
 use crate::report::games::Inventory;
 
@@ -22,6 +22,9 @@ impl Args {
         // With no game to select from, the reasons for that are the result.
         if corpus.games().len() > 0 || corpus.notices().is_empty() {
             self.input.select(&mut corpus)?;
+        }
+        if console.json {
+            input_args::warn_of_notices(&corpus);
         }
         let inventory = Inventory::of(&corpus);
         console.print(&inventory, || inventory.text(if self.all { usize::MAX } else { MOST_ROWS }))

@@ -61,21 +61,7 @@ impl InputArgs {
     /// Reads and selects the games, and warns of whatever was left out.
     pub fn load(&self) -> anyhow::Result<Corpus> {
         let mut corpus = Corpus::read(&self.inputs)?;
-        let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
-        let rest = "`touchstone games --all` lists them";
-        for (kind, verb) in [
-            (NoticeKind::Broken, "skipped "),
-            (NoticeKind::Oddity, ""),
-            (NoticeKind::Ignored, "passed over "),
-        ] {
-            console::warn_of(
-                &of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(),
-                rest,
-            );
-        }
-        if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
-            console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));
-        }
+        warn_of_notices(&corpus);
         self.select(&mut corpus)?;
         match self.time_control {
             Some(PaceArg::Classical) => corpus.set_pace(Pace::Classical),
@@ -114,4 +100,22 @@ impl InputArgs {
         corpus.select(&selection)?.iter().for_each(|warning| console::warn(warning));
         Ok(())
     }
+}
+
+pub(super) fn warn_of_notices(corpus: &Corpus) {
+        let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
+        let rest = "`touchstone games --all` lists them";
+        for (kind, verb) in [
+            (NoticeKind::Broken, "skipped "),
+            (NoticeKind::Oddity, ""),
+            (NoticeKind::Ignored, "passed over "),
+        ] {
+            console::warn_of(
+                &of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(),
+                rest,
+            );
+        }
+        if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
+            console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));
+        }
 }

@@ -7,7 +7,7 @@ use super::solve::{Line, Problem};
 use super::{Choices, FitError, Method, Status, train};
 use crate::analysis::{Side, Situation};
 use crate::model::network::Ensemble;
-use crate::model::scores::{Scores, scores};
+use crate::model::scores::{Scores, Test, scores};
 use crate::model::talk::Parameters;
 use crate::model::traits::Facts;
 use crate::model::{Model, Scale, Talk, Traits, strength};
@@ -105,6 +105,14 @@ impl Predictor {
         }
     }
 
+    /// The tests that it can predict. A model of one depth knows nothing of swing.
+    pub fn tests(&self) -> &'static [Test] {
+        match &self.model {
+            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } if definition.components() == 1 && !definition.swing => &Test::CLASSIC,
+            _ => &Test::ALL,
+        }
+    }
+
     /// Does the part of a prediction that is the same at every rating.
     pub fn forecast(&self, situation: &Situation) -> Forecast<'_> {
         let inputs = match &self.model {
@@ -113,12 +121,9 @@ impl Predictor {
             }
             Fitted::Traits { networks, .. } => networks.odds(&Facts::of(situation)).into_flattened(),
         };
-        Forecast {
-            predictor: self,
-            inputs,
-            scores: scores(situation.spread(), self.scale()),
-            move_number: situation.move_number(),
-        }
+        let mut scores = scores(situation.spread(), self.scale());
+        scores.iter_mut().for_each(|scores| scores[self.tests().len()..].fill(0.0));
+        Forecast { predictor: self, inputs, scores, move_number: situation.move_number() }
     }
 
     /// For each move, the reasons for its log-odds against the average candidate, largest first.
@@ -138,6 +143,7 @@ impl Predictor {
 pub(crate) struct Forecast<'a> {
     predictor: &'a Predictor,
     inputs: Vec<f64>,
+    /// Zero in any test that the model cannot predict, so that the correction leaves it alone.
     pub scores: Vec<Scores>,
     pub move_number: u32,
 }

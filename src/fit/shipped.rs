@@ -50,3 +50,38 @@ impl Fit {
         fits_of(DEFAULT_MODEL).find(|fit| fit.judge.matches(judge))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::{Corpus, Rules};
+
+    #[test]
+    fn every_shipped_file_is_embedded_and_reads_back_unchanged() {
+        for (folder, embedded) in [("models", MODELS), ("fits", FITS)] {
+            assert_eq!(std::fs::read_dir(folder).unwrap().count(), embedded.len());
+        }
+        for name in model_names() {
+            let definition = serde_json::to_value(model(name)).unwrap();
+            assert!(fits_of(name).all(|fit| serde_json::to_value(fit.predictor.definition()).unwrap() == definition));
+        }
+        for (name, text) in FITS {
+            let fit = Fit::shipped(name).unwrap();
+            assert!(fit.name == *name && fit.validation.is_some() && fit.judge.engine.fingerprint.is_some());
+            assert!(fit.to_json().lines().eq(text.lines()), "{name}");
+        }
+    }
+
+    #[test]
+    fn reasons_add_up_to_the_difference_in_log_odds() {
+        let mut predictor = Fit::shipped("sf15.1-screen").unwrap().predictor;
+        predictor.correction = None;
+        for turn in &Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(&Rules::default())[0].turns {
+            let (p, reasons) = (predictor.forecast(&turn.situation).at(1900.0), predictor.reasons(&turn.situation, 1900.0).unwrap());
+            let total = |index: usize| reasons[index].iter().map(|(_, part)| part).sum::<f64>();
+            for index in (1..p.len()).filter(|&index| p[index].min(p[0]) > 0.01) {
+                assert!(((p[index] / p[0]).ln() - (total(index) - total(0))).abs() < 1e-3);
+            }
+        }
+    }
+}

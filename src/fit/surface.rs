@@ -3,7 +3,7 @@
 use super::{Choices, Estimate};
 use crate::model::talk::Parameters;
 
-const STEPS: usize = 17;
+const STEPS: usize = 11;
 
 /// Log-losses at points evenly spaced in ln σ and ln c.
 pub(crate) struct Surface {

@@ -21,6 +21,8 @@ const WITHOUT_HISTORY: f64 = 0.05;
 const SMALL_GRADIENT: f32 = 0.01;
 const MOMENTUM: f32 = 0.9;
 const MEMORY: f32 = 0.998;
+/// Adam's ε. This large, it keeps rare traits from taking full-size steps on a few examples.
+const DAMPING: f32 = 0.2;
 
 struct Example {
     facts: Facts,
@@ -56,6 +58,8 @@ fn train_one(settings: &Traits, examples: &[Example], seed: u64) -> Network {
     let [mut gradient, mut mean, mut square] = [(); 3].map(|()| vec![[0.0f32; UNITS]; Network::ROWS]);
     let mut order: Vec<&Example> = examples.iter().collect();
     let steps = (settings.epochs * examples.len().div_ceil(BATCH)) as f32;
+    // For each pass and not each step, so that it acts as a fixed prior, which more games outweigh.
+    let decay = settings.weight_decay * settings.epochs as f32 / steps;
     let (mut step, mut unfilled) = (0.0, 1.0);
     for _ in 0..settings.epochs {
         order.shuffle(&mut random);
@@ -67,7 +71,7 @@ fn train_one(settings: &Traits, examples: &[Example], seed: u64) -> Network {
             unfilled *= MEMORY;
             // Up over the first twentieth of the steps, then down to zero.
             let rate = settings.learning_rate * (20.0 * step / steps).min(1.0 - step / steps);
-            let (shrink, pace) = (1.0 - rate * settings.weight_decay, rate * (1.0 - unfilled).sqrt());
+            let (shrink, pace) = ((1.0 - rate * decay).max(0.0), rate * (1.0 - unfilled).sqrt());
             let moments = mean.as_flattened_mut().iter_mut().zip(square.as_flattened_mut());
             for ((weight, slope), (mean, square)) in
                 network.0.as_flattened_mut().iter_mut().zip(gradient.as_flattened_mut()).zip(moments)
@@ -75,18 +79,12 @@ fn train_one(settings: &Traits, examples: &[Example], seed: u64) -> Network {
                 // The constants keep unused weights' moments from sinking into slow subnormal numbers.
                 *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * *slope + 1e-20;
                 *square = MEMORY * *square + (1.0 - MEMORY) * *slope * *slope + 1e-20;
-                *weight = shrink * *weight - pace * *mean / (square.sqrt() + eps());
+                *weight = shrink * *weight - pace * *mean / (square.sqrt() + DAMPING);
                 *slope = 0.0;
             }
         }
     }
     network.rounded()
-}
-
-fn eps() -> f32 {
-    static E: std::sync::LazyLock<f32> =
-        std::sync::LazyLock::new(|| std::env::var("EPS").map_or(0.02, |v| v.parse().unwrap()));
-    *E
 }
 
 /// Adds the gradient of one turn's log-loss.

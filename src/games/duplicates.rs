@@ -1,31 +1,35 @@
 //! Recognises a game that is listed again, perhaps with corrected tags or moves.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use smallvec::SmallVec;
 
 use super::{Color, Game, name};
 
 /// Two players can repeat a game shorter than this by habit or agreement.
 const DISTINCTIVE_PLIES: usize = 30;
+/// A changed listing is sought among this many of a pair's latest games, so that a match of
+/// thousands of games does not take quadratic time. An unchanged one is found at any distance.
+const RECENT_GAMES: usize = 200;
 
 /// Finds earlier listings among games that the caller stores by index.
 #[derive(Default)]
 pub(crate) struct Duplicates {
-    by_surnames: HashMap<[String; 2], Vec<usize>>,
+    /// By a hash of both surnames, and by a hash of those and the moves.
+    listings: HashMap<u64, SmallVec<[usize; 1]>>,
 }
 
 impl Duplicates {
     /// The index of an earlier listing of `game`. If there is none, `game` is noted as `index`.
-    pub fn find_or_note<'a>(
-        &mut self,
-        game: &Game,
-        index: usize,
-        stored: impl Fn(usize) -> &'a Game,
-    ) -> Option<usize> {
+    pub fn find_or_note<'a>(&mut self, game: &Game, index: usize, stored: impl Fn(usize) -> &'a Game) -> Option<usize> {
         let surnames = Color::BOTH.map(|color| name::surname(game.name(color)));
-        let rivals = self.by_surnames.entry(surnames).or_default();
-        let earlier = rivals.iter().copied().find(|&rival| same_game(stored(rival), game));
+        let hasher = self.listings.hasher();
+        let keys = [hasher.hash_one((&surnames, &game.moves)), hasher.hash_one(&surnames)];
+        let rivals = keys.iter().filter_map(|key| self.listings.get(key)).flat_map(|listed| listed.iter().rev().take(RECENT_GAMES));
+        let earlier = rivals.copied().find(|&rival| same_game(stored(rival), game));
         if earlier.is_none() {
-            rivals.push(index);
+            keys.into_iter().for_each(|key| self.listings.entry(key).or_default().push(index));
         }
         earlier
     }

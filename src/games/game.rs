@@ -67,7 +67,9 @@ impl Game {
 
     /// The event's name, or `?`.
     pub fn event(&self) -> &str {
-        self.tag("Event").unwrap_or("?")
+        // Lichess broadcasts can name each game's event after its round and players.
+        let own = self.tag("Event").filter(|event| !(event.starts_with("Round ") && self.tag("BroadcastName").is_some()));
+        own.or_else(|| self.tag("BroadcastName")).unwrap_or("?")
     }
 
     /// When the game was played, as exactly as its tags say.

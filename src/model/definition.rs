@@ -55,19 +55,19 @@ impl Model {
         if let Some(version) = table.remove("version").filter(|version| version.as_integer() != Some(VERSION))
         {
             return Err(ModelError(format!(
-                "it has version {version}, and this program reads version {VERSION}; upgrade Touchstone"
+                "it has version {version}, and this program reads only `version = {VERSION}`; correct that, or upgrade Touchstone"
             )));
         }
         table.entry("kind").or_insert("talk".into());
-        table.try_into::<Model>().map_err(|error| ModelError(error.to_string().trim().to_owned()))?.checked()
+        table.try_into::<Model>().map_err(|error| ModelError(error.to_string().trim().replace('\n', " ")))?.checked()
     }
 
     pub(crate) fn checked(self) -> Result<Model, ModelError> {
         match self {
             Model::Talk(talk) => talk.checked().map(Model::Talk),
-            Model::Traits(Traits { members: 1..=32, epochs: 1..=1000, learning_rate: 1e-6..=0.1, weight_decay: 0.0..=5.0 }) => Ok(self),
+            Model::Traits(Traits { members: 1..=32, epochs: 1..=1000, learning_rate: 1e-6..=0.1, weight_decay: 0.0..=1000.0 }) => Ok(self),
             Model::Traits(_) => Err(ModelError(
-                "members must be 1 to 32, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 5".to_owned(),
+                "members must be 1 to 32, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 1000".to_owned(),
             )),
         }
     }

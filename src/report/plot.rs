@@ -181,7 +181,7 @@ pub(crate) fn surface(surface: &Surface, estimate: &Estimate, model: &str) -> Sv
     /// Shades change at these losses of log-likelihood. The first bounds the textbook 95% region.
     const LEVELS: [f64; 6] = [3.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
     /// Each cell of the grid is drawn as this many, each way, by interpolation.
-    const FINE: usize = 12;
+    const FINE: usize = 20;
     let shade = |level: usize| ViridisRGB::get_color(1.0 - level as f64 / LEVELS.len() as f64);
     let cells = (surface.sigmas.len() - 1) * FINE;
     let along = |axis: &[f64], cell: f64| axis[0] * (axis[1] / axis[0]).powf(cell / FINE as f64);

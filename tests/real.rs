@@ -1,0 +1,79 @@
+//! The installed Stockfish, and real games where they are at hand.
+
+mod support;
+
+use serde_json::json;
+use support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
+
+#[test]
+fn stockfish_repeats_itself_and_the_known_build_gives_the_shipped_sample() {
+    let analyse = |jobs: &str| {
+        let desk = Desk::new();
+        desk.json(&["analyze", SAMPLE_PGN, "--round", "1", "--colour", "white", "-o", "a.jsonl", "--jobs", jobs]);
+        desk.json_lines("a.jsonl")
+    };
+    let (found, shipped) = (analyse("1"), sample_lines());
+    assert_eq!(found, analyse("3"));
+    if found[0]["engine"]["name"] == shipped[0]["engine"]["name"] {
+        let whites: Vec<_> = shipped[1]["turns"].as_array().unwrap().iter().filter(|turn| number(&turn["ply"]) % 2.0 == 0.0).collect();
+        assert_eq!((&found[0], &found[1]["turns"]), (&shipped[0], &json!(whites)));
+        let predicted = Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
+        assert_eq!(predicted["moves"][0]["san"], "exd5");
+        assert!(number(&predicted["moves"][0]["probability"]) > 0.8);
+    }
+}
+
+#[test]
+fn real_games_give_the_reference_analysis() {
+    let Some((games, analysis)) = reference("analysis/one-player.pgn").zip(reference("analysis/one-player.jsonl")) else { return };
+    let (desk, expected) = (Desk::new(), json_lines(&std::fs::read_to_string(analysis).unwrap()));
+    let name = desk.json(&["games", &games])["players"][0]["name"].clone();
+    let run = desk.json(&["analyze", &games, "--player", name.as_str().unwrap(), "-o", "a.jsonl"]);
+    if run["engine"]["name"] == expected[0]["engine"]["name"] {
+        let turns = |lines: &[serde_json::Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
+        assert_eq!(turns(&desk.json_lines("a.jsonl")), turns(&expected));
+    }
+}
+
+/// The values are from an independent implementation.
+#[test]
+fn real_games_give_the_reference_values() {
+    let Some((sample, player)) = reference("analysis/sample.jsonl.zst").zip(reference("analysis/one-player.jsonl")) else { return };
+    let desk = Desk::new();
+    let fits = [
+        (["inverse-exp", "power-shares", "log"], [0.19145, 0.45755, 1.752_534]),
+        (["inverse-exp", "shares", "log"], [0.10303, 0.71377, 1.732_277]),
+        (["inverse-poly-b", "shares", "unit"], [0.50341, 2.96907, 1.726_294]),
+    ];
+    for ([curve, relation, scale], [sigma, c, log_loss]) in fits {
+        let found = desk.json(&["fit", &sample, "--curve", curve, "--relation", relation, "--scale", scale]);
+        assert_eq!(found["turns"], 3914);
+        assert_near(&found["sigma"], sigma, sigma / 1000.0);
+        assert_near(&found["c"], c, c / 1000.0);
+        assert_near(&found["log_loss"], log_loss, 1e-5);
+    }
+    let name = desk.json(&["games", &player])["players"][0]["name"].clone();
+    let found = desk.json(&["assess", &player, "--player", name.as_str().unwrap(), "--sigma", "0.2", "--c", "0.5"]);
+    let test = &found["tests"]["move_match"];
+    assert_eq!((&found["turns"], &test["actual"]), (&json!(176), &json!(85.0)));
+    assert_near(&test["expected"], 77.651, 0.001);
+    assert_near(&test["independent_sd"], 6.2735, 0.0001);
+}
+
+#[test]
+fn the_shipped_fit_holds_on_further_real_players() {
+    let Some(more) = reference("analysis/classical-2013-more.jsonl.zst") else { return };
+    let found = Desk::new().json(&["validate", &more]);
+    assert!(number(&found["log_loss"]) < 1.45 && number(&found["top1"]) > 0.53);
+    assert_near(&found["null"]["mean"], 0.0, 0.25);
+    assert_near(&found["null"]["sd"], 1.0, 0.16);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let desk = Desk::new();
+    let output = desk.command(&["games", SAMPLE]).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}

@@ -1,0 +1,145 @@
+//! A scratch folder in which to run the program as a user would.
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+pub const SAMPLE_PGN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.pgn");
+pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.jsonl.zst");
+
+/// A made-up game with both castlings from move 9 on, and a repetition.
+pub const MOVES: &str = "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. a3 a6 6. h3 h6 7. e3 b6 8. Nf3 Bb7 \
+    9. O-O-O O-O 10. Kb1 Kh8 11. Kc1 Kg8 12. Kb1 Nc6 13. Bd3 Kh8 14. Ne5 Ne8 15. Ng6+ fxg6 16. Bxg6 Rf7 \
+    17. Bxh6 gxh6 18. e4 Bd6 19. Qxh6+ Rh7 20. Qxh7#";
+
+pub fn game(white: &str, black: &str, tags: &str, moves: &str) -> String {
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n{tags}\n\n{moves} *\n\n")
+}
+
+/// `cargo test` builds the fake engine as an example; `cargo test --test NAME` does not.
+pub static FAKE_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let program = Path::new(env!("CARGO_BIN_EXE_touchstone"));
+    let fake = program.with_file_name("examples").join(format!("fake-engine{}", std::env::consts::EXE_SUFFIX));
+    assert!(fake.exists(), "run `cargo build --examples` first");
+    fake
+});
+
+/// The real games of the project's reference material, if they lie beside the checkout or at
+/// `TOUCHSTONE_REFERENCE`. They may not be redistributed.
+pub fn reference(path: &str) -> Option<String> {
+    let folder = std::env::var("TOUCHSTONE_REFERENCE").unwrap_or_else(|_| format!("{}/../shared", env!("CARGO_MANIFEST_DIR")));
+    Some(format!("{folder}/{path}")).filter(|path| Path::new(path).exists())
+}
+
+pub struct Desk {
+    folder: tempfile::TempDir,
+    settings: Vec<(String, String)>,
+}
+
+impl Desk {
+    /// Uses the Stockfish that is installed.
+    pub fn new() -> Desk {
+        Desk { folder: tempfile::tempdir().unwrap(), settings: Vec::new() }
+    }
+
+    /// Uses the fake engine.
+    pub fn fake() -> Desk {
+        Desk::new().with("TOUCHSTONE_ENGINE", FAKE_ENGINE.to_str().unwrap())
+    }
+
+    pub fn with(mut self, variable: &str, value: &str) -> Desk {
+        self.settings.push((variable.to_owned(), value.to_owned()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn json_lines(&self, name: &str) -> Vec<Value> {
+        json_lines(&self.read(name))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_touchstone"));
+        command.args(arguments).current_dir(self.folder.path()).env_remove("TOUCHSTONE_ENGINE");
+        command.env("TOUCHSTONE_CACHE", self.path("cache")).env("FAKE_FOLDER", self.folder.path());
+        command.envs(self.settings.iter().cloned());
+        command
+    }
+
+    fn output(&self, arguments: &[&str], code: i32) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(code), "{arguments:?}\n{stdout}\n{stderr}");
+        (stdout, stderr)
+    }
+
+    /// Standard output of a command that succeeds, with its lines joined.
+    pub fn text(&self, arguments: &[&str]) -> String {
+        self.output(arguments, 0).0.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Standard error of a command that exits with `code`.
+    pub fn stderr(&self, arguments: &[&str], code: i32) -> String {
+        self.output(arguments, code).1
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.output(&[arguments, &["--json"]].concat(), 0).0).unwrap()
+    }
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The sample's analysis: its header, then its games.
+pub fn sample_lines() -> Vec<Value> {
+    json_lines(&String::from_utf8(zstd::decode_all(std::fs::File::open(SAMPLE).unwrap()).unwrap()).unwrap())
+}
+
+/// The sample's analysis, with each game changed by `change`, which also gets its index.
+pub fn changed_sample(change: impl Fn(usize, &mut Value)) -> String {
+    let mut lines = sample_lines();
+    lines[1..].iter_mut().enumerate().for_each(|(index, game)| change(index, game));
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_near(value: &Value, expected: f64, tolerance: f64) {
+    assert!((number(value) - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+/// Polls for up to a minute.
+pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("gave up waiting until {what}");
+}
