@@ -32,7 +32,11 @@ impl CostFunction for Plain {
             let (mut low, mut high) = (0.0, 1.0);
             for _ in 0..40 {
                 let middle: f64 = (low + high) / 2.0;
-                *(if exponents.iter().map(|&a| middle.powf(a)).sum::<f64>() > 1.0 { &mut high } else { &mut low }) = middle;
+                *(if exponents.iter().map(|&a| middle.powf(a)).sum::<f64>() > 1.0 {
+                    &mut high
+                } else {
+                    &mut low
+                }) = middle;
             }
             -(0.999 * f64::powf(low, exponents[*played]) + 0.001 / losses.len() as f64).ln()
         };
@@ -42,10 +46,13 @@ impl CostFunction for Plain {
 
 /// The estimate, the least time of three runs, and the memory taken, on `copies` of every turn.
 fn fit(sides: &[Side], copies: usize) -> (Estimate, f64, f64) {
-    let model = Talk::new("inverse-exp".parse().unwrap(), "power-shares".parse().unwrap(), "log".parse().unwrap());
+    let model =
+        Talk::new("inverse-exp".parse().unwrap(), "power-shares".parse().unwrap(), "log".parse().unwrap());
     let run = |_| {
         let games = sides.iter().cycle().take(copies * sides.len()).enumerate();
-        let turns = games.flat_map(|(game, side)| side.turns().iter().map(move |turn| (game, turn.situation().spread(), turn.played())));
+        let turns = games.flat_map(|(game, side)| {
+            side.turns().iter().map(move |turn| (game, turn.situation().spread(), turn.played()))
+        });
         MEMORY.reset_peak_usage();
         let (before, began) = (MEMORY.current_usage(), Instant::now());
         let estimate = Choices::new(&model, turns).unwrap().fit(Method::Likelihood).unwrap();
@@ -56,7 +63,9 @@ fn fit(sides: &[Side], copies: usize) -> (Estimate, f64, f64) {
 
 fn main() -> ExitCode {
     let input = targets::arguments().pop();
-    let sides = Corpus::read(&[input.as_deref().unwrap_or("games/sample.jsonl.zst")]).unwrap().sides(&Rules::default());
+    let sides = Corpus::read(&[input.as_deref().unwrap_or("games/sample.jsonl.zst")])
+        .unwrap()
+        .sides(&Rules::default());
     let ((estimate, time, memory), (_, time_at_ten, memory_at_ten)) = (fit(&sides, 1), fit(&sides, 10));
 
     let (began, scale) = (Instant::now(), "log".parse::<Scale>().unwrap());
@@ -64,19 +73,25 @@ fn main() -> ExitCode {
         let spread = turn.situation().spread();
         (spread.values().iter().map(|&value| scale.loss(spread.best(), value)).collect(), turn.played())
     });
-    let solver = NelderMead::new(vec![vec![-1.5, -0.3], vec![-1.2, -0.3], vec![-1.5, -0.6]]).with_sd_tolerance(1e-8).unwrap();
-    let found = Executor::new(Plain(turns.collect()), solver).configure(|state| state.max_iters(500)).run().unwrap();
+    let solver = NelderMead::new(vec![vec![-1.5, -0.3], vec![-1.2, -0.3], vec![-1.5, -0.6]])
+        .with_sd_tolerance(1e-8)
+        .unwrap();
+    let found =
+        Executor::new(Plain(turns.collect()), solver).configure(|state| state.max_iters(500)).run().unwrap();
     let (plain_time, logs) = (began.elapsed().as_secs_f64(), found.state.best_param.unwrap());
     let (sigma, c) = (logs[0].exp(), logs[1].exp());
 
     println!("{} turns, {} threads", estimate.turns, rayon::current_num_threads());
-    println!("Touchstone: {time:.2} s, {memory:.1} MB, sigma {:.5}, c {:.5}, with standard errors", estimate.sigma, estimate.c);
+    println!(
+        "Touchstone: {time:.2} s, {memory:.1} MB, sigma {:.5}, c {:.5}, with standard errors",
+        estimate.sigma, estimate.c
+    );
     println!("baseline: {plain_time:.1} s, sigma {sigma:.5}, c {c:.5}");
     let gap = (sigma / estimate.sigma - 1.0).abs().max((c / estimate.c - 1.0).abs());
     targets::report(&[
-("relative difference in the answer", gap, 0.0..=0.001),
-("speed against the baseline", plain_time / time, 30.0..=f64::INFINITY),
-("time for ten times the turns", time_at_ten / time, 0.0..=12.0),
-("memory for ten times the turns", memory_at_ten / memory, 0.0..=12.0),
+        ("relative difference in the answer", gap, 0.0..=0.001),
+        ("speed against the baseline", plain_time / time, 30.0..=f64::INFINITY),
+        ("time for ten times the turns", time_at_ten / time, 0.0..=12.0),
+        ("memory for ten times the turns", memory_at_ten / memory, 0.0..=12.0),
     ])
 }

@@ -12,7 +12,12 @@ fn assess(desk: &Desk, input: &str, flags: &[&str]) -> Value {
 }
 
 fn codes(assessment: &Value) -> Vec<&str> {
-    assessment["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].as_str().unwrap()).collect()
+    assessment["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|warning| warning["code"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -28,8 +33,13 @@ fn an_assessment_is_consistent_with_itself() {
     let desk = Desk::new();
     for model in ["traits", "basic", "full"] {
         let found = assess(&desk, SAMPLE, &["--model", model]);
-        assert_eq!((&found["player"], &found["rating"], &found["games"], codes(&found)), (&json!(PLAYER), &json!(2200), &json!(6), vec![]));
-        for (name, direction) in [("move_match", 1.0), ("equal_value", 1.0), ("scaled_error", -1.0), ("swing_credit", 1.0)] {
+        assert_eq!(
+            (&found["player"], &found["rating"], &found["games"], codes(&found)),
+            (&json!(PLAYER), &json!(2200), &json!(6), vec![])
+        );
+        for (name, direction) in
+            [("move_match", 1.0), ("equal_value", 1.0), ("scaled_error", -1.0), ("swing_credit", 1.0)]
+        {
             let test = &found["tests"][name];
             if (model, name) == ("basic", "swing_credit") {
                 assert!(test["actual"].is_number() && test["expected"].is_null());
@@ -45,7 +55,8 @@ fn an_assessment_is_consistent_with_itself() {
             assert_near(&found["tests"]["move_match"][key], by_game, 1e-9);
         }
     }
-    let [usual, wide] = [&[][..], &["--confidence", "99"]].map(|flags| assess(&desk, SAMPLE, flags)["tests"]["move_match"].clone());
+    let [usual, wide] = [&[][..], &["--confidence", "99"]]
+        .map(|flags| assess(&desk, SAMPLE, flags)["tests"]["move_match"].clone());
     assert_near(&wide["interval"][0], number(&usual["expected"]) - 2.575_829 * number(&usual["sd"]), 1e-4);
 }
 
@@ -54,7 +65,10 @@ fn every_move_is_counted_or_excluded_for_its_reason() {
     let desk = Desk::fake();
     desk.write("g.pgn", game("A", "B", "", MOVES));
     let found = desk.json(&["assess", "g.pgn", "--player", "B", "--last-move", "17"]);
-    assert_eq!(found["excluded"], json!({"opening": 8, "late": 2, "forced": 0, "repeated": 0, "unanalysed": 0, "decided": 0}));
+    assert_eq!(
+        found["excluded"],
+        json!({"opening": 8, "late": 2, "forced": 0, "repeated": 0, "unanalysed": 0, "decided": 0})
+    );
     let white = |flags: &[&str]| desk.json(&[&["assess", "g.pgn", "--player", "A"], flags].concat());
     // The position before 10. Kb1 returns before 12. Kb1.
     assert_eq!((&white(&[])["excluded"]["repeated"], &white(&[])["turns"]), (&json!(1), &json!(11)));
@@ -64,7 +78,8 @@ fn every_move_is_counted_or_excluded_for_its_reason() {
 
 #[test]
 fn more_is_expected_of_a_higher_rating() {
-    let found = ["1500", "2000", "2500", "2900"].map(|rating| assess(&Desk::new(), SAMPLE, &["--rating", rating]));
+    let found =
+        ["1500", "2000", "2500", "2900"].map(|rating| assess(&Desk::new(), SAMPLE, &["--rating", rating]));
     assert!(found.is_sorted_by_key(|found| number(&found["tests"]["move_match"]["expected"])));
     assert!(found.is_sorted_by(|a, b| number(&a["z"]) > number(&b["z"])));
 }
@@ -73,17 +88,28 @@ fn more_is_expected_of_a_higher_rating() {
 fn no_z_is_given_that_would_mislead() {
     let desk = Desk::new();
     let retagged = |name: &str, tag: &'static str, value: &'static str| {
-        desk.write(name, changed_sample(|_, game| tag.split(' ').for_each(|tag| game["tags"][tag] = json!(value))));
+        desk.write(
+            name,
+            changed_sample(|_, game| tag.split(' ').for_each(|tag| game["tags"][tag] = json!(value))),
+        );
     };
     retagged("unrated.jsonl", "WhiteElo BlackElo", "?");
     retagged("blitz.jsonl", "TimeControl", "180+2");
     retagged("crowded.jsonl", "Date", "2020.01.01");
     desk.write("other.jsonl", changed_sample(|_, _| ()).replacen("Stockfish 15.1", "Stockfish 99", 1));
-    desk.write("build.jsonl", changed_sample(|_, _| ()).replacen("\"fingerprint\":\"", "\"fingerprint\":\"0", 1));
+    desk.write(
+        "build.jsonl",
+        changed_sample(|_, _| ()).replacen("\"fingerprint\":\"", "\"fingerprint\":\"0", 1),
+    );
     let cases: [(&str, &[&str], &str, &str); 8] = [
         ("unrated.jsonl", &[], "no-rating", "--rating ELO"),
         (SAMPLE, &["--rating", "900"], "rating-outside-fit", "covers 1400 to 2900"),
-        (SAMPLE, &["--opponent", "Simulated 1800", "--colour", "white", "--last-move", "20"], "few-turns", "at least 40"),
+        (
+            SAMPLE,
+            &["--opponent", "Simulated 1800", "--colour", "white", "--last-move", "20"],
+            "few-turns",
+            "at least 40",
+        ),
         ("blitz.jsonl", &[], "other-time-control", "seem to be blitz"),
         ("crowded.jsonl", &[], "other-time-control", "--time-control classical"),
         ("other.jsonl", &[], "no-fit", "touchstone calibrate"),
@@ -92,7 +118,12 @@ fn no_z_is_given_that_would_mislead() {
     ];
     for (input, flags, code, advice) in cases {
         let found = assess(&desk, input, flags);
-        assert!(codes(&found).contains(&code) && found["z"].is_null() && found["tests"]["move_match"]["z"].is_null(), "{found}");
+        assert!(
+            codes(&found).contains(&code)
+                && found["z"].is_null()
+                && found["tests"]["move_match"]["z"].is_null(),
+            "{found}"
+        );
         assert!(found["tests"]["move_match"]["actual"].is_number());
         let text = desk.text(&[&["assess", input, "--player", PLAYER], flags].concat());
         assert!(text.contains(advice) && !text.contains("NaN") && !text.contains("Overall z"), "{text}");
@@ -101,7 +132,10 @@ fn no_z_is_given_that_would_mislead() {
     assert_eq!(assess(&desk, "unrated.jsonl", &["--rating", "2200"])["z"], usual["z"]);
     assert_eq!(assess(&desk, "crowded.jsonl", &["--time-control", "classical"])["z"], usual["z"]);
     let other = assess(&desk, "other.jsonl", &[])["tests"]["move_match"].clone();
-    assert_eq!((&other["actual"], &other["expected"]), (&usual["tests"]["move_match"]["actual"], &Value::Null));
+    assert_eq!(
+        (&other["actual"], &other["expected"]),
+        (&usual["tests"]["move_match"]["actual"], &Value::Null)
+    );
 }
 
 #[test]
@@ -110,9 +144,18 @@ fn stated_parameters_give_textbook_figures_and_no_overall_z() {
     let found = assess(&desk, SAMPLE, &["--curve", "sech-a", "--sigma", "0.2", "--c", "0.5"]);
     let test = &found["tests"]["move_match"];
     assert_eq!((&found["z"], codes(&found)), (&Value::Null, vec!["uncalibrated"]));
-    assert_near(&test["z"], (number(&test["actual"]) - number(&test["expected"])) / number(&test["independent_sd"]), 1e-9);
-    let wrong: [&[&str]; 5] =
-        [&["--sigma", "0.2"], &["--sigma", "0", "--c", "1"], &["--curve", "sech-a"], &["--curve", "sech-c", "--sigma", "1", "--c", "3"], &["--fit", "absent"]];
+    assert_near(
+        &test["z"],
+        (number(&test["actual"]) - number(&test["expected"])) / number(&test["independent_sd"]),
+        1e-9,
+    );
+    let wrong: [&[&str]; 5] = [
+        &["--sigma", "0.2"],
+        &["--sigma", "0", "--c", "1"],
+        &["--curve", "sech-a"],
+        &["--curve", "sech-c", "--sigma", "1", "--c", "3"],
+        &["--fit", "absent"],
+    ];
     for flags in wrong {
         desk.stderr(&[&["assess", SAMPLE, "--player", PLAYER], flags].concat(), 2);
     }
@@ -124,7 +167,10 @@ fn the_text_gives_the_counts_and_the_limits_but_no_verdict() {
     let desk = Desk::new();
     let arguments = ["assess", SAMPLE, "--player", "Assisted 2000"];
     let (text, found) = (desk.text(&arguments), desk.json(&arguments));
-    assert_has(&text, &format!("{} of {} moves", number(&found["tests"]["move_match"]["actual"]), found["turns"]));
+    assert_has(
+        &text,
+        &format!("{} of {} moves", number(&found["tests"]["move_match"]["actual"]), found["turns"]),
+    );
     assert_has(&text, &format!("Overall z = {:.2}", number(&found["z"])));
     assert!(text.contains("not a verdict") && text.contains("not approved by FIDE"));
 }
@@ -132,8 +178,12 @@ fn the_text_gives_the_counts_and_the_limits_but_no_verdict() {
 #[test]
 fn a_calibration_of_any_model_is_unbiased_on_its_own_games() {
     let desk = Desk::new();
-    let models: [&[&str]; 4] =
-        [&[], &["--model", "full", "--method", "least-squares"], &["--model", "one-parameter"], &["--relation", "entropy-shares", "--method", "percentile"]];
+    let models: [&[&str]; 4] = [
+        &[],
+        &["--model", "full", "--method", "least-squares"],
+        &["--model", "one-parameter"],
+        &["--relation", "entropy-shares", "--method", "percentile"],
+    ];
     for model in models {
         assert_eq!(desk.json(&[&["calibrate", SAMPLE, "-o", "mine.json"], model].concat())["players"], 4);
         let found = desk.json(&["validate", SAMPLE, "--fit", "mine.json"]);
@@ -153,23 +203,47 @@ fn a_calibration_of_any_model_is_unbiased_on_its_own_games() {
         desk.write("mine.json", text);
         assert_has(&desk.stderr(&["validate", SAMPLE, "--fit", "mine.json"], 1), cause);
     }
-    assert_has(&desk.stderr(&["calibrate", SAMPLE, "-o", "x.json", "--player", PLAYER], 1), "at least 4 rated players");
-    assert_has(&Desk::fake().stderr(&["calibrate", SAMPLE, "-o", "x.json", "--confirm-engine"], 1), "does not give the input's values");
+    assert_has(
+        &desk.stderr(&["calibrate", SAMPLE, "-o", "x.json", "--player", PLAYER], 1),
+        "at least 4 rated players",
+    );
+    assert_has(
+        &Desk::fake().stderr(&["calibrate", SAMPLE, "-o", "x.json", "--confirm-engine"], 1),
+        "does not give the input's values",
+    );
 }
 
 #[test]
 fn folds_are_by_event_and_rankings_put_the_better_model_first() {
     let desk = Desk::new();
     assert_has(&desk.stderr(&["validate", SAMPLE, "--folds", "3"], 1), "at least 3 events");
-    desk.write("events.jsonl", changed_sample(|index, game| {
-        for (tag, value) in [("Event", "E"), ("White", "W"), ("Black", "B")] {
-            game["tags"][tag] = json!(format!("{value}{index}"));
-        }
-    }));
-    let found = desk.json(&["validate", "events.jsonl", "--folds", "3", "--model", "basic", "--plots", "plots"]);
-    assert_eq!((&found["players"], &found["seen_players"], &found["turns"]), (&json!(24), &json!(0), &desk.json(&["fit", SAMPLE])["turns"]));
+    desk.write(
+        "events.jsonl",
+        changed_sample(|index, game| {
+            for (tag, value) in [("Event", "E"), ("White", "W"), ("Black", "B")] {
+                game["tags"][tag] = json!(format!("{value}{index}"));
+            }
+        }),
+    );
+    let found =
+        desk.json(&["validate", "events.jsonl", "--folds", "3", "--model", "basic", "--plots", "plots"]);
+    assert_eq!(
+        (&found["players"], &found["seen_players"], &found["turns"]),
+        (&json!(24), &json!(0), &desk.json(&["fit", SAMPLE])["turns"])
+    );
     assert_has(&desk.read("plots/null.svg"), "normal distribution");
-    let ranked = desk.json(&["rank", "events.jsonl", "--model", "full", "--curve", "inverse-exp", "--scale", "log", "--scale", "unit"]);
+    let ranked = desk.json(&[
+        "rank",
+        "events.jsonl",
+        "--model",
+        "full",
+        "--curve",
+        "inverse-exp",
+        "--scale",
+        "log",
+        "--scale",
+        "unit",
+    ]);
     let models = ranked["models"].as_array().unwrap();
     let basic = models.iter().find(|model| model["model"] == "inverse-exp power-shares log").unwrap();
     assert_eq!((models.len(), &models[0]["model"]), (3, &json!("full")));
@@ -180,15 +254,22 @@ fn folds_are_by_event_and_rankings_put_the_better_model_first() {
 fn exports_hold_the_probabilities_that_assess_sums() {
     let desk = Desk::new();
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Event"] = json!("=1+1, \"x\"")));
-    let [rows, _] = ["t.csv", "t.json"].map(|name| desk.json(&["export", "a.jsonl", "--player", PLAYER, "-o", name])["rows"].clone());
+    let [rows, _] = ["t.csv", "t.json"]
+        .map(|name| desk.json(&["export", "a.jsonl", "--player", PLAYER, "-o", name])["rows"].clone());
     let table: Vec<Value> = serde_json::from_str(&desk.read("t.json")).unwrap();
-    let sum = |keep: fn(&Value) -> bool, key: &str| table.iter().filter(|row| keep(row)).map(|row| number(&row[key])).sum();
+    let sum = |keep: fn(&Value) -> bool, key: &str| {
+        table.iter().filter(|row| keep(row)).map(|row| number(&row[key])).sum()
+    };
     let found = assess(&desk, SAMPLE, &[]);
     assert_near(&found["turns"], sum(|_| true, "probability"), 1e-6);
     assert_near(&found["tests"]["move_match"]["expected"], sum(|row| row["rank"] == 1, "probability"), 1e-6);
     assert_near(&found["tests"]["move_match"]["actual"], sum(|row| row["rank"] == 1, "played"), 0.0);
-    let records: Vec<_> = csv::Reader::from_path(desk.path("t.csv")).unwrap().into_records().map(Result::unwrap).collect();
-    assert_eq!((rows, &records[0][1], &table[0]["event"]), (json!(records.len()), "'=1+1, \"x\"", &json!("=1+1, \"x\"")));
+    let records: Vec<_> =
+        csv::Reader::from_path(desk.path("t.csv")).unwrap().into_records().map(Result::unwrap).collect();
+    assert_eq!(
+        (rows, &records[0][1], &table[0]["event"]),
+        (json!(records.len()), "'=1+1, \"x\"", &json!("=1+1, \"x\""))
+    );
 }
 
 #[test]
@@ -197,18 +278,38 @@ fn predictions_and_simulations_need_a_fit_for_their_engine() {
     assert_has(&desk.stderr(&["predict", "startpos", "--rating", "2000"], 1), "holds only for Stockfish");
     assert_has(&desk.stderr(&["simulate", "-o", "s.pgn"], 1), "holds only for Stockfish");
     assert_has(&desk.stderr(&["predict", "8/8 w", "--rating", "2000"], 2), "not a valid FEN");
-    assert_has(&desk.stderr(&["predict", "startpos", "--moves", "f3 e5 g4 Qh4#", "--rating", "2000"], 1), "no legal move");
+    assert_has(
+        &desk.stderr(&["predict", "startpos", "--moves", "f3 e5 g4 Qh4#", "--rating", "2000"], 1),
+        "no legal move",
+    );
 
     let mut fit: Value = serde_json::from_str(include_str!("../fits/sf15.1-screen.json")).unwrap();
     fit["engine"] = json!({"name": "Fake 1", "options": {"Hash": "4", "Threads": "1"}});
     desk.write("fake.json", fit.to_string());
-    let found = desk.json(&["predict", "startpos", "--moves", "1. e4 e5", "--rating", "2000", "--fit", "fake.json"]);
+    let found =
+        desk.json(&["predict", "startpos", "--moves", "1. e4 e5", "--rating", "2000", "--fit", "fake.json"]);
     let moves = found["moves"].as_array().unwrap();
     assert!(moves.len() == 29 && moves.is_sorted_by_key(|candidate| -number(&candidate["probability"])));
-    assert!((moves.iter().map(|candidate| number(&candidate["probability"])).sum::<f64>() - 1.0).abs() < 1e-12);
+    assert!(
+        (moves.iter().map(|candidate| number(&candidate["probability"])).sum::<f64>() - 1.0).abs() < 1e-12
+    );
 
     let simulate = |seed: &str, jobs: &str| {
-        desk.json(&["simulate", "-o", "s.pgn", "--fit", "fake.json", "--seed", seed, "--jobs", jobs, "--assist", "1", "--assistant-depth", "10"]);
+        desk.json(&[
+            "simulate",
+            "-o",
+            "s.pgn",
+            "--fit",
+            "fake.json",
+            "--seed",
+            seed,
+            "--jobs",
+            jobs,
+            "--assist",
+            "1",
+            "--assistant-depth",
+            "10",
+        ]);
         desk.read("s.pgn")
     };
     assert_ne!(simulate("2", "2"), simulate("1", "1"));

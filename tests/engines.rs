@@ -72,7 +72,16 @@ fn chess960_castles_onto_the_rook_and_only_in_its_own_games() {
 #[test]
 fn an_engine_that_fails_once_is_restarted() {
     let clean = turns(&with_game(Desk::fake()), &[]);
-    for fault in ["crash", "hang", "chatter", "stop-early", "same-move-twice", "too-few-lines", "only-bounds", "illegal-best"] {
+    for fault in [
+        "crash",
+        "hang",
+        "chatter",
+        "stop-early",
+        "same-move-twice",
+        "too-few-lines",
+        "only-bounds",
+        "illegal-best",
+    ] {
         let desk = with_game(Desk::fake().with("FAKE_FAULT", &format!("{fault} 12 once")));
         assert_eq!(turns(&desk, &["--engine-timeout", "2", "--jobs", "1"]), clean, "{fault}");
         assert!(desk.read("pids").lines().count() >= 2, "{fault} went unnoticed");
@@ -83,7 +92,12 @@ fn an_engine_that_fails_once_is_restarted() {
 fn a_position_that_keeps_failing_is_reported_and_tried_again_next_time() {
     let desk = with_game(Desk::fake().with("FAKE_FAULT", "crash 12"));
     let message = desk.stderr(&ANALYZE, 1);
-    assert!(message.contains("A - B, move 12. (") && message.contains("move 12... (") && message.contains("crashed"), "{message}");
+    assert!(
+        message.contains("A - B, move 12. (")
+            && message.contains("move 12... (")
+            && message.contains("crashed"),
+        "{message}"
+    );
     assert_eq!(desk.json_lines("a.jsonl")[1]["turns"].as_array().unwrap().len(), TURNS - 2);
     assert_eq!(desk.json(&["assess", "g.pgn", "--player", "B"])["excluded"]["unanalysed"], 1);
     assert_eq!(desk.with("FAKE_FAULT", "").json(&ANALYZE)["searched"], 2);
@@ -135,7 +149,9 @@ fn no_engine_outlives_the_program() {
         std::fs::set_permissions(desk.path("wrapper"), std::fs::Permissions::from_mode(0o755)).unwrap();
         let mut program = desk.command(&[&ANALYZE[..], &["--engine", "./wrapper"]].concat()).spawn().unwrap();
         support::wait_until("the engine hangs", || desk.path("faulted").exists());
-        assert!(Command::new("kill").args(["-s", signal, &program.id().to_string()]).status().unwrap().success());
+        assert!(
+            Command::new("kill").args(["-s", signal, &program.id().to_string()]).status().unwrap().success()
+        );
         // A shell starts background jobs with Ctrl-C ignored, and children inherit that.
         std::thread::sleep(std::time::Duration::from_millis(200));
         program.kill().unwrap();

@@ -48,31 +48,47 @@ fn the_histogram_example_of_the_talk_is_fitted_exactly() {
 fn every_method_recovers_known_parameters_with_honest_intervals() {
     const RUNS: usize = 400;
     let (model, spreads, truth) = (talk("inverse-exp", "power-shares", "log"), spreads(), [0.2, 0.5]);
-    let chances: Vec<Vec<f64>> = spreads.iter().map(|spread| model.probabilities(spread, truth[0], truth[1]).unwrap()).collect();
+    let chances: Vec<Vec<f64>> =
+        spreads.iter().map(|spread| model.probabilities(spread, truth[0], truth[1]).unwrap()).collect();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for method in METHODS {
         let (mut covered, mut means) = ([0.0; 2], [0.0; 2]);
         for _ in 0..RUNS {
-            let turns = (0..1000).map(|turn| (turn / 20, &spreads[turn % spreads.len()], draw(&chances[turn % spreads.len()], &mut random)));
+            let turns = (0..1000).map(|turn| {
+                (turn / 20, &spreads[turn % spreads.len()], draw(&chances[turn % spreads.len()], &mut random))
+            });
             let found = Choices::new(&model, turns).unwrap().fit(method).unwrap();
-            for (k, (value, interval)) in [(found.sigma, found.sigma_interval), (found.c, found.c_interval)].into_iter().enumerate() {
+            for (k, (value, interval)) in
+                [(found.sigma, found.sigma_interval), (found.c, found.c_interval)].into_iter().enumerate()
+            {
                 means[k] += value / RUNS as f64;
-                covered[k] += f64::from(interval.is_some_and(|[low, high]| (low..=high).contains(&truth[k]))) / RUNS as f64;
+                covered[k] += f64::from(interval.is_some_and(|[low, high]| (low..=high).contains(&truth[k])))
+                    / RUNS as f64;
             }
         }
         println!("{method:?}: mean sigma and c {means:.4?}, covered {covered:.3?}");
-        assert!((0..2).all(|k| (means[k] / truth[k] - 1.0).abs() < 0.02 && (0.915..0.98).contains(&covered[k])));
+        assert!(
+            (0..2).all(|k| (means[k] / truth[k] - 1.0).abs() < 0.02 && (0.915..0.98).contains(&covered[k]))
+        );
     }
 }
 
 #[test]
 fn errors_by_game_allow_for_dependence_and_agree_with_the_bootstrap() {
     // Every turn is played four times over within its game, which should double the errors.
-    let (model, spreads, mut random) = (talk("inverse-exp", "shares", "log"), spreads(), ChaCha8Rng::seed_from_u64(2));
-    let played: Vec<usize> = spreads.iter().map(|spread| draw(&model.probabilities(spread, 0.1, 0.7).unwrap(), &mut random)).collect();
+    let (model, spreads, mut random) =
+        (talk("inverse-exp", "shares", "log"), spreads(), ChaCha8Rng::seed_from_u64(2));
+    let played: Vec<usize> = spreads
+        .iter()
+        .map(|spread| draw(&model.probabilities(spread, 0.1, 0.7).unwrap(), &mut random))
+        .collect();
     let fit = |game_length: usize| {
-        let turns = (0..4 * spreads.len()).map(|turn| (turn / game_length, &spreads[turn / 4], played[turn / 4]));
-        Choices::new(&model, turns).unwrap().fit_with_bootstrap(Method::Likelihood, if game_length > 1 { 200 } else { 0 }, 1).unwrap()
+        let turns =
+            (0..4 * spreads.len()).map(|turn| (turn / game_length, &spreads[turn / 4], played[turn / 4]));
+        Choices::new(&model, turns)
+            .unwrap()
+            .fit_with_bootstrap(Method::Likelihood, if game_length > 1 { 200 } else { 0 }, 1)
+            .unwrap()
     };
     let (together, apart) = (fit(20), fit(1));
     let by_game = together.sigma_se.unwrap();
@@ -99,7 +115,8 @@ fn parts_of_ones_own_fit_like_the_parts_that_they_spell() {
         Relation::custom("mine", |p0, g| p0 * g).unwrap(),
         Scale::line_element("mine", |v, _| 1.0 / (1.0 + v.abs())).unwrap(),
     );
-    let [own, known] = [own, talk("inverse-exp", "shares", "log")].map(|model| Choices::of(&model, &sample()).fit(Method::Likelihood).unwrap());
+    let [own, known] = [own, talk("inverse-exp", "shares", "log")]
+        .map(|model| Choices::of(&model, &sample()).fit(Method::Likelihood).unwrap());
     assert!((own.sigma / known.sigma - 1.0).abs() < 1e-4 && (own.c / known.c - 1.0).abs() < 1e-4);
 }
 
@@ -109,10 +126,14 @@ fn a_fit_that_runs_off_says_so_and_claims_no_errors() {
     let always_best = Choices::new(&model, spreads.iter().map(|spread| (0, spread, 0))).unwrap();
     // One loss fixes only one combination of sigma and c.
     let pair = Spread::new(&[0, -20]).unwrap();
-    let one_loss = Choices::new(&model, (0..300).map(|turn| (turn, &pair, usize::from(turn % 3 == 0)))).unwrap();
+    let one_loss =
+        Choices::new(&model, (0..300).map(|turn| (turn, &pair, usize::from(turn % 3 == 0)))).unwrap();
     for choices in [always_best, one_loss] {
         let found = choices.fit(Method::Likelihood).unwrap();
-        assert!(matches!(found.status, Status::Ridge | Status::NotConverged) && found.sigma_se.is_none(), "{found:?}");
+        assert!(
+            matches!(found.status, Status::Ridge | Status::NotConverged) && found.sigma_se.is_none(),
+            "{found:?}"
+        );
     }
 }
 
@@ -121,7 +142,10 @@ fn results_do_not_depend_on_the_number_of_threads() {
     let run = |threads: &str| {
         let desk = Desk::new().with("RAYON_NUM_THREADS", threads);
         desk.json(&["calibrate", SAMPLE, "-o", "fit.json"]);
-        (desk.json(&["fit", SAMPLE, "--model", "full", "--method", "percentile", "--bootstrap", "3"]), desk.read("fit.json"))
+        (
+            desk.json(&["fit", SAMPLE, "--model", "full", "--method", "percentile", "--bootstrap", "3"]),
+            desk.read("fit.json"),
+        )
     };
     assert!(run("1") == run("5"));
 }
@@ -129,8 +153,12 @@ fn results_do_not_depend_on_the_number_of_threads() {
 #[test]
 fn the_full_model_beats_the_basic_one_and_a_tie_costs_a_parameter() {
     let desk = Desk::new();
-    let [basic, full, tied] = ["basic", "full", "ridge"].map(|model| desk.json(&["fit", SAMPLE, "--model", model]));
-    assert!(number(&full["log_loss"]) < number(&basic["log_loss"]) - 0.05 && number(&basic["log_loss"]) <= number(&tied["log_loss"]));
+    let [basic, full, tied] =
+        ["basic", "full", "ridge"].map(|model| desk.json(&["fit", SAMPLE, "--model", model]));
+    assert!(
+        number(&full["log_loss"]) < number(&basic["log_loss"]) - 0.05
+            && number(&basic["log_loss"]) <= number(&tied["log_loss"])
+    );
     let weights: f64 = full["depth_weights"].as_array().unwrap().iter().map(|pair| number(&pair[1])).sum();
     assert!((weights - 1.0).abs() < 1e-12);
     assert_near(&tied["c"], 0.4601 * (number(&tied["sigma"]) / 0.1924).powf(0.487), 1e-12);
@@ -143,9 +171,23 @@ fn a_model_file_is_the_same_as_its_flags() {
     let desk = Desk::new();
     let file = "curve = \"sech-a\"\r\nrelation = \"shares\"\r\nscale = \"cap:3\"\r\ndepths = [2, 10]\r\nfloor = 0.01\r\n";
     desk.write("m.toml", format!("\u{feff}{file}"));
-    let flags = ["fit", SAMPLE, "--curve", "sech-a", "--relation", "shares", "--scale", "cap:3", "--depths", "2,10", "--floor", "0.01"];
+    let flags = [
+        "fit",
+        SAMPLE,
+        "--curve",
+        "sech-a",
+        "--relation",
+        "shares",
+        "--scale",
+        "cap:3",
+        "--depths",
+        "2,10",
+        "--floor",
+        "0.01",
+    ];
     assert_eq!(desk.json(&["fit", SAMPLE, "--model", "m.toml"]), desk.json(&flags));
-    let faults = [("flor = 0.1", "unknown field `flor`"), ("version = 2", "upgrade"), ("swing = 3", "boolean")];
+    let faults =
+        [("flor = 0.1", "unknown field `flor`"), ("version = 2", "upgrade"), ("swing = 3", "boolean")];
     for (line, cause) in faults {
         desk.write("m.toml", format!("{file}{line}"));
         assert_has(&desk.stderr(&["fit", SAMPLE, "--model", "m.toml"], 1), cause);
@@ -160,7 +202,9 @@ fn a_model_file_is_the_same_as_its_flags() {
 fn plots_are_written() {
     let desk = Desk::new();
     desk.json(&["fit", SAMPLE, "--plots", "plots"]);
-    for (name, title) in [("surface", "likelihood surface"), ("curve", "by its loss"), ("reliability", "against actual")] {
+    for (name, title) in
+        [("surface", "likelihood surface"), ("curve", "by its loss"), ("reliability", "against actual")]
+    {
         let svg = desk.read(&format!("plots/{name}.svg"));
         assert!(svg.starts_with("<svg") && svg.contains(title) && !svg.contains("NaN"), "{name}");
     }

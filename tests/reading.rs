@@ -11,7 +11,8 @@ use support::{Desk, MOVES, assert_has, game};
 use touchstone::games::PgnReader;
 
 fn clean() -> String {
-    game("Müller, José", "Núñez, Åsa", "[WhiteElo \"2200\"]", MOVES) + &game("Núñez, Åsa", "Müller, José", "", "1. e4 e5")
+    game("Müller, José", "Núñez, Åsa", "[WhiteElo \"2200\"]", MOVES)
+        + &game("Núñez, Åsa", "Müller, José", "", "1. e4 e5")
 }
 
 fn read(content: impl AsRef<[u8]>) -> Value {
@@ -32,8 +33,12 @@ fn moves(pgn: &str) -> Value {
 fn encodings_and_line_ends_change_nothing() {
     let (text, expected) = (clean(), read(clean()));
     assert_eq!((&expected["games"], &expected["plies"]), (&json!(2), &json!(41)));
-    assert_eq!(expected["players"][0], json!({"name": "Müller, José", "fide_id": null, "games": 2, "rating": 2200}));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    assert_eq!(
+        expected["players"][0],
+        json!({"name": "Müller, José", "fide_id": null, "games": 2, "rating": 2200})
+    );
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
     let forms: [Vec<u8>; 9] = [
         text.replace("[White \"", "\u{feff}[White \"").into(),
         utf16(u16::to_le_bytes),
@@ -52,7 +57,19 @@ fn encodings_and_line_ends_change_nothing() {
 
 #[test]
 fn western_names_survive_windows_1252() {
-    for name in ["Lékó, Péter", "Hübner,R", "Ståhlberg,G", "Høi,C", "Ólafsson,Friðrik", "Leitão,R", "Ibáñez", "Weiß", "Þórhallsson,Þ", "André", "Çelik"] {
+    for name in [
+        "Lékó, Péter",
+        "Hübner,R",
+        "Ståhlberg,G",
+        "Høi,C",
+        "Ólafsson,Friðrik",
+        "Leitão,R",
+        "Ibáñez",
+        "Weiß",
+        "Þórhallsson,Þ",
+        "André",
+        "Çelik",
+    ] {
         let bytes: Vec<u8> = game(name, "?", "", "1. e4").chars().map(|c| c as u8).collect();
         assert_eq!(read(bytes)["players"][0]["name"], name);
     }
@@ -77,7 +94,11 @@ fn archives_folders_and_standard_input_change_nothing() {
     for input in ["g.pgn.gz", "g.pgn.bz2", "g.zip", "g.pgn.zst", "folder"] {
         assert_eq!(desk.json(&["games", input]), expected, "{input}");
     }
-    let piped = desk.command(&["games", "-", "--json"]).stdin(std::fs::File::open(desk.path("g.pgn.gz")).unwrap()).output().unwrap();
+    let piped = desk
+        .command(&["games", "-", "--json"])
+        .stdin(std::fs::File::open(desk.path("g.pgn.gz")).unwrap())
+        .output()
+        .unwrap();
     assert_eq!(serde_json::from_slice::<Value>(&piped.stdout).unwrap(), expected);
 
     desk.write("folder/notes.docx", "x");
@@ -86,7 +107,10 @@ fn archives_folders_and_standard_input_change_nothing() {
 
 #[test]
 fn notations_and_annotations_change_nothing() {
-    let expected = json!(["e2e4", "d7d5", "e4d5", "e7e5", "d5e6", "g8f6", "g1f3", "f8e7", "f1c4", "e8g8", "e6f7", "g8h8", "e1g1"]);
+    let expected = json!([
+        "e2e4", "d7d5", "e4d5", "e7e5", "d5e6", "g8f6", "g1f3", "f8e7", "f1c4", "e8g8", "e6f7", "g8h8",
+        "e1g1"
+    ]);
     let forms = [
         "1. e4 d5 2. exd5 e5 3. dxe6 Nf6 4. Nf3 Be7 5. Bc4 O-O 6. exf7+ Kh8 7. O-O *",
         "1.e4!? d5 2.ed5 e5?? 3.d:e6 e.p. Nf6 +- 4.Nf3$1 Be7 ± 5.Bc4 N 5...0-0 6.exf7 Kh8 7.o-o ½–½",
@@ -106,7 +130,10 @@ fn set_positions_and_chess960_are_read() {
     let shuffled = "[FEN \"1r2k1r1/pppppppp/8/8/8/8/PPPPPPPP/1R2K1R1 b GBgb - 0 1\"]\n1... O-O-O 2. O-O *";
     assert_eq!(moves(shuffled), json!(["e8b8", "e1g1"]));
     assert_eq!(moves(&format!("[Variant \"Chess960\"]\n{MOVES} *"))[16], "e1a1");
-    assert_eq!(moves("[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR w KQkq - 0 1\"]\n1. e4 *"), json!(["e2e4"]));
+    assert_eq!(
+        moves("[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR w KQkq - 0 1\"]\n1. e4 *"),
+        json!(["e2e4"])
+    );
 }
 
 #[test]
@@ -129,14 +156,18 @@ fn a_broken_game_is_reported_and_the_rest_go_on() {
         let found = read(games.map(|game| format!("[Event \"X\"]\n{game}")).concat());
         assert_eq!((&found["games"], &found["plies"]), (&json!(2), &json!(3)), "{cause}");
         let skipped = &found["skipped"][0];
-        assert_eq!((&skipped["file"], &skipped["game"], &skipped["title"]), (&json!("g.pgn"), &json!(2), &json!("C - D, X")));
+        assert_eq!(
+            (&skipped["file"], &skipped["game"], &skipped["title"]),
+            (&json!("g.pgn"), &json!(2), &json!("C - D, X"))
+        );
         assert_has(skipped["reason"].as_str().unwrap(), cause);
     }
 }
 
 #[test]
 fn games_without_moves_tags_or_results_stay_apart() {
-    let found = read("[Event \"A\"]\n\n[White \"A\"]\n\n[Event \"B\"]\n1. e4 e5\n\n1. d4 d5\n[Event \"C\"]\n0-1\n");
+    let found =
+        read("[Event \"A\"]\n\n[White \"A\"]\n\n[Event \"B\"]\n1. e4 e5\n\n1. d4 d5\n[Event \"C\"]\n0-1\n");
     assert_eq!((&found["games"], &found["plies"], &found["skipped"]), (&json!(4), &json!(4), &json!([])));
 }
 
@@ -178,7 +209,9 @@ fn a_game_listed_twice_counts_once_but_a_rematch_counts() {
 }
 
 fn tournament() -> Desk {
-    let tags = |event, round, date, id| format!("[Event \"{event}\"]\n[Round \"{round}\"]\n[Date \"{date}\"]\n[WhiteFideId \"{id}\"]");
+    let tags = |event, round, date, id| {
+        format!("[Event \"{event}\"]\n[Round \"{round}\"]\n[Date \"{date}\"]\n[WhiteFideId \"{id}\"]")
+    };
     let games = [
         game("Białystok, Zoë", "Rival, A", &tags("Open", "1.3", "2019.03.01", 11), "1. e4"),
         game("Bialystok,Z", "Rival, B", &tags("Open", "2.1", "2019.04.02", 11), "1. d4"),
@@ -221,7 +254,10 @@ fn a_name_that_picks_out_no_one_lists_the_candidates() {
     let twins = desk.stderr(&["games", "g.pgn", "--player", "twin"], 1);
     assert!(twins.contains("FIDE id 33") && twins.contains("FIDE id 44"), "{twins}");
     assert_has(&desk.stderr(&["games", "g.pgn", "--player", "rival"], 1), "Rival, B");
-    assert_has(&desk.stderr(&["games", "g.pgn", "--player", "Bjalistok"], 1), "nearest names are:\n  Białystok, Zoë");
+    assert_has(
+        &desk.stderr(&["games", "g.pgn", "--player", "Bjalistok"], 1),
+        "nearest names are:\n  Białystok, Zoë",
+    );
     assert_has(&desk.stderr(&["games", "g.pgn", "--event", "closed"], 1), "Open; Open B");
     assert_has(&desk.stderr(&["games", "g.pgn", "--date", "01/02/2019"], 2), "year first");
 }

@@ -9,15 +9,23 @@ use support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, referen
 fn stockfish_repeats_itself_and_the_known_build_gives_the_shipped_sample() {
     let analyse = |jobs: &str| {
         let desk = Desk::new();
-        desk.json(&["analyze", SAMPLE_PGN, "--round", "1", "--colour", "white", "-o", "a.jsonl", "--jobs", jobs]);
+        desk.json(&[
+            "analyze", SAMPLE_PGN, "--round", "1", "--colour", "white", "-o", "a.jsonl", "--jobs", jobs,
+        ]);
         desk.json_lines("a.jsonl")
     };
     let (found, shipped) = (analyse("1"), sample_lines());
     assert_eq!(found, analyse("3"));
     if found[0]["engine"]["name"] == shipped[0]["engine"]["name"] {
-        let whites: Vec<_> = shipped[1]["turns"].as_array().unwrap().iter().filter(|turn| number(&turn["ply"]) % 2.0 == 0.0).collect();
+        let whites: Vec<_> = shipped[1]["turns"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|turn| number(&turn["ply"]) % 2.0 == 0.0)
+            .collect();
         assert_eq!((&found[0], &found[1]["turns"]), (&shipped[0], &json!(whites)));
-        let predicted = Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
+        let predicted =
+            Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
         assert_eq!(predicted["moves"][0]["san"], "exd5");
         assert!(number(&predicted["moves"][0]["probability"]) > 0.8);
     }
@@ -25,12 +33,17 @@ fn stockfish_repeats_itself_and_the_known_build_gives_the_shipped_sample() {
 
 #[test]
 fn real_games_give_the_reference_analysis() {
-    let Some((games, analysis)) = reference("analysis/one-player.pgn").zip(reference("analysis/one-player.jsonl")) else { return };
+    let Some((games, analysis)) =
+        reference("analysis/one-player.pgn").zip(reference("analysis/one-player.jsonl"))
+    else {
+        return;
+    };
     let (desk, expected) = (Desk::new(), json_lines(&std::fs::read_to_string(analysis).unwrap()));
     let name = desk.json(&["games", &games])["players"][0]["name"].clone();
     let run = desk.json(&["analyze", &games, "--player", name.as_str().unwrap(), "-o", "a.jsonl"]);
     if run["engine"]["name"] == expected[0]["engine"]["name"] {
-        let turns = |lines: &[serde_json::Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
+        let turns =
+            |lines: &[serde_json::Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
         assert_eq!(turns(&desk.json_lines("a.jsonl")), turns(&expected));
     }
 }
@@ -38,7 +51,11 @@ fn real_games_give_the_reference_analysis() {
 /// The values are from an independent implementation.
 #[test]
 fn real_games_give_the_reference_values() {
-    let Some((sample, player)) = reference("analysis/sample.jsonl.zst").zip(reference("analysis/one-player.jsonl")) else { return };
+    let Some((sample, player)) =
+        reference("analysis/sample.jsonl.zst").zip(reference("analysis/one-player.jsonl"))
+    else {
+        return;
+    };
     let desk = Desk::new();
     let fits = [
         (["inverse-exp", "power-shares", "log"], [0.19145, 0.45755, 1.752_534]),
@@ -53,7 +70,8 @@ fn real_games_give_the_reference_values() {
         assert_near(&found["log_loss"], log_loss, 1e-5);
     }
     let name = desk.json(&["games", &player])["players"][0]["name"].clone();
-    let found = desk.json(&["assess", &player, "--player", name.as_str().unwrap(), "--sigma", "0.2", "--c", "0.5"]);
+    let found =
+        desk.json(&["assess", &player, "--player", name.as_str().unwrap(), "--sigma", "0.2", "--c", "0.5"]);
     let test = &found["tests"]["move_match"];
     assert_eq!((&found["turns"], &test["actual"]), (&json!(176), &json!(85.0)));
     assert_near(&test["expected"], 77.651, 0.001);

@@ -63,10 +63,16 @@ fn several_runs_can_share_a_new_cache() {
     std::thread::scope(|scope| {
         for output in outputs {
             let desk = &desk;
-            scope.spawn(move || assert_eq!(desk.json(&["analyze", "g.pgn", "h.pgn", "-o", output])["turns"], 46));
+            scope.spawn(move || {
+                assert_eq!(desk.json(&["analyze", "g.pgn", "h.pgn", "-o", output])["turns"], 46)
+            });
         }
     });
-    assert!(outputs.iter().all(|output| desk.json_lines(output).len() == 3 && desk.read(output) == desk.read("0.jsonl")));
+    assert!(
+        outputs
+            .iter()
+            .all(|output| desk.json_lines(output).len() == 3 && desk.read(output) == desk.read("0.jsonl"))
+    );
 }
 
 #[test]
@@ -74,7 +80,9 @@ fn a_damaged_or_newer_cache_is_named_and_left_alone() {
     let desk = two_rounds();
     desk.json(&ANALYZE);
     let first = desk.read("a.jsonl");
-    let change = |sql: &str| rusqlite::Connection::open(desk.path("cache/analysis.sqlite")).unwrap().execute_batch(sql).unwrap();
+    let change = |sql: &str| {
+        rusqlite::Connection::open(desk.path("cache/analysis.sqlite")).unwrap().execute_batch(sql).unwrap()
+    };
     change("UPDATE positions SET lines = substr(lines, 1, 40) WHERE rowid = 1");
     assert_eq!((&desk.json(&ANALYZE)["searched"], desk.read("a.jsonl")), (&json!(1), first));
     change("PRAGMA user_version = 99");
@@ -87,7 +95,9 @@ fn a_damaged_or_newer_cache_is_named_and_left_alone() {
 #[test]
 fn shards_and_sides_merge_without_an_engine() {
     let desk = two_rounds();
-    let run = |output: &str, flags: &[&str]| desk.json(&[&["analyze", "g.pgn", "h.pgn", "-o", output], flags].concat());
+    let run = |output: &str, flags: &[&str]| {
+        desk.json(&[&["analyze", "g.pgn", "h.pgn", "-o", output], flags].concat())
+    };
     run("whole.jsonl", &[]);
     assert_eq!(run("1.jsonl.gz", &["--shard", "1/2"])["games"], 1);
     run("2.jsonl.bz2", &["--shard", "2/2"]);
@@ -105,7 +115,9 @@ fn shards_and_sides_merge_without_an_engine() {
 fn stored_games_can_be_analysed_again_by_another_engine() {
     let desk = two_rounds();
     desk.json(&[&ANALYZE[..], &["--player", "B"]].concat());
-    let again = desk.with("FAKE_NAME", "Other").json(&["analyze", "a.jsonl", "--again", "-o", "b.jsonl", "--cache", "new"]);
+    let again = desk
+        .with("FAKE_NAME", "Other")
+        .json(&["analyze", "a.jsonl", "--again", "-o", "b.jsonl", "--cache", "new"]);
     assert_eq!((&again["turns"], &again["engine"]["name"]), (&json!(11), &json!("Other")));
 }
 
@@ -138,7 +150,9 @@ fn damaged_lines_of_an_analysis_file_are_reported() {
     desk.write("a.jsonl", &text[..text.len() - 50]);
     let found = desk.json(&["games", "a.jsonl"]);
     assert_eq!(number(&found["games"]), number(&desk.json(&["games", SAMPLE])["games"]) - 5.0);
-    for (index, cause) in ["is illegal", "illegal or listed twice", "has 1 values", "no move", "cut short"].iter().enumerate() {
+    for (index, cause) in
+        ["is illegal", "illegal or listed twice", "has 1 values", "no move", "cut short"].iter().enumerate()
+    {
         assert_has(found["skipped"][index]["reason"].as_str().unwrap(), cause);
     }
     desk.write("a.jsonl", text.replacen("\"version\":1", "\"version\":2", 1));
@@ -151,17 +165,30 @@ fn a_sample_is_seeded_even_across_bands_and_classical() {
     let mut pgn = String::new();
     for (player, round) in (0..24).flat_map(|player| (1..=6).map(move |round| (player, round))) {
         let (event, rating) = (if player < 12 { "Open" } else { "Blitz" }, [1700, 2100, 2500][player % 3]);
-        let tags = format!("[Event \"{event}\"]\n[Round \"{round}\"]\n[WhiteElo \"{rating}\"]\n[WhiteFideId \"{}\"]", player + 1);
+        let tags = format!(
+            "[Event \"{event}\"]\n[Round \"{round}\"]\n[WhiteElo \"{rating}\"]\n[WhiteFideId \"{}\"]",
+            player + 1
+        );
         pgn += &game(&format!("P{player}"), &format!("Q{round}"), &tags, "1. e4");
     }
     desk.write("g.pgn", pgn);
     let draw = |count: &str, seed: &str| -> Vec<String> {
         desk.json(&[&ANALYZE[..], &["--sample", count, "--seed", seed]].concat());
-        let tags = desk.json_lines("a.jsonl")[1..].iter().map(|game| game["tags"].clone()).collect::<Vec<_>>();
-        tags.iter().step_by(6).map(|tags| format!("{} {} {}", tags["White"], tags["WhiteElo"], tags["Event"])).collect()
+        let tags =
+            desk.json_lines("a.jsonl")[1..].iter().map(|game| game["tags"].clone()).collect::<Vec<_>>();
+        tags.iter()
+            .step_by(6)
+            .map(|tags| format!("{} {} {}", tags["White"], tags["WhiteElo"], tags["Event"]))
+            .collect()
     };
     let (three, six) = (draw("3", "1"), draw("6", "1"));
-    assert!(["1700", "2100", "2500"].iter().all(|rating| six.iter().filter(|player| player.contains(rating)).count() == 2));
+    assert!(
+        ["1700", "2100", "2500"].iter().all(|rating| six
+            .iter()
+            .filter(|player| player.contains(rating))
+            .count()
+            == 2)
+    );
     assert!(three.len() == 3 && three.iter().all(|player| six.contains(player)));
     assert_ne!(six, draw("6", "2"));
     assert!(draw("99", "1").iter().all(|player| player.contains("Open")));

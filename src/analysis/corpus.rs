@@ -1,5 +1,6 @@
 //! Everything that was read from a set of inputs, with an account of what was not.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, BufRead, Write};
 use std::path::Path;
@@ -10,7 +11,7 @@ use super::file::{self, Item, Judge};
 use super::{AnalysisError, record::Record};
 use crate::games::duplicates::Duplicates;
 use crate::games::source::{self, Source};
-use crate::games::{Entry, Game, PgnReader, Players, pace};
+use crate::games::{Entry, Game, PgnReader, Players, pace, roster::Roster};
 
 /// What became of the game or file that a [`Notice`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -74,7 +75,17 @@ impl Corpus {
     /// # Errors
     /// If a file is missing, damaged or from a newer version.
     pub fn read(inputs: &[impl AsRef<Path>]) -> Result<Corpus, AnalysisError> {
-        let mut reading = Reading::default();
+        Ok(Corpus::read_with(inputs, &Roster::default())?.0)
+    }
+
+    /// Corrects each game by `roster` before it is compared with the others, since a spelling can
+    /// hide a duplicate. Also returns the roster's entries that no game has.
+    pub(crate) fn read_with(
+        inputs: &[impl AsRef<Path>],
+        roster: &Roster,
+    ) -> Result<(Corpus, Vec<String>), AnalysisError> {
+        let (corpus, duplicates) = Default::default();
+        let mut reading = Reading { corpus, duplicates, origins: Vec::new(), roster, listed: HashSet::new() };
         let mut failure = None;
         for input in inputs {
             source::visit(input.as_ref(), &mut |name, source| {
@@ -89,7 +100,7 @@ impl Corpus {
         failure.map_or(Ok(()), Err)?;
         let mut corpus = reading.corpus;
         corpus.recognise_pace();
-        Ok(corpus)
+        Ok((corpus, roster.other_than(&reading.listed)))
     }
 
     /// A corpus of these games, none of them analysed.
@@ -185,15 +196,17 @@ struct Place<'a> {
     line: usize,
 }
 
-#[derive(Default)]
-struct Reading {
+struct Reading<'a> {
     corpus: Corpus,
     duplicates: Duplicates,
     /// For each record, where it was first listed.
     origins: Vec<String>,
+    roster: &'a Roster,
+    /// The roster's entries that have been met.
+    listed: HashSet<usize>,
 }
 
-impl Reading {
+impl Reading<'_> {
     fn source(&mut self, file: &str, source: Source<'_>) -> Result<(), String> {
         match source {
             Source::Unreadable(error) => Err(error.to_string()),
@@ -255,7 +268,8 @@ impl Reading {
         })
     }
 
-    fn add(&mut self, record: Record, place: Place<'_>) {
+    fn add(&mut self, mut record: Record, place: Place<'_>) {
+        self.listed.extend(self.roster.correct(&mut record.game).into_iter().flatten());
         let records = &self.corpus.records;
         match self.duplicates.find_or_note(&record.game, records.len(), |index| &records[index].game) {
             Some(earlier) => {

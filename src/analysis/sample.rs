@@ -13,6 +13,9 @@ pub(crate) const BAND_NAMES: [&str; 3] = ["under 1900", "1900 to 2349", "2350 an
 /// Fewer published games than this are mostly a player's best boards, not their event.
 const LEAST_GAMES_IN_EVENT: usize = 6;
 
+/// A game's index, and a side in it.
+type Seat = (usize, Color);
+
 pub(crate) fn band(rating: f64) -> usize {
     BAND_EDGES.iter().filter(|&&edge| rating >= edge).count()
 }
@@ -48,8 +51,7 @@ impl Corpus {
         }
         order.sort_by_key(|(place, _)| *place);
         order.truncate(count);
-        let drawn: HashSet<(usize, Color)> =
-            order.iter().flat_map(|(_, seats)| seats.iter().copied()).collect();
+        let drawn: HashSet<Seat> = order.iter().flat_map(|(_, seats)| seats.iter().copied()).collect();
         self.retain(|index, wanted| {
             wanted.retain(|&color| drawn.contains(&(index, color)));
             !wanted.is_empty()
@@ -58,7 +60,7 @@ impl Corpus {
     }
 
     /// The player's seats in each event that is wholly classical, rated and long enough.
-    fn usable_events(&self, player: &Player) -> IndexMap<(&str, Option<u16>), Vec<(usize, Color)>> {
+    fn usable_events(&self, player: &Player) -> IndexMap<(&str, Option<u16>), Vec<Seat>> {
         let mut events: IndexMap<_, Vec<_>> = IndexMap::new();
         let mut years = HashMap::new();
         for &(index, color) in player.seats() {
@@ -68,7 +70,7 @@ impl Corpus {
                 events.entry((game.event(), year)).or_default().push((index, color));
             }
         }
-        let usable = |&(index, color): &(usize, Color)| {
+        let usable = |&(index, color): &Seat| {
             let record = &self.records[index];
             record.pace == Pace::Classical
                 && record.game.rating(color).is_some()

@@ -19,6 +19,7 @@ use crate::model::scores::{Test, scores};
 /// Below this a sum is too far from normal for its z to mean what it says.
 pub(super) const LEAST_TURNS: usize = 40;
 const LEAST_PLAYERS_IN_FIT: usize = 100;
+const LAST_JUNIOR_AGE: u16 = 20;
 
 /// One test. Counts are in moves. What cannot honestly be given is `None`.
 #[derive(Clone, Debug, Serialize)]
@@ -94,6 +95,8 @@ pub struct Assessment {
     pub fide_id: Option<u64>,
     /// The rating that was given or, without one, the median of those listed.
     pub rating: Option<u16>,
+    /// The points that were added to the rating, to bring it to the fit's scale.
+    pub offset: f64,
     /// The player's games, without any whose side an analysis file leaves out.
     pub games: usize,
     /// The turns that count.
@@ -116,6 +119,38 @@ pub struct Assessment {
     pub model: Option<String>,
     /// What limits the result.
     pub warnings: Vec<Warning>,
+    /// How many points above the rating the play was, to first order.
+    #[serde(skip)]
+    pub(crate) surplus: Option<f64>,
+}
+
+/// What is assumed of the player, beyond the games' own tags.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Premises {
+    /// Replaces the listed ratings.
+    pub rating: Option<u16>,
+    /// Added to the rating, to bring it to the fit's scale.
+    pub offset: f64,
+    /// The deviation of any doubt about the rating beyond the usual.
+    pub doubt: f64,
+    pub confidence: f64,
+}
+
+impl Default for Premises {
+    fn default() -> Self {
+        Premises { rating: None, offset: 0.0, doubt: 0.0, confidence: 0.95 }
+    }
+}
+
+impl Premises {
+    pub fn rating_of(&self, side: &Side) -> Option<f64> {
+        Some(self.rating.map(f64::from).or(side.rating)? + self.offset)
+    }
+}
+
+/// How many deviations either way cover this share of players.
+pub(crate) fn reach(confidence: f64) -> f64 {
+    Normal::standard().inverse_cdf(0.5 + confidence / 2.0)
 }
 
 /// Where expectations come from.
@@ -129,19 +164,13 @@ impl Assessment {
     /// Assesses one player's `sides`, which `judge` analysed and the fit's rules selected, at
     /// `rating` or else at the listed ratings. The intervals are 95%.
     pub fn new(sides: &[Side], judge: &Judge, fit: &Fit, rating: Option<u16>) -> Assessment {
-        Assessment::on(&Basis::Fit(fit, &fit.rules), sides, judge, rating, 0.95)
+        Assessment::on(&Basis::Fit(fit, &fit.rules), sides, judge, Premises { rating, ..Premises::default() })
     }
 
-    pub(crate) fn on(
-        basis: &Basis<'_>,
-        all: &[Side],
-        judge: &Judge,
-        given: Option<u16>,
-        confidence: f64,
-    ) -> Assessment {
+    pub(crate) fn on(basis: &Basis<'_>, all: &[Side], judge: &Judge, premises: Premises) -> Assessment {
         let sides: Vec<&Side> =
             all.iter().filter(|side| !side.turns.is_empty() || side.excluded.unanalysed == 0).collect();
-        let rating_of = |side: &Side| given.map(f64::from).or(side.rating);
+        let rating_of = |side: &Side| premises.rating_of(side);
         let mut listed: Vec<f64> = all.iter().filter_map(rating_of).collect();
         listed.sort_by(f64::total_cmp);
         let (turns, excluded) = (sides.iter().map(|side| side.turns.len()).sum(), Exclusions::total(all));
@@ -180,7 +209,7 @@ impl Assessment {
             .flat_map(|side| &side.turns)
             .map(|turn| Sums::from(scores(turn.spread(), scale)[turn.played]))
             .sum();
-        let reach = Normal::standard().inverse_cdf(0.5 + confidence / 2.0);
+        let reach = reach(premises.confidence);
         let [move_match, equal_value, scaled_error, swing_credit] = Test::ALL.map(|test| {
             let found = TestResult {
                 actual: actual[test as usize],
@@ -190,11 +219,17 @@ impl Assessment {
                 interval: None,
                 z: None,
             };
-            let Some(games) = evidence.as_ref().filter(|_| turns > 0 && predictor.is_some_and(|model| model.tests().contains(&test))) else { return found };
+            let Some(games) = evidence
+                .as_ref()
+                .filter(|_| turns > 0 && predictor.is_some_and(|model| model.tests().contains(&test)))
+            else {
+                return found;
+            };
             let terms = Statistic::Test(test).terms(games);
             let expected: f64 = games.iter().map(|game| game.expected[test as usize]).sum();
             let independent_sd = terms.iter().map(|term| term.variance).sum::<f64>().sqrt();
-            let sd = fit.map(|fit| fit.noise(Statistic::Test(test)).deviation(&terms));
+            let sd =
+                fit.map(|fit| fit.noise(Statistic::Test(test)).widened(premises.doubt).deviation(&terms));
             let deviation = sd.unwrap_or(independent_sd);
             let [least, most] = test.bounds(turns);
             let z = test.direction() * (found.actual - expected) / deviation;
@@ -207,9 +242,14 @@ impl Assessment {
                 ..found
             }
         });
+        let headline = evidence.as_ref().map(|games| Statistic::Headline.terms(games));
         let overall = fit
-            .zip(evidence.as_ref())
-            .map(|(fit, games)| fit.noise(Statistic::Headline).z(&Statistic::Headline.terms(games)));
+            .zip(headline.as_ref())
+            .map(|(fit, terms)| fit.noise(Statistic::Headline).widened(premises.doubt).z(terms));
+        let surplus = headline.map(|terms| {
+            terms.iter().map(|term| term.excess).sum::<f64>()
+                / terms.iter().map(|term| term.slope).sum::<f64>()
+        });
         let by_game = sides
             .iter()
             .enumerate()
@@ -217,11 +257,13 @@ impl Assessment {
         Assessment {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
             fide_id: all.first().and_then(|side| side.fide_id),
-            rating: listed.get(listed.len() / 2).map(|&rating| rating as u16),
+            rating: listed.get(listed.len() / 2).map(|rating| (rating - premises.offset).round() as u16),
             games: sides.len(),
             turns,
             z: overall.filter(|z| z.is_finite() && !withheld(true)),
-            confidence,
+            confidence: premises.confidence,
+            offset: premises.offset,
+            surplus,
             tests: Tests { move_match, equal_value, scaled_error, swing_credit },
             excluded,
             by_game: by_game.collect(),
@@ -271,6 +313,11 @@ fn cautions(fit: &Fit, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
     let paces = paces.into_iter().map(|(pace, games)| Warning::OtherPace(games, pace, fit.pace));
     let others = [
         (set_up > 0).then_some(Warning::OtherStart(set_up)),
+        counted()
+            .filter_map(|side| side.game.age(side.color))
+            .min()
+            .filter(|&age| age <= LAST_JUNIOR_AGE)
+            .map(Warning::Junior),
         (*rules != fit.rules).then_some(Warning::OtherRules),
         (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
     ];

@@ -22,10 +22,12 @@ pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod null;
 pub(crate) mod ranking;
+pub(crate) mod screen;
+pub(crate) mod scrutiny;
 pub(crate) mod simulate;
 pub(crate) mod validation;
 mod warning;
 
-pub(crate) use assessment::Basis;
 pub use assessment::{Assessment, GameResult, TestResult, Tests};
+pub(crate) use assessment::{Basis, Premises, reach};
 pub use warning::Warning;

@@ -95,7 +95,8 @@ impl Scored {
         );
         Scored {
             z: (trial.turns >= LEAST_TURNS).then_some(z),
-            seen: sides.iter().any(|side| fit.has_seen(side)), tests: fit.predictor.tests(),
+            seen: sides.iter().any(|side| fit.has_seen(side)),
+            tests: fit.predictor.tests(),
             trial,
         }
     }
@@ -212,7 +213,10 @@ impl Validation {
                 .zip(0..)
                 .map(|(name, index)| (name, null(0, &|scored| band(scored.trial.rating) == index)))
                 .collect(),
-            null_by_test: scored[0].tests.iter().copied()
+            null_by_test: scored[0]
+                .tests
+                .iter()
+                .copied()
                 .zip(1..)
                 .map(|(test, index)| (test, null(index, &|_| true)))
                 .collect(),

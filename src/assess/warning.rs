@@ -30,6 +30,10 @@ pub enum Warning {
     SmallFit(usize),
     /// σ and c were stated, not calibrated.
     Uncalibrated,
+    /// The player has no rating, and was compared with the field's median, which is given.
+    Unrated(u16),
+    /// The player was of this age, at which a rating often lags.
+    Junior(u16),
 }
 
 impl Warning {
@@ -37,7 +41,12 @@ impl Warning {
     pub(super) fn withholds_z(&self) -> bool {
         !matches!(
             self,
-            Warning::Unanalysed(_) | Warning::SmallFit(_) | Warning::OtherStart(_) | Warning::OtherRules
+            Warning::Unanalysed(_)
+                | Warning::SmallFit(_)
+                | Warning::OtherStart(_)
+                | Warning::OtherRules
+                | Warning::Unrated(_)
+                | Warning::Junior(_)
         )
     }
 
@@ -54,6 +63,8 @@ impl Warning {
             Warning::Unanalysed(_) => "unanalysed",
             Warning::SmallFit(_) => "small-fit",
             Warning::Uncalibrated => "uncalibrated",
+            Warning::Unrated(_) => "unrated",
+            Warning::Junior(_) => "junior",
         }
     }
 }
@@ -105,6 +116,16 @@ impl fmt::Display for Warning {
                 f,
                 "The fit rests on only {players} players, so its expectations and error bars are themselves uncertain. \
                  Calibrate on 100 or more before you rely on a z."
+            ),
+            Warning::Unrated(rating) => write!(
+                f,
+                "The player has no rating, and is compared with the field's median of {rating}, with error bars as wide as the \
+                 field. Give a rating in the --roster for a sharper answer."
+            ),
+            Warning::Junior(age) => write!(
+                f,
+                "The player was about {age}. A junior can be far stronger than their rating, and the error bars are those of \
+                 all ages. State what is plausible with `assess --rating LOW-HIGH`."
             ),
             Warning::Uncalibrated => f.write_str(
                 "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \

@@ -1,22 +1,28 @@
 //! `touchstone assess`
 
 use anyhow::ensure;
+use serde::Serialize;
 
 use super::model_args::{self, BasisArgs, Candidates, RuleArgs};
-use super::{Console, engine_args::EngineArgs, input_args::InputArgs};
-use crate::assess::{Assessment, Basis};
+use super::{Console, engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
+use crate::assess::{Assessment, Basis, Premises, scrutiny::Scrutiny};
 use crate::report;
 
 /// Compare a player's engine matches with those expected at their rating
 #[derive(clap::Args)]
 #[command(mut_arg("player", |player| player.required(true)))]
 pub(super) struct Args {
-    /// The player's rating [default: as listed in each game]
-    #[arg(long, value_name = "ELO", value_parser = model_args::rating)]
-    rating: Option<u16>,
+    /// The player's rating, or a range such as 1800-2100 [default: as listed in each game]
+    #[arg(long, value_name = "ELO", value_parser = rating_range)]
+    rating: Option<[u16; 2]>,
+    /// Points to add to the rating, for a pool on another scale than the fit's
+    #[arg(long, value_name = "ELO", default_value = "0", value_parser = model_args::points, allow_negative_numbers = true)]
+    offset: f64,
     /// The share of players that the ranges cover, such as 0.99 or 99
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = level)]
     confidence: f64,
+    #[command(flatten)]
+    outputs: ReportArgs,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -25,6 +31,20 @@ pub(super) struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+fn rating_range(text: &str) -> Result<[u16; 2], &'static str> {
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    let range = [model_args::rating(low.trim())?, model_args::rating(high.trim())?];
+    if range.is_sorted() { Ok(range) } else { Err("write the lower rating first") }
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    #[serde(flatten)]
+    assessment: &'a Assessment,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scrutiny: Option<&'a Scrutiny>,
 }
 
 fn level(text: &str) -> Result<f64, &'static str> {
@@ -39,6 +59,7 @@ fn level(text: &str) -> Result<f64, &'static str> {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let candidates = self.basis.resolve()?;
+        self.outputs.check(&self.input)?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
         let rules;
@@ -53,12 +74,32 @@ impl Args {
                 Basis::Fit(fit, &rules)
             }
         };
-        let assessment = Assessment::on(&basis, &corpus.sides(&rules), &judge, self.rating, self.confidence);
+        let premises = Premises {
+            rating: self.rating.map(|[low, high]| low.midpoint(high)),
+            offset: self.offset,
+            // Every rating in the range is taken to be equally likely.
+            doubt: self.rating.map_or(0.0, |[low, high]| f64::from(high - low) / 12f64.sqrt()),
+            confidence: self.confidence,
+        };
+        let sides = corpus.sides(&rules);
+        let assessment = Assessment::on(&basis, &sides, &judge, premises);
         ensure!(
             assessment.turns > 0 || assessment.excluded.unanalysed == 0,
             "the moves of {} are not analysed in this input; `touchstone analyze --player` analyses them",
             assessment.player
         );
-        console.print(&assessment, || report::assessment::text(&assessment, &rules))
+        let scrutiny = match basis {
+            Basis::Fit(fit, _) if self.outputs.report.is_some() && assessment.z.is_some() => {
+                Some(Scrutiny::of(fit, &sides, premises))
+            }
+            _ => None,
+        };
+        self.outputs.write(
+            (&self.input, self.basis.fit.as_deref()),
+            |origin| report::html::player(&assessment, scrutiny.as_ref(), &rules, origin),
+            |out| report::assessment::write_csv(&assessment, out),
+        )?;
+        let output = Output { assessment: &assessment, scrutiny: scrutiny.as_ref() };
+        console.print(&output, || report::assessment::text(&assessment, &rules))
     }
 }

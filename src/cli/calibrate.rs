@@ -9,7 +9,8 @@ use super::console::{self, Console, Progress};
 use super::model_args::{MethodArg, ModelArgs, RuleArgs};
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::validation::Validation;
-use crate::fit::{Fit, Source, shipped};
+use crate::fit::{Fit, shipped};
+use crate::games::source;
 use crate::report::{self, file};
 
 /// How many stored turns `--confirm-engine` searches again.
@@ -71,7 +72,7 @@ impl Args {
         drop(progress);
         fit.name = self.output.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         fit.provenance.model = file_name(Path::new(&name));
-        fit.provenance.inputs = self.input.inputs.iter().map(|input| source(input)).collect();
+        fit.provenance.inputs = self.input.files().flat_map(source::digests).collect();
         fit.validation = validation.as_ref().map(serde_json::to_value).transpose()?;
         fit.predictor.status().advice().into_iter().for_each(console::warn);
         file::write_text(&self.output, &fit.to_json())?;
@@ -98,11 +99,4 @@ impl Args {
 /// Without its folders, which mean nothing on another machine.
 fn file_name(path: &Path) -> String {
     path.file_name().filter(|_| path.exists()).unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}
-
-fn source(path: &Path) -> Source {
-    let file = path.is_file().then(|| std::fs::File::open(path).ok()).flatten();
-    let digest =
-        file.and_then(|file| Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_string()));
-    Source { file: file_name(path), blake3: digest }
 }

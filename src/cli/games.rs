@@ -1,7 +1,10 @@
 //! `touchstone games`
 
-use super::{Console, input_args::{self, InputArgs}};
-use crate::analysis::Corpus;
+use super::{
+    Console,
+    input_args::{self, InputArgs},
+};
+
 use crate::report::games::Inventory;
 
 const MOST_ROWS: usize = 30;
@@ -18,7 +21,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let mut corpus = Corpus::read(&self.input.inputs)?;
+        let mut corpus = self.input.read()?;
         // With no game to select from, the reasons for that are the result.
         if corpus.games().len() > 0 || corpus.notices().is_empty() {
             self.input.select(&mut corpus)?;

@@ -1,12 +1,14 @@
 //! The arguments that say which games to read.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use clap::ValueEnum;
 
 use super::console::{self, WrongCall};
 use crate::analysis::{Corpus, NoticeKind};
-use crate::games::{Color, Pace, Period, Rounds, Selection};
+use crate::games::{Color, Pace, Period, Rounds, Selection, roster::Roster, source};
 use crate::report::{file, text::count};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -27,7 +29,7 @@ enum PaceArg {
 pub(super) struct InputArgs {
     /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, or - for standard input
     #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Only this player's moves: a name or a FIDE id
     #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
@@ -52,15 +54,40 @@ pub(super) struct InputArgs {
     /// Only these rounds, such as 3 or 1-5,9
     #[arg(long, visible_alias = "rounds")]
     round: Option<Rounds>,
+    /// A CSV of players that corrects their names, FIDE ids, ratings and years of birth
+    #[arg(long, value_name = "FILE.csv")]
+    roster: Option<PathBuf>,
     /// State how fast all the games were played [default: as their tags suggest]
     #[arg(long, value_name = "PACE", ignore_case = true)]
     time_control: Option<PaceArg>,
 }
 
 impl InputArgs {
+    /// The inputs, and any roster.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().chain(&self.roster).map(PathBuf::as_path)
+    }
+
+    pub fn read(&self) -> anyhow::Result<Corpus> {
+        let Some(path) = &self.roster else { return Ok(Corpus::read(&self.inputs)?) };
+        let load = || anyhow::Ok(Roster::read(source::text(File::open(path)?))?);
+        let roster = load().with_context(|| format!("cannot use the roster {}", path.display()))?;
+        if !roster.ignored.is_empty() {
+            console::say(
+                "note",
+                &format!("these columns of the roster are not used: {}", roster.ignored.join(", ")),
+            );
+        }
+        let (corpus, unused) = Corpus::read_with(&self.inputs, &roster)?;
+        let unused: Vec<String> =
+            unused.iter().map(|entry| format!("no game has the roster's {entry}")).collect();
+        console::warn_of(&unused, "check their spellings and FIDE ids");
+        Ok(corpus)
+    }
+
     /// Reads and selects the games, and warns of whatever was left out.
     pub fn load(&self) -> anyhow::Result<Corpus> {
-        let mut corpus = Corpus::read(&self.inputs)?;
+        let mut corpus = self.read()?;
         warn_of_notices(&corpus);
         self.select(&mut corpus)?;
         match self.time_control {
@@ -75,8 +102,7 @@ impl InputArgs {
     /// Checks that `output` can be written, and would not replace an input.
     pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
         let target = output.canonicalize().ok().filter(|target| target.is_file());
-        let is_input =
-            target.is_some() && self.inputs.iter().any(|input| input.canonicalize().ok() == target);
+        let is_input = target.is_some() && self.files().any(|input| input.canonicalize().ok() == target);
         anyhow::ensure!(
             !is_input,
             WrongCall(format!("{} is an input; choose another name for the output", output.display()))
@@ -103,19 +129,14 @@ impl InputArgs {
 }
 
 pub(super) fn warn_of_notices(corpus: &Corpus) {
-        let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
-        let rest = "`touchstone games --all` lists them";
-        for (kind, verb) in [
-            (NoticeKind::Broken, "skipped "),
-            (NoticeKind::Oddity, ""),
-            (NoticeKind::Ignored, "passed over "),
-        ] {
-            console::warn_of(
-                &of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(),
-                rest,
-            );
-        }
-        if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
-            console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));
-        }
+    let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
+    let rest = "`touchstone games --all` lists them";
+    for (kind, verb) in
+        [(NoticeKind::Broken, "skipped "), (NoticeKind::Oddity, ""), (NoticeKind::Ignored, "passed over ")]
+    {
+        console::warn_of(&of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(), rest);
+    }
+    if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
+        console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));
+    }
 }

@@ -12,6 +12,8 @@ mod input_args;
 mod model_args;
 mod predict;
 mod rank;
+mod report_args;
+mod screen;
 mod simulate;
 mod validate;
 
@@ -35,6 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Assess(assess::Args),
+    Screen(screen::Args),
     Games(games::Args),
     Analyze(analyze::Args),
     Predict(predict::Args),
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
     let console = Console { json: cli.json };
     let outcome = match cli.command {
         Command::Assess(args) => args.run(console),
+        Command::Screen(args) => args.run(console),
         Command::Games(args) => args.run(console),
         Command::Analyze(args) => args.run(console),
         Command::Predict(args) => args.run(console),

@@ -10,6 +10,7 @@ use super::WrongCall;
 use crate::analysis::{Judge, Rules};
 use crate::fit::predictor::Predictor;
 use crate::fit::{Fit, Method, shipped};
+use crate::games::source;
 use crate::model::talk::Tie;
 use crate::model::{Curve, Model, Relation, Scale, Talk};
 
@@ -121,10 +122,7 @@ fn read<'a>(kind: &str, name: &str, shipped: impl Iterator<Item = &'a str>) -> a
     let mut text = String::new();
     let load = |text: &mut String| -> anyhow::Result<usize> {
         let plain = niffler::from_path(name)?.0.take(MAX_FILE_BYTES);
-        Ok(encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(plain)
-            .read_to_string(text)?)
+        Ok(source::text(plain).read_to_string(text)?)
     };
     let length = load(&mut text).with_context(|| format!("cannot read the {kind} {name}"))?;
     ensure!(
@@ -163,6 +161,14 @@ pub(super) fn named_fit(name: &str) -> anyhow::Result<Fit> {
     }
 }
 
+/// The fit named by `--fit` or, without one, the shipped fits of the default model.
+pub(super) fn named_or_shipped(name: Option<&str>) -> anyhow::Result<Vec<Fit>> {
+    name.map_or_else(
+        || Ok(shipped::fits_of(shipped::DEFAULT_MODEL).collect()),
+        |name| Ok(vec![named_fit(name)?]),
+    )
+}
+
 /// Refuses a fit that was made for other values than the judge's.
 pub(super) fn require_match(fit: &Fit, judge: &Judge) -> anyhow::Result<()> {
     let [used, fitted] = judge.told_from(fit.judge());
@@ -180,7 +186,7 @@ pub(super) fn require_match(fit: &Fit, judge: &Judge) -> anyhow::Result<()> {
 pub(super) struct BasisArgs {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine and model]
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["model", "sigma"])]
-    fit: Option<String>,
+    pub fit: Option<String>,
     /// Instead of a fit: this sigma, whatever the rating
     #[arg(long, requires = "c")]
     sigma: Option<f64>,
@@ -275,4 +281,11 @@ pub(super) fn rating(text: &str) -> Result<u16, &'static str> {
         .ok()
         .filter(|rating| (100..=4000).contains(rating))
         .ok_or("a rating is a whole number from 100 to 4000")
+}
+
+pub(super) fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points| (-1500.0..=1500.0).contains(points))
+        .ok_or("give rating points from -1500 to 1500")
 }

@@ -10,7 +10,7 @@ use super::engine_args::EngineArgs;
 use super::model_args;
 use crate::assess::simulate::{Contestant, Simulation};
 use crate::engine::{Engine, pool::Pool};
-use crate::fit::shipped;
+
 use crate::games::write::to_pgn;
 use crate::report::{file, text::count};
 
@@ -68,10 +68,7 @@ impl Args {
             WrongCall("--assist is a share from 0 to 1, such as 0.4".to_owned())
         );
         file::check(&self.output)?;
-        let fits = match &self.fit {
-            Some(name) => vec![model_args::named_fit(name)?],
-            None => shipped::fits_of(shipped::DEFAULT_MODEL).collect(),
-        };
+        let fits = model_args::named_or_shipped(self.fit.as_deref())?;
         let mut analyzer = self.engine.analyzer(None)?;
         analyzer.confirm()?;
         let fit = model_args::best_for(&fits, analyzer.judge());

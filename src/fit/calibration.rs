@@ -12,7 +12,7 @@ use super::noise::Noise;
 use super::predictor::Predictor;
 use super::{FitError, Method};
 use crate::analysis::{Judge, Rules, Side, Situation};
-use crate::games::{Pace, name};
+use crate::games::{Pace, name, source::Digest};
 use crate::model::Model;
 use crate::model::scores::{TESTS, Test};
 
@@ -50,19 +50,13 @@ pub(crate) struct Provenance {
     pub program: String,
     /// The model's name or file.
     pub model: String,
-    pub inputs: Vec<Source>,
+    pub inputs: Vec<Digest>,
     pub players: usize,
     pub events: usize,
     pub games: usize,
     pub turns: usize,
     /// Digests of the players and events, so that `validate` can tell which the fit has seen.
     seen: BTreeSet<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Source {
-    pub file: String,
-    pub blake3: Option<String>,
 }
 
 /// The sides that can calibrate a model, by player: named, rated, and with turns that count.

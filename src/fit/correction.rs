@@ -26,6 +26,15 @@ const PRIOR: f64 = 1.0;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Correction([Scores; TERMS]);
 
+/// One turn, with its uncorrected probabilities.
+struct Prepared {
+    p: Vec<f64>,
+    scores: Vec<Scores>,
+    played: usize,
+    rating: f64,
+    move_number: u32,
+}
+
 fn terms(rating: f64, move_number: u32) -> [f64; TERMS] {
     let (strength, late) = (strength(rating), f64::from(move_number > LAST_EARLY_MOVE));
     [1.0, strength, strength * strength, late, late * strength]
@@ -55,8 +64,12 @@ impl Correction {
             let Some(rating) = side.rating else { return Vec::new() };
             let forecasts = side.turns.iter().map(|turn| (predictor.forecast(&turn.situation), turn.played));
             forecasts
-                .map(|(forecast, played)| {
-                    (forecast.uncorrected(rating), forecast.scores, played, rating, forecast.move_number)
+                .map(|(forecast, played)| Prepared {
+                    p: forecast.uncorrected(rating),
+                    scores: forecast.scores,
+                    played,
+                    rating,
+                    move_number: forecast.move_number,
                 })
                 .collect()
         };
@@ -68,10 +81,10 @@ impl Correction {
         let evaluate = |at: DVector<f64>| {
             let correction = unpack(&at);
             let zero = (0.0, SVector::<f64, UNKNOWNS>::zeros(), SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros());
-            let of_game = |game: &Vec<(Vec<f64>, Vec<Scores>, usize, f64, u32)>| {
+            let of_game = |game: &Vec<Prepared>| {
                 game.iter().fold(
                     zero,
-                    |(cost, gradient, curvature), (p, scores, played, rating, move_number)| {
+                    |(cost, gradient, curvature), Prepared { p, scores, played, rating, move_number }| {
                         let mut p = p.clone();
                         correction.apply(&mut p, scores, *rating, *move_number);
                         let (terms, (mean, covariance)) = (terms(*rating, *move_number), moments(&p, scores));

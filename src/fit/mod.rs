@@ -29,7 +29,7 @@ pub(crate) mod surface;
 mod train;
 
 pub use calibration::Fit;
-pub(crate) use calibration::{Source, rated};
+pub(crate) use calibration::rated;
 pub use choices::Choices;
 pub use criterion::Method;
 pub use error::FitError;

@@ -23,11 +23,18 @@ pub(crate) struct Noise {
     pub doubt_elo: f64,
     /// The change in the logarithm of that deviation for each 400 points.
     pub doubt_slope: f64,
+    /// Any further, independent doubt about one player's rating.
+    #[serde(skip)]
+    extra_elo: f64,
 }
 
 impl Noise {
     pub fn doubt(&self, rating: f64) -> f64 {
-        self.doubt_elo * (self.doubt_slope * strength(rating)).exp()
+        (self.doubt_elo * (self.doubt_slope * strength(rating)).exp()).hypot(self.extra_elo)
+    }
+
+    pub fn widened(&self, extra_elo: f64) -> Noise {
+        Noise { extra_elo, ..*self }
     }
 
     /// The variance of a game by itself, and the deviation that all of a player's games share.
@@ -63,7 +70,13 @@ impl Noise {
     }
 
     fn from_unknowns(at: &[f64]) -> Noise {
-        Noise { per_turn: at[0].exp(), correlation: at[1].exp(), doubt_elo: at[2].exp(), doubt_slope: at[3] }
+        Noise {
+            per_turn: at[0].exp(),
+            correlation: at[1].exp(),
+            doubt_elo: at[2].exp(),
+            doubt_slope: at[3],
+            extra_elo: 0.0,
+        }
     }
 
     /// Fits the noise to players, each given as the terms of their games.
@@ -114,7 +127,8 @@ mod tests {
 
     #[test]
     fn known_noise_is_recovered_and_gives_unit_z_at_any_number_of_games() {
-        let truth = Noise { per_turn: 1.1, correlation: 0.02, doubt_elo: 170.0, doubt_slope: -0.5 };
+        let truth =
+            Noise { per_turn: 1.1, correlation: 0.02, doubt_elo: 170.0, doubt_slope: -0.5, extra_elo: 0.0 };
         let mut random = ChaCha8Rng::seed_from_u64(3);
         let mut normal = || Normal::standard().inverse_cdf(random.random_range(1e-9..1.0));
         let mut player = |index: usize, games: usize| -> Vec<Term> {

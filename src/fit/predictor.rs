@@ -108,7 +108,11 @@ impl Predictor {
     /// The tests that it can predict. A model of one depth knows nothing of swing.
     pub fn tests(&self) -> &'static [Test] {
         match &self.model {
-            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } if definition.components() == 1 && !definition.swing => &Test::CLASSIC,
+            Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. }
+                if definition.components() == 1 && !definition.swing =>
+            {
+                &Test::CLASSIC
+            }
             _ => &Test::ALL,
         }
     }

@@ -13,7 +13,8 @@ macro_rules! embedded {
 const MODELS: &[(&str, &str)] =
     embedded!("models", ".toml", "traits", "basic", "full", "ridge", "one-parameter");
 /// Named ENGINE-PLAN, with -MODEL unless that is the default.
-const FITS: &[(&str, &str)] = embedded!("fits", ".json",);
+const FITS: &[(&str, &str)] =
+    embedded!("fits", ".json", "sf15.1-screen", "sf15.1-screen-basic", "sf15.1-screen-full");
 
 /// The model of `assess`, `calibrate` and `validate` unless another is named.
 pub(crate) const DEFAULT_MODEL: &str = "traits";
@@ -63,7 +64,10 @@ mod tests {
         }
         for name in model_names() {
             let definition = serde_json::to_value(model(name)).unwrap();
-            assert!(fits_of(name).all(|fit| serde_json::to_value(fit.predictor.definition()).unwrap() == definition));
+            assert!(
+                fits_of(name)
+                    .all(|fit| serde_json::to_value(fit.predictor.definition()).unwrap() == definition)
+            );
         }
         for (name, text) in FITS {
             let fit = Fit::shipped(name).unwrap();
@@ -77,7 +81,10 @@ mod tests {
         let mut predictor = Fit::shipped("sf15.1-screen").unwrap().predictor;
         predictor.correction = None;
         for turn in &Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(&Rules::default())[0].turns {
-            let (p, reasons) = (predictor.forecast(&turn.situation).at(1900.0), predictor.reasons(&turn.situation, 1900.0).unwrap());
+            let (p, reasons) = (
+                predictor.forecast(&turn.situation).at(1900.0),
+                predictor.reasons(&turn.situation, 1900.0).unwrap(),
+            );
             let total = |index: usize| reasons[index].iter().map(|(_, part)| part).sum::<f64>();
             for index in (1..p.len()).filter(|&index| p[index].min(p[0]) > 0.01) {
                 assert!(((p[index] / p[0]).ln() - (total(index) - total(0))).abs() < 1e-3);

@@ -22,11 +22,19 @@ pub(crate) struct Duplicates {
 
 impl Duplicates {
     /// The index of an earlier listing of `game`. If there is none, `game` is noted as `index`.
-    pub fn find_or_note<'a>(&mut self, game: &Game, index: usize, stored: impl Fn(usize) -> &'a Game) -> Option<usize> {
+    pub fn find_or_note<'a>(
+        &mut self,
+        game: &Game,
+        index: usize,
+        stored: impl Fn(usize) -> &'a Game,
+    ) -> Option<usize> {
         let surnames = Color::BOTH.map(|color| name::surname(game.name(color)));
         let hasher = self.listings.hasher();
         let keys = [hasher.hash_one((&surnames, &game.moves)), hasher.hash_one(&surnames)];
-        let rivals = keys.iter().filter_map(|key| self.listings.get(key)).flat_map(|listed| listed.iter().rev().take(RECENT_GAMES));
+        let rivals = keys
+            .iter()
+            .filter_map(|key| self.listings.get(key))
+            .flat_map(|listed| listed.iter().rev().take(RECENT_GAMES));
         let earlier = rivals.copied().find(|&rival| same_game(stored(rival), game));
         if earlier.is_none() {
             keys.into_iter().for_each(|key| self.listings.entry(key).or_default().push(index));

@@ -65,10 +65,19 @@ impl Game {
         id.parse().ok().filter(|&id| id > 0)
     }
 
+    /// One side's age in the year of the game, if a roster or the tags give a year of birth.
+    pub(crate) fn age(&self, color: Color) -> Option<u16> {
+        self.date()?
+            .year()
+            .checked_sub(self.tag(color.pick("WhiteBirthYear", "BlackBirthYear"))?.parse().ok()?)
+    }
+
     /// The event's name, or `?`.
     pub fn event(&self) -> &str {
         // Lichess broadcasts can name each game's event after its round and players.
-        let own = self.tag("Event").filter(|event| !(event.starts_with("Round ") && self.tag("BroadcastName").is_some()));
+        let own = self
+            .tag("Event")
+            .filter(|event| !(event.starts_with("Round ") && self.tag("BroadcastName").is_some()));
         own.or_else(|| self.tag("BroadcastName")).unwrap_or("?")
     }
 

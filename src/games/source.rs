@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 /// One thing found among the inputs.
@@ -16,6 +17,49 @@ pub(crate) enum Source<'a> {
     Unreadable(io::Error),
 }
 
+/// A file, and what proves that another copy is the same.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Digest {
+    /// Without its folders, which mean nothing on another machine.
+    pub file: String,
+    /// `None` for a pipe.
+    pub blake3: Option<String>,
+}
+
+/// The digest of a file, or of each input in a folder.
+pub(crate) fn digests(path: &Path) -> Vec<Digest> {
+    let digest = |path: &Path| {
+        let file = path.is_file().then(|| File::open(path).ok()).flatten();
+        let blake3 = file
+            .and_then(|file| Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_string()));
+        Digest { file: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), blake3 }
+    };
+    if !path.is_dir() {
+        return vec![digest(path)];
+    }
+    walk(path)
+        .flatten()
+        .filter(|entry| is_input(&entry.file_name().to_string_lossy()))
+        .map(|entry| digest(entry.path()))
+        .collect()
+}
+
+/// The files in a folder and its subfolders, in name order, without hidden ones.
+fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let shown =
+        entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy()));
+    shown.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()))
+}
+
+/// UTF-16 becomes UTF-8, and a byte-order mark goes.
+pub(crate) fn text(bytes: impl Read) -> impl BufRead {
+    BufReader::with_capacity(
+        1 << 16,
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes),
+    )
+}
+
 type Visitor<'a> = dyn FnMut(&str, Source<'_>) + 'a;
 
 /// Calls `visitor` with the name and content of everything at `path`, in name order.
@@ -23,10 +67,8 @@ pub(crate) fn visit(path: &Path, visitor: &mut Visitor<'_>) {
     if !path.is_dir() {
         return visit_file(path, visitor);
     }
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|e| e.depth() == 0 || !is_hidden(&e.file_name().to_string_lossy())) {
+    for entry in walk(path) {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if is_input(&entry.file_name().to_string_lossy()) => visit_file(entry.path(), visitor),
             Ok(entry) => visitor(&entry.path().to_string_lossy(), Source::Foreign),
             Err(error) => visitor(&path.to_string_lossy(), Source::Unreadable(error.into())),
@@ -80,8 +122,7 @@ fn visit_stream<'a>(name: &str, mut raw: impl Read + 'a, visitor: &mut Visitor<'
     } else {
         niffler::get_reader(raw).map_err(io::Error::other)?.0
     };
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
-    visitor(name, Source::Stream(&mut BufReader::with_capacity(1 << 16, text)));
+    visitor(name, Source::Stream(&mut text(plain)));
     Ok(())
 }
 

@@ -32,6 +32,10 @@ pub(crate) fn from_tags(tags: &Tags) -> Result<Chess, StartError> {
 pub(crate) fn from_fen(text: &str, chess960: bool) -> Result<Chess, StartError> {
     let invalid = |cause: String| StartError::Fen { fen: text.to_owned(), cause };
     let fen = Fen::from_ascii(text.trim().as_bytes()).map_err(|error| invalid(error.to_string()))?;
+    #[expect(
+        clippy::result_large_err,
+        reason = "the error holds the position, so that a fault can be ignored"
+    )]
     let position =
         |mode| fen.clone().into_position::<Chess>(mode).or_else(PositionError::ignore_invalid_ep_square);
     let only_960 = position(CastlingMode::Standard).is_err() && position(CastlingMode::Chess960).is_ok();

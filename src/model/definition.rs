@@ -37,6 +37,7 @@ pub struct Traits {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a run has only a few models")]
 pub enum Model {
     /// A model of Regan's talk.
     Talk(Talk),
@@ -59,7 +60,10 @@ impl Model {
             )));
         }
         table.entry("kind").or_insert("talk".into());
-        table.try_into::<Model>().map_err(|error| ModelError(error.to_string().trim().replace('\n', " ")))?.checked()
+        table
+            .try_into::<Model>()
+            .map_err(|error| ModelError(error.to_string().trim().replace('\n', " ")))?
+            .checked()
     }
 
     pub(crate) fn checked(self) -> Result<Model, ModelError> {

@@ -49,6 +49,7 @@ impl Add for Dual {
 impl Mul for Dual {
     type Output = Dual;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "the product rule")]
     fn mul(self, other: Dual) -> Dual {
         let slopes = [0, 1].map(|k| self.slopes[k] * other.value + self.value * other.slopes[k]);
         Dual { value: self.value * other.value, slopes }

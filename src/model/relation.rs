@@ -275,7 +275,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn probabilities_sum_to_one_and_fall(logs in prop::collection::vec(-25.0..6.5f64, 0..12), shift in 0.0..30.0) {
+        fn probabilities_sum_to_one_and_fall(logs in prop::collection::vec(-25.0..6.5f64, 0..12), shift in 0.0..30f64) {
             let mut decays: Vec<f64> = logs.iter().map(|log| (log + shift).min(6.5).exp()).chain([0.0]).collect();
             decays.sort_by(f64::total_cmp);
             for name in Relation::names() {

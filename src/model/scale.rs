@@ -7,8 +7,10 @@ use super::formula::{self, Function};
 use super::{ModelError, written_by_name};
 use crate::engine::score::CLIP;
 
-/// Each scale as a function of a value in pawns.
-const SCALES: [(&str, fn(f64) -> f64); 3] = [
+/// f(v), for a value in pawns.
+type Worth = fn(f64) -> f64;
+
+const SCALES: [(&str, Worth); 3] = [
     ("unit", |pawns| pawns),
     ("log", |pawns| pawns.abs().ln_1p().copysign(pawns)),
     // Elo's expectancy, with one centipawn as one rating point.

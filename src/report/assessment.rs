@@ -1,26 +1,45 @@
 //! An assessment in words that need no statistics. It describes; it never judges.
 
+use std::io::{self, Write};
+
+use serde_json::json;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::text::{bullet, count, optional, paragraph, percent, table};
+use super::spreadsheet::{self, Row};
+use super::text::{bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::Assessment;
+use crate::assess::{Assessment, TestResult, Warning, null::NOTABLE_Z, scrutiny::Scrutiny};
 use crate::model::scores::Test;
 
 /// Some hundreds of players can confirm odds up to about here, and no further.
 const VALIDATED_Z: f64 = 3.0;
 
+pub(super) const LIMITS: [&str; 3] = [
+    "This is not a verdict, and how rare a score is does not give the chance that anyone cheated. Preparation, good form or an \
+     outdated rating also raise z, and a low z does not prove honest play.",
+    "In a field of 200 ordinary players, someone passes z = 2.5 in about seven events out of ten. Games picked because they looked \
+     odd score high for that reason alone, so assess the player's other games too.",
+    "Touchstone is not approved by FIDE, and its z is not the one that FIDE's thresholds refer to.",
+];
+pub(super) const TESTS_NOTE: &str = "Less error is stronger play. Credit for depth rewards good moves that look worse at first; it is not part of the overall z.";
+pub(super) const FAR_BELOW: &str = "Play far below a rating can come from poor form, illness or a wrong rating, and also from losing on purpose.";
+
+pub(super) fn heading(assessment: &Assessment) -> String {
+    let mut rating =
+        assessment.rating.map_or_else(|| "no rating".to_owned(), |rating| format!("rated {rating}"));
+    if assessment.offset != 0.0 {
+        rating += &format!(" {:+.0}", assessment.offset);
+    }
+    format!(
+        "{}, {rating}: {}, {} counted",
+        assessment.player,
+        count(assessment.games, "game"),
+        count(assessment.turns, "move")
+    )
+}
+
 pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
-    let rating = assessment.rating.map_or_else(|| "no rating".to_owned(), |rating| format!("rated {rating}"));
-    let mut parts = vec![
-        format!(
-            "{}, {rating}: {}, {} that count\n",
-            assessment.player,
-            count(assessment.games, "game"),
-            count(assessment.turns, "move")
-        ),
-        paragraph(&matches(assessment)),
-    ];
+    let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
     parts.extend(assessment.z.map(|z| paragraph(&overall(z))));
     if !assessment.warnings.is_empty() {
         parts.push(assessment.warnings.iter().map(|warning| bullet(&warning.to_string())).collect());
@@ -33,7 +52,7 @@ pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
     parts.join("\n")
 }
 
-fn matches(assessment: &Assessment) -> String {
+pub(super) fn matches(assessment: &Assessment) -> String {
     let (test, turns) = (&assessment.tests.move_match, assessment.turns as f64);
     if assessment.turns == 0 {
         return "No move counts, so there is nothing to compare.".to_owned();
@@ -56,11 +75,11 @@ fn matches(assessment: &Assessment) -> String {
     )
 }
 
-fn level(assessment: &Assessment) -> String {
+pub(super) fn level(assessment: &Assessment) -> String {
     format!("{}%", (assessment.confidence * 1e4).round() / 100.0)
 }
 
-fn overall(z: f64) -> String {
+pub(super) fn overall(z: f64) -> String {
     let (side, tail) = (if z < 0.0 { "low" } else { "high" }, |z: f64| Normal::standard().sf(z.abs()));
     let one_in = |z: f64| {
         let odds = tail(z).recip();
@@ -81,29 +100,27 @@ fn overall(z: f64) -> String {
             one_in(VALIDATED_Z)
         )
     };
+    let caution = if z < -NOTABLE_Z { format!(" {FAR_BELOW}") } else { String::new() };
     format!(
-        "Overall z = {z:.2}, where 0 is average for the rating and higher is closer to the engine. {rarity}"
+        "Overall z = {z:.2}, where 0 is average for the rating and higher is closer to the engine. {rarity}{caution}"
     )
 }
 
+pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
+    let decimals = usize::from(!matches!(test, Test::MoveMatch | Test::EqualValue));
+    vec![
+        test.label().to_owned(),
+        format!("{:.decimals$}", result.actual),
+        optional(result.expected, 1),
+        range(result.interval, decimals),
+        optional(result.z, 2),
+    ]
+}
+
 fn tests(assessment: &Assessment) -> String {
-    let rows = assessment.tests.all().map(|(test, result)| {
-        let decimals = usize::from(!matches!(test, Test::MoveMatch | Test::EqualValue));
-        let range = result
-            .interval
-            .map_or_else(|| "-".to_owned(), |[low, high]| format!("{low:.decimals$} to {high:.decimals$}"));
-        vec![
-            test.label().to_owned(),
-            format!("{:.decimals$}", result.actual),
-            optional(result.expected, 1),
-            range,
-            optional(result.z, 2),
-        ]
-    });
+    let rows = assessment.tests.all().map(|(test, result)| test_row(test, result));
     table(&["test", "found", "expected", &format!("{} range", level(assessment)), "z"], "lrrrr", rows)
-        + &paragraph(
-            "Less error is stronger play. Credit for depth rewards good moves that look worse at first; it is not part of the overall z.",
-        )
+        + &paragraph(TESTS_NOTE)
 }
 
 fn games(assessment: &Assessment) -> String {
@@ -122,7 +139,7 @@ fn games(assessment: &Assessment) -> String {
     )
 }
 
-fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
+pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
     let excluded = assessment.excluded;
     let reasons = [
         (excluded.opening, format!("before move {}", rules.first_move)),
@@ -143,7 +160,7 @@ fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
     format!("Moves not counted: {}.", if listed.is_empty() { "none".to_owned() } else { listed.join(", ") })
 }
 
-fn method(assessment: &Assessment) -> String {
+pub(super) fn method(assessment: &Assessment) -> String {
     let basis = match (&assessment.fit, &assessment.model) {
         (Some(fit), Some(model)) => format!(" Fit: {fit} ({model})."),
         (None, Some(model)) => format!(" Model: {model}."),
@@ -152,15 +169,69 @@ fn method(assessment: &Assessment) -> String {
     format!("Engine: {}.{basis}", assessment.judge)
 }
 
-fn limits() -> String {
-    let limits = [
-        "This is not a verdict, and how rare a score is does not give the chance that anyone cheated. Preparation, good form or an \
-         outdated rating also raise z, and a low z does not prove honest play.",
-        "In a field of 200 ordinary players, someone passes z = 2.5 in about seven events out of ten. Games picked because they looked \
-         odd score high for that reason alone, so assess the player's other games too.",
-        "Touchstone is not approved by FIDE, and its z is not the one that FIDE's thresholds refer to.",
+pub(super) fn limits() -> String {
+    format!("How to read this:\n{}", LIMITS.map(bullet).concat())
+}
+
+pub(super) fn robustness(scrutiny: &Scrutiny) -> String {
+    let at = |z: Option<f64>| z.map_or_else(|| "beyond the fit".to_owned(), |z| format!("{z:.2}"));
+    let mut text = format!(
+        "Were the player rated 100 points higher, z would be {}; 200 points higher, {}.",
+        at(scrutiny.z_plus_100),
+        at(scrutiny.z_plus_200)
+    );
+    if let Some((z, game)) = scrutiny.z_without_best_game.zip(scrutiny.best_game.as_ref()) {
+        text += &format!(" Without the best game ({game}) it would be {z:.2}.");
+    }
+    text
+}
+
+pub(super) fn visibility(scrutiny: &Scrutiny) -> String {
+    if !(0.0..=1.0).contains(&scrutiny.least_visible_share) {
+        return format!(
+            "These games could not have revealed assistance: even the engine's move at every turn would not reach z = {NOTABLE_Z}."
+        );
+    }
+    format!(
+        "To reach z = {NOTABLE_Z} in these games, an ordinary player would on average have to take {:.0}% of their moves from this very \
+         engine. With any other engine it would take more, so less assistance than that would probably not show here.",
+        100.0 * scrutiny.least_visible_share
+    )
+}
+
+pub(super) fn columns(assessment: &Assessment) -> Row {
+    let Assessment { player, fide_id, rating, games, turns, z, .. } = assessment;
+    let own = [
+        ("player", json!(player)),
+        ("fide_id", json!(fide_id)),
+        ("rating", json!(rating)),
+        ("games", json!(games)),
+        ("turns", json!(turns)),
+        ("z", json!(z)),
     ];
-    format!("How to read this:\n{}", limits.map(bullet).concat())
+    let tests = assessment.tests.all().flat_map(|(test, result)| {
+        let [low, high] = [0, 1].map(|end| result.interval.map(|interval| interval[end]));
+        let figures = [
+            ("actual", Some(result.actual)),
+            ("expected", result.expected),
+            ("low", low),
+            ("high", high),
+            ("z", result.z),
+        ];
+        figures.map(|(figure, value)| {
+            (format!("{}_{figure}", json!(test).as_str().unwrap_or_default()), json!(value))
+        })
+    });
+    let notes = ("notes".to_owned(), json!(codes(assessment)));
+    own.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(tests).chain([notes]).collect()
+}
+
+pub(super) fn codes(assessment: &Assessment) -> String {
+    assessment.warnings.iter().map(Warning::code).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn write_csv(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
+    spreadsheet::write(&[columns(assessment)], true, out)
 }
 
 #[cfg(test)]

@@ -3,18 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 use shakmaty::{EnPassantMode, fen::Fen};
 
+use super::spreadsheet::{self, Row};
 use crate::analysis::{Side, Turn};
 use crate::fit::{Fit, predictor::Predictor};
 use crate::model::{Scale, scores::swings};
 
 const SIDES_AT_ONCE: usize = 16;
-
-type Row = IndexMap<String, Value>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
@@ -62,14 +60,8 @@ impl Export<'_> {
                 .flat_map_iter(|side| side.turns.iter().flat_map(|turn| self.rows(side, turn)))
                 .collect();
             if format == Format::Csv {
-                let mut table = csv::Writer::from_writer(&mut *out);
-                for row in &rows {
-                    if std::mem::take(&mut first) {
-                        table.write_record(row.keys())?;
-                    }
-                    table.write_record(row.values().map(cell))?;
-                }
-                table.flush()?;
+                spreadsheet::write(&rows, first, out)?;
+                first &= rows.is_empty();
                 continue;
             }
             for row in &rows {
@@ -120,15 +112,5 @@ impl Export<'_> {
             cells.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(by_depth).collect()
         };
         situation.uci().into_iter().zip(situation.san()).enumerate().map(row).collect()
-    }
-}
-
-/// A spreadsheet would run text that starts like a formula, so an apostrophe goes before it.
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-        Value::String(text) => text.clone(),
-        number => number.to_string(),
     }
 }

@@ -1,13 +1,9 @@
 //! Fitted parameters, as text.
 
-use super::text::{count, optional, paragraph, table};
+use super::text::{count, optional, paragraph, range, table};
 use crate::assess::diagnostics::Falloff;
 use crate::fit::{Estimate, Fit, Method};
 use crate::model::Talk;
-
-pub(super) fn range(interval: Option<[f64; 2]>, decimals: usize) -> String {
-    interval.map_or_else(|| "-".to_owned(), |[low, high]| format!("{low:.decimals$} to {high:.decimals$}"))
-}
 
 pub(crate) fn estimate(model: &Talk, estimate: &Estimate) -> String {
     let method = match estimate.method {

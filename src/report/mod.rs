@@ -1,11 +1,14 @@
-//! Results as people and programs read them: text, tables and plots.
+//! Results as people and programs read them: text, tables, plots and web pages.
 
 pub(crate) mod assessment;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod fit;
 pub(crate) mod games;
+pub(crate) mod html;
 pub(crate) mod plot;
 pub(crate) mod prediction;
+pub(crate) mod screening;
+mod spreadsheet;
 pub(crate) mod text;
 pub(crate) mod validation;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{Beta, ContinuousCDF, Normal};
 
 use super::file;
 use crate::assess::diagnostics::{Diagnostics, Tally};
@@ -226,4 +226,31 @@ fn interpolate(values: &[f64], at: f64) -> f64 {
     let (offset, [left, centre, right]) =
         (at - middle as f64, [values[middle - 1], values[middle], values[middle + 1]]);
     centre + offset * (right - left) / 2.0 + offset * offset * (left - 2.0 * centre + right) / 2.0
+}
+
+/// A field's z-scores, highest first, against what ordinary players would give at each rank.
+pub(super) fn field(z_scores: &[f64]) -> Svg {
+    let size = z_scores.len() as f64;
+    // The share of a normal population below the k-th highest of n has a Beta(n + 1 − k, k) distribution.
+    let at = |rank: usize, quantile: f64| -> anyhow::Result<(f64, f64)> {
+        let share = Beta::new(size + 1.0 - rank as f64, rank as f64)?.inverse_cdf(quantile);
+        Ok((rank as f64, Normal::standard().inverse_cdf(share.clamp(1e-9, 1.0 - 1e-9))))
+    };
+    let [low, middle, high] = [0.025, 0.5, 0.975]
+        .map(|quantile| (1..=z_scores.len()).map(|rank| at(rank, quantile)).collect::<Result<Vec<_>, _>>());
+    let (band, middle): (Vec<_>, _) = (low?.into_iter().chain(high?.into_iter().rev()).collect(), middle?);
+    let reach = z_scores.iter().map(|z| z.abs()).fold(3.7, f64::max) + 0.3;
+    draw(
+        "The field against what chance gives",
+        "the band holds 95% of ordinary fields at each rank",
+        |canvas| {
+            let mut chart = chart!(canvas, 0.0..size + 1.0, "rank", -reach..reach, "z");
+            chart.draw_series([Polygon::new(band, MODEL.mix(0.18))])?;
+            chart.draw_series(LineSeries::new(middle, MODEL.stroke_width(2)))?;
+            chart.draw_series(
+                z_scores.iter().zip(1..).map(|(&z, rank)| Circle::new((f64::from(rank), z), 3, INK.filled())),
+            )?;
+            Ok(())
+        },
+    )
 }

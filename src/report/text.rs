@@ -52,3 +52,7 @@ pub(crate) fn optional(number: Option<f64>, decimals: usize) -> String {
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
+
+pub(crate) fn range(interval: Option<[f64; 2]>, decimals: usize) -> String {
+    interval.map_or_else(|| "-".to_owned(), |[low, high]| format!("{low:.decimals$} to {high:.decimals$}"))
+}

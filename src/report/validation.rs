@@ -1,7 +1,7 @@
 //! Validations and rankings of models, as text.
 
-use super::fit::{falloff, range};
-use super::text::{optional, paragraph, percent, table};
+use super::fit::falloff;
+use super::text::{optional, paragraph, percent, range, table};
 use crate::assess::null::Null;
 use crate::assess::ranking::Standing;
 use crate::assess::validation::Validation;

@@ -47,7 +47,9 @@ fn main() {
             ["uci"] if !quirk("mute") => greet(),
             ["isready"] => println!("readyok"),
             ["setoption", "name", "MultiPV", "value", lines] => fake.lines = lines.parse().unwrap(),
-            ["setoption", "name", "UCI_Chess960", "value", on] => fake.mode = CastlingMode::from_chess960(on == "true"),
+            ["setoption", "name", "UCI_Chess960", "value", on] => {
+                fake.mode = CastlingMode::from_chess960(on == "true")
+            }
             ["position", "fen", ref rest @ ..] => fake.set_up(rest),
             ["go", "depth", depth] => fake.search(depth.parse().unwrap()),
             _ => {}
@@ -57,7 +59,10 @@ fn main() {
 
 fn greet() {
     std::io::stdout().write_all(b"A banner that is not UTF-8: \xff\r\n").unwrap();
-    println!("id name {}", Some(setting("NAME")).filter(|name| !name.is_empty()).unwrap_or("Fake 1".to_owned()));
+    println!(
+        "id name {}",
+        Some(setting("NAME")).filter(|name| !name.is_empty()).unwrap_or("Fake 1".to_owned())
+    );
     println!("option name Threads type spin default 2 min 1 max 8");
     println!("option name Hash type spin default 16 min 1 max 64");
     println!("option name Style type string default plain");
@@ -65,7 +70,10 @@ fn greet() {
         println!("option name UCI_Chess960 type check default false");
     }
     if !quirk("single-line") {
-        println!("option name MultiPV type spin default 1 min 1 max {}", if quirk("ten-lines") { 10 } else { 500 });
+        println!(
+            "option name MultiPV type spin default 1 min 1 max {}",
+            if quirk("ten-lines") { 10 } else { 500 }
+        );
     }
     println!("uciok");
 }
@@ -75,7 +83,11 @@ impl Fake {
     fn set_up(&mut self, words: &[&str]) {
         self.position = words[..6].join(" ").parse::<Fen>().unwrap().into_position(self.mode).unwrap();
         for word in words.iter().skip(7) {
-            let found = self.position.legal_moves().into_iter().find(|legal| legal.to_uci(self.mode).to_string() == *word);
+            let found = self
+                .position
+                .legal_moves()
+                .into_iter()
+                .find(|legal| legal.to_uci(self.mode).to_string() == *word);
             let Some(legal) = found else { return log("commands", "ILLEGAL MOVE") };
             self.position.play_unchecked(legal);
         }
@@ -88,7 +100,12 @@ impl Fake {
             (&board, UciMove::from_chess960(legal).to_string(), depth, setting("SALT")).hash(&mut hasher);
             (hasher.finish() % range) as i64
         };
-        let mut ranked: Vec<_> = self.position.legal_moves().into_iter().map(|legal| (legal, 50 - noise(legal, 0, 400) - noise(legal, depth, 40))).collect();
+        let mut ranked: Vec<_> = self
+            .position
+            .legal_moves()
+            .into_iter()
+            .map(|legal| (legal, 50 - noise(legal, 0, 400) - noise(legal, depth, 40)))
+            .collect();
         ranked.sort_by_key(|&(_, value)| -value);
         ranked.truncate(self.lines);
         ranked
@@ -117,7 +134,10 @@ impl Fake {
                 }),
                 "early-mate" if depth == 3 => {
                     for (&(legal, _), rank) in block.iter().zip(1..) {
-                        println!("info depth 3 multipv {rank} score mate {rank} pv {}", legal.to_uci(self.mode));
+                        println!(
+                            "info depth 3 multipv {rank} score mate {rank} pv {}",
+                            legal.to_uci(self.mode)
+                        );
                     }
                     break;
                 }
@@ -142,7 +162,9 @@ impl Fake {
             }
         }
         if quirk("chatty") {
-            println!("readyok\ninfo string depth {depth} multipv 1 score cp 999 pv e2e4\ninfo depth {depth} currmove e2e4\n");
+            println!(
+                "readyok\ninfo string depth {depth} multipv 1 score cp 999 pv e2e4\ninfo depth {depth} currmove e2e4\n"
+            );
         }
         if !(quirk("no-only-move-score") && self.position.legal_moves().len() == 1) {
             self.print(depth, block, bound);
@@ -164,9 +186,13 @@ impl Fake {
     fn print_line(&self, depth: u8, rank: usize, (legal, value): (Move, i64), bound: &str) {
         let uci = legal.to_uci(if quirk("king-takes-rook") { CastlingMode::Chess960 } else { self.mode });
         if quirk("odd-tokens") {
-            println!("info  wdl 1 2 3 multipv {rank}\tscore cp {value}{bound} ebf 1.5 depth {depth} pv {uci} a1a1 junk\r");
+            println!(
+                "info  wdl 1 2 3 multipv {rank}\tscore cp {value}{bound} ebf 1.5 depth {depth} pv {uci} a1a1 junk\r"
+            );
         } else {
-            println!("info depth {depth} seldepth 99 multipv {rank} score cp {value}{bound} nodes 1 pv {uci}");
+            println!(
+                "info depth {depth} seldepth 99 multipv {rank} score cp {value}{bound} nodes 1 pv {uci}"
+            );
         }
     }
 }

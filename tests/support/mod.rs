@@ -22,7 +22,8 @@ pub fn game(white: &str, black: &str, tags: &str, moves: &str) -> String {
 /// `cargo test` builds the fake engine as an example; `cargo test --test NAME` does not.
 pub static FAKE_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
     let program = Path::new(env!("CARGO_BIN_EXE_touchstone"));
-    let fake = program.with_file_name("examples").join(format!("fake-engine{}", std::env::consts::EXE_SUFFIX));
+    let fake =
+        program.with_file_name("examples").join(format!("fake-engine{}", std::env::consts::EXE_SUFFIX));
     assert!(fake.exists(), "run `cargo build --examples` first");
     fake
 });
@@ -30,7 +31,8 @@ pub static FAKE_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
 /// The real games of the project's reference material, if they lie beside the checkout or at
 /// `TOUCHSTONE_REFERENCE`. They may not be redistributed.
 pub fn reference(path: &str) -> Option<String> {
-    let folder = std::env::var("TOUCHSTONE_REFERENCE").unwrap_or_else(|_| format!("{}/../shared", env!("CARGO_MANIFEST_DIR")));
+    let folder = std::env::var("TOUCHSTONE_REFERENCE")
+        .unwrap_or_else(|_| format!("{}/../shared", env!("CARGO_MANIFEST_DIR")));
     Some(format!("{folder}/{path}")).filter(|path| Path::new(path).exists())
 }
 

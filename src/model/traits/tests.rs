@@ -15,8 +15,12 @@ fn facts(fen: &str, moves: &str, san: &str) -> HashMap<String, f32> {
     let positions = game.positions();
     let position = positions.last().unwrap().clone();
     let (legal, wanted) = (position.legal_moves().to_vec(), parse_move(&position, san).unwrap());
-    let (index, spread) = (legal.iter().position(|&legal| legal == wanted).unwrap(), Spread::new(&vec![0; legal.len()]).unwrap());
-    let all = Facts::of(&Situation::new(position, (legal, spread), History::new(&game.moves, &positions, None)));
+    let (index, spread) = (
+        legal.iter().position(|&legal| legal == wanted).unwrap(),
+        Spread::new(&vec![0; legal.len()]).unwrap(),
+    );
+    let all =
+        Facts::of(&Situation::new(position, (legal, spread), History::new(&game.moves, &positions, None)));
     let names: Vec<String> = names().map(|(name, _)| name).collect();
     let row = all.moves().nth(index).unwrap();
     assert!(!moves.is_empty() || row.iter().chain(all.position()).all(|fact| fact.index < FIRST_OF_HISTORY));
@@ -48,6 +52,8 @@ fn moves_have_the_traits_that_a_player_would_name() {
 fn both_colours_see_the_board_alike() {
     let white = facts("r3k2r/1p3ppp/2n5/3pP3/1b6/2N2N2/PP3PPP/R3K2R w KQkq - 0 14", "", "O-O-O");
     let black = facts("r3k2r/pp3ppp/2n2n2/1B6/3Pp3/2N5/1P3PPP/R3K2R b KQkq - 0 14", "", "O-O-O");
-    let on_the_board = |facts: HashMap<String, f32>| facts.into_iter().filter(|(name, _)| !name.contains("Rank")).collect::<HashMap<_, _>>();
+    let on_the_board = |facts: HashMap<String, f32>| {
+        facts.into_iter().filter(|(name, _)| !name.contains("Rank")).collect::<HashMap<_, _>>()
+    };
     assert_eq!(on_the_board(white), on_the_board(black));
 }

@@ -1,0 +1,252 @@
+//! Every player of an event, ranked, beside what chance alone gives in a field of that size.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::statistics::{Data, Median, Statistics};
+
+use super::assessment::{LEAST_TURNS, Premises};
+use super::null::NOTABLE_Z;
+use super::{Assessment, Basis, Warning};
+use crate::analysis::{Judge, Rules, Side};
+use crate::fit::{Fit, FitError, Method, rated};
+use crate::games::Pace;
+use crate::model::Model;
+
+/// The fewest rated players from whom a pool's offset, or an unrated player's strength, is taken.
+const LEAST_FOR_OFFSET: usize = 20;
+const LEAST_TO_CALIBRATE: usize = 30;
+const FIELD_FOLDS: usize = 5;
+
+/// Points to add to every listed rating, to bring it to the fit's scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Offset {
+    Stated(f64),
+    FromField,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Screened {
+    #[serde(flatten)]
+    pub assessment: Assessment,
+    /// The z that is as rare for one player as this player's is for the highest of the field; at least 0.
+    pub adjusted_z: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Screening {
+    pub events: Vec<String>,
+    /// The players who have a z.
+    pub field: usize,
+    pub threshold: f64,
+    pub flags: usize,
+    pub flags_by_chance: f64,
+    pub chance_of_a_flag: f64,
+    /// The players as far below the expected as the flagged ones are above it.
+    pub far_below: usize,
+    pub offset: Option<f64>,
+    pub calibrated_on_field: bool,
+    pub judge: Judge,
+    pub notes: Vec<String>,
+    /// Highest z first, and those without one last.
+    pub players: Vec<Screened>,
+}
+
+pub(crate) struct Screen<'a> {
+    pub fit: &'a Fit,
+    pub judge: &'a Judge,
+    pub rules: &'a Rules,
+    pub offset: Offset,
+    /// Whether to calibrate on the field even though `fit` would hold.
+    pub on_field: bool,
+}
+
+impl Screen<'_> {
+    /// `progress` hears how many of how many calibrations on the field are done.
+    pub fn run(&self, sides: Vec<Side>, progress: &dyn Fn(usize, usize)) -> Result<Screening, FitError> {
+        let mut notes = Vec::new();
+        let events: indexmap::IndexSet<String> =
+            sides.iter().map(|side| side.game.event().to_owned()).collect();
+        let unnamed = sides.iter().filter(|side| side.player_index.is_none()).count();
+        notes.extend(
+            (unnamed > 0)
+                .then(|| format!("In {unnamed} of the games a player has no name, and is left out.")),
+        );
+        let mut grouped: IndexMap<usize, Vec<Side>> = IndexMap::new();
+        sides
+            .into_iter()
+            .filter_map(|side| side.player_index.zip(Some(side)))
+            .for_each(|(player, side)| grouped.entry(player).or_default().push(side));
+        let players: Vec<Vec<Side>> = grouped.into_values().collect();
+
+        let own_fits = self.field_fits(&players, &mut notes, progress)?;
+        let fit_for = |index: usize| own_fits.as_ref().map_or(self.fit, |fits| &fits[index % FIELD_FOLDS]);
+        let assess = |premises: &(dyn Fn(usize) -> Premises + Sync)| -> Vec<Assessment> {
+            let one = |(index, sides): (usize, &Vec<Side>)| {
+                Assessment::on(&Basis::Fit(fit_for(index), self.rules), sides, self.judge, premises(index))
+            };
+            players.par_iter().enumerate().map(one).collect()
+        };
+        let offsets = match self.offset {
+            Offset::Stated(offset) => vec![(offset, 0.0); players.len()],
+            Offset::FromField if own_fits.is_some() => vec![(0.0, 0.0); players.len()],
+            Offset::FromField => field_offsets(&assess(&|_| Premises::default()))?,
+        };
+        let listed: Vec<f64> = players.iter().filter_map(|sides| sides[0].rating).collect();
+        // An unrated player is taken for a random member of the field.
+        let stand_in = (listed.len() >= LEAST_FOR_OFFSET)
+            .then(|| (Data::new(listed.clone()).median() as u16, listed.iter().std_dev()));
+        let assumed = |index: usize| stand_in.filter(|_| players[index][0].rating.is_none());
+        let mut assessments = assess(&|index| Premises {
+            rating: assumed(index).map(|(rating, _)| rating),
+            offset: offsets[index].0,
+            doubt: offsets[index].1.hypot(assumed(index).map_or(0.0, |(_, doubt)| doubt)),
+            ..Premises::default()
+        });
+        for (index, assessment) in assessments.iter_mut().enumerate() {
+            // The field's own size is reported once, not beside every player.
+            assessment
+                .warnings
+                .retain(|warning| own_fits.is_none() || !matches!(warning, Warning::SmallFit(_)));
+            if let Some((rating, _)) = assumed(index) {
+                assessment.rating = None;
+                assessment.warnings.push(Warning::Unrated(rating));
+            }
+        }
+        let offset = Data::new(offsets.iter().map(|(offset, _)| *offset).collect::<Vec<_>>()).median();
+        Ok(Screening {
+            events: events.into_iter().collect(),
+            offset: Some(offset).filter(|offset| offset.abs() > 0.0),
+            calibrated_on_field: own_fits.is_some(),
+            notes,
+            ..Screening::of(assessments, self.judge)
+        })
+    }
+
+    /// Where the given fit does not hold, fits from the field itself. Fit number k has not seen
+    /// the players whose index leaves k over, and scores only them.
+    fn field_fits(
+        &self,
+        players: &[Vec<Side>],
+        notes: &mut Vec<String>,
+        progress: &dyn Fn(usize, usize),
+    ) -> Result<Option<Vec<Fit>>, FitError> {
+        let all_at = |pace: Pace| players.iter().flatten().all(|side| side.pace == pace);
+        let other_pace = [Pace::Classical, Pace::Rapid, Pace::Blitz]
+            .into_iter()
+            .any(|pace| pace != self.fit.pace && all_at(pace));
+        if !self.on_field && !other_pace && self.fit.judge.matches(self.judge) {
+            return Ok(None);
+        }
+        let usable = rated(players.iter().flatten());
+        let enough = usable
+            .iter()
+            .filter(|sides| sides.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS)
+            .count();
+        if enough < LEAST_TO_CALIBRATE {
+            let message = format!(
+                "Calibrating on the field takes {LEAST_TO_CALIBRATE} rated players with {LEAST_TURNS} moves that count, and there are {enough}."
+            );
+            return if self.on_field {
+                Err(FitError::TooLittle(message))
+            } else {
+                Ok(None).inspect(|_| notes.push(message))
+            };
+        }
+        let model: Model = self.fit.predictor.definition();
+        let fold = |fold: usize| {
+            progress(fold, FIELD_FOLDS);
+            let others = players
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| index % FIELD_FOLDS != fold)
+                .flat_map(|(_, sides)| sides);
+            Fit::calibrate(&model, Method::Likelihood, others, self.judge, self.rules)
+        };
+        let mut fits: Vec<Fit> = (0..FIELD_FOLDS).map(fold).collect::<Result<_, _>>()?;
+        let ratings = fits
+            .iter()
+            .fold(fits[0].ratings, |[low, high], fit| [low.min(fit.ratings[0]), high.max(fit.ratings[1])]);
+        fits.iter_mut().for_each(|fit| (fit.name, fit.ratings) = ("the field".to_owned(), ratings));
+        notes.push(format!(
+            "The expectations come from this field's own {enough} rated players, each scored by a fit that has not seen them. \
+             Assistance that is widespread would pass for normal, and the fewer the players, the less sure the error bars."
+        ));
+        Ok(Some(fits))
+    }
+}
+
+/// For each player, the median of the others' strength less their rating, and its standard error.
+/// A mean would absorb the very players whom the screen is for.
+fn field_offsets(assessments: &[Assessment]) -> Result<Vec<(f64, f64)>, FitError> {
+    let surplus = |assessment: &Assessment| assessment.z.and(assessment.surplus);
+    let known = assessments.iter().filter_map(surplus).count();
+    if known < LEAST_FOR_OFFSET {
+        return Err(FitError::TooLittle(format!(
+            "an offset from the field takes {LEAST_FOR_OFFSET} players with a z, and there are {known}; leave out --offset, or give it in points"
+        )));
+    }
+    let without = |left_out: usize| {
+        let others = assessments.iter().enumerate().filter(|(index, _)| *index != left_out);
+        let others: Vec<f64> = others.filter_map(|(_, assessment)| surplus(assessment)).collect();
+        let median = Data::new(others.clone()).median();
+        // For a normal sample, σ is 1.4826 median deviations, and the median's error √(π/2n)·σ.
+        let deviation = 1.4826
+            * Data::new(others.iter().map(|value| (value - median).abs()).collect::<Vec<_>>()).median();
+        (median, deviation * (std::f64::consts::FRAC_PI_2 / others.len() as f64).sqrt())
+    };
+    Ok((0..assessments.len()).map(without).collect())
+}
+
+/// The chance that at least one of `field` ordinary players scores above `z` (Šidák).
+fn chance_of_any(z: f64, field: usize) -> f64 {
+    -(field as f64 * (-Normal::standard().sf(z)).ln_1p()).exp_m1()
+}
+
+fn adjusted(z: f64, field: usize) -> f64 {
+    (-Normal::standard().inverse_cdf(chance_of_any(z, field).clamp(f64::MIN_POSITIVE, 0.5))).abs()
+}
+
+impl Screening {
+    fn of(mut assessments: Vec<Assessment>, judge: &Judge) -> Screening {
+        let key = |assessment: &Assessment| assessment.z.unwrap_or(f64::NEG_INFINITY);
+        assessments.sort_by(|a, b| key(b).total_cmp(&key(a)).then_with(|| a.player.cmp(&b.player)));
+        let scores: Vec<f64> = assessments.iter().filter_map(|assessment| assessment.z).collect();
+        let field = scores.len();
+        Screening {
+            events: Vec::new(),
+            field,
+            threshold: NOTABLE_Z,
+            flags: scores.iter().filter(|&&z| z > NOTABLE_Z).count(),
+            flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
+            chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
+            far_below: scores.iter().filter(|&&z| z < -NOTABLE_Z).count(),
+            offset: None,
+            calibrated_on_field: false,
+            judge: judge.clone(),
+            notes: Vec::new(),
+            players: assessments
+                .into_iter()
+                .map(|assessment| Screened {
+                    adjusted_z: assessment.z.map(|z| adjusted(z, field)),
+                    assessment,
+                })
+                .collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_field_discounts_a_high_score() {
+        assert!((chance_of_any(2.5, 200) - 0.7123).abs() < 1e-4);
+        assert!((adjusted(3.0, 1) - 3.0).abs() < 1e-8);
+        assert!((adjusted(4.0, 200) - 2.4940).abs() < 1e-3);
+        assert_eq!([adjusted(2.5, 200), adjusted(-50.0, 200)], [0.0; 2]);
+        assert!(adjusted(50.0, 200).is_finite());
+    }
+}

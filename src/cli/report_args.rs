@@ -1,0 +1,50 @@
+//! The arguments that ask for a result as a web page or a spreadsheet.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::{WrongCall, input_args::InputArgs};
+use crate::games::source;
+use crate::report::{file, html::Origin};
+
+#[derive(clap::Args)]
+pub(super) struct ReportArgs {
+    /// Also write a report: one HTML file that works offline
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    /// Also write the figures as CSV, a row for each player
+    #[arg(long, value_name = "FILE.csv")]
+    csv: Option<PathBuf>,
+}
+
+impl ReportArgs {
+    /// Fails before any engine time is spent if a file cannot be written.
+    pub fn check(&self, input: &InputArgs) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.csv.is_none() || self.csv != self.report,
+            WrongCall("--report and --csv need different files".to_owned())
+        );
+        self.report.iter().chain(&self.csv).try_for_each(|path| input.protect(path))
+    }
+
+    /// `fit` is the value of `--fit`, whose digest is recorded too if it is a file.
+    pub fn write(
+        &self,
+        (input, fit): (&InputArgs, Option<&str>),
+        html: impl FnOnce(&Origin) -> anyhow::Result<String>,
+        csv: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        if let Some(path) = &self.report {
+            let arguments: Vec<String> =
+                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+            let command =
+                shlex::try_join(["touchstone"].into_iter().chain(arguments.iter().map(String::as_str)))?;
+            let files = input.files().chain(fit.map(Path::new).filter(|fit| fit.is_file()));
+            file::write_text(
+                path,
+                &html(&Origin { command, inputs: files.flat_map(source::digests).collect() })?,
+            )?;
+        }
+        Ok(self.csv.as_ref().map_or(Ok(()), |path| file::write(path, csv))?)
+    }
+}

@@ -1,0 +1,68 @@
+//! `touchstone screen`
+
+use super::console::{Console, Progress, WrongCall};
+use super::model_args::{self, RuleArgs};
+use super::{engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
+use crate::assess::screen::{Offset, Screen};
+use crate::report;
+
+/// Rank every player of an event, beside what chance alone gives in a field of that size
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine, or else the field itself]
+    #[arg(long, value_name = "NAME|FILE")]
+    fit: Option<String>,
+    /// Points to add to every rating, for a pool on another scale; `field` estimates them
+    #[arg(long, value_name = "ELO|field", default_value = "0", value_parser = offset, allow_negative_numbers = true)]
+    offset: Offset,
+    /// Calibrate on the field, leaving out the players being scored, even where a fit holds
+    #[arg(long, conflicts_with = "offset")]
+    calibrate_on_field: bool,
+    #[command(flatten)]
+    outputs: ReportArgs,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn offset(text: &str) -> Result<Offset, &'static str> {
+    if text == "field" { Ok(Offset::FromField) } else { model_args::points(text).map(Offset::Stated) }
+}
+
+impl Args {
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.input.player.is_none(),
+            WrongCall("`screen` takes every player; use `assess` for one".to_owned())
+        );
+        let fits = model_args::named_or_shipped(self.fit.as_deref())?;
+        self.outputs.check(&self.input)?;
+        let mut corpus = self.input.load()?;
+        let (judge, _) = self.engine.complete(&mut corpus)?;
+        let fit = model_args::best_for(&fits, &judge);
+        let rules = self.rules.resolve(Some(fit));
+        let screen = Screen {
+            fit,
+            judge: &judge,
+            rules: &rules,
+            offset: self.offset,
+            on_field: self.calibrate_on_field,
+        };
+        let progress = Progress::new("calibrations");
+        let screening = screen.run(corpus.sides(&rules), &|done, all| progress.set(done, all))?;
+        drop(progress);
+        anyhow::ensure!(
+            !screening.players.is_empty(),
+            "no game names its players, so there is no one to screen"
+        );
+        self.outputs.write(
+            (&self.input, self.fit.as_deref()),
+            |origin| report::html::event(&screening, origin),
+            |out| report::screening::write_csv(&screening, out),
+        )?;
+        console.print(&screening, || report::screening::text(&screening))
+    }
+}

@@ -1,0 +1,110 @@
+//! Reports as single HTML files, which work offline and print well. Templates escape all text.
+
+use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
+use serde::Serialize;
+use shakmaty::{File, Position, Rank, Square};
+
+use super::text::{optional, percent};
+use super::{assessment, plot, screening};
+use crate::analysis::Rules;
+use crate::assess::screen::Screening;
+use crate::assess::scrutiny::{Scrutiny, Surprise};
+use crate::assess::{Assessment, reach};
+use crate::games::source::Digest;
+
+/// What is needed to get every number again.
+#[derive(Serialize)]
+pub(crate) struct Origin {
+    pub command: String,
+    pub inputs: Vec<Digest>,
+}
+
+fn render(template: &str, origin: &Origin, content: Value) -> anyhow::Result<String> {
+    let mut templates = Environment::new();
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    templates.add_template("page.html", include_str!("page.html"))?;
+    templates.add_template("player.html", include_str!("player.html"))?;
+    templates.add_template("event.html", include_str!("event.html"))?;
+    templates.add_filter("fixed", optional);
+    templates.add_filter("percent", percent);
+    let trusted = |text: &str| Value::from_safe_string(text.to_owned());
+    let page = context! { origin => Serde(origin),
+        version => env!("CARGO_PKG_VERSION"),
+        limits => assessment::LIMITS,
+        style => trusted(include_str!("page.css")),
+        script => trusted(include_str!("sort.js")),
+        ..content
+    };
+    Ok(templates.get_template(template)?.render(page)?)
+}
+
+pub(crate) fn player(
+    found: &Assessment,
+    scrutiny: Option<&Scrutiny>,
+    rules: &Rules,
+    origin: &Origin,
+) -> anyhow::Result<String> {
+    let tests: Vec<Value> = found
+        .tests
+        .all()
+        .map(|(test, result)| {
+            // Where the result and the range fall on a strip that runs from z = −5 to 5, in per cent.
+            let place = |z: f64| 50.0 + 10.0 * z.clamp(-4.9, 4.9);
+            context! { cells => assessment::test_row(test, result), mark => result.z.map(place), from => place(-reach(found.confidence)) }
+        })
+        .collect();
+    let content = context! { found => Serde(found),
+           heading => assessment::heading(found),
+           answer => [Some(assessment::matches(found)), found.z.map(assessment::overall)].into_iter().flatten().collect::<Vec<_>>().join(" "),
+           level => assessment::level(found),
+           tests,
+           tests_note => assessment::TESTS_NOTE,
+           scrutiny => Serde(scrutiny),
+    robustness => scrutiny.map(assessment::robustness),
+           visibility => scrutiny.map(assessment::visibility),
+           boards => scrutiny.iter().flat_map(|scrutiny| &scrutiny.surprises).map(board).collect::<Vec<_>>(),
+           exclusions => assessment::exclusions(found, rules),
+           method => assessment::method(found),
+           judge => format!("{:#}", found.judge),
+       };
+    render("player.html", origin, content)
+}
+
+pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
+    let scores: Vec<f64> = found.players.iter().filter_map(|player| player.assessment.z).collect();
+    let content = context! {
+        events => found.events.clone(),
+        summary => screening::summary(found),
+        // The plot holds numbers and our own labels, and no name.
+        plot => (!scores.is_empty()).then(|| plot::field(&scores)).transpose()?.map(Value::from_safe_string),
+        header => screening::HEADER,
+        rows => found.players.iter().map(screening::row).collect::<Vec<_>>(),
+        notes => screening::notes(found),
+        method => screening::method(found),
+        judge => format!("{:#}", found.judge),
+    };
+    render("event.html", origin, content)
+}
+
+/// The 64 squares as the player saw them, from the top left.
+fn board(surprise: &Surprise) -> Vec<Value> {
+    let mut squares: Vec<Square> = Rank::ALL
+        .iter()
+        .rev()
+        .flat_map(|&rank| File::ALL.map(|file| Square::from_coords(file, rank)))
+        .collect();
+    if surprise.position.turn().is_black() {
+        squares.reverse();
+    }
+    let square = |square: Square| {
+        let piece = surprise.position.board().piece_at(square);
+        context! {
+            name => square.to_string(),
+            dark => square.is_dark(),
+            moved => surprise.played.from() == Some(square) || surprise.played.to() == square,
+            white => piece.is_some_and(|piece| piece.color.is_white()),
+            piece => piece.map_or("", |piece| ["♟", "♞", "♝", "♜", "♛", "♚"][piece.role as usize - 1]),
+        }
+    };
+    squares.into_iter().map(square).collect()
+}

@@ -1,0 +1,97 @@
+//! A screened field, in words and as a table.
+
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::text::{bullet, count, optional, paragraph, table};
+use super::{assessment, spreadsheet};
+use crate::assess::screen::{Screened, Screening};
+
+/// The answer, a paragraph an item.
+pub(super) fn summary(screening: &Screening) -> Vec<String> {
+    let Screening { field, threshold, flags, flags_by_chance, chance_of_a_flag, far_below, .. } = *screening;
+    if field == 0 {
+        return vec![format!("None of the {} can be given a z.", count(screening.players.len(), "player"))];
+    }
+    let mut summary = vec![format!(
+        "Of {} with a z, {flags} scored above {threshold}. Chance alone puts {flags_by_chance:.1} there on average, and at least one in \
+         {:.0}% of fields of this size. The adjusted z allows for the size of the field: 0 means that the highest of so many \
+         ordinary players usually scores as much.",
+        count(field, "player"),
+        100.0 * chance_of_a_flag
+    )];
+    if far_below > 0 {
+        summary.push(format!(
+            "{} scored below -{threshold}, which chance gives just as often. {}",
+            count(far_below, "player"),
+            assessment::FAR_BELOW
+        ));
+    }
+    summary.extend(
+        screening.offset.map(|offset| {
+            format!("Listed ratings were moved by {offset:+.0} points, to the scale of the fit.")
+        }),
+    );
+    summary
+}
+
+/// The field's notes, then what each code in the table means, in the words of its first case.
+pub(super) fn notes(screening: &Screening) -> Vec<String> {
+    let mut first = IndexMap::new();
+    for Screened { assessment, .. } in &screening.players {
+        for warning in &assessment.warnings {
+            first
+                .entry(warning.code())
+                .or_insert_with(|| format!("{}, as for {}: {warning}", warning.code(), assessment.player));
+        }
+    }
+    screening.notes.iter().cloned().chain(first.into_values()).collect()
+}
+
+pub(super) const HEADER: [&str; 9] =
+    ["player", "rating", "games", "moves", "matches", "expected", "z", "adjusted z", "notes"];
+
+pub(super) fn row(player: &Screened) -> Vec<String> {
+    let (assessment, matches) = (&player.assessment, &player.assessment.tests.move_match);
+    vec![
+        assessment.player.clone(),
+        optional(assessment.rating.map(f64::from), 0),
+        assessment.games.to_string(),
+        assessment.turns.to_string(),
+        matches.actual.to_string(),
+        optional(matches.expected, 1),
+        optional(assessment.z, 2),
+        optional(player.adjusted_z, 2),
+        assessment::codes(assessment),
+    ]
+}
+
+pub(super) fn method(screening: &Screening) -> String {
+    let assessments = || screening.players.iter().map(|player| &player.assessment);
+    assessments()
+        .find(|assessment| assessment.fit.is_some())
+        .or(assessments().next())
+        .map(assessment::method)
+        .unwrap_or_default()
+}
+
+pub(crate) fn text(screening: &Screening) -> String {
+    let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
+    parts.push(table(&HEADER, "lrrrrrrrl", screening.players.iter().map(row)));
+    parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
+    parts.extend([paragraph(&method(screening)), assessment::limits()]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+pub(crate) fn write_csv(screening: &Screening, out: &mut dyn Write) -> io::Result<()> {
+    let row = |player: &Screened| -> spreadsheet::Row {
+        let mut row = assessment::columns(&player.assessment);
+        row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
+
+        row
+    };
+    spreadsheet::write(&screening.players.iter().map(row).collect::<Vec<_>>(), true, out)
+}

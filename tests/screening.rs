@@ -1,0 +1,253 @@
+//! Screening a field, rosters, and the reports.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
+
+/// Eight copies of the sample under other names: 32 players, of whom 8 are assisted.
+fn field(change: impl Fn(&mut Value)) -> String {
+    let copy = |copy: usize| {
+        changed_sample(|_, game| {
+            for side in ["White", "Black"] {
+                game["tags"][side] = json!(format!("{} c{copy}", game["tags"][side].as_str().unwrap()));
+            }
+            change(&mut game["tags"]);
+        })
+    };
+    (0..8).map(copy).collect()
+}
+
+fn player<'a>(screening: &'a Value, name: &str) -> &'a Value {
+    screening["players"].as_array().unwrap().iter().find(|player| player["player"] == name).unwrap()
+}
+
+#[test]
+fn a_screen_ranks_what_assess_finds() {
+    let desk = Desk::new();
+    let mut found = desk.json(&["screen", SAMPLE]);
+    assert_eq!(
+        (&found["field"], &found["flags"], &found["players"][0]["player"]),
+        (&json!(4), &json!(1), &json!("Assisted 2000"))
+    );
+    assert_near(&found["flags_by_chance"], 4.0 * 0.006_209_7, 1e-6);
+    let players = found["players"].as_array_mut().unwrap();
+    assert!(players.is_sorted_by_key(|player| -number(&player["z"])));
+    for player in players {
+        let adjusted = player.as_object_mut().unwrap().remove("adjusted_z").unwrap();
+        assert!(number(&adjusted) < number(&player["z"]).max(1e-9));
+        assert_eq!(*player, desk.json(&["assess", SAMPLE, "--player", player["player"].as_str().unwrap()]));
+    }
+}
+
+#[test]
+fn the_field_gives_its_offset_although_a_quarter_of_it_is_assisted() {
+    let desk = Desk::new();
+    desk.write("true.jsonl", field(|_| ()));
+    desk.write(
+        "low.jsonl",
+        field(|tags| {
+            for tag in ["WhiteElo", "BlackElo"] {
+                tags[tag] = json!((tags[tag].as_str().unwrap().parse::<i32>().unwrap() - 300).to_string());
+            }
+        }),
+    );
+    let run = |input: &str, offset: &str| {
+        desk.json(&["screen", input, "--offset", offset, "--fit", "sf15.1-screen-basic"])
+    };
+    let (level, low) = (run("true.jsonl", "field"), run("low.jsonl", "field"));
+    assert_near(&low["offset"], number(&level["offset"]) + 300.0, 40.0);
+    assert_eq!(low["players"][0]["rating"], 1700);
+    assert_eq!(run("low.jsonl", "300")["players"][0]["z"], run("true.jsonl", "0")["players"][0]["z"]);
+    assert_has(&desk.stderr(&["screen", SAMPLE, "--offset", "field"], 1), "takes 20 players");
+}
+
+#[test]
+fn without_a_fit_a_large_field_calibrates_itself() {
+    let desk = Desk::new();
+    desk.write("other.jsonl", field(|_| ()).replace("Stockfish 15.1", "Stockfish 99"));
+    desk.write("blitz.jsonl", field(|tags| tags["TimeControl"] = json!("180+2")));
+    let [other, blitz] = ["other.jsonl", "blitz.jsonl"]
+        .map(|input| desk.json(&["screen", input, "--fit", "sf15.1-screen-basic"]));
+    assert_eq!((&other["calibrated_on_field"], &other["field"]), (&json!(true), &json!(32)));
+    assert_eq!(other["players"][0]["z"], blitz["players"][0]["z"]);
+    assert_has(other["players"][0]["player"].as_str().unwrap(), "Assisted");
+
+    desk.write("small.jsonl", changed_sample(|_, _| ()).replace("Stockfish 15.1", "Stockfish 99"));
+    let text = desk.text(&["screen", "small.jsonl"]);
+    assert!(
+        text.contains("None of the 4 players")
+            && text.contains("takes 30 rated players")
+            && text.contains("no-fit"),
+        "{text}"
+    );
+}
+
+#[test]
+fn an_unrated_player_is_marked_and_doubt_narrows_z() {
+    let desk = Desk::new();
+    desk.write(
+        "a.jsonl",
+        field(|tags| {
+            for side in ["White", "Black"]
+                .into_iter()
+                .filter(|side| tags[side] == "Assisted 2000 c0")
+                .collect::<Vec<_>>()
+            {
+                tags[format!("{side}Elo")] = json!("0");
+            }
+        }),
+    );
+    let found = desk.json(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"]);
+    let (unrated, twin) = (player(&found, "Assisted 2000 c0"), player(&found, "Assisted 2000 c1"));
+    assert_eq!((&unrated["rating"], &unrated["warnings"][0]["code"]), (&Value::Null, &json!("unrated")));
+    assert!(0.0 < number(&unrated["z"]) && number(&unrated["z"]) < number(&twin["z"]));
+
+    let [exact, range] = ["2000", "1600-2400"]
+        .map(|rating| desk.json(&["assess", SAMPLE, "--player", "Assisted 2000", "--rating", rating]));
+    assert_eq!(exact["tests"]["move_match"]["expected"], range["tests"]["move_match"]["expected"]);
+    assert!(number(&range["z"]) < 0.9 * number(&exact["z"]));
+}
+
+#[test]
+fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
+    let desk = Desk::new();
+    desk.write(
+        "g.pgn",
+        game("Muller,J", "B", "[WhiteElo \"1000\"]", "1. e4")
+            + &game("J. Mueller", "X", "[BlackFideId \"7\"]", "1. d4"),
+    );
+    let players = |roster: &[u8]| {
+        desk.write("r.csv", roster);
+        desk.json(&["games", "g.pgn", "--roster", "r.csv"])["players"].clone()
+    };
+    let plain =
+        "name,fide id,rating,born,spellings\n\"Müller, Jo\",5,1950,2004,\"Muller,J|J. Mueller\"\nC,7,,,\n";
+    let expected = json!([
+        {"name": "Müller, Jo", "fide_id": 5, "games": 2, "rating": 1950},
+        {"name": "B", "fide_id": null, "games": 1, "rating": null},
+        {"name": "C", "fide_id": 7, "games": 1, "rating": null},
+    ]);
+    let german = "sep=;\r\nStart list;;;;\r\n\r\nNo.;Name;FideID;Rtg;Birthday;Also 1;Also 2\r\n1;Müller, Jo;5.0; 1950 ;03.02.2004;Muller,J;J. Mueller\r\n;;;;\r\n2;C;7;-;;;\r\n";
+    let forms: [Vec<u8>; 3] = [
+        plain.into(),
+        german.chars().map(|c| c as u8).collect(),
+        format!("\u{feff}{}", german.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    forms.iter().for_each(|form| assert_eq!(players(form), expected));
+
+    let faults = [
+        ("name,rating\nB,1.950", "line 2: \"1.950\" is not a rating"),
+        ("name,rating\nMuller,J,1950", "put quotes"),
+        ("name,rating\nB,1900\nb,2000", "lines 2 and 3 name the same player"),
+        ("name,elo,rating\nB,1900,2000", "remove one of the columns"),
+        ("name,born\nB,04", "four digits"),
+        ("B,1900", "row of headings"),
+    ];
+    for (roster, cause) in faults {
+        desk.write("r.csv", roster);
+        assert_has(&desk.stderr(&["games", "g.pgn", "--roster", "r.csv"], 1), cause);
+    }
+    desk.write("r.csv", "name,born\nAbsent,1990\nSimulated 2200,2005");
+    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    let arguments = ["assess", "a.jsonl", "--player", "Simulated 2200", "--roster", "r.csv"];
+    assert_has(&desk.stderr(&arguments, 0), "no game has the roster's Absent (line 2)");
+    assert_has(&desk.text(&arguments), "was about 15");
+}
+
+#[test]
+fn the_closer_look_agrees_with_separate_assessments() {
+    let desk = Desk::new();
+    let assess =
+        |flags: &[&str]| desk.json(&[&["assess", SAMPLE, "--player", "Assisted 2000"], flags].concat());
+    let found = assess(&["--report", "r.html", "--csv", "r.csv"]);
+    let scrutiny = &found["scrutiny"];
+    assert_eq!(scrutiny["z_plus_200"], assess(&["--rating", "2200"])["z"]);
+    let rounds: Vec<&str> =
+        found["by_game"].as_array().unwrap().iter().map(|game| game["round"].as_str().unwrap()).collect();
+    let without = |index: usize| {
+        number(&assess(&["--round", &[&rounds[..index], &rounds[index + 1..]].concat().join(",")])["z"])
+    };
+    assert_near(
+        &scrutiny["z_without_best_game"],
+        (0..rounds.len()).map(without).fold(f64::INFINITY, f64::min),
+        1e-9,
+    );
+    assert!((0.1..0.8).contains(&number(&scrutiny["least_visible_share"])));
+
+    let page = desk.read("r.html");
+    assert_has(&page, &format!("Overall z = {:.2}", number(&found["z"])));
+    assert_has(&page, blake3::hash(&std::fs::read(SAMPLE).unwrap()).to_hex().as_str());
+    assert_eq!(page.matches("class=\"board\"").count(), 6);
+    assert!(!page.contains("http://") && !page.contains("https://"));
+    assert_has(&desk.read("r.csv"), &format!("Assisted 2000,,2000,6,{},{}", found["turns"], found["z"]));
+}
+
+const HOSTILE: &str =
+    "=cmd|<img src=x onerror=\"document.title='owned'\"></title><script>alert(1)</script>'$(x)";
+
+fn hostile_reports() -> Desk {
+    let desk = Desk::new();
+    desk.write(
+        "a.jsonl",
+        changed_sample(|_, game| {
+            game["tags"]["Event"] = json!(HOSTILE);
+            for side in ["White", "Black"]
+                .into_iter()
+                .filter(|side| game["tags"][side] == "Simulated 1800")
+                .collect::<Vec<_>>()
+            {
+                game["tags"][side] = json!(HOSTILE);
+            }
+        }),
+    );
+    desk.json(&["screen", "a.jsonl", "--report", "event.html", "--csv", "event.csv"]);
+    desk.json(&["assess", "a.jsonl", "--player", HOSTILE, "--report", "player.html"]);
+    desk
+}
+
+#[test]
+fn hostile_names_stay_text() {
+    let desk = hostile_reports();
+    for page in ["event.html", "player.html"].map(|name| desk.read(name)) {
+        assert!(page.contains("&lt;img") && !page.contains("<img") && !page.contains("<script>alert"));
+    }
+    let names: Vec<String> = csv::Reader::from_path(desk.path("event.csv"))
+        .unwrap()
+        .into_records()
+        .map(|row| row.unwrap()[0].to_owned())
+        .collect();
+    assert!(names.contains(&format!("'{HOSTILE}")));
+}
+
+#[test]
+fn the_table_sorts_in_a_browser() {
+    let Ok(browser) = which::which("chromium") else {
+        assert!(std::env::var_os("CI").is_none(), "CI must install Chromium");
+        return;
+    };
+    let desk = hostile_reports();
+    // Two clicks on "rating" sort it downwards; the page then reports on itself.
+    let probe = "<script>for (const _ of [1, 2]) document.querySelectorAll('th button')[1].click();\
+        document.body.textContent = [...document.querySelectorAll('tbody tr')].slice(0, 4).map((row) => row.cells[1].textContent)\
+        .concat(document.images.length, document.title.startsWith('=cmd|<img')).join(' ');</script></body>";
+    desk.write("probe.html", desk.read("event.html").replace("</body>", probe));
+    let mut command = std::process::Command::new(browser);
+    command.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]);
+    command
+        .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
+        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
+    // Chromium's sandbox does not start as root.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&desk.path("probe.html").metadata().unwrap()) == 0 {
+        command.arg("--no-sandbox");
+    }
+    let shown = command.arg(desk.path("probe.html")).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&shown.stdout), "<body>2600 2200 2000 1800 0 true");
+}
