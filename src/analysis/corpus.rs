@@ -66,6 +66,8 @@ pub struct Corpus {
     /// Each different judge, with the first file that names it.
     judges: Vec<(Judge, String)>,
     notices: Vec<Notice>,
+    /// The warnings of selections so far.
+    pub(super) doubts: Vec<String>,
 }
 
 impl Corpus {

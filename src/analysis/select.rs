@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::{AnalysisError, Corpus};
-use crate::games::{Color, Pace, Selection};
+use super::{AnalysisError, Corpus, NoticeKind};
+use crate::games::{Color, Pace, Selection, name};
+
+const MOST_CAVEATS: usize = 10;
 
 impl Corpus {
     /// Keeps only what `selection` asks for. Returns warnings about games that it may have missed.
@@ -39,6 +41,9 @@ impl Corpus {
         }
 
         let own = self.seats(selection.player.as_deref(), &mut warnings)?;
+        if own.is_none() {
+            warnings.extend(self.players().doubts(None));
+        }
         let opposing = self.seats(selection.opponent.as_deref(), &mut warnings)?;
         if own.is_some() || opposing.is_some() || selection.color.is_some() {
             self.retain(|index, wanted| {
@@ -57,7 +62,26 @@ impl Corpus {
                 "no game matches the player, opponent and colour asked for".to_owned(),
             ));
         }
+        self.doubts.extend(warnings.iter().cloned());
         Ok(warnings)
+    }
+
+    /// What a reader of a result must know of its input: the doubts of the selection, and the games
+    /// that could not be read, unless they are plainly not `player`'s.
+    pub(crate) fn caveats(&self, player: Option<&str>) -> Vec<String> {
+        let surname = player.map(name::surname).unwrap_or_default();
+        let may_concern =
+            |title: &String| title.starts_with('?') || name::words(title).concat().contains(&surname);
+        let broken = self.notices().iter().filter(|notice| {
+            notice.kind == NoticeKind::Broken && notice.title.as_ref().is_none_or(may_concern)
+        });
+        let mut caveats: Vec<String> =
+            broken.map(|notice| format!("Skipped {notice}")).chain(self.doubts.iter().cloned()).collect();
+        if caveats.len() > MOST_CAVEATS {
+            let more = caveats.drain(MOST_CAVEATS..).count();
+            caveats.push(format!("And {more} more such; `touchstone games --all` lists them"));
+        }
+        caveats.into_iter().map(|caveat| caveat + ".").collect()
     }
 
     /// The side that a named player has in each of their games.
@@ -69,12 +93,7 @@ impl Corpus {
         let Some(name) = name else { return Ok(None) };
         let players = self.players();
         let player = players.find(name)?;
-        warnings.extend(players.namesakes(player).map(|other| {
-            format!(
-                "{other} is taken to be someone other than {}; if not, spell the name one way in the file",
-                player.name()
-            )
-        }));
+        warnings.extend(players.doubts(Some(player)));
         Ok(Some(player.seats().iter().copied().collect()))
     }
 

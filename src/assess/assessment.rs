@@ -1,13 +1,12 @@
 //! The main job: one player's engine matches, found and expected.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
-use shakmaty::Chess;
+
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::Warning;
+use super::premises::{Premises, span};
 use crate::analysis::{Exclusions, Judge, Rules, Side};
 use crate::fit::Fit;
 use crate::fit::evidence::{Evidence, Statistic, Sums};
@@ -18,8 +17,6 @@ use crate::model::scores::{Test, scores};
 
 /// Below this a sum is too far from normal for its z to mean what it says.
 pub(super) const LEAST_TURNS: usize = 40;
-const LEAST_PLAYERS_IN_FIT: usize = 100;
-const LAST_JUNIOR_AGE: u16 = 20;
 
 /// One test. Counts are in moves. What cannot honestly be given is `None`.
 #[derive(Clone, Debug, Serialize)]
@@ -77,6 +74,8 @@ pub struct GameResult {
     pub opponent: String,
     /// The player's colour.
     pub color: Color,
+    /// The player's listed rating.
+    pub rating: Option<u16>,
     /// The turns that count.
     pub turns: usize,
     /// The engine matches found.
@@ -95,6 +94,10 @@ pub struct Assessment {
     pub fide_id: Option<u64>,
     /// The rating that was given or, without one, the median of those listed.
     pub rating: Option<u16>,
+    /// The range of ratings that was stated, if any.
+    pub stated_rating: Option<[u16; 2]>,
+    /// The least and the most that the games list.
+    pub listed_rating: Option<[u16; 2]>,
     /// The points that were added to the rating, to bring it to the fit's scale.
     pub offset: f64,
     /// The player's games, without any whose side an analysis file leaves out.
@@ -124,30 +127,6 @@ pub struct Assessment {
     pub(crate) surplus: Option<f64>,
 }
 
-/// What is assumed of the player, beyond the games' own tags.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Premises {
-    /// Replaces the listed ratings.
-    pub rating: Option<u16>,
-    /// Added to the rating, to bring it to the fit's scale.
-    pub offset: f64,
-    /// The deviation of any doubt about the rating beyond the usual.
-    pub doubt: f64,
-    pub confidence: f64,
-}
-
-impl Default for Premises {
-    fn default() -> Self {
-        Premises { rating: None, offset: 0.0, doubt: 0.0, confidence: 0.95 }
-    }
-}
-
-impl Premises {
-    pub fn rating_of(&self, side: &Side) -> Option<f64> {
-        Some(self.rating.map(f64::from).or(side.rating)? + self.offset)
-    }
-}
-
 /// How many deviations either way cover this share of players.
 pub(crate) fn reach(confidence: f64) -> f64 {
     Normal::standard().inverse_cdf(0.5 + confidence / 2.0)
@@ -164,7 +143,12 @@ impl Assessment {
     /// Assesses one player's `sides`, which `judge` analysed and the fit's rules selected, at
     /// `rating` or else at the listed ratings. The intervals are 95%.
     pub fn new(sides: &[Side], judge: &Judge, fit: &Fit, rating: Option<u16>) -> Assessment {
-        Assessment::on(&Basis::Fit(fit, &fit.rules), sides, judge, Premises { rating, ..Premises::default() })
+        Assessment::on(
+            &Basis::Fit(fit, &fit.rules),
+            sides,
+            judge,
+            Premises { rating: rating.map(|rating| [rating; 2]), ..Premises::default() },
+        )
     }
 
     pub(crate) fn on(basis: &Basis<'_>, all: &[Side], judge: &Judge, premises: Premises) -> Assessment {
@@ -182,9 +166,9 @@ impl Assessment {
                 (Some(predictor), None)
             }
             Basis::Fit(fit, rules) => {
-                warnings.extend(obstacles(fit, judge, &listed));
+                warnings.extend(premises.obstacles(fit, judge, all));
                 let usable = warnings.is_empty().then_some(fit);
-                warnings.extend(usable.into_iter().flat_map(|fit| cautions(fit, rules, &sides)));
+                warnings.extend(usable.into_iter().flat_map(|fit| premises.cautions(fit, rules, &sides)));
                 (usable.map(|fit| &fit.predictor), usable)
             }
         };
@@ -228,8 +212,9 @@ impl Assessment {
             let terms = Statistic::Test(test).terms(games);
             let expected: f64 = games.iter().map(|game| game.expected[test as usize]).sum();
             let independent_sd = terms.iter().map(|term| term.variance).sum::<f64>().sqrt();
-            let sd =
-                fit.map(|fit| fit.noise(Statistic::Test(test)).widened(premises.doubt).deviation(&terms));
+            let sd = fit.map(|fit| {
+                fit.noise(Statistic::Test(test)).widened(premises.extra_doubt()).deviation(&terms)
+            });
             let deviation = sd.unwrap_or(independent_sd);
             let [least, most] = test.bounds(turns);
             let z = test.direction() * (found.actual - expected) / deviation;
@@ -245,7 +230,7 @@ impl Assessment {
         let headline = evidence.as_ref().map(|games| Statistic::Headline.terms(games));
         let overall = fit
             .zip(headline.as_ref())
-            .map(|(fit, terms)| fit.noise(Statistic::Headline).widened(premises.doubt).z(terms));
+            .map(|(fit, terms)| fit.noise(Statistic::Headline).widened(premises.extra_doubt()).z(terms));
         let surplus = headline.map(|terms| {
             terms.iter().map(|term| term.excess).sum::<f64>()
                 / terms.iter().map(|term| term.slope).sum::<f64>()
@@ -263,6 +248,9 @@ impl Assessment {
             z: overall.filter(|z| z.is_finite() && !withheld(true)),
             confidence: premises.confidence,
             offset: premises.offset,
+            stated_rating: premises.rating,
+            listed_rating: span(all.iter().filter_map(|side| side.rating))
+                .map(|span| span.map(|rating| rating as u16)),
             surplus,
             tests: Tests { move_match, equal_value, scaled_error, swing_credit },
             excluded,
@@ -282,44 +270,10 @@ impl GameResult {
             round: side.game.tag("Round").map(str::to_owned),
             opponent: side.game.name(side.color.other()).to_owned(),
             color: side.color,
+            rating: side.rating.map(|rating| rating as u16),
             turns: side.turns.len(),
             actual: side.turns.iter().filter(|turn| turn.played == 0).count(),
             expected: evidence.map(|evidence| evidence.expected[Test::MoveMatch as usize]),
         }
     }
-}
-
-/// What keeps a fit from saying anything of this player.
-fn obstacles(fit: &Fit, judge: &Judge, ratings: &[f64]) -> Vec<Warning> {
-    let outside = ratings.iter().find(|&&rating| !fit.covers(rating));
-    let found = [
-        (!fit.judge.matches(judge)).then(|| {
-            let [used, fitted] = judge.told_from(&fit.judge);
-            Warning::NoFit(used, fitted)
-        }),
-        ratings.is_empty().then_some(Warning::NoRating),
-        outside.map(|&rating| Warning::RatingOutsideFit(rating, fit.ratings)),
-    ];
-    found.into_iter().flatten().collect()
-}
-
-/// How these games, or this fit, differ from those that the error bars were measured on.
-fn cautions(fit: &Fit, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
-    let counted = || sides.iter().filter(|side| !side.turns.is_empty());
-    let mut paces = BTreeMap::new();
-    counted().filter(|side| side.pace != fit.pace).for_each(|side| *paces.entry(side.pace).or_insert(0) += 1);
-    let set_up = counted().filter(|side| side.game.start != Chess::default()).count();
-    let players = fit.provenance.players;
-    let paces = paces.into_iter().map(|(pace, games)| Warning::OtherPace(games, pace, fit.pace));
-    let others = [
-        (set_up > 0).then_some(Warning::OtherStart(set_up)),
-        counted()
-            .filter_map(|side| side.game.age(side.color))
-            .min()
-            .filter(|&age| age <= LAST_JUNIOR_AGE)
-            .map(Warning::Junior),
-        (*rules != fit.rules).then_some(Warning::OtherRules),
-        (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
-    ];
-    paces.chain(others.into_iter().flatten()).collect()
 }

@@ -21,6 +21,7 @@ mod assessment;
 pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod null;
+mod premises;
 pub(crate) mod ranking;
 pub(crate) mod screen;
 pub(crate) mod scrutiny;
@@ -29,5 +30,6 @@ pub(crate) mod validation;
 mod warning;
 
 pub use assessment::{Assessment, GameResult, TestResult, Tests};
-pub(crate) use assessment::{Basis, Premises, reach};
+pub(crate) use assessment::{Basis, reach};
+pub(crate) use premises::Premises;
 pub use warning::Warning;

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
+use statrs::distribution::{Beta, ContinuousCDF};
 use statrs::statistics::{Data, OrderStatistics, Statistics};
 
 const DRAWS: usize = 1000;
@@ -32,6 +33,13 @@ pub(super) fn interval<T: Copy>(items: &[(&str, T)], statistic: impl Fn(&[T]) ->
     Some([0.025, 0.975].map(|share| values.quantile(share))).filter(|ends| ends[0].is_finite())
 }
 
+/// Clopper and Pearson's 95% interval for the share that `count` is of `total`.
+fn share_interval(count: usize, total: usize) -> [f64; 2] {
+    let (hits, misses) = (count as f64, (total - count) as f64);
+    let quantile = |a, b, share, edge| Beta::new(a, b).map_or(edge, |beta| beta.inverse_cdf(share));
+    [quantile(hits, misses + 1.0, 0.025, 0.0), quantile(hits + 1.0, misses, 0.975, 1.0)]
+}
+
 /// A summary of z-scores, which would be standard normal if the fit were exact.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Null {
@@ -41,6 +49,8 @@ pub(crate) struct Null {
     pub sd: Option<f64>,
     pub sd_interval: Option<[f64; 2]>,
     pub above_2_5: usize,
+    /// Of the share above 2.5; exact for independent players, since a bootstrap of a count near 0 has no width.
+    pub above_2_5_interval: Option<[f64; 2]>,
     pub below_minus_2_5: usize,
     pub highest: Option<f64>,
 }
@@ -50,15 +60,40 @@ impl Null {
     pub fn of(scores: &[(&str, f64)]) -> Null {
         let all = || scores.iter().map(|(_, z)| *z);
         let known = |value: f64| Some(value).filter(|value| value.is_finite());
+        let above_2_5 = all().filter(|&z| z > NOTABLE_Z).count();
         Null {
             players: scores.len(),
             mean: known(all().mean()),
             mean_interval: interval(scores, |z| z.mean()),
             sd: known(all().std_dev()),
             sd_interval: interval(scores, |z| z.std_dev()),
-            above_2_5: all().filter(|&z| z > NOTABLE_Z).count(),
+            above_2_5,
+            above_2_5_interval: (!scores.is_empty()).then(|| share_interval(above_2_5, scores.len())),
             below_minus_2_5: all().filter(|&z| z < -NOTABLE_Z).count(),
             highest: all().reduce(f64::max),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_flag_among_a_hundred_still_allows_some() {
+        let [low, high] = share_interval(0, 100);
+        assert!(low == 0.0 && (high - (1.0 - 0.025f64.powf(0.01))).abs() < 1e-4);
+    }
+
+    #[test]
+    fn players_who_share_an_event_count_as_one() {
+        let names: Vec<String> = (0..400).map(|index| index.to_string()).collect();
+        let width = |per_event: usize| {
+            let scores: Vec<_> =
+                (0..400).map(|index| (names[index / per_event].as_str(), (index / 4 % 7) as f64)).collect();
+            let [low, high] = Null::of(&scores).mean_interval.unwrap();
+            high - low
+        };
+        assert!((width(4) / width(1) - 2.0).abs() < 0.25);
     }
 }

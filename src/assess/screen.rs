@@ -6,9 +6,9 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::{Data, Median, Statistics};
 
-use super::assessment::{LEAST_TURNS, Premises};
+use super::assessment::LEAST_TURNS;
 use super::null::NOTABLE_Z;
-use super::{Assessment, Basis, Warning};
+use super::{Assessment, Basis, Premises, Warning};
 use crate::analysis::{Judge, Rules, Side};
 use crate::fit::{Fit, FitError, Method, rated};
 use crate::games::Pace;
@@ -89,9 +89,16 @@ impl Screen<'_> {
             players.par_iter().enumerate().map(one).collect()
         };
         let offsets = match self.offset {
+            _ if own_fits.is_some() => {
+                let unused = "--offset is not used, since a fit made on the field is already on the scale of its ratings.";
+                notes.extend((self.offset != Offset::Stated(0.0)).then(|| unused.to_owned()));
+                vec![(0.0, 0.0); players.len()]
+            }
             Offset::Stated(offset) => vec![(offset, 0.0); players.len()],
-            Offset::FromField if own_fits.is_some() => vec![(0.0, 0.0); players.len()],
-            Offset::FromField => field_offsets(&assess(&|_| Premises::default()))?,
+            // Any offset but 0 says that the pool is allowed for, and so lets an online field be measured.
+            Offset::FromField => {
+                field_offsets(&assess(&|_| Premises { offset: f64::MIN_POSITIVE, ..Premises::default() }))?
+            }
         };
         let listed: Vec<f64> = players.iter().filter_map(|sides| sides[0].rating).collect();
         // An unrated player is taken for a random member of the field.
@@ -99,7 +106,7 @@ impl Screen<'_> {
             .then(|| (Data::new(listed.clone()).median() as u16, listed.iter().std_dev()));
         let assumed = |index: usize| stand_in.filter(|_| players[index][0].rating.is_none());
         let mut assessments = assess(&|index| Premises {
-            rating: assumed(index).map(|(rating, _)| rating),
+            rating: assumed(index).map(|(rating, _)| [rating; 2]),
             offset: offsets[index].0,
             doubt: offsets[index].1.hypot(assumed(index).map_or(0.0, |(_, doubt)| doubt)),
             ..Premises::default()
@@ -110,7 +117,7 @@ impl Screen<'_> {
                 .warnings
                 .retain(|warning| own_fits.is_none() || !matches!(warning, Warning::SmallFit(_)));
             if let Some((rating, _)) = assumed(index) {
-                assessment.rating = None;
+                (assessment.rating, assessment.stated_rating) = (None, None);
                 assessment.warnings.push(Warning::Unrated(rating));
             }
         }

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Chess;
 
-use super::assessment::{LEAST_TURNS, Premises};
+use super::Premises;
+use super::assessment::LEAST_TURNS;
 use super::null::NOTABLE_Z;
 use crate::analysis::Side;
 use crate::fit::Fit;
@@ -65,7 +66,9 @@ impl Scrutiny {
                 .collect()
         };
         let z = |games: &[Evidence]| {
-            fit.noise(Statistic::Headline).widened(premises.doubt).z(&Statistic::Headline.terms(games))
+            fit.noise(Statistic::Headline)
+                .widened(premises.extra_doubt())
+                .z(&Statistic::Headline.terms(games))
         };
         let z_plus = |bonus: f64| {
             rated.iter().all(|(_, rating)| fit.covers(rating + bonus)).then(|| z(&evidence(bonus)))

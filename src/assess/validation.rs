@@ -17,6 +17,9 @@ use crate::fit::{Fit, FitError, Method, rated};
 use crate::model::Model;
 use crate::model::scores::Test;
 
+const FEW_GAMES: usize = 3;
+const MANY_GAMES: usize = 25;
+
 /// How a model did on one player.
 #[derive(Default)]
 pub(super) struct Trial {
@@ -78,6 +81,8 @@ struct Scored {
     trial: Trial,
     /// The headline z, each test's z, and the headline's textbook z; `None` with too few turns.
     z: Option<Vec<f64>>,
+    /// The headline z of the first few games alone.
+    short_z: Option<f64>,
     seen: bool,
     tests: &'static [Test],
 }
@@ -93,7 +98,11 @@ impl Scored {
             terms.iter().map(|term| term.excess).sum::<f64>()
                 / terms.iter().map(|term| term.variance).sum::<f64>().sqrt(),
         );
+        let short = &trial.games[..trial.games.len().min(FEW_GAMES)];
+        let enough =
+            short.len() == FEW_GAMES && short.iter().map(|game| game.turns).sum::<usize>() >= LEAST_TURNS;
         Scored {
+            short_z: enough.then(|| fit.noise(Statistic::Headline).z(&Statistic::Headline.terms(short))),
             z: (trial.turns >= LEAST_TURNS).then_some(z),
             seen: sides.iter().any(|side| fit.has_seen(side)),
             tests: fit.predictor.tests(),
@@ -134,6 +143,7 @@ pub(crate) struct Validation {
     /// If some players are seen, the others alone.
     pub null_unseen: Option<Null>,
     pub null_by_band: IndexMap<&'static str, Null>,
+    pub null_by_games: IndexMap<String, Null>,
     pub null_by_test: IndexMap<Test, Null>,
     pub falloff: Vec<Falloff>,
     #[serde(skip)]
@@ -191,6 +201,8 @@ impl Validation {
             (per_turn(|trial| trial.log_loss), per_turn(|trial| trial.top1 as f64));
         let diagnostics =
             trials.iter().fold(Diagnostics::default(), |sum, trial| sum.merge(&trial.diagnostics));
+        let short: Vec<_> =
+            scored.iter().filter_map(|scored| Some((scored.trial.event.as_str(), scored.short_z?))).collect();
         let seen_players = scored.iter().filter(|scored| scored.seen).count();
         Validation {
             model: model.to_string(),
@@ -213,6 +225,13 @@ impl Validation {
                 .zip(0..)
                 .map(|(name, index)| (name, null(0, &|scored| band(scored.trial.rating) == index)))
                 .collect(),
+            null_by_games: IndexMap::from([
+                (format!("first {FEW_GAMES} games"), Null::of(&short)),
+                (
+                    format!("{MANY_GAMES} games or more"),
+                    null(0, &|scored| scored.trial.games.len() >= MANY_GAMES),
+                ),
+            ]),
             null_by_test: scored[0]
                 .tests
                 .iter()

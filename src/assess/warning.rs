@@ -34,19 +34,29 @@ pub enum Warning {
     Unrated(u16),
     /// The player was of this age, at which a rating often lags.
     Junior(u16),
+    /// Within one event the games list ratings as far apart as these.
+    RatingsDiffer([f64; 2]),
+    /// One of the games and the fit has online ratings, and the other has not.
+    OtherPool,
+    /// FIDE's change of March 2024 to ratings under 2000 lies between the games and the fit.
+    RatingsRescaled,
+    /// Something about the input, such as a game that could not be read.
+    Input(String),
 }
 
 impl Warning {
     /// Whether a z would mislead.
     pub(super) fn withholds_z(&self) -> bool {
-        !matches!(
+        matches!(
             self,
-            Warning::Unanalysed(_)
-                | Warning::SmallFit(_)
-                | Warning::OtherStart(_)
-                | Warning::OtherRules
-                | Warning::Unrated(_)
-                | Warning::Junior(_)
+            Warning::NoFit(..)
+                | Warning::NoRating
+                | Warning::RatingOutsideFit(..)
+                | Warning::FewTurns(..)
+                | Warning::OtherPace(..)
+                | Warning::Uncalibrated
+                | Warning::RatingsDiffer(_)
+                | Warning::OtherPool
         )
     }
 
@@ -65,6 +75,10 @@ impl Warning {
             Warning::Uncalibrated => "uncalibrated",
             Warning::Unrated(_) => "unrated",
             Warning::Junior(_) => "junior",
+            Warning::RatingsDiffer(_) => "ratings-differ",
+            Warning::OtherPool => "other-pool",
+            Warning::RatingsRescaled => "ratings-rescaled",
+            Warning::Input(_) => "input",
         }
     }
 }
@@ -95,7 +109,7 @@ impl fmt::Display for Warning {
                 let kind = if *pace == Pace::Unclear { format!("may not be {fitted}") } else { format!("seem to be {pace}") };
                 write!(
                     f,
-                    "The fit is for {fitted} chess, but by their tags {games} of the games {kind}. People play worse when they \
+                    "The fit is for {fitted} chess, but {games} of the games {kind}. People play worse when they \
                      play faster, so there is no z. Leave those games out with --event or --round or, if they were {fitted}, \
                      say so with --time-control {fitted}."
                 )
@@ -127,6 +141,22 @@ impl fmt::Display for Warning {
                 "The player was about {age}. A junior can be far stronger than their rating, and the error bars are those of \
                  all ages. State what is plausible with `assess --rating LOW-HIGH`."
             ),
+            Warning::RatingsDiffer([low, high]) => write!(
+                f,
+                "Within one event the games list ratings from {low:.0} to {high:.0} for this player. One of them may be a slip, so \
+                 there is no z. Give the right one with --rating ELO, or in a --roster."
+            ),
+            Warning::OtherPool => f.write_str(
+                "Online ratings and over-the-board ratings are on different scales, and these games are not of the fit's kind, \
+                 so there is no z. Give a rating on the fit's scale with --rating, the difference with --offset, or calibrate \
+                 on games of this kind.",
+            ),
+            Warning::RatingsRescaled => f.write_str(
+                "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on the \
+                 other side of that change from the fit's. Against an older fit, a recent rating makes z too low. Bring it to the \
+                 fit's scale with --rating or --offset.",
+            ),
+            Warning::Input(caveat) => f.write_str(caveat),
             Warning::Uncalibrated => f.write_str(
                 "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \
                  independent, which overstates the evidence, so there is no overall z. Leave out --sigma and --c for one.",

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::model_args::{self, BasisArgs, Candidates, RuleArgs};
 use super::{Console, engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
-use crate::assess::{Assessment, Basis, Premises, scrutiny::Scrutiny};
+use crate::assess::{Assessment, Basis, Premises, Warning, scrutiny::Scrutiny};
 use crate::report;
 
 /// Compare a player's engine matches with those expected at their rating
@@ -74,15 +74,11 @@ impl Args {
                 Basis::Fit(fit, &rules)
             }
         };
-        let premises = Premises {
-            rating: self.rating.map(|[low, high]| low.midpoint(high)),
-            offset: self.offset,
-            // Every rating in the range is taken to be equally likely.
-            doubt: self.rating.map_or(0.0, |[low, high]| f64::from(high - low) / 12f64.sqrt()),
-            confidence: self.confidence,
-        };
+        let premises =
+            Premises { rating: self.rating, offset: self.offset, doubt: 0.0, confidence: self.confidence };
         let sides = corpus.sides(&rules);
-        let assessment = Assessment::on(&basis, &sides, &judge, premises);
+        let mut assessment = Assessment::on(&basis, &sides, &judge, premises);
+        assessment.warnings.extend(corpus.caveats(Some(&assessment.player)).into_iter().map(Warning::Input));
         ensure!(
             assessment.turns > 0 || assessment.excluded.unanalysed == 0,
             "the moves of {} are not analysed in this input; `touchstone analyze --player` analyses them",

@@ -82,6 +82,11 @@ impl EngineArgs {
             let progress = Progress::new("positions");
             work =
                 self.analyzer(corpus.judge()?)?.complete(corpus, &|done, total| progress.set(done, total))?;
+        } else if self.engine.is_some() {
+            console::say(
+                "note",
+                "the input is analysed already, so the engine is not run; `touchstone analyze --again` analyses afresh",
+            );
         }
         let failures: Vec<String> =
             work.failures.iter().map(|failure| format!("could not analyse {failure}")).collect();

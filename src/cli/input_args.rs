@@ -102,7 +102,8 @@ impl InputArgs {
     /// Checks that `output` can be written, and would not replace an input.
     pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
         let target = output.canonicalize().ok().filter(|target| target.is_file());
-        let is_input = target.is_some() && self.files().any(|input| input.canonicalize().ok() == target);
+        let is_input = target.is_some()
+            && self.files().flat_map(source::files).any(|input| input.canonicalize().ok() == target);
         anyhow::ensure!(
             !is_input,
             WrongCall(format!("{} is an input; choose another name for the output", output.display()))
@@ -123,7 +124,7 @@ impl InputArgs {
             to: self.date.or(self.to),
             rounds: self.round.clone(),
         };
-        corpus.select(&selection)?.iter().for_each(|warning| console::warn(warning));
+        console::warn_of(&corpus.select(&selection)?, "select an event or a player to see theirs");
         Ok(())
     }
 }

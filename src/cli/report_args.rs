@@ -20,8 +20,9 @@ pub(super) struct ReportArgs {
 impl ReportArgs {
     /// Fails before any engine time is spent if a file cannot be written.
     pub fn check(&self, input: &InputArgs) -> anyhow::Result<()> {
+        let [report, csv] = [&self.report, &self.csv].map(|path| std::path::absolute(path.as_ref()?).ok());
         anyhow::ensure!(
-            self.csv.is_none() || self.csv != self.report,
+            csv.is_none() || csv != report,
             WrongCall("--report and --csv need different files".to_owned())
         );
         self.report.iter().chain(&self.csv).try_for_each(|path| input.protect(path))

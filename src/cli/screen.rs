@@ -52,8 +52,9 @@ impl Args {
             on_field: self.calibrate_on_field,
         };
         let progress = Progress::new("calibrations");
-        let screening = screen.run(corpus.sides(&rules), &|done, all| progress.set(done, all))?;
+        let mut screening = screen.run(corpus.sides(&rules), &|done, all| progress.set(done, all))?;
         drop(progress);
+        screening.notes.extend(corpus.caveats(None));
         anyhow::ensure!(
             !screening.players.is_empty(),
             "no game names its players, so there is no one to screen"

@@ -17,8 +17,9 @@ pub(super) struct Info {
     pub depth: u8,
     /// The line's place in the engine's order, from 1.
     pub rank: usize,
-    /// `None` for a bound, which is no value.
-    pub score: Option<Score>,
+    pub score: Score,
+    /// Whether the score is a value, and not just a bound on it.
+    pub exact: bool,
     /// Only the first move is read, so an illegal one later in the line does no harm.
     pub first: UciMove,
 }
@@ -46,7 +47,7 @@ fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Info> {
             _ => {}
         }
     }
-    Some(Info { depth: depth?, rank, score: Some(score?).filter(|_| !bound), first: first? })
+    Some(Info { depth: depth?, rank, score: score?, exact: !bound, first: first? })
 }
 
 #[cfg(test)]
@@ -56,7 +57,7 @@ mod tests {
     #[test]
     fn fields_are_read_in_any_order_among_unknown_ones() {
         let expected =
-            Info { depth: 7, rank: 2, score: Some(Score::Mate(-3)), first: "e7e8q".parse().unwrap() };
+            Info { depth: 7, rank: 2, score: Score::Mate(-3), exact: true, first: "e7e8q".parse().unwrap() };
         let line = "info wdl 1 2 3 pv e7e8q zz99 multipv 2 seldepth 9 depth 7 score mate -3 string cp 5";
         assert_eq!(parse(line), Output::Line(expected));
     }

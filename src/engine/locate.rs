@@ -52,7 +52,7 @@ impl Engine {
         &self.path
     }
 
-    /// Adds a command-line argument, such as the `--uci` that GNU Chess needs.
+    /// Adds a command-line argument, such as the `--uci` that some engines need.
     #[must_use]
     pub fn argument(mut self, argument: impl Into<String>) -> Engine {
         self.arguments.push(argument.into());

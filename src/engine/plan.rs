@@ -19,7 +19,7 @@ pub struct Plan {
     pub(crate) wide_depth: u8,
     pub(crate) deep_depth: u8,
     deep_lines: u8,
-    skip_deep_above_cp: u16,
+    pub(crate) skip_deep_above_cp: u16,
 }
 
 /// What a plan found in one position.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) const CLIP: i16 = 1000;
 
 /// A value for the side to move. In files it is a number, or `"#3"` or `"#-2"` for a mate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Score {
     Centipawns(i16),
     /// Moves to mate; not positive if the side to move is the one mated.

@@ -1,6 +1,6 @@
 //! Sorts a search's output into one trustworthy block of lines for each depth.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use shakmaty::{Chess, Position, uci::UciMove};
 
@@ -12,37 +12,56 @@ pub(super) struct Search<'a> {
     position: &'a Chess,
     /// How many lines make a block: fewer than `MultiPV` when there are fewer moves.
     width: usize,
-    /// The lines printed since the last one of rank 1, and their depth.
-    current: (u8, Block),
+    /// The lines printed since the last one of rank 1, their depth, and whether all are exact.
+    current: (u8, Block, bool),
     complete: BTreeMap<u8, Block>,
+    /// Every line that has been given as exact, with its depth.
+    exact: HashSet<(u8, UciMove, Score)>,
+    /// Of the last block of a depth that had bounds, the lines that were given as exact before.
+    /// Toga II ends most depths so: it marks every line with the bound of the newest.
+    vouched: BTreeMap<u8, Block>,
     pub deepest_seen: u8,
 }
 
 impl<'a> Search<'a> {
     pub fn new(position: &'a Chess, lines: usize) -> Self {
-        let width = lines.min(position.legal_moves().len());
-        Search { position, width, current: (0, Vec::new()), complete: BTreeMap::new(), deepest_seen: 0 }
+        let (current, complete, exact, vouched) = Default::default();
+        Search {
+            position,
+            width: lines.min(position.legal_moves().len()),
+            current,
+            complete,
+            exact,
+            vouched,
+            deepest_seen: 0,
+        }
     }
 
-    /// Takes one line. A block counts only if it has the ranks in order, one depth, distinct
-    /// legal moves and no bounds; the last such block of a depth replaces earlier ones.
+    /// Takes one line. A block counts only if it has the ranks in order, one depth and distinct
+    /// legal moves; the last such block of a depth without bounds replaces earlier ones.
     pub fn push(&mut self, info: &Info) {
         self.deepest_seen = self.deepest_seen.max(info.depth);
-        let (depth, block) = &mut self.current;
+        let (depth, block, all_exact) = &mut self.current;
         if info.rank <= 1 {
-            *depth = info.depth;
+            (*depth, *all_exact) = (info.depth, true);
             block.clear();
         }
         // Through `Move`, so that either way of writing castling gives the same line.
         let uci =
             info.first.to_move(self.position).ok().map(|legal| legal.to_uci(self.position.castles().mode()));
         let in_order = info.depth == *depth && info.rank.max(1) == block.len() + 1;
-        match uci.zip(info.score) {
-            Some(line) if in_order && block.iter().all(|(listed, _)| *listed != line.0) => block.push(line),
-            _ => block.clear(),
-        }
+        let Some(uci) = uci.filter(|uci| in_order && block.iter().all(|(listed, _)| listed != uci)) else {
+            return block.clear();
+        };
+        block.push((uci, info.score));
+        *all_exact &= info.exact;
+        self.exact.extend(info.exact.then_some((*depth, uci, info.score)));
         if block.len() == self.width {
-            self.complete.insert(*depth, std::mem::take(block));
+            let lines = block
+                .drain(..)
+                .take_while(|&(uci, score)| self.exact.contains(&(*depth, uci, score)))
+                .collect();
+            if *all_exact { &mut self.complete } else { &mut self.vouched }.insert(*depth, lines);
         }
     }
 
@@ -52,6 +71,9 @@ impl<'a> Search<'a> {
     /// Any other search that ends short of `depth` was cut off: its last values may be stale
     /// although they look exact, so it is refused whole.
     pub fn finish(mut self, depth: u8) -> Result<Vec<Block>, String> {
+        for (depth, lines) in self.vouched.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+            self.complete.entry(depth).or_insert(lines);
+        }
         if !self.complete.contains_key(&depth) {
             let mate = self.complete.range(..depth).next_back().filter(|(_, block)| is_mate(block));
             let (_, block) = mate.ok_or_else(|| {

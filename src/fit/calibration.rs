@@ -12,7 +12,7 @@ use super::noise::Noise;
 use super::predictor::Predictor;
 use super::{FitError, Method};
 use crate::analysis::{Judge, Rules, Side, Situation};
-use crate::games::{Pace, name, source::Digest};
+use crate::games::{Pace, name, pool::Pool, source::Digest};
 use crate::model::Model;
 use crate::model::scores::{TESTS, Test};
 
@@ -29,6 +29,8 @@ pub struct Fit {
     pub(crate) judge: Judge,
     pub(crate) rules: Rules,
     pub(crate) pace: Pace,
+    #[serde(default)]
+    pub(crate) pool: Pool,
     /// The ratings that it speaks for: those that it was fitted on, widened to whole hundreds.
     pub(crate) ratings: [f64; 2],
     pub(crate) provenance: Provenance,
@@ -70,10 +72,15 @@ pub(crate) fn rated<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Vec<Vec<&'
     players.into_values().collect()
 }
 
+/// Of values that mostly agree, the one that they agree on.
+fn median<T: Ord>(values: impl Iterator<Item = T>) -> T {
+    let mut values: Vec<T> = values.collect();
+    values.sort();
+    values.swap_remove(values.len() / 2)
+}
+
 fn common_pace(sides: &[&Side]) -> Result<Pace, FitError> {
-    let mut paces: Vec<Pace> = sides.iter().map(|side| side.pace).collect();
-    paces.sort();
-    let pace = paces[paces.len() / 2];
+    let pace = median(sides.iter().map(|side| side.pace));
     let others: Vec<_> = sides.iter().filter(|side| side.pace != pace).collect();
     if others.len() as f64 <= MOST_OF_OTHER_PACE * sides.len() as f64 {
         return Ok(pace);
@@ -134,6 +141,7 @@ impl Fit {
             judge: judge.clone(),
             rules: rules.clone(),
             pace,
+            pool: median(sides.iter().map(|side| Pool::of(&side.game))),
             ratings: [
                 100.0 * hundreds().fold(f64::MAX, f64::min).floor(),
                 100.0 * hundreds().fold(0.0, f64::max).ceil(),

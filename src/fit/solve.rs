@@ -14,6 +14,8 @@ use crate::model::talk::Shares;
 const LEAST_TURNS: usize = 8;
 /// Beyond this distance from its start a parameter is pulled back, which ends a run along the ridge.
 const TETHER: f64 = 7.0;
+/// With this standard error in ln σ, its interval spans a factor of thousands.
+const VAGUE_LOG_SIGMA: f64 = 2.0;
 /// A minimum is reached when the step still to go is below this share of a standard error.
 const CLOSE_ENOUGH: f64 = 0.2;
 
@@ -62,6 +64,8 @@ pub(super) struct Problem<'a> {
     pub held: Line,
     free: usize,
     by_rating: bool,
+    /// Whether the turns can tell σ from c at all, by any method.
+    identified: bool,
     /// How often each game counts, in a bootstrap.
     pub weights: Option<Vec<f64>>,
 }
@@ -123,9 +127,14 @@ impl<'a> Problem<'a> {
             held,
             free,
             by_rating,
+            identified: true,
             weights: None,
         };
         let mut best = problem.descend();
+        let variance =
+            best.curvature.clone().try_inverse().map(|inverse| inverse[(0, 0)] / choices.turns.len() as f64);
+        problem.identified =
+            variance.is_some_and(|variance| (0.0..VAGUE_LOG_SIGMA.powi(2)).contains(&variance));
         if method != Method::Likelihood {
             (problem.method, problem.free) = (method, choices.model.shape_parameters());
             best = problem.descend();
@@ -211,11 +220,10 @@ impl<'a> Problem<'a> {
         let (turns, parameters) = (self.choices.turns.len() as f64, model.parameters(&self.held.centre));
         let strayed =
             (0..model.shape_parameters()).any(|k| (best.at[k] - model.start()[k]).abs() > TETHER - 1.5);
-        let variance =
-            best.curvature.clone().try_inverse().map_or(f64::INFINITY, |inverse| inverse[(0, 0)] / turns);
+
         if model.curve.max_c.is_some_and(|most| parameters.c > 0.99 * most) {
             Status::AtBound
-        } else if strayed || !(0.0..4.0).contains(&variance) {
+        } else if strayed || !self.identified {
             Status::Ridge
         } else if best.distance() * turns.sqrt() < CLOSE_ENOUGH {
             Status::Converged

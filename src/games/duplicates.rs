@@ -16,7 +16,7 @@ const RECENT_GAMES: usize = 200;
 /// Finds earlier listings among games that the caller stores by index.
 #[derive(Default)]
 pub(crate) struct Duplicates {
-    /// By a hash of both surnames, and by a hash of those and the moves.
+    /// By hashes of the moves, of both surnames, and of both FIDE ids.
     listings: HashMap<u64, SmallVec<[usize; 1]>>,
 }
 
@@ -30,7 +30,13 @@ impl Duplicates {
     ) -> Option<usize> {
         let surnames = Color::BOTH.map(|color| name::surname(game.name(color)));
         let hasher = self.listings.hasher();
-        let keys = [hasher.hash_one((&surnames, &game.moves)), hasher.hash_one(&surnames)];
+        let ids = game.fide_id(Color::White).zip(game.fide_id(Color::Black));
+        let by_moves =
+            hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(&surnames)));
+        let keys: Vec<u64> = [by_moves, hasher.hash_one(&surnames)]
+            .into_iter()
+            .chain(ids.map(|ids| hasher.hash_one(ids)))
+            .collect();
         let rivals = keys
             .iter()
             .filter_map(|key| self.listings.get(key))
@@ -64,7 +70,8 @@ fn same_game(a: &Game, b: &Game) -> bool {
         None => dates.is_none_or(|(x, y)| x.overlaps(y)) && (same_event || distinctive),
     };
     let listed_again = if identical {
-        same_occasion || (same_day && distinctive)
+        let undisputed = same_round != Some(false) && dates.is_none_or(|(x, y)| x.overlaps(y));
+        same_occasion || (distinctive && (same_day || undisputed))
     } else if same_round.is_some() {
         same_occasion && (shared == shorter || (shorter >= 20 && overlap(a, b) >= 0.8))
     } else {
@@ -75,10 +82,8 @@ fn same_game(a: &Game, b: &Game) -> bool {
 
 fn same_player(a: &Game, b: &Game, color: Color) -> bool {
     let (x, y) = (a.name(color), b.name(color));
-    match a.fide_id(color).zip(b.fide_id(color)) {
-        Some((first, second)) => first == second,
-        None => name::compatible(x, y),
-    }
+    // Ids that differ prove nothing by themselves: correcting one is a reason to list a game again.
+    (a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color)) || name::compatible(x, y)
 }
 
 /// `4` agrees with `4.21`, which adds the board; `4.1` and `4.2` may be two games of a match.

@@ -21,6 +21,7 @@ pub(crate) mod notation;
 pub(crate) mod pace;
 mod pgn;
 mod players;
+pub(crate) mod pool;
 pub(crate) mod roster;
 mod selection;
 pub(crate) mod source;

@@ -15,11 +15,11 @@ pub(crate) fn words(name: &str) -> Vec<String> {
     folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-/// What stands before the comma or, without one, the last word.
+/// What stands before the comma or, without one, the last word that is no initial.
 pub(crate) fn surname(name: &str) -> String {
     match name.split_once(',') {
         Some((surname, _)) => words(surname).concat(),
-        None => words(name).pop().unwrap_or_default(),
+        None => words(name).into_iter().max_by_key(|word| word.len() > 1).unwrap_or_default(),
     }
 }
 
@@ -35,6 +35,13 @@ pub(crate) fn compatible(a: &str, b: &str) -> bool {
     let shortens = |short: &str, long: &str| long.starts_with(short) && long.chars().all(char::is_alphabetic);
     surname(a) == surname(b)
         && few.iter().all(|x| many.iter().any(|y| x == y || shortens(x, y) || shortens(y, x)))
+}
+
+/// Whether two spellings have too little in common for one to be a variant of the other.
+pub(crate) fn unrelated(a: &str, b: &str) -> bool {
+    let (ours, theirs) = (words(a), words(b));
+    let alike = |x: &String, y: &String| x.len().min(y.len()) > 1 && strsim::jaro_winkler(x, y) > 0.8;
+    !compatible(a, b) && !ours.iter().any(|x| theirs.iter().any(|y| alike(x, y)))
 }
 
 fn fold(name: &str) -> String {

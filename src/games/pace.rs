@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Game, name};
+use super::{Color, Game, name, pool::Pool};
 
 /// Weekend events fit three classical games into a day, but not four.
 const CROWDED_DAY: usize = 4;
@@ -58,28 +58,38 @@ pub(crate) fn recognise(games: &[&Game]) -> Vec<Pace> {
         .iter()
         .map(|game| {
             game.tag("TimeControl")
-                .and_then(by_clock)
+                .map(|control| by_clock(control, Pool::of(game) == Pool::Online))
                 .or_else(|| by_name(game))
                 .unwrap_or_else(|| by_schedule(game))
         })
         .collect()
 }
 
-/// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`. FIDE's limits apply.
-fn by_clock(control: &str) -> Option<Pace> {
-    let first = control.split(':').next()?.rsplit('/').next()?;
-    let (base, increment) = first.split_once('+').unwrap_or((first, "0"));
-    let (base, increment): (f64, f64) = (base.trim().parse().ok()?, increment.trim().parse().ok()?);
-    // Arbiters often write minutes, so `90+30` says nothing certain.
-    if base <= 150.0 && increment >= 10.0 {
-        return None;
+/// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`, and the minutes that
+/// arbiters write, such as `90+30` or `40/120:60`. FIDE's limits apply.
+fn by_clock(control: &str, online: bool) -> Pace {
+    let period = control.split(':').next().unwrap_or(control);
+    let clock = period.rsplit('/').next().unwrap_or(period);
+    let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
+    let (Ok(mut base), Ok(increment)) = (base.trim().parse::<f64>(), increment.trim().parse::<f64>()) else {
+        // In words, only a first number that is a long game's minutes says anything sure.
+        let first =
+            control.split(|c: char| !c.is_ascii_digit()).find_map(|number| number.parse::<u32>().ok());
+        return if first.is_some_and(|minutes| (60..=150).contains(&minutes)) {
+            Pace::Classical
+        } else {
+            Pace::Unclear
+        };
+    };
+    if !online && base <= 150.0 && (increment >= 10.0 || period != clock) {
+        base *= 60.0;
     }
-    Some(match base + 60.0 * increment {
+    match base + 60.0 * increment {
         86_400.0.. => Pace::Unclear,
         3600.0.. => Pace::Classical,
         ..=600.0 => Pace::Blitz,
         _ => Pace::Rapid,
-    })
+    }
 }
 
 fn by_name(game: &Game) -> Option<Pace> {
@@ -118,17 +128,17 @@ mod tests {
     #[test]
     fn clocks_follow_the_limits_of_fide() {
         let cases = [
-            ("180+2", Some(Pace::Blitz)),
-            ("600", Some(Pace::Blitz)),
-            ("900+10", Some(Pace::Rapid)),
-            ("1800+30", Some(Pace::Classical)),
-            ("40/7200:1800+30", Some(Pace::Classical)),
-            ("1/259200", Some(Pace::Unclear)),
-            ("90+30", None),
-            ("90 min", None),
+            (Pace::Blitz, &["180+2", "600", "3+2"][..]),
+            (Pace::Rapid, &["900+10", "15+10", "25+10"]),
+            (
+                Pace::Classical,
+                &["1800+30", "40/7200:1800+30", "90+30", "40/120:60", "G/90", "90 min + 30 sec"],
+            ),
+            (Pace::Unclear, &["1/259200", "15 min + 10 sec", "3'+2\"", "fast"]),
         ];
-        for (control, pace) in cases {
-            assert_eq!(by_clock(control), pace, "{control}");
+        for (pace, controls) in cases {
+            controls.iter().for_each(|control| assert_eq!(by_clock(control, false), pace, "{control}"));
         }
+        assert_eq!(by_clock("60+10", true), Pace::Rapid);
     }
 }

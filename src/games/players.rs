@@ -14,12 +14,15 @@ const MOST_CANDIDATES: usize = 20;
 pub struct Player {
     spellings: Vec<String>,
     fide_id: Option<u64>,
+    /// Someone else's id, which a game gives this player.
+    disowned_id: Option<u64>,
+    events: BTreeSet<String>,
     seats: Vec<(usize, Color)>,
     ratings: Vec<u16>,
 }
 
 impl Player {
-    /// The name as it is first spelled.
+    /// The name: the commonest spelling beside the player's FIDE id, or else the first.
     pub fn name(&self) -> &str {
         &self.spellings[0]
     }
@@ -83,7 +86,8 @@ fn listing(candidates: &[String]) -> String {
 pub struct Players(Vec<Player>);
 
 impl Players {
-    /// Groups the games by player. A name without an id joins the one id that bears it elsewhere.
+    /// Groups the games by player. A name without an id joins the one id that bears it elsewhere,
+    /// and an id beside a wholly different name than its usual one is disregarded.
     pub fn of<'a>(games: impl IntoIterator<Item = &'a Game>) -> Players {
         let seats: Vec<_> = games
             .into_iter()
@@ -93,23 +97,45 @@ impl Players {
             })
             .filter(|(_, color, game, _)| game.name(*color) != "?" || game.fide_id(*color).is_some())
             .collect();
+        let mut uses: HashMap<u64, IndexMap<&str, usize>> = HashMap::new();
+        for (id, name) in
+            seats.iter().filter_map(|(_, color, game, _)| Some((game.fide_id(*color)?, game.name(*color))))
+        {
+            *uses.entry(id).or_default().entry(name).or_default() += usize::from(name != "?");
+        }
+        let owner =
+            |id: u64| uses[&id].iter().rev().max_by_key(|(_, count)| **count).map_or("?", |(name, _)| *name);
+        // An id typed against the wrong player must not hand their moves to its owner.
+        let own_id = |game: &Game, color: Color| {
+            let name = game.name(color);
+            game.fide_id(color).filter(|&id| {
+                let shared = game.fide_id(color.other()) == Some(id);
+                name == owner(id) || !(shared || (name != "?" && name::unrelated(name, owner(id))))
+            })
+        };
         let mut ids: HashMap<&str, BTreeSet<u64>> = HashMap::new();
         for (_, color, game, key) in &seats {
-            ids.entry(key).or_default().extend(game.fide_id(*color));
+            ids.entry(key).or_default().extend(own_id(game, *color));
         }
         let mut players: IndexMap<(Option<u64>, &str), Player> = IndexMap::new();
         for &(index, color, game, ref key) in &seats {
             let borne = &ids[key.as_str()];
-            let fide_id = game.fide_id(color).or(borne.first().copied().filter(|_| borne.len() == 1));
+            let fide_id = own_id(game, color).or(borne.first().copied().filter(|_| borne.len() == 1));
             let identity = (fide_id, if fide_id.is_some() { "" } else { key.as_str() });
             let player = players.entry(identity).or_insert_with(|| Player {
-                spellings: Vec::new(),
+                spellings: vec![fide_id.map_or(game.name(color), owner).to_owned()],
                 fide_id,
+                disowned_id: None,
+                events: BTreeSet::new(),
                 seats: Vec::new(),
                 ratings: Vec::new(),
             });
             if !player.is_called(|spelling| spelling == game.name(color)) {
                 player.spellings.push(game.name(color).to_owned());
+            }
+            player.disowned_id = player.disowned_id.or(game.fide_id(color).filter(|&id| Some(id) != fide_id));
+            if !player.events.contains(game.event()) {
+                player.events.insert(game.event().to_owned());
             }
             player.seats.push((index, color));
             player.ratings.extend(game.rating(color));
@@ -163,12 +189,35 @@ impl Players {
         ))
     }
 
-    /// Other entries that may be the same person under another spelling.
-    pub(crate) fn namesakes<'a>(&'a self, player: &'a Player) -> impl Iterator<Item = &'a Player> {
-        self.0.iter().filter(move |other| {
-            let told_apart = other.fide_id.is_some() && player.fide_id.is_some();
-            !std::ptr::eq(*other, player) && !told_apart && name::compatible(other.name(), player.name())
-        })
+    /// Where one person may have been taken for two: all that concern `player` or, without one,
+    /// all within an event.
+    pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
+        let concerns = |other: &Player| player.is_none_or(|player| std::ptr::eq(player, other));
+        let mut doubts = Vec::new();
+        let mut families: HashMap<String, Vec<&Player>> = HashMap::new();
+        for one in &self.0 {
+            if let Some(id) =
+                one.disowned_id.filter(|&id| concerns(one) || player.and_then(Player::fide_id) == Some(id))
+            {
+                doubts.push(format!(
+                    "{one} has someone else's FIDE id, {id}, in a game, and is taken to be another player"
+                ));
+            }
+            let family = families.entry(name::surname(one.name())).or_default();
+            for other in family.iter().filter(|other| concerns(one) || concerns(other)) {
+                let met = || !one.events.is_disjoint(&other.events);
+                let doubtful = match one.fide_id.zip(other.fide_id) {
+                    Some(_) => one.name() == other.name() && met(),
+                    None => (player.is_some() || met()) && name::compatible(one.name(), other.name()),
+                };
+                doubts.extend(doubtful.then(|| format!("{other} and {one} are taken to be two players")));
+            }
+            family.push(one);
+        }
+        doubts
+            .into_iter()
+            .map(|doubt| doubt + "; if that is wrong, correct the games or give a --roster")
+            .collect()
     }
 }
 

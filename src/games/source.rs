@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
@@ -34,13 +34,18 @@ pub(crate) fn digests(path: &Path) -> Vec<Digest> {
             .and_then(|file| Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_string()));
         Digest { file: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), blake3 }
     };
+    files(path).iter().map(|file| digest(file)).collect()
+}
+
+/// The path itself or, for a folder, the inputs in it.
+pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() {
-        return vec![digest(path)];
+        return vec![path.to_owned()];
     }
     walk(path)
         .flatten()
         .filter(|entry| is_input(&entry.file_name().to_string_lossy()))
-        .map(|entry| digest(entry.path()))
+        .map(walkdir::DirEntry::into_path)
         .collect()
 }
 

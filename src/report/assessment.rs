@@ -25,10 +25,15 @@ pub(super) const TESTS_NOTE: &str = "Less error is stronger play. Credit for dep
 pub(super) const FAR_BELOW: &str = "Play far below a rating can come from poor form, illness or a wrong rating, and also from losing on purpose.";
 
 pub(super) fn heading(assessment: &Assessment) -> String {
-    let mut rating =
-        assessment.rating.map_or_else(|| "no rating".to_owned(), |rating| format!("rated {rating}"));
+    let span = |[low, high]: [u16; 2]| if low == high { low.to_string() } else { format!("{low} to {high}") };
+    let mut rating = assessment
+        .listed_rating
+        .map_or_else(|| "no rating".to_owned(), |listed| format!("rated {}", span(listed)));
+    if let Some(stated) = assessment.stated_rating {
+        rating += &format!(", taken as {}", span(stated));
+    }
     if assessment.offset != 0.0 {
-        rating += &format!(" {:+.0}", assessment.offset);
+        rating += &format!(", moved by {:+.0}", assessment.offset);
     }
     format!(
         "{}, {rating}: {}, {} counted",
@@ -148,7 +153,10 @@ pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
         (excluded.repeated, "in repeated positions".to_owned()),
         (
             excluded.decided,
-            format!("with one side more than {} pawns ahead", f64::from(rules.max_advantage) / 100.0),
+            format!(
+                "with one side more than {} pawns ahead",
+                f64::from(rules.max_advantage.min(assessment.judge.plan.skip_deep_above_cp)) / 100.0
+            ),
         ),
         (excluded.unanalysed, "not analysed".to_owned()),
     ];
@@ -194,7 +202,8 @@ pub(super) fn visibility(scrutiny: &Scrutiny) -> String {
     }
     format!(
         "To reach z = {NOTABLE_Z} in these games, an ordinary player would on average have to take {:.0}% of their moves from this very \
-         engine. With any other engine it would take more, so less assistance than that would probably not show here.",
+         engine, at this depth. That is the best case. Another or a stronger engine often chooses other moves, so its help could stay \
+         unseen at a much larger share.",
         100.0 * scrutiny.least_visible_share
     )
 }

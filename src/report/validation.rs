@@ -43,6 +43,8 @@ pub(crate) fn text(validation: &Validation) -> String {
     let mut nulls: Vec<(String, &Null)> = vec![("overall".to_owned(), &validation.null)];
     nulls.extend(validation.null_unseen.iter().map(|null| ("  unseen events".to_owned(), null)));
     nulls.extend(validation.null_by_band.iter().map(|(band, null)| (format!("  {band}"), null)));
+    let by_games = validation.null_by_games.iter().filter(|(_, null)| null.players > 0);
+    nulls.extend(by_games.map(|(games, null)| (format!("  {games}"), null)));
     nulls.extend(validation.null_by_test.iter().map(|(test, null)| (test.label().to_owned(), null)));
     nulls.push(("overall, textbook".to_owned(), &validation.null_textbook));
     let nulls = nulls.into_iter().map(|(name, null)| {
@@ -58,6 +60,10 @@ pub(crate) fn text(validation: &Validation) -> String {
         table(&["measure", "value", "interval"], "lrr", measures),
         table(&["engine matches", "turns", "expected", "actual", "bias", "interval"], "lrrrrr", rates),
         table(&["z", "players", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
+        paragraph(&format!(
+            "The share of players above 2.5 is {} per cent, with 95% confidence; a standard normal gives 0.6.",
+            points(validation.null.above_2_5_interval)
+        )),
         falloff(&validation.falloff),
     ]
     .join("\n")

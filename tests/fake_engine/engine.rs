@@ -161,6 +161,10 @@ impl Fake {
                 self.print_line(if rank == 1 { depth } else { depth - 1 }, rank, *line, "");
             }
         }
+        if quirk("late-bounds") {
+            self.print(depth, &block[..block.len().div_ceil(2)], "");
+            return self.print(depth, block, " upperbound");
+        }
         if quirk("chatty") {
             println!(
                 "readyok\ninfo string depth {depth} multipv 1 score cp 999 pv e2e4\ninfo depth {depth} currmove e2e4\n"

@@ -1,13 +1,11 @@
 //! Games as people have them: every form gives the clean result, or a message that names the cause.
 
-mod support;
-
 use std::io::Write;
 
+use crate::support::{Desk, MOVES, assert_has, game};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use support::{Desk, MOVES, assert_has, game};
 use touchstone::games::PgnReader;
 
 fn clean() -> String {
@@ -194,6 +192,8 @@ fn a_game_listed_twice_counts_once_but_a_rematch_counts() {
     let first = listing("Aa, Al", "2", "01", MOVES);
     let seconds = [
         (listing("AA,A", "2.14", "01", MOVES), 1),
+        (listing("Aa A", "2", "01", MOVES), 1),
+        (listing("Aa, Al", "2", "??", MOVES).replace("\"E\"", "\"E Open\""), 1),
         (listing("Aa, Al", "2", "02", &MOVES.replace("5. a3 a6 6. h3 h6", "5. h3 h6 6. a3 a6")), 1),
         (listing("Aa, Al", "2", "01", "1. d4 d5"), 1),
         (listing("Aa, Al", "4", "03", MOVES), 2),
@@ -203,7 +203,7 @@ fn a_game_listed_twice_counts_once_but_a_rematch_counts() {
     for (second, games) in seconds {
         let found = read(first.clone() + &second);
         assert_eq!(found["games"], games, "{second}");
-        assert!(support::number(&found["plies"]) >= 39.0);
+        assert!(crate::support::number(&found["plies"]) >= 39.0);
         assert_eq!(found["skipped"].as_array().unwrap().len(), 2 - games);
     }
 }
@@ -260,6 +260,34 @@ fn a_name_that_picks_out_no_one_lists_the_candidates() {
     );
     assert_has(&desk.stderr(&["games", "g.pgn", "--event", "closed"], 1), "Open; Open B");
     assert_has(&desk.stderr(&["games", "g.pgn", "--date", "01/02/2019"], 2), "year first");
+}
+
+#[test]
+fn a_wrong_id_or_spelling_neither_moves_a_game_nor_passes_in_silence() {
+    let with_ids = |white, black, ids: [u32; 2], moves| {
+        game(white, black, &format!("[WhiteFideId \"{}\"]\n[BlackFideId \"{}\"]", ids[0], ids[1]), moves)
+    };
+    let usual = with_ids("Miller,A", "Other", [1, 2], "1. e4")
+        + &with_ids("Miller, Al", "Third", [1, 3], "1. d4")
+        + &with_ids("Miller,A", "Fourth", [1, 4], "1. b3");
+    let cases = [
+        (
+            with_ids("Stranger", "Other", [1, 2], "1. c4"),
+            3,
+            "Stranger (1 game) has someone else's FIDE id, 1",
+        ),
+        (with_ids("Miller,B", "Miller,A", [1, 1], "1. c4"), 4, "someone else's FIDE id"),
+        (with_ids("Miller,A", "Other", [9, 2], "1. c4"), 3, "are taken to be two players"),
+        (game("Miller, Albert", "Other", "", "1. c4"), 3, "are taken to be two players"),
+    ];
+    let desk = Desk::new();
+    for (odd, games, warning) in cases {
+        desk.write("g.pgn", odd + &usual);
+        let found = desk.json(&["games", "g.pgn", "--player", "1"]);
+        assert_eq!((&found["games"], &found["players"][0]["name"]), (&json!(games), &json!("Miller,A")));
+        assert_has(&desk.stderr(&["games", "g.pgn", "--player", "1"], 0), warning);
+        assert_has(&desk.stderr(&["games", "g.pgn"], 0), warning);
+    }
 }
 
 #[test]

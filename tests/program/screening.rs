@@ -1,9 +1,7 @@
 //! Screening a field, rosters, and the reports.
 
-mod support;
-
+use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
-use support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 
 /// Eight copies of the sample under other names: 32 players, of whom 8 are assisted.
 fn field(change: impl Fn(&mut Value)) -> String {
@@ -70,6 +68,8 @@ fn without_a_fit_a_large_field_calibrates_itself() {
     let [other, blitz] = ["other.jsonl", "blitz.jsonl"]
         .map(|input| desk.json(&["screen", input, "--fit", "sf15.1-screen-basic"]));
     assert_eq!((&other["calibrated_on_field"], &other["field"]), (&json!(true), &json!(32)));
+    let moved = desk.json(&["screen", "blitz.jsonl", "--fit", "sf15.1-screen-basic", "--offset", "-150"]);
+    assert_eq!(moved["players"], blitz["players"]);
     assert_eq!(other["players"][0]["z"], blitz["players"][0]["z"]);
     assert_has(other["players"][0]["player"].as_str().unwrap(), "Assisted");
 
@@ -181,6 +181,24 @@ fn the_closer_look_agrees_with_separate_assessments() {
     assert_eq!(page.matches("class=\"board\"").count(), 6);
     assert!(!page.contains("http://") && !page.contains("https://"));
     assert_has(&desk.read("r.csv"), &format!("Assisted 2000,,2000,6,{},{}", found["turns"], found["z"]));
+}
+
+#[test]
+fn a_report_tells_of_the_games_that_it_lacks() {
+    let desk = Desk::new();
+    desk.write("more/g.pgn", game("Simulated 2200", "X", "", "1. e5") + &game("Y", "Z", "", "1. e5"));
+    let found =
+        desk.json(&["assess", SAMPLE, "more", "--player", "Simulated 2200", "--report", "player.html"]);
+    assert_eq!(
+        (found["warnings"].as_array().unwrap().len(), &found["warnings"][0]["code"]),
+        (1, &json!("input"))
+    );
+    desk.json(&["screen", SAMPLE, "more", "--report", "event.html"]);
+    assert_eq!(
+        ["player.html", "event.html"].map(|page| desk.read(page).matches("not a legal move").count()),
+        [1, 2]
+    );
+    assert_has(&desk.stderr(&["screen", SAMPLE, "more", "--csv", "more/g.pgn"], 2), "is an input");
 }
 
 const HOSTILE: &str =

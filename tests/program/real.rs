@@ -1,9 +1,7 @@
 //! The installed Stockfish, and real games where they are at hand.
 
-mod support;
-
+use crate::support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
 use serde_json::json;
-use support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
 
 #[test]
 fn stockfish_repeats_itself_and_the_known_build_gives_the_shipped_sample() {

@@ -1,9 +1,7 @@
 //! Each way in which engines behave and fail, played by the fake engine.
 
-mod support;
-
+use crate::support::{Desk, MOVES, assert_has, game};
 use serde_json::{Value, json};
-use support::{Desk, MOVES, assert_has, game};
 
 const ANALYZE: [&str; 4] = ["analyze", "g.pgn", "-o", "a.jsonl"];
 /// The turns of `MOVES` from move 9.
@@ -42,6 +40,22 @@ fn quirks_of_printing_leave_the_values_alone() {
         assert_eq!(turns(&with_game(Desk::fake().with("FAKE_QUIRKS", quirk)), &[]), clean, "{quirk}");
     }
     assert_eq!(turns(&with_game(Desk::fake()), &["--jobs", "7"]), clean);
+}
+
+#[test]
+fn of_a_block_of_bounds_only_the_lines_once_exact_are_kept() {
+    let [clean, bounded] =
+        ["", "late-bounds"].map(|quirk| turns(&with_game(Desk::fake().with("FAKE_QUIRKS", quirk)), &[]));
+    let last_values = |turns: &Value| -> Vec<Value> {
+        turns[0]["deep"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| line[1][3].clone())
+            .filter(|value| !value.is_null())
+            .collect()
+    };
+    assert_eq!(last_values(&bounded), last_values(&clean)[..3]);
 }
 
 #[test]
@@ -99,7 +113,10 @@ fn a_position_that_keeps_failing_is_reported_and_tried_again_next_time() {
         "{message}"
     );
     assert_eq!(desk.json_lines("a.jsonl")[1]["turns"].as_array().unwrap().len(), TURNS - 2);
-    assert_eq!(desk.json(&["assess", "g.pgn", "--player", "B"])["excluded"]["unanalysed"], 1);
+    assert_eq!(
+        desk.json(&["assess", "g.pgn", "--player", "B", "--repetitions"])["excluded"]["unanalysed"],
+        1
+    );
     assert_eq!(desk.with("FAKE_FAULT", "").json(&ANALYZE)["searched"], 2);
 }
 
@@ -145,10 +162,10 @@ fn no_engine_outlives_the_program() {
     for signal in ["INT", "KILL"] {
         // Hung, so that it would not notice its input closing, and the child of a wrapper script.
         let desk = with_game(Desk::fake().with("FAKE_FAULT", "hang any once"));
-        desk.write("wrapper", format!("#!/bin/sh\n'{}'\nexit 0\n", support::FAKE_ENGINE.display()));
+        desk.write("wrapper", format!("#!/bin/sh\n'{}'\nexit 0\n", crate::support::FAKE_ENGINE.display()));
         std::fs::set_permissions(desk.path("wrapper"), std::fs::Permissions::from_mode(0o755)).unwrap();
         let mut program = desk.command(&[&ANALYZE[..], &["--engine", "./wrapper"]].concat()).spawn().unwrap();
-        support::wait_until("the engine hangs", || desk.path("faulted").exists());
+        crate::support::wait_until("the engine hangs", || desk.path("faulted").exists());
         assert!(
             Command::new("kill").args(["-s", signal, &program.id().to_string()]).status().unwrap().success()
         );
@@ -160,6 +177,6 @@ fn no_engine_outlives_the_program() {
             let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
             state.trim_ascii().first().is_some_and(|&state| state != b'Z')
         };
-        support::wait_until("the engines end", || !desk.read("pids").lines().any(is_running));
+        crate::support::wait_until("the engines end", || !desk.read("pids").lines().any(is_running));
     }
 }

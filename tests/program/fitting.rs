@@ -1,10 +1,8 @@
 //! Fitting the talk's models: known answers, honest intervals, and fits that say when they fail.
 
-mod support;
-
+use crate::support::{Desk, SAMPLE, assert_has, assert_near, number};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use support::{Desk, SAMPLE, assert_has, assert_near, number};
 use touchstone::analysis::{Corpus, Rules, Side, Spread};
 use touchstone::fit::{Choices, Estimate, Method, Status};
 use touchstone::model::{Curve, Relation, Scale, Talk};

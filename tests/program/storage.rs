@@ -1,9 +1,7 @@
 //! The cache and analysis files: nothing is searched twice, mixed up or lost.
 
-mod support;
-
+use crate::support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number};
 use serde_json::json;
-use support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number};
 
 const ANALYZE: [&str; 4] = ["analyze", "g.pgn", "-o", "a.jsonl"];
 
@@ -48,7 +46,7 @@ fn a_killed_run_loses_only_the_positions_in_flight() {
     let desk = two_rounds().with("FAKE_FAULT", "hang 15");
     let mut program = desk.command(&[&ANALYZE[..], &["--jobs", "2"]].concat()).spawn().unwrap();
     // Twelve turns come before move 15, where both engines hang.
-    support::wait_until("both engines hang", || wide_searches(&desk) == 14);
+    crate::support::wait_until("both engines hang", || wide_searches(&desk) == 14);
     program.kill().unwrap();
     program.wait().unwrap();
     let desk = desk.with("FAKE_FAULT", "");

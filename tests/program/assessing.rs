@@ -1,9 +1,7 @@
 //! The main job and the commands around it, on the shipped sample.
 
-mod support;
-
+use crate::support::{Desk, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
-use support::{Desk, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 
 const PLAYER: &str = "Simulated 2200";
 
@@ -67,10 +65,10 @@ fn every_move_is_counted_or_excluded_for_its_reason() {
     let found = desk.json(&["assess", "g.pgn", "--player", "B", "--last-move", "17"]);
     assert_eq!(
         found["excluded"],
-        json!({"opening": 8, "late": 2, "forced": 0, "repeated": 0, "unanalysed": 0, "decided": 0})
+        json!({"opening": 8, "late": 2, "forced": 0, "repeated": 1, "unanalysed": 0, "decided": 0})
     );
     let white = |flags: &[&str]| desk.json(&[&["assess", "g.pgn", "--player", "A"], flags].concat());
-    // The position before 10. Kb1 returns before 12. Kb1.
+    // The positions before and after 10. Kb1 return at move 12.
     assert_eq!((&white(&[])["excluded"]["repeated"], &white(&[])["turns"]), (&json!(1), &json!(11)));
     assert_eq!(white(&["--repetitions"])["turns"], 12);
     assert!(number(&white(&["--max-advantage", "10"])["excluded"]["decided"]) > 0.0);
@@ -94,6 +92,9 @@ fn no_z_is_given_that_would_mislead() {
         );
     };
     retagged("unrated.jsonl", "WhiteElo BlackElo", "?");
+    retagged("online.jsonl", "Site", "https://lichess.org/abcd");
+    retagged("recent.jsonl", "Date", "2025.??.??");
+    desk.write("typo.jsonl", changed_sample(|_, _| ()).replacen("Elo\":\"2200", "Elo\":\"1500", 1));
     retagged("blitz.jsonl", "TimeControl", "180+2");
     retagged("crowded.jsonl", "Date", "2020.01.01");
     desk.write("other.jsonl", changed_sample(|_, _| ()).replacen("Stockfish 15.1", "Stockfish 99", 1));
@@ -101,7 +102,9 @@ fn no_z_is_given_that_would_mislead() {
         "build.jsonl",
         changed_sample(|_, _| ()).replacen("\"fingerprint\":\"", "\"fingerprint\":\"0", 1),
     );
-    let cases: [(&str, &[&str], &str, &str); 8] = [
+    let cases: [(&str, &[&str], &str, &str); 10] = [
+        ("online.jsonl", &[], "other-pool", "different scales"),
+        ("typo.jsonl", &[], "ratings-differ", "rated 1500 to 2200"),
         ("unrated.jsonl", &[], "no-rating", "--rating ELO"),
         (SAMPLE, &["--rating", "900"], "rating-outside-fit", "covers 1400 to 2900"),
         (
@@ -129,6 +132,15 @@ fn no_z_is_given_that_would_mislead() {
         assert!(text.contains(advice) && !text.contains("NaN") && !text.contains("Overall z"), "{text}");
     }
     let usual = assess(&desk, SAMPLE, &[]);
+    assert_eq!(
+        codes(&desk.json(&["assess", "recent.jsonl", "--player", "Simulated 1800"])),
+        ["ratings-rescaled"]
+    );
+    assert_eq!(assess(&desk, "recent.jsonl", &[]), usual);
+    assert_has(
+        &desk.text(&["assess", SAMPLE, "--player", PLAYER, "--rating", "2300-2500"]),
+        "rated 2200, taken as 2300 to 2500",
+    );
     assert_eq!(assess(&desk, "unrated.jsonl", &["--rating", "2200"])["z"], usual["z"]);
     assert_eq!(assess(&desk, "crowded.jsonl", &["--time-control", "classical"])["z"], usual["z"]);
     let other = assess(&desk, "other.jsonl", &[])["tests"]["move_match"].clone();
@@ -283,7 +295,7 @@ fn predictions_and_simulations_need_a_fit_for_their_engine() {
         "no legal move",
     );
 
-    let mut fit: Value = serde_json::from_str(include_str!("../fits/sf15.1-screen.json")).unwrap();
+    let mut fit: Value = serde_json::from_str(include_str!("../../fits/sf15.1-screen.json")).unwrap();
     fit["engine"] = json!({"name": "Fake 1", "options": {"Hash": "4", "Threads": "1"}});
     desk.write("fake.json", fit.to_string());
     let found =

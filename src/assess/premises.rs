@@ -1,0 +1,123 @@
+//! What an assessment assumes, and whether the games and the fit bear that out.
+
+use std::collections::BTreeMap;
+
+use shakmaty::Chess;
+
+use super::Warning;
+use crate::analysis::{Judge, Rules, Side};
+use crate::fit::Fit;
+use crate::games::pool::{Pool, RAISED_BELOW};
+
+const LEAST_PLAYERS_IN_FIT: usize = 100;
+const LAST_JUNIOR_AGE: u16 = 20;
+/// A rating seldom moves further than this within one event, even a league's season.
+const MOST_RATING_DRIFT: f64 = 120.0;
+
+/// What is assumed of the player, beyond the games' own tags.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Premises {
+    /// A range whose middle replaces the listed ratings.
+    pub rating: Option<[u16; 2]>,
+    /// Added to the rating, to bring it to the fit's scale.
+    pub offset: f64,
+    /// The deviation of any further doubt about the rating.
+    pub doubt: f64,
+    pub confidence: f64,
+}
+
+impl Default for Premises {
+    fn default() -> Self {
+        Premises { rating: None, offset: 0.0, doubt: 0.0, confidence: 0.95 }
+    }
+}
+
+/// The least and the most.
+pub(super) fn span(ratings: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    ratings.map(|rating| [rating; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+impl Premises {
+    pub fn rating_of(&self, side: &Side) -> Option<f64> {
+        Some(self.rating.map(|[low, high]| low.midpoint(high).into()).or(side.rating)? + self.offset)
+    }
+
+    /// All doubt about the rating beyond the fit's own. Within a range, every rating is taken to be equally likely.
+    pub fn extra_doubt(&self) -> f64 {
+        self.doubt.hypot(self.rating.map_or(0.0, |[low, high]| f64::from(high - low) / 12f64.sqrt()))
+    }
+
+    /// What keeps a fit from saying anything of this player.
+    pub(super) fn obstacles(&self, fit: &Fit, judge: &Judge, sides: &[Side]) -> Vec<Warning> {
+        let ratings = || sides.iter().filter_map(|side| self.rating_of(side));
+        let found = [
+            (!fit.judge.matches(judge)).then(|| {
+                let [used, fitted] = judge.told_from(&fit.judge);
+                Warning::NoFit(used, fitted)
+            }),
+            ratings().next().is_none().then_some(Warning::NoRating),
+            ratings()
+                .find(|&rating| !fit.covers(rating))
+                .map(|rating| Warning::RatingOutsideFit(rating, fit.ratings)),
+        ];
+        found.into_iter().flatten().collect()
+    }
+
+    /// How these games, or this fit, differ from those that the error bars were measured on.
+    pub(super) fn cautions(&self, fit: &Fit, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
+        let counted = || sides.iter().filter(|side| !side.turns.is_empty());
+        let mut paces = BTreeMap::new();
+        counted()
+            .filter(|side| side.pace != fit.pace)
+            .for_each(|side| *paces.entry(side.pace).or_insert(0) += 1);
+        let set_up = counted().filter(|side| side.game.start != Chess::default()).count();
+        let players = fit.provenance.players;
+        let mut found = vec![
+            (set_up > 0).then_some(Warning::OtherStart(set_up)),
+            (*rules != fit.rules).then_some(Warning::OtherRules),
+            (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
+        ];
+        if self.rating.is_none() {
+            let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+            counted().for_each(|side| {
+                events
+                    .entry((side.game.event(), side.game.date().map(|date| date.year())))
+                    .or_default()
+                    .extend(side.rating)
+            });
+            let mut spans = events.into_values().filter_map(|ratings| span(ratings.into_iter()));
+            // Online ratings change with every game, under one event's name.
+            found.push(
+                spans
+                    .find(|[low, high]| high - low > MOST_RATING_DRIFT && fit.pool != Pool::Online)
+                    .map(Warning::RatingsDiffer),
+            );
+            found.push(
+                counted()
+                    .filter_map(|side| side.game.age(side.color))
+                    .min()
+                    .filter(|&age| age <= LAST_JUNIOR_AGE)
+                    .map(Warning::Junior),
+            );
+        }
+        if self.rating.is_none() && self.offset == 0.0 {
+            let strangers = || {
+                counted()
+                    .map(|side| (Pool::of(&side.game), side.rating))
+                    .filter(|(pool, _)| *pool != fit.pool)
+            };
+            let online = strangers().any(|(pool, _)| pool == Pool::Online || fit.pool == Pool::Online);
+            let raised = strangers().any(|(_, rating)| rating.is_some_and(|rating| rating < RAISED_BELOW));
+            found.push(if online {
+                Some(Warning::OtherPool)
+            } else {
+                raised.then_some(Warning::RatingsRescaled)
+            });
+        }
+        paces
+            .into_iter()
+            .map(|(pace, games)| Warning::OtherPace(games, pace, fit.pace))
+            .chain(found.into_iter().flatten())
+            .collect()
+    }
+}

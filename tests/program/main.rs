@@ -1,0 +1,10 @@
+//! Tests of the program and the public API, in one binary so that they build and link once.
+
+mod assessing;
+mod engines;
+mod fitting;
+mod reading;
+mod real;
+mod screening;
+mod storage;
+mod support;
