@@ -12,6 +12,8 @@ use nalgebra::{DMatrix, DVector};
 
 /// The search ends when Newton's step, in units of one observation's noise, is this short.
 const TOLERANCE: f64 = 2e-6;
+/// This near, no further round begins: at a kink, as entropy shares have, it would only crawl.
+const NEAR: f64 = 1e-4;
 const ROUNDS: usize = 8;
 const ITERATIONS_A_ROUND: u64 = 15;
 const EVALUATIONS_A_ROUND: usize = 30;
@@ -56,9 +58,11 @@ pub(super) fn minimise<T>(start: DVector<f64>, evaluate: impl Fn(DVector<f64>) -
         // A line search that gives up still leaves the points that it tried.
         let _ = round.run();
         let lowest = round.seen.into_inner().into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        match lowest.filter(|lowest| lowest.cost < best.cost) {
-            Some(lowest) => best = lowest,
-            None => break,
+        let Some(lowest) = lowest.filter(|lowest| lowest.cost < best.cost) else { break };
+        let gain = best.cost - lowest.cost;
+        best = lowest;
+        if gain < NEAR.powi(2) || best.distance() < NEAR {
+            break;
         }
     }
     best
