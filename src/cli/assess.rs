@@ -3,7 +3,8 @@
 use anyhow::ensure;
 use serde::Serialize;
 
-use super::model_args::{self, BasisArgs, Candidates, RuleArgs};
+use super::fit_args::{self, BasisArgs, Candidates};
+use super::rule_args::RuleArgs;
 use super::{Console, engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
 use crate::assess::{Assessment, Basis, Premises, Warning, scrutiny::Scrutiny};
 use crate::report;
@@ -16,7 +17,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ELO", value_parser = rating_range)]
     rating: Option<[u16; 2]>,
     /// Points to add to the rating, for a pool on another scale than the fit's
-    #[arg(long, value_name = "ELO", default_value = "0", value_parser = model_args::points, allow_negative_numbers = true)]
+    #[arg(long, value_name = "ELO", default_value = "0", value_parser = fit_args::points, allow_negative_numbers = true)]
     offset: f64,
     /// The share of players that the ranges cover, such as 0.99 or 99
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = level)]
@@ -35,7 +36,7 @@ pub(super) struct Args {
 
 fn rating_range(text: &str) -> Result<[u16; 2], &'static str> {
     let (low, high) = text.split_once('-').unwrap_or((text, text));
-    let range = [model_args::rating(low.trim())?, model_args::rating(high.trim())?];
+    let range = [fit_args::rating(low.trim())?, fit_args::rating(high.trim())?];
     if range.is_sorted() { Ok(range) } else { Err("write the lower rating first") }
 }
 
@@ -69,7 +70,7 @@ impl Args {
                 Basis::Stated(predictor)
             }
             Candidates::Fits(fits) => {
-                let fit = model_args::best_for(fits, &judge);
+                let fit = fit_args::best_for(fits, &judge);
                 rules = self.rules.resolve(Some(fit));
                 Basis::Fit(fit, &rules)
             }

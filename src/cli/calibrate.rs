@@ -6,7 +6,8 @@ use anyhow::ensure;
 use serde_json::json;
 
 use super::console::{self, Console, Progress};
-use super::model_args::{MethodArg, ModelArgs, RuleArgs};
+use super::model_args::{MethodArg, ModelArgs};
+use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::validation::Validation;
 use crate::fit::{Fit, shipped};

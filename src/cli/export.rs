@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::console::{self, Console, WrongCall};
-use super::model_args::{self, BasisArgs, RuleArgs};
+use super::fit_args::{self, BasisArgs};
+use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::report::export::{Export, Format};
 use crate::report::{file, text::count};
@@ -17,7 +18,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Predict at this rating [default: as listed in each game]
-    #[arg(long, value_name = "ELO", value_parser = model_args::rating)]
+    #[arg(long, value_name = "ELO", value_parser = fit_args::rating)]
     rating: Option<u16>,
     #[command(flatten)]
     input: InputArgs,

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::model_args::{MethodArg, ModelArgs, RuleArgs};
+use super::model_args::{MethodArg, ModelArgs};
+use super::rule_args::RuleArgs;
 use super::{Console, console, engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::diagnostics::{Diagnostics, Falloff};
 use crate::fit::{Choices, Estimate};

@@ -1,4 +1,4 @@
-//! The arguments that say which model, fit and turns to use.
+//! The arguments that say which model to fit, and how.
 
 use std::io::Read;
 use std::path::Path;
@@ -7,9 +7,7 @@ use anyhow::{Context, bail, ensure};
 use clap::ValueEnum;
 
 use super::WrongCall;
-use crate::analysis::{Judge, Rules};
-use crate::fit::predictor::Predictor;
-use crate::fit::{Fit, Method, shipped};
+use crate::fit::{Method, shipped};
 use crate::games::source;
 use crate::model::talk::Tie;
 use crate::model::{Curve, Model, Relation, Scale, Talk};
@@ -113,7 +111,11 @@ impl ModelArgs {
 }
 
 /// The text of a model or fit file, where `name` is none of the `shipped` ones.
-fn read<'a>(kind: &str, name: &str, shipped: impl Iterator<Item = &'a str>) -> anyhow::Result<String> {
+pub(super) fn read<'a>(
+    kind: &str,
+    name: &str,
+    shipped: impl Iterator<Item = &'a str>,
+) -> anyhow::Result<String> {
     let known = shipped.collect::<Vec<_>>().join(", ");
     ensure!(
         Path::new(name).exists(),
@@ -150,142 +152,4 @@ impl From<MethodArg> for Method {
             MethodArg::LeastSquares => Method::LeastSquares,
         }
     }
-}
-
-/// The fit named by `--fit`.
-pub(super) fn named_fit(name: &str) -> anyhow::Result<Fit> {
-    match Fit::shipped(name) {
-        Some(fit) => Ok(fit),
-        None => Fit::from_json(&read("fit", name, shipped::fit_names())?)
-            .with_context(|| format!("cannot use the fit {name}")),
-    }
-}
-
-/// The fit named by `--fit` or, without one, the shipped fits of the default model.
-pub(super) fn named_or_shipped(name: Option<&str>) -> anyhow::Result<Vec<Fit>> {
-    name.map_or_else(
-        || Ok(shipped::fits_of(shipped::DEFAULT_MODEL).collect()),
-        |name| Ok(vec![named_fit(name)?]),
-    )
-}
-
-/// Refuses a fit that was made for other values than the judge's.
-pub(super) fn require_match(fit: &Fit, judge: &Judge) -> anyhow::Result<()> {
-    let [used, fitted] = judge.told_from(fit.judge());
-    ensure!(
-        fit.judge().matches(judge),
-        "the fit {} holds only for {fitted}, not for {used}. Run that engine with --engine PATH, or make a fit for yours with \
-         `touchstone calibrate RATED-GAMES.pgn --output my-fit.json` and pass it with --fit",
-        fit.name()
-    );
-    Ok(())
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Model")]
-pub(super) struct BasisArgs {
-    /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine and model]
-    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["model", "sigma"])]
-    pub fit: Option<String>,
-    /// Instead of a fit: this sigma, whatever the rating
-    #[arg(long, requires = "c")]
-    sigma: Option<f64>,
-    /// Instead of a fit: this c
-    #[arg(long, requires = "sigma")]
-    c: Option<f64>,
-    #[command(flatten)]
-    model: ModelArgs,
-}
-
-/// The fits, or the stated parameters, that the arguments allow.
-pub(super) enum Candidates {
-    /// Never empty.
-    Fits(Vec<Fit>),
-    Stated(Box<Predictor>),
-}
-
-impl BasisArgs {
-    /// Checks the arguments before any engine time is spent.
-    pub fn resolve(&self) -> anyhow::Result<Candidates> {
-        if let Some((sigma, c)) = self.sigma.zip(self.c) {
-            let talk = self.model.talk()?;
-            let parameters = talk.stated(sigma, c).map_err(|error| WrongCall(error.to_string()))?;
-            return Ok(Candidates::Stated(Box::new(Predictor::stated(talk, parameters))));
-        }
-        let advice =
-            "give --sigma and --c too, or make a fit with `touchstone calibrate` and pass it with --fit";
-        ensure!(!self.model.has_parts(), WrongCall(format!("no fit is shipped for that model; {advice}")));
-        let model = self.model.model.as_deref().unwrap_or(shipped::DEFAULT_MODEL);
-        let fits = match &self.fit {
-            Some(name) => vec![named_fit(name)?],
-            None => shipped::fits_of(model).collect(),
-        };
-        ensure!(
-            !fits.is_empty(),
-            WrongCall(format!("no fit is shipped for the model \"{model}\"; {advice}"))
-        );
-        Ok(Candidates::Fits(fits))
-    }
-}
-
-/// The fit for this judge or, if there is none, the first.
-pub(super) fn best_for<'a>(fits: &'a [Fit], judge: &Judge) -> &'a Fit {
-    fits.iter().find(|fit| fit.judge().matches(judge)).unwrap_or(&fits[0])
-}
-
-impl Candidates {
-    /// The predictor for this judge, with its fit if it has one.
-    pub fn matching(&self, judge: &Judge) -> anyhow::Result<(&Predictor, Option<&Fit>)> {
-        match self {
-            Candidates::Stated(predictor) => Ok((predictor, None)),
-            Candidates::Fits(fits) => {
-                let fit = best_for(fits, judge);
-                require_match(fit, judge).map(|()| (&fit.predictor, Some(fit)))
-            }
-        }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Turns that count")]
-pub(super) struct RuleArgs {
-    /// The first move that counts, from 9 [default: 9]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(9..))]
-    first_move: Option<u32>,
-    /// The last move that counts
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(9..))]
-    last_move: Option<u32>,
-    /// Leave out turns where either side is further ahead, in centipawns [default: 300]
-    #[arg(long, value_name = "CP")]
-    max_advantage: Option<u16>,
-    /// Count positions that occurred earlier in the game
-    #[arg(long)]
-    repetitions: bool,
-}
-
-impl RuleArgs {
-    /// The fit's rules, or the default ones, as the flags change them.
-    pub fn resolve(&self, fit: Option<&Fit>) -> Rules {
-        let base = fit.map(Fit::rules).cloned().unwrap_or_default();
-        Rules {
-            first_move: self.first_move.unwrap_or(base.first_move),
-            last_move: self.last_move.or(base.last_move),
-            max_advantage: self.max_advantage.unwrap_or(base.max_advantage),
-            repetitions: self.repetitions || base.repetitions,
-        }
-    }
-}
-
-pub(super) fn rating(text: &str) -> Result<u16, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|rating| (100..=4000).contains(rating))
-        .ok_or("a rating is a whole number from 100 to 4000")
-}
-
-pub(super) fn points(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|points| (-1500.0..=1500.0).contains(points))
-        .ok_or("give rating points from -1500 to 1500")
 }

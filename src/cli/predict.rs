@@ -4,7 +4,7 @@ use shakmaty::Position;
 
 use super::console::{self, Console, WrongCall};
 use super::engine_args::EngineArgs;
-use super::model_args::{self, BasisArgs};
+use super::fit_args::{self, BasisArgs};
 use crate::games::{Game, Tags, notation, start};
 use crate::report::prediction::Prediction;
 
@@ -14,7 +14,7 @@ pub(super) struct Args {
     /// The position as a FEN, in quotes, or `startpos`
     fen: String,
     /// The rating of the player to move
-    #[arg(long, value_name = "ELO", value_parser = model_args::rating, required_unless_present = "sigma")]
+    #[arg(long, value_name = "ELO", value_parser = fit_args::rating, required_unless_present = "sigma")]
     rating: Option<u16>,
     /// Moves played from that position, such as "e4 e5 Nf3"; the last moves sharpen the prediction
     #[arg(long, default_value = "", hide_default_value = true)]

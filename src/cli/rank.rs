@@ -5,7 +5,8 @@ use std::str::FromStr;
 use serde_json::json;
 
 use super::console::{self, Console, Progress, WrongCall};
-use super::model_args::{FormArgs, MethodArg, ModelArgs, RuleArgs};
+use super::model_args::{FormArgs, MethodArg, ModelArgs};
+use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::ranking;
 use crate::fit::shipped;

@@ -1,7 +1,8 @@
 //! `touchstone screen`
 
 use super::console::{Console, Progress, WrongCall};
-use super::model_args::{self, RuleArgs};
+use super::fit_args;
+use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
 use crate::assess::screen::{Offset, Screen};
 use crate::report;
@@ -29,7 +30,7 @@ pub(super) struct Args {
 }
 
 fn offset(text: &str) -> Result<Offset, &'static str> {
-    if text == "field" { Ok(Offset::FromField) } else { model_args::points(text).map(Offset::Stated) }
+    if text == "field" { Ok(Offset::FromField) } else { fit_args::points(text).map(Offset::Stated) }
 }
 
 impl Args {
@@ -38,11 +39,11 @@ impl Args {
             self.input.player.is_none(),
             WrongCall("`screen` takes every player; use `assess` for one".to_owned())
         );
-        let fits = model_args::named_or_shipped(self.fit.as_deref())?;
+        let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
         self.outputs.check(&self.input)?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
-        let fit = model_args::best_for(&fits, &judge);
+        let fit = fit_args::best_for(&fits, &judge);
         let rules = self.rules.resolve(Some(fit));
         let screen = Screen {
             fit,

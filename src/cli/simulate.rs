@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::console::{Console, Progress, WrongCall};
 use super::engine_args::EngineArgs;
-use super::model_args;
+use super::fit_args;
 use crate::assess::simulate::{Contestant, Simulation};
 use crate::engine::{Engine, pool::Pool};
 
@@ -21,7 +21,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "FILE.pgn")]
     output: PathBuf,
     /// The players' ratings; they all play each other, and one alone plays an equal
-    #[arg(long, visible_alias = "rating", value_name = "ELO,…", value_delimiter = ',', default_value = "2000,2200", value_parser = model_args::rating)]
+    #[arg(long, visible_alias = "rating", value_name = "ELO,…", value_delimiter = ',', default_value = "2000,2200", value_parser = fit_args::rating)]
     ratings: Vec<u16>,
     /// The number of games [default: two for each pair of players]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -68,11 +68,11 @@ impl Args {
             WrongCall("--assist is a share from 0 to 1, such as 0.4".to_owned())
         );
         file::check(&self.output)?;
-        let fits = model_args::named_or_shipped(self.fit.as_deref())?;
+        let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
         let mut analyzer = self.engine.analyzer(None)?;
         analyzer.confirm()?;
-        let fit = model_args::best_for(&fits, analyzer.judge());
-        model_args::require_match(fit, analyzer.judge())?;
+        let fit = fit_args::best_for(&fits, analyzer.judge());
+        fit_args::require_match(fit, analyzer.judge())?;
         let [low, high] = fit.ratings;
         ensure!(
             self.ratings.iter().all(|&rating| fit.covers(rating.into())),

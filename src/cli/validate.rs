@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::console::{self, Console, Progress};
-use super::model_args::{self, MethodArg, ModelArgs, RuleArgs};
+use super::fit_args;
+use super::model_args::{MethodArg, ModelArgs};
+use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::validation::Validation;
 use crate::fit::{Fit, Method, shipped};
@@ -38,7 +40,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let named = self.fit.as_deref().map(model_args::named_fit).transpose()?;
+        let named = self.fit.as_deref().map(fit_args::named_fit).transpose()?;
         let (name, model) = self.model.resolve(shipped::DEFAULT_MODEL)?;
         let folder = self.plots.as_deref().map(plot::Folder::create).transpose()?;
         let mut corpus = self.input.load()?;
@@ -51,7 +53,7 @@ impl Args {
         console::warn_of_unusable(&sides);
         let validation = match &fit {
             Some(fit) if self.folds.is_none() && self.method.is_none() => {
-                model_args::require_match(fit, &judge)?;
+                fit_args::require_match(fit, &judge)?;
                 let others = sides
                     .iter()
                     .filter(|side| {

@@ -1,0 +1,51 @@
+//! What the user should hear of the input: games that were skipped, doubled or odd.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// What became of the game or file that a [`Notice`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// The game could not be read, and is skipped.
+    Broken,
+    /// The game was read before, and counts once.
+    Duplicate,
+    /// The game is used, but something about it is odd.
+    Oddity,
+    /// The file was passed over.
+    Ignored,
+}
+
+/// Something about the input that the user should hear of.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Notice {
+    /// What became of the game or file.
+    pub kind: NoticeKind,
+    /// The file's name.
+    pub file: String,
+    /// The game's place in its file, from 1.
+    pub game: Option<usize>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+    /// The game's players and event.
+    pub title: Option<String>,
+    /// The cause.
+    pub reason: String,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        if let Some((game, line)) = self.game.zip(self.line) {
+            write!(f, ", game {game}, line {line}")?;
+        }
+        if let Some(title) = self.title.as_ref().filter(|title| *title != "? - ?") {
+            write!(f, " ({title})")?;
+        }
+        write!(f, ": {}", self.reason)
+    }
+}

@@ -1,0 +1,34 @@
+//! The arguments that say which turns count.
+
+use crate::analysis::Rules;
+use crate::fit::Fit;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Turns that count")]
+pub(super) struct RuleArgs {
+    /// The first move that counts, from 9 [default: 9]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(9..))]
+    first_move: Option<u32>,
+    /// The last move that counts
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(9..))]
+    last_move: Option<u32>,
+    /// Leave out turns where either side is further ahead, in centipawns [default: 300]
+    #[arg(long, value_name = "CP")]
+    max_advantage: Option<u16>,
+    /// Count positions that occurred earlier in the game
+    #[arg(long)]
+    repetitions: bool,
+}
+
+impl RuleArgs {
+    /// The fit's rules, or the default ones, as the flags change them.
+    pub fn resolve(&self, fit: Option<&Fit>) -> Rules {
+        let base = fit.map(Fit::rules).cloned().unwrap_or_default();
+        Rules {
+            first_move: self.first_move.unwrap_or(base.first_move),
+            last_move: self.last_move.or(base.last_move),
+            max_advantage: self.max_advantage.unwrap_or(base.max_advantage),
+            repetitions: self.repetitions || base.repetitions,
+        }
+    }
+}
