@@ -11,7 +11,9 @@ use std::time::Instant;
 
 use touchstone::engine::Engine;
 
-const ROUNDS: usize = 2;
+/// A shared machine's speed drifts by more than 3% from one minute to the next, so the bare engine
+/// and Touchstone take turns on this many shards of the games. Each shard pays for its own start-up.
+const SHARDS: usize = 8;
 
 fn seconds(work: impl FnOnce()) -> f64 {
     let began = Instant::now();
@@ -39,49 +41,39 @@ fn main() -> ExitCode {
     let [games, player] =
         targets::arguments().try_into().unwrap_or(["games/sample.pgn", "Simulated 2200"].map(str::to_owned));
     let (engine, folder) = (Engine::find().unwrap(), tempfile::tempdir().unwrap());
-    let assess = |cache: &str, flags: &[&str]| {
+    let (log, output) = (folder.path().join("commands"), folder.path().join("analysis.jsonl"));
+    let run = |verb: &str, cache: &str, flags: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_touchstone"));
         command
-            .args(["assess", &games, "--player", &player])
+            .args([verb, &games, "--player", &player])
             .args(flags)
             .arg("--cache")
             .arg(folder.path().join(cache));
-        command.env("LOG", folder.path().join("commands")).env("ENGINE", engine.path());
+        command.env("LOG", &log).env("ENGINE", engine.path());
         seconds(|| assert!(command.output().unwrap().status.success()))
     };
-    assess(
-        "recording",
-        &[
-            "--jobs",
-            "1",
-            "--engine",
-            "/bin/sh",
-            "--engine-arg=-c",
-            "--engine-arg",
-            r#"tee "$LOG" | "$ENGINE""#,
-        ],
-    );
-    let commands = std::fs::read_to_string(folder.path().join("commands")).unwrap();
-
-    // The least of each time over the rounds, since noise only ever adds.
-    let mut least = [f64::INFINITY; 4];
-    for round in 0..ROUNDS {
-        let (one, two) = (format!("one-{round}"), format!("two-{round}"));
-        let times = [
-            seconds(|| replay(engine.path(), &commands)),
-            assess(&one, &["--jobs", "1"]),
-            assess(&two, &["--jobs", "2"]),
-            assess(&two, &["--jobs", "2"]),
-        ];
-        least = std::array::from_fn(|index| least[index].min(times[index]));
+    let recorder = ["--engine", "/bin/sh", "--engine-arg=-c", "--engine-arg", r#"tee "$LOG" | "$ENGINE""#];
+    let (mut bare, mut ours, mut positions) = (0.0, 0.0, 0);
+    for shard in 1..=SHARDS {
+        let name = format!("{shard}-of-{SHARDS}");
+        let flags =
+            ["--jobs", "1", "--shard", &name.replace("-of-", "/"), "--output", output.to_str().unwrap()];
+        run("analyze", &format!("recording-{name}"), &[&flags[..], &recorder].concat());
+        let commands = std::fs::read_to_string(&log).unwrap();
+        positions += commands.matches("go depth 6").count();
+        for turn in [shard, shard + 1] {
+            if turn % 2 == 0 {
+                bare += seconds(|| replay(engine.path(), &commands));
+            } else {
+                ours += run("analyze", &name, &flags);
+            }
+        }
     }
-    let [bare, one, two, repeat] = least;
-    println!(
-        "{} positions: bare engine {bare:.2} s, one job {one:.2} s, two jobs {two:.2} s, repeated {repeat:.3} s",
-        commands.matches("go depth 6").count()
-    );
+    let [one, two, repeat] = ["1", "2", "2"].map(|jobs| run("assess", jobs, &["--jobs", jobs]));
+    println!("{positions} positions in shards: bare engine {bare:.2} s, Touchstone {ours:.2} s");
+    println!("assess: one job {one:.2} s, two jobs {two:.2} s, repeated {repeat:.3} s");
     targets::report(&[
-        ("time of one job against the bare engine", one / bare, 0.0..=1.03),
+        ("time of one job against the bare engine", ours / bare, 0.0..=1.03),
         ("speed of two jobs against one", one / two, 1.85..=f64::INFINITY),
         ("speed of a repeat against the first run", two / repeat, 100.0..=f64::INFINITY),
     ])

@@ -44,8 +44,8 @@ impl CostFunction for Plain {
     }
 }
 
-/// The estimate, the least time of three runs, and the memory taken, on `copies` of every turn.
-fn fit(sides: &[Side], copies: usize) -> (Estimate, f64, f64) {
+/// The estimate, the mean time of `runs` runs, and the memory taken, on `copies` of every turn.
+fn fit(sides: &[Side], copies: usize, runs: usize) -> (Estimate, f64, f64) {
     let model =
         Talk::new("inverse-exp".parse().unwrap(), "power-shares".parse().unwrap(), "log".parse().unwrap());
     let run = |_| {
@@ -58,7 +58,10 @@ fn fit(sides: &[Side], copies: usize) -> (Estimate, f64, f64) {
         let estimate = Choices::new(&model, turns).unwrap().fit(Method::Likelihood).unwrap();
         (estimate, began.elapsed().as_secs_f64(), (MEMORY.peak_usage() - before) as f64 / 1e6)
     };
-    (0..3).map(run).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+    let mut results: Vec<_> = (0..runs).map(run).collect();
+    let time = results.iter().map(|result| result.1).sum::<f64>() / runs as f64;
+    let (estimate, _, memory) = results.swap_remove(0);
+    (estimate, time, memory)
 }
 
 fn main() -> ExitCode {
@@ -66,7 +69,11 @@ fn main() -> ExitCode {
     let sides = Corpus::read(&[input.as_deref().unwrap_or("games/sample.jsonl.zst")])
         .unwrap()
         .sides(&Rules::default());
-    let ((estimate, time, memory), (_, time_at_ten, memory_at_ten)) = (fit(&sides, 1), fit(&sides, 10));
+    // The small fits run for as long as the large one, half before and half after it, so that both
+    // meet the same drift in the machine's speed.
+    let [(estimate, before, memory), (_, time_at_ten, memory_at_ten), (_, after, _)] =
+        [(1, 5), (10, 1), (1, 5)].map(|(copies, runs)| fit(&sides, copies, runs));
+    let time = before.midpoint(after);
 
     let (began, scale) = (Instant::now(), "log".parse::<Scale>().unwrap());
     let turns = sides.iter().flat_map(Side::turns).map(|turn| {

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use super::{Engine, EngineError};
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
+/// `info` lines are gathered for up to this long, since waking a thread for each disturbs the engine.
+const HOLD: Duration = Duration::from_millis(500);
 
 pub(super) struct Process {
     child: Child,
@@ -27,7 +29,7 @@ impl Process {
         let (sender, receiver) = mpsc::sync_channel(64);
         std::thread::Builder::new().spawn(move || {
             let mut output = BufReader::with_capacity(1 << 16, output);
-            let (mut line, mut batch) = (Vec::new(), Vec::new());
+            let (mut line, mut batch, mut sent) = (Vec::new(), Vec::new(), Instant::now());
             while output
                 .by_ref()
                 .take(MAX_LINE_BYTES)
@@ -35,10 +37,13 @@ impl Process {
                 .is_ok_and(|length| length > 0)
             {
                 batch.push(String::from_utf8_lossy(&line).trim().to_owned());
+                let can_wait = line.starts_with(b"info") && sent.elapsed() < HOLD;
                 line.clear();
-                // Whole bursts, so that the other thread wakes once and not for every line.
-                if !output.buffer().contains(&b'\n') && sender.send(std::mem::take(&mut batch)).is_err() {
-                    break;
+                if !can_wait {
+                    sent = Instant::now();
+                    if sender.send(std::mem::take(&mut batch)).is_err() {
+                        break;
+                    }
                 }
             }
         })?;

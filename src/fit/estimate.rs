@@ -4,13 +4,12 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::{Data, OrderStatistics, Statistics};
 
 use super::solve::Problem;
 use super::{Choices, FitError, Method, Status};
 use crate::model::talk::{Parameters, Shares};
-
-const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A fitted σ and c. What cannot honestly be estimated is `None`.
 #[derive(Clone, Debug, Serialize)]
@@ -102,9 +101,12 @@ impl Choices {
         let deviation = |index: usize| {
             Some(covariance.as_ref()?[(index, index)].sqrt()).filter(|value| value.is_finite())
         };
+        // Student's t, because the standard errors are themselves estimated, from these clusters.
+        let freedom = best.detail.influence.len() as f64 - 1.0;
+        let reach = StudentsT::new(0.0, 1.0, freedom).ok().map(|t| t.inverse_cdf(0.975));
         let interval = |index: usize, pick: fn(&Parameters) -> f64| {
             let deviation = deviation(index)?;
-            let [a, b] = [-Z_95, Z_95].map(|z| {
+            let [a, b] = [-reach?, reach?].map(|z| {
                 let mut moved = problem.held.centre.clone();
                 moved[index] += z * deviation;
                 pick(&self.model.parameters(&moved))
