@@ -1,4 +1,4 @@
-//! What Touchstone adds to the engine's own time. Run it on idle cores, on a Unix system:
+//! What Touchstone adds to the engine's own time. Run it on idle cores, on Linux:
 //!
 //! `cargo bench --bench engine [-- GAMES.pgn PLAYER]`
 
@@ -10,10 +10,6 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use touchstone::engine::Engine;
-
-/// A shared machine's speed drifts by more than 3% from one minute to the next, so the bare engine
-/// and Touchstone take turns on this many shards of the games. Each shard pays for its own start-up.
-const SHARDS: usize = 8;
 
 fn seconds(work: impl FnOnce()) -> f64 {
     let began = Instant::now();
@@ -37,40 +33,45 @@ fn replay(engine: &Path, commands: &str) {
     child.wait().unwrap();
 }
 
+/// A shared machine's speed drifts by more than 3% from one minute to the next. So the bare engine
+/// and Touchstone run at the same time, each confined to one core, and then change cores.
 fn main() -> ExitCode {
+    let engine = Engine::find().unwrap();
+    if let Some(log) = std::env::var_os("REPLAY") {
+        replay(engine.path(), &std::fs::read_to_string(log).unwrap());
+        return ExitCode::SUCCESS;
+    }
     let [games, player] =
         targets::arguments().try_into().unwrap_or(["games/sample.pgn", "Simulated 2200"].map(str::to_owned));
-    let (engine, folder) = (Engine::find().unwrap(), tempfile::tempdir().unwrap());
-    let (log, output) = (folder.path().join("commands"), folder.path().join("analysis.jsonl"));
-    let run = |verb: &str, cache: &str, flags: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_touchstone"));
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("commands");
+    let run = |command: &mut Command| seconds(|| assert!(command.output().unwrap().status.success()));
+    let on = |cores: &str| {
+        let mut command = Command::new("taskset");
+        command.args(["-c", cores]);
         command
-            .args([verb, &games, "--player", &player])
-            .args(flags)
+    };
+    let assess = |cores: &str, cache: &str, flags: &[&str]| {
+        let mut command = on(cores);
+        command.args([env!("CARGO_BIN_EXE_touchstone"), "assess", &games, "--player", &player]).args(flags);
+        run(command
             .arg("--cache")
-            .arg(folder.path().join(cache));
-        command.env("LOG", &log).env("ENGINE", engine.path());
-        seconds(|| assert!(command.output().unwrap().status.success()))
+            .arg(folder.path().join(cache))
+            .env("LOG", &log)
+            .env("ENGINE", engine.path()))
     };
     let recorder = ["--engine", "/bin/sh", "--engine-arg=-c", "--engine-arg", r#"tee "$LOG" | "$ENGINE""#];
-    let (mut bare, mut ours, mut positions) = (0.0, 0.0, 0);
-    for shard in 1..=SHARDS {
-        let name = format!("{shard}-of-{SHARDS}");
-        let flags =
-            ["--jobs", "1", "--shard", &name.replace("-of-", "/"), "--output", output.to_str().unwrap()];
-        run("analyze", &format!("recording-{name}"), &[&flags[..], &recorder].concat());
-        let commands = std::fs::read_to_string(&log).unwrap();
-        positions += commands.matches("go depth 6").count();
-        for turn in [shard, shard + 1] {
-            if turn % 2 == 0 {
-                bare += seconds(|| replay(engine.path(), &commands));
-            } else {
-                ours += run("analyze", &name, &flags);
-            }
-        }
+    assess("0", "recording", &recorder);
+    let (mut bare, mut ours) = (0.0, 0.0);
+    for [own, other] in [["0", "1"], ["1", "0"]] {
+        std::thread::scope(|scope| {
+            scope.spawn(|| bare += run(on(other).arg(std::env::current_exe().unwrap()).env("REPLAY", &log)));
+            ours += assess(own, &format!("core-{own}"), &[]);
+        });
     }
-    let [one, two, repeat] = ["1", "2", "2"].map(|jobs| run("assess", jobs, &["--jobs", jobs]));
-    println!("{positions} positions in shards: bare engine {bare:.2} s, Touchstone {ours:.2} s");
+    let [one, two, repeat] = ["1", "2", "2"].map(|jobs| assess("0,1", jobs, &["--jobs", jobs]));
+    let positions = std::fs::read_to_string(&log).unwrap().matches("go depth 6").count();
+    println!("{positions} positions, twice: bare engine {bare:.2} s, Touchstone {ours:.2} s");
     println!("assess: one job {one:.2} s, two jobs {two:.2} s, repeated {repeat:.3} s");
     targets::report(&[
         ("time of one job against the bare engine", ours / bare, 0.0..=1.03),

@@ -1,38 +1,20 @@
 //! Fills in the values that games lack, from the cache or from an engine.
 
 use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
 use shakmaty::Position;
 
+use super::searcher::Searcher;
 use super::turn::History;
-use super::{AnalysisError, Corpus, Judge, Situation, Spread, cache::Cache};
-use crate::engine::{Engine, EngineError, Identity, Plan, Values, pool::Pool, query::Query, uci::Uci};
-use crate::games::{Game, notation};
-
-/// What a run of the [`Analyzer`] did.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Work {
-    /// Positions that the engine searched.
-    pub searched: usize,
-    /// Positions found in the cache.
-    pub cached: usize,
-    /// Each turn on which the engine kept failing: the game, the move and the cause.
-    pub failures: Vec<String>,
-}
+use super::wanted::{Wanted, Work};
+use super::{AnalysisError, Corpus, Judge, Situation, Spread};
+use crate::engine::{Engine, Plan, Values, query::Query};
+use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
 pub struct Analyzer {
-    pool: Pool,
-    cache: Cache,
+    searcher: Searcher,
     judge: Judge,
-    shelf: i64,
-    /// Whether the engine has run, and so `judge` is more than the cache's memory of it.
-    confirmed: bool,
 }
 
 impl Analyzer {
@@ -47,13 +29,8 @@ impl Analyzer {
         jobs: usize,
         cache_folder: Option<&Path>,
     ) -> Result<Analyzer, AnalysisError> {
-        let cache = Cache::open(cache_folder)?;
-        let pool = Pool::new(engine, jobs);
-        let known = cache.program(&stamp(pool.engine())?)?;
-        let confirmed = known.is_none();
-        let program = known.map_or_else(|| identify(&pool, &cache, &plan), Ok)?;
-        let (judge, shelf) = file_under(&pool, &cache, program, plan)?;
-        Ok(Analyzer { pool, cache, judge, shelf, confirmed })
+        let searcher = Searcher::new(engine, plan.deep_lines.into(), jobs, cache_folder)?;
+        Ok(Analyzer { judge: Judge { engine: searcher.identity().clone(), plan }, searcher })
     }
 
     /// The engine and plan.
@@ -61,18 +38,16 @@ impl Analyzer {
         &self.judge
     }
 
-    /// Asks the engine itself who it is: behind an unchanged wrapper script it may have changed.
+    /// Asks the engine itself who it is.
     pub(crate) fn confirm(&mut self) -> Result<(), AnalysisError> {
-        if !self.confirmed {
-            let program = identify(&self.pool, &self.cache, &self.judge.plan)?;
-            (self.judge, self.shelf) = file_under(&self.pool, &self.cache, program, self.judge.plan.clone())?;
-            self.confirmed = true;
-        }
+        self.searcher.confirm()?;
+        self.judge.engine.clone_from(self.searcher.identity());
         Ok(())
     }
 
-    /// Analyses the selected turns that have no values. `progress` hears how many of how many
-    /// positions are searched.
+    /// Analyses the selected turns that lack values. Stored values from a plan that differs only in
+    /// its long line are kept. `progress` hears how many of how many positions are searched, first
+    /// for the wide and deep passes, and then for any long lines.
     ///
     /// # Errors
     /// If the engine or cache fails altogether, or the corpus has values from another judge.
@@ -82,79 +57,37 @@ impl Analyzer {
         corpus: &mut Corpus,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Work, AnalysisError> {
-        let mut wanted: IndexMap<String, (Query, Vec<(usize, usize)>)> = IndexMap::new();
-        for (index, record) in corpus.records.iter().enumerate().filter(|(_, record)| !record.stored) {
-            let positions = record.game.positions();
-            for ply in record.missing(&positions) {
-                let query = Query::after(&positions, &record.game.moves[..ply]);
-                wanted.entry(query.key()).or_insert((query, Vec::new())).1.push((index, ply));
-            }
-        }
-        let queries: Vec<&Query> = wanted.values().map(|(query, _)| query).collect();
-        let mut found = self.look_up(&queries)?;
-        if !self.confirmed && found.iter().any(Option::is_none) {
-            let shelf = self.shelf;
-            self.confirm()?;
-            if shelf != self.shelf {
-                found = self.look_up(&queries)?;
-            }
-        }
-        corpus.add_judge(self.judge.clone(), &self.pool.engine().path().to_string_lossy());
-        corpus.judge()?;
+        let (plan, mut work) = (self.judge.plan.clone(), Work::default());
+        corpus.convert(&plan);
+        let wanted = Wanted::of(corpus, |record, positions| {
+            record.missing(positions).filter(|_| !record.stored).collect()
+        });
+        let found = self.searcher.look_up(&plan.base(), &wanted.queries())?;
+        self.sign(corpus)?;
+        let answers = self.searcher.fill(&plan.base(), &wanted.queries(), found, progress)?;
+        wanted.deliver(answers, corpus, &mut work, |record, ply, values| {
+            record.values.extend(values.map(|values| (ply, values.clone())));
+        });
 
-        let absent: Vec<&Query> = queries
-            .iter()
-            .zip(&found)
-            .filter(|(_, found)| found.is_none())
-            .map(|(query, _)| *query)
-            .collect();
-        let mut work =
-            Work { searched: absent.len(), cached: found.len() - absent.len(), failures: Vec::new() };
-        let mut searched = self.search(&absent, progress)?.into_iter();
-        for ((query, turns), found) in wanted.values().zip(found) {
-            let Some(outcome) = found.map(Ok).or_else(|| searched.next()) else { break };
-            for &(index, ply) in turns {
-                let record = &mut corpus.records[index];
-                match &outcome {
-                    Ok(values) => drop(record.values.insert(ply, values.clone())),
-                    Err(error) => work.failures.push(format!(
-                        "{}, move {} (position {}): {error}",
-                        record.game.title(),
-                        notation::move_number(&query.position),
-                        query.text
-                    )),
+        if let Some(long) = plan.long {
+            let wanted = Wanted::of(corpus, |record, _| record.owed(&plan).collect());
+            let found = self.searcher.look_up(&long, &wanted.queries())?;
+            self.sign(corpus)?;
+            let answers = self.searcher.fill(&long, &wanted.queries(), found, progress)?;
+            wanted.deliver(answers, corpus, &mut work, |record, ply, pass| {
+                if let Some((values, pass)) = record.values.remove(&ply).zip(pass) {
+                    record.values.insert(ply, Values { long: Some(pass.clone()), ..values });
                 }
-            }
+            });
         }
         Ok(work)
     }
 
-    fn look_up(&self, queries: &[&Query]) -> Result<Vec<Option<Values>>, AnalysisError> {
-        queries.par_iter().map(|query| self.cache.get(self.shelf, &query.key())).collect()
-    }
-
-    fn search(
-        &self,
-        queries: &[&Query],
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Vec<Result<Values, EngineError>>, AnalysisError> {
-        let outcomes: Vec<OnceLock<_>> = queries.iter().map(|_| OnceLock::new()).collect();
-        let done = AtomicUsize::new(0);
-        let work = |uci: &mut Uci, query: &&Query| match self.cache.get(self.shelf, &query.key()) {
-            // Another run has searched it meanwhile. A cache that fails is reported on writing.
-            Ok(Some(values)) => Ok(values),
-            _ => self.judge.plan.run(uci, query),
-        };
-        progress(0, queries.len());
-        self.pool.run_all(queries, work, |index, outcome| -> Result<(), AnalysisError> {
-            if let Ok(values) = &outcome {
-                self.cache.put(self.shelf, &queries[index].key(), values)?;
-            }
-            outcomes[index].get_or_init(|| outcome);
-            progress(done.fetch_add(1, Relaxed) + 1, queries.len());
-            Ok(())
-        })?;
-        Ok(outcomes.into_iter().filter_map(OnceLock::into_inner).collect())
+    /// Enters this judge in the corpus, before any engine time is spent on values that could not join it.
+    fn sign(&mut self, corpus: &mut Corpus) -> Result<(), AnalysisError> {
+        self.judge.engine.clone_from(self.searcher.identity());
+        corpus.add_judge(self.judge.clone(), &self.searcher.path().to_string_lossy());
+        corpus.judge().map(drop)
     }
 
     /// The choice that faces the player after the last move of `game`.
@@ -186,12 +119,9 @@ impl Analyzer {
     }
 
     fn values(&self, query: &Query) -> Result<Values, AnalysisError> {
-        if let Some(values) = self.cache.get(self.shelf, &query.key())? {
-            return Ok(values);
-        }
-        let values = self.pool.run(|uci| self.judge.plan.run(uci, query))??;
-        self.cache.put(self.shelf, &query.key(), &values)?;
-        Ok(values)
+        let values = self.searcher.answer(&self.judge.plan.base(), query)?;
+        let long = self.judge.plan.owes(&values).map(|long| self.searcher.answer(&long, query));
+        Ok(Values { long: long.transpose()?, ..values })
     }
 
     /// Checks that this engine gives the values stored in `corpus`, in `count` turns spread over it.
@@ -208,45 +138,4 @@ impl Analyzer {
         }
         Ok(true)
     }
-}
-
-/// Changes whenever the program's file, arguments or options do.
-fn stamp(engine: &Engine) -> Result<String, EngineError> {
-    let describe = || -> std::io::Result<String> {
-        let (path, file) = (engine.path().canonicalize()?, engine.path().metadata()?);
-        let modified =
-            file.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos().to_string();
-        Ok(serde_json::json!([
-            path.to_string_lossy(),
-            file.len(),
-            modified,
-            engine.arguments,
-            engine.options
-        ])
-        .to_string())
-    };
-    describe().map_err(|error| EngineError::Start(engine.path().to_owned(), error))
-}
-
-fn identify(pool: &Pool, cache: &Cache, plan: &Plan) -> Result<(Identity, String), AnalysisError> {
-    pool.run(|uci| plan.suits(uci))??;
-    let (identity, path) = (pool.identify()?, pool.engine().path());
-    let digest =
-        std::fs::File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-    let digest = digest.map_err(|error| EngineError::Start(path.to_owned(), error))?.to_string();
-    cache.note_program(&stamp(pool.engine())?, &identity, &digest)?;
-    Ok((identity, digest))
-}
-
-/// The file's digest is part of the key, so that two builds are never confused even where they
-/// agree on the fingerprint's few positions.
-fn file_under(
-    pool: &Pool,
-    cache: &Cache,
-    (engine, digest): (Identity, String),
-    plan: Plan,
-) -> Result<(Judge, i64), AnalysisError> {
-    let judge = Judge { engine, plan };
-    let shelf = cache.shelf(&serde_json::json!([judge, digest, pool.engine().arguments]).to_string())?;
-    Ok((judge, shelf))
 }

@@ -9,9 +9,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::AnalysisError;
-use crate::engine::{Identity, Values};
+use crate::engine::Identity;
 
 const VERSION: i64 = 1;
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -97,8 +98,8 @@ impl Cache {
         })
     }
 
-    /// A position's values. An entry that fails its checksum counts as absent, and is analysed again.
-    pub fn get(&self, shelf: i64, position: &str) -> Result<Option<Values>, AnalysisError> {
+    /// A position's answer. An entry that fails its checksum counts as absent, and is analysed again.
+    pub fn get<T: DeserializeOwned>(&self, shelf: i64, position: &str) -> Result<Option<T>, AnalysisError> {
         let packed: Option<Vec<u8>> = self.with(|db| {
             let mut select =
                 db.prepare_cached("SELECT lines FROM positions WHERE judge = ? AND position = ?")?;
@@ -107,11 +108,11 @@ impl Cache {
         Ok(packed.and_then(|packed| serde_json::from_slice(&zstd::decode_all(&packed[..]).ok()?).ok()))
     }
 
-    pub fn put(&self, shelf: i64, position: &str, values: &Values) -> Result<(), AnalysisError> {
+    pub fn put(&self, shelf: i64, position: &str, answer: &impl Serialize) -> Result<(), AnalysisError> {
         self.with(|db| {
             let mut compressor = zstd::bulk::Compressor::new(3)?;
             compressor.include_checksum(true)?;
-            let packed = compressor.compress(&serde_json::to_vec(values)?)?;
+            let packed = compressor.compress(&serde_json::to_vec(answer)?)?;
             db.prepare_cached("INSERT OR REPLACE INTO positions VALUES (?, ?, ?)")?
                 .execute(params![shelf, position, packed])?;
             Ok(())

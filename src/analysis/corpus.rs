@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::file::{self, Judge};
 use super::{AnalysisError, Notice, record::Record};
+use crate::engine::Plan;
 use crate::games::{Game, Players, pace};
 
 /// Distinct games, each with whatever analysis it has.
@@ -74,10 +75,30 @@ impl Corpus {
         }
     }
 
-    /// Whether selected turns of PGN games are still to be analysed.
+    /// Whether selected turns of PGN games, or long lines, are still to be analysed.
     pub fn needs_engine(&self) -> bool {
         let incomplete = |record: &Record| record.missing(&record.game.positions()).next().is_some();
-        self.records.iter().any(|record| !record.stored && incomplete(record))
+        let owes =
+            |record: &Record| self.judges.iter().any(|(judge, _)| record.owed(&judge.plan).next().is_some());
+        self.records.iter().any(|record| !record.stored && incomplete(record) || owes(record))
+    }
+
+    /// Files under `plan` the values of any plan that differs from it only in its long line. Lines of
+    /// another length are dropped, and so are the values of unselected sides that would lack one.
+    pub(crate) fn convert(&mut self, plan: &Plan) {
+        let plans = || self.judges.iter().map(|(judge, _)| &judge.plan);
+        if plans().all(|own| own == plan) || plans().any(|own| own.base() != plan.base()) {
+            return;
+        }
+        for (judge, origin) in std::mem::take(&mut self.judges) {
+            self.add_judge(Judge { plan: plan.clone(), ..judge }, &origin);
+        }
+        for Record { game, values, wanted, .. } in &mut self.records {
+            values.retain(|&ply, values| {
+                values.long.take_if(|pass| plan.long.is_none_or(|long| long.depths() != pass.depths()));
+                wanted.contains(&game.mover(ply)) || plan.owes(values).is_none()
+            });
+        }
     }
 
     /// Lets an engine fill the gaps in games from analysis files too, after discarding their

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Position, uci::UciMove};
 
-use super::record::Record;
+use super::record::{Choices, Record};
 use crate::engine::pass::Pass;
-use crate::engine::{Identity, Plan, Values};
+use crate::engine::{Identity, Plan, Values, query::legal_uci};
 use crate::games::{Game, Tags, start};
 
 const FORMAT: &str = "touchstone-analysis";
@@ -62,6 +62,8 @@ struct GameLine<'a> {
     tags: Cow<'a, Tags>,
     moves: Vec<UciMove>,
     turns: Vec<TurnLine<'a>>,
+    #[serde(default, skip_serializing_if = "Choices::is_empty")]
+    second_engines: Cow<'a, Choices>,
 }
 
 /// `Values` spelled out, since `#[serde(flatten)]` would buffer every turn.
@@ -71,6 +73,8 @@ struct TurnLine<'a> {
     wide: Cow<'a, Pass>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     deep: Option<Cow<'a, Pass>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    long: Option<Cow<'a, Pass>>,
 }
 
 /// Whether a stream opens like an analysis file. PGN can open with `{` too, but hardly with `{"`.
@@ -133,7 +137,7 @@ fn parse_header(line: &[u8]) -> Result<Judge, String> {
     }
     let Header { judge, .. } =
         serde_json::from_value(header).map_err(|error| format!("the header is damaged: {error}"))?;
-    if judge.plan.wide_depth == 0 || judge.plan.deep_depth <= judge.plan.wide_depth {
+    if !judge.plan.is_possible() {
         return Err("the header is damaged: its plan has impossible depths".to_owned());
     }
     Ok(judge)
@@ -153,15 +157,25 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
     let game = Game { tags: line.tags.into_owned(), start, moves };
     let positions = game.positions();
     let mut all = BTreeMap::new();
-    for TurnLine { ply, wide, deep } in line.turns {
-        let values = Values { wide: wide.into_owned(), deep: deep.map(Cow::into_owned) };
+    for TurnLine { ply, wide, deep, long } in line.turns {
+        let values = Values {
+            wide: wide.into_owned(),
+            deep: deep.map(Cow::into_owned),
+            long: long.map(Cow::into_owned),
+        };
         let position =
             positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
         plan.check(&values, position)
             .map_err(|cause| format!("the values at ply {ply} are damaged: {cause}"))?;
         all.insert(ply, values);
     }
-    Ok(Record::analysed(game, all))
+    for (name, moves) in line.second_engines.iter() {
+        let is_legal = |ply: usize, uci| ply < game.plies() && legal_uci(&positions[ply]).contains(uci);
+        if let Some((ply, uci)) = moves.iter().find(|(ply, uci)| !is_legal(**ply, uci)) {
+            return Err(format!("the move {uci} of {name} at ply {ply} is illegal"));
+        }
+    }
+    Ok(Record::analysed(game, all, line.second_engines.into_owned()))
 }
 
 pub(super) fn write(out: &mut dyn Write, judge: &Judge, records: &[Record]) -> io::Result<()> {
@@ -169,17 +183,23 @@ pub(super) fn write(out: &mut dyn Write, judge: &Judge, records: &[Record]) -> i
         &mut *out,
         &Header { format: FORMAT.to_owned(), version: VERSION, judge: judge.clone() },
     )?;
-    for Record { game, values, .. } in records {
+    for Record { game, values, choices, .. } in records {
         let turns = values.iter().map(|(&ply, values)| TurnLine {
             ply,
             wide: Cow::Borrowed(&values.wide),
             deep: values.deep.as_ref().map(Cow::Borrowed),
+            long: values.long.as_ref().map(Cow::Borrowed),
         });
         let moves = game.moves.iter().map(|played| played.to_uci(game.castling())).collect();
         writeln!(out)?;
         serde_json::to_writer(
             &mut *out,
-            &GameLine { tags: Cow::Borrowed(&game.tags), moves, turns: turns.collect() },
+            &GameLine {
+                tags: Cow::Borrowed(&game.tags),
+                moves,
+                turns: turns.collect(),
+                second_engines: Cow::Borrowed(choices),
+            },
         )?;
     }
     writeln!(out)

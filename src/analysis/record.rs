@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::Chess;
+use shakmaty::{Chess, uci::UciMove};
 
 use crate::engine::{Plan, Values};
 use crate::games::{Color, Game, Pace};
+
+/// The moves of second engines, by their name and then by ply.
+pub(super) type Choices = BTreeMap<String, BTreeMap<usize, UciMove>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     pub game: Game,
     /// The engine's values, by ply.
     pub values: BTreeMap<usize, Values>,
+    pub choices: Choices,
     /// The sides that are selected.
     pub wanted: Vec<Color>,
     /// Whether every listing of the game is from an analysis file, which needs no engine.
@@ -24,18 +28,19 @@ impl Record {
         Record {
             game,
             values: BTreeMap::new(),
+            choices: Choices::new(),
             wanted: Color::BOTH.to_vec(),
             stored: false,
             pace: Pace::Classical,
         }
     }
 
-    pub fn analysed(game: Game, values: BTreeMap<usize, Values>) -> Record {
+    pub fn analysed(game: Game, values: BTreeMap<usize, Values>, choices: Choices) -> Record {
         let wanted = Color::BOTH
             .into_iter()
             .filter(|&color| values.keys().any(|&ply| game.mover(ply) == color))
             .collect();
-        Record { game, values, wanted, stored: true, pace: Pace::Classical }
+        Record { game, values, choices, wanted, stored: true, pace: Pace::Classical }
     }
 
     /// The selected turns that a plan covers and that have no values yet.
@@ -45,6 +50,16 @@ impl Record {
                 && !self.values.contains_key(ply)
                 && Plan::covers(&positions[*ply])
         })
+    }
+
+    pub fn selected_values(&self) -> impl Iterator<Item = (usize, &Values)> {
+        let all = self.values.iter().map(|(&ply, values)| (ply, values));
+        all.filter(|(ply, _)| self.wanted.contains(&self.game.mover(*ply)))
+    }
+
+    /// The selected turns that have values, but not yet the plan's long line.
+    pub fn owed<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = usize> + 'a {
+        self.selected_values().filter(|(_, values)| plan.owes(values).is_some()).map(|(ply, _)| ply)
     }
 
     /// Takes in a later listing of the same game. Its tags and moves win, as corrections come
@@ -57,10 +72,17 @@ impl Record {
             std::mem::swap(self, &mut later);
         }
         let other = later;
-        for (ply, values) in other.values {
-            if ply <= shared && ply < self.game.plies() {
-                self.values.entry(ply).or_insert(values);
-            }
+        let plies = self.game.plies();
+        let is_shared = |ply: usize| ply <= shared && ply < plies;
+        for (ply, values) in other.values.into_iter().filter(|(ply, _)| is_shared(*ply)) {
+            let own = self.values.entry(ply).or_insert_with(|| values.clone());
+            own.long = own.long.take().or(values.long);
+        }
+        for (name, moves) in other.choices {
+            self.choices
+                .entry(name)
+                .or_default()
+                .extend(moves.into_iter().filter(|(ply, _)| is_shared(*ply)));
         }
         for (name, value) in other.game.tags {
             if self.game.tag(&name).is_none() {

@@ -110,6 +110,11 @@ impl Side {
         self.excluded
     }
 
+    /// What tells players apart, from one corpus to another.
+    pub(crate) fn player_key(&self) -> String {
+        self.fide_id.map_or_else(|| name::key(&self.player), |id| id.to_string())
+    }
+
     /// What tells events apart, in folds and bootstraps.
     pub(crate) fn event_key(&self) -> String {
         name::key(self.game.event())
@@ -157,6 +162,7 @@ fn turns(record: &Record, color: Color, plan: Option<&Plan>, rules: &Rules) -> (
     let mut earlier = None;
     for ply in (0..game.plies()).filter(|&ply| game.mover(ply) == color) {
         let (position, values) = (&positions[ply], record.values.get(&ply));
+        let values = values.filter(|values| plan.is_some_and(|plan| plan.owes(values).is_none()));
         let repeated = !seen.insert(position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal));
         let offer = values.zip(plan).map(|(values, plan)| Spread::of(values, position, plan));
         let number = position.fullmoves().get();
@@ -172,16 +178,17 @@ fn turns(record: &Record, color: Color, plan: Option<&Plan>, rules: &Rules) -> (
                 excluded.decided += 1
             }
             Some(offer) => {
-                let played = offer
-                    .0
-                    .iter()
-                    .position(|&legal| legal == game.moves[ply])
-                    .expect("a game's moves are legal");
+                let place = |chosen| offer.0.iter().position(|&legal| legal == chosen);
+                let played = place(game.moves[ply]).expect("a game's moves are legal");
+                let choices = record.choices.iter().filter_map(|(name, moves)| {
+                    Some((name.clone(), place(moves.get(&ply)?.to_move(position).ok()?)?))
+                });
                 let history = History::new(&game.moves[..ply], &positions, earlier.as_ref());
                 turns.push(Turn {
                     situation: Situation::new(position.clone(), offer.clone(), history),
                     played,
                     ply,
+                    choices: choices.collect(),
                 });
             }
         }

@@ -18,11 +18,20 @@ use crate::engine::{Plan, Values};
 #[derive(Clone, Debug)]
 pub struct Spread {
     moves: usize,
-    /// One row of `moves` values for each depth from 1.
+    /// One row of `moves` values for each depth from 1, and one more if the plan has a long line.
     table: Vec<i16>,
     /// How many moves have a value of their own at the last depth.
     listed: usize,
     wide_depth: usize,
+    long: Option<LongLine>,
+}
+
+#[derive(Clone, Debug)]
+struct LongLine {
+    /// The place that its move had after the deep pass.
+    former: usize,
+    /// For each move, the share of the line's depths at which it was the choice.
+    backing: Vec<f32>,
 }
 
 impl Spread {
@@ -35,6 +44,7 @@ impl Spread {
             table,
             listed: moves,
             wide_depth: 1,
+            long: None,
         })
     }
 
@@ -81,10 +91,30 @@ impl Spread {
         table.iter_mut().rev().take(moves.len()).for_each(|value| *value = engines_value.min(*value));
 
         let listed = deep.0.iter().filter(|line| line.last().is_some()).count();
-        (
-            order.iter().map(|&index| moves[index]).collect(),
-            Spread { moves: moves.len(), table, listed, wide_depth },
-        )
+        let mut moves: Vec<Move> = order.iter().map(|&index| moves[index]).collect();
+        let mut spread = Spread { moves: moves.len(), table, listed, wide_depth, long: None };
+        if plan.long.is_some() {
+            let long = values.long.as_ref().unwrap_or(&no_lines);
+            let first =
+                spread.lengthen(&moves.iter().map(|legal| long.line(legal.to_uci(mode))).collect::<Vec<_>>());
+            moves[..=first].rotate_right(1);
+        }
+        (moves, spread)
+    }
+
+    /// Adds a last row, in which the long line's move has the best value, and puts that move first.
+    /// One line says nothing of the others, so they keep their values. Returns the move's former place.
+    fn lengthen(&mut self, lines: &[Option<&Line>]) -> usize {
+        let first = lines.iter().position(|line| line.is_some_and(|line| line.last().is_some())).unwrap_or(0);
+        let share = |line: &Line| line.1.iter().flatten().count() as f32 / line.1.len() as f32;
+        let mut backing: Vec<f32> = lines.iter().map(|line| line.map_or(0.0, share)).collect();
+        let mut last = self.values().to_vec();
+        last[first] = self.best();
+        self.table.extend(last);
+        self.table.chunks_mut(self.moves).for_each(|row| row[..=first].rotate_right(1));
+        backing[..=first].rotate_right(1);
+        self.long = Some(LongLine { former: first, backing });
+        first
     }
 
     /// Each move's value at the last depth.
@@ -97,7 +127,7 @@ impl Spread {
         self.values()[0]
     }
 
-    /// The last depth.
+    /// The last depth. A long line counts as one depth more than the deep pass.
     pub fn depth(&self) -> usize {
         self.table.len() / self.moves
     }
@@ -109,6 +139,22 @@ impl Spread {
 
     pub(crate) fn listed(&self) -> usize {
         self.listed
+    }
+
+    /// The last depth of the deep pass.
+    pub(crate) fn deep_depth(&self) -> usize {
+        self.depth() - usize::from(self.long.is_some())
+    }
+
+    /// The place that a move had after the deep pass.
+    pub(crate) fn deep_rank(&self, index: usize) -> usize {
+        let former = self.long.as_ref().map_or(0, |long| long.former);
+        if index == 0 { former } else { index - usize::from(index <= former) }
+    }
+
+    /// The share of the long line's depths at which a move was its choice; 0 if there was no such search.
+    pub(crate) fn backing(&self, index: usize) -> f64 {
+        self.long.as_ref().map_or(0.0, |long| long.backing[index].into())
     }
 
     pub(crate) fn wide_depth(&self) -> usize {

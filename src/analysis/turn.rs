@@ -68,6 +68,8 @@ pub struct Turn {
     pub(crate) situation: Situation,
     pub(crate) played: usize,
     pub(crate) ply: usize,
+    /// Each second engine, and the place of its move in the spread.
+    pub(crate) choices: Vec<(String, usize)>,
 }
 
 impl Turn {
@@ -79,6 +81,10 @@ impl Turn {
     /// The place of the move played in the spread; 0 is the engine's move.
     pub fn played(&self) -> usize {
         self.played
+    }
+
+    pub(crate) fn choice_of(&self, engine: &str) -> Option<usize> {
+        self.choices.iter().find(|(name, _)| name == engine).map(|(_, place)| *place)
     }
 
     pub(crate) fn spread(&self) -> &Spread {

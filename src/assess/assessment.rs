@@ -2,87 +2,22 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
-
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::Warning;
+use super::null::NOTABLE_Z;
 use super::premises::{Premises, span};
-use crate::analysis::{Exclusions, Judge, Rules, Side};
+use super::{Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
+use crate::analysis::{Exclusions, Judge, Rules, Side, second};
 use crate::fit::Fit;
-use crate::fit::evidence::{Evidence, Statistic, Sums};
+use crate::fit::evidence::{Evidence, Statistic};
+use crate::fit::noise::total_excess;
 use crate::fit::predictor::Predictor;
-use crate::games::Color;
+use crate::fit::sheet::Sheet;
 use crate::model::Scale;
-use crate::model::scores::{Test, scores};
+use crate::model::scores::{COUNTS, Test, scores};
 
 /// Below this a sum is too far from normal for its z to mean what it says.
-pub(super) const LEAST_TURNS: usize = 40;
-
-/// One test. Counts are in moves. What cannot honestly be given is `None`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TestResult {
-    /// The player's sum.
-    pub actual: f64,
-    /// The mean for players of that rating, in these positions.
-    pub expected: Option<f64>,
-    /// The textbook deviation, which treats turns as independent and is too small.
-    pub independent_sd: Option<f64>,
-    /// The deviation among real players.
-    pub sd: Option<f64>,
-    /// The range in which the stated share of such players falls.
-    pub interval: Option<[f64; 2]>,
-    /// How many deviations the play is stronger than expected.
-    pub z: Option<f64>,
-}
-
-/// Every test.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Tests {
-    /// Moves that were the engine's first choice.
-    pub move_match: TestResult,
-    /// Moves that the engine values as highly as its first choice.
-    pub equal_value: TestResult,
-    /// The value lost, on the model's scale, at most 1.5 a move.
-    pub scaled_error: TestResult,
-    /// The talk's credit for finding moves that gain with depth, and avoiding those that lose.
-    /// It is not part of the overall z.
-    pub swing_credit: TestResult,
-}
-
-impl Tests {
-    pub(crate) fn all(&self) -> impl Iterator<Item = (Test, &TestResult)> {
-        Test::ALL.into_iter().zip([
-            &self.move_match,
-            &self.equal_value,
-            &self.scaled_error,
-            &self.swing_credit,
-        ])
-    }
-}
-
-/// One game's engine matches.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GameResult {
-    /// The event.
-    pub event: String,
-    /// The round.
-    pub round: Option<String>,
-    /// The opponent.
-    pub opponent: String,
-    /// The player's colour.
-    pub color: Color,
-    /// The player's listed rating.
-    pub rating: Option<u16>,
-    /// The turns that count.
-    pub turns: usize,
-    /// The engine matches found.
-    pub actual: usize,
-    /// The engine matches expected.
-    pub expected: Option<f64>,
-}
+pub(crate) const LEAST_TURNS: usize = 40;
 
 /// How one player's moves compare with those of others of that rating. It is no verdict.
 #[derive(Clone, Debug, Serialize)]
@@ -104,12 +39,19 @@ pub struct Assessment {
     pub games: usize,
     /// The turns that count.
     pub turns: usize,
-    /// The first three tests together, standardised on real players. Positive is stronger than expected.
+    /// The overall z, standardised on real players. Positive is more like an engine than expected.
+    /// It joins the two likelihood ratios or, for a fit without them, is `classic_z`.
     pub z: Option<f64>,
+    /// The first three tests together. Positive is stronger play than expected.
+    pub classic_z: Option<f64>,
+    /// How far the fit was checked, if it was.
+    pub checked: Option<Checked>,
     /// The share of players that the intervals cover.
     pub confidence: f64,
     /// Each test.
     pub tests: Tests,
+    /// Each second engine whose moves were recorded.
+    pub second_engines: Vec<SecondEngineResult>,
     /// The turns that do not count.
     pub excluded: Exclusions,
     /// Each game.
@@ -151,11 +93,16 @@ impl Assessment {
         )
     }
 
+    /// Whether the play was much weaker than the rating, which the classic tests measure best.
+    pub(crate) fn is_far_below(&self) -> bool {
+        self.classic_z.is_some_and(|z| z < -NOTABLE_Z)
+    }
+
     pub(crate) fn on(basis: &Basis<'_>, all: &[Side], judge: &Judge, premises: Premises) -> Assessment {
         let sides: Vec<&Side> =
             all.iter().filter(|side| !side.turns.is_empty() || side.excluded.unanalysed == 0).collect();
-        let rating_of = |side: &Side| premises.rating_of(side);
-        let mut listed: Vec<f64> = all.iter().filter_map(rating_of).collect();
+        let premises = premises.with_age(all);
+        let mut listed: Vec<f64> = all.iter().filter_map(|side| premises.nominal_rating(side)).collect();
         listed.sort_by(f64::total_cmp);
         let (turns, excluded) = (sides.iter().map(|side| side.turns.len()).sum(), Exclusions::total(all));
 
@@ -181,78 +128,65 @@ impl Assessment {
         };
 
         // Stated parameters take no notice of the rating.
-        let evidence: Option<Vec<Evidence>> = predictor.map(|predictor| {
-            sides
-                .par_iter()
-                .map(|side| Evidence::of(predictor, side, rating_of(side).unwrap_or_default()))
-                .collect()
-        });
+        let sheet =
+            |predictor, side| Sheet::new(predictor, side, premises.rating_of(side).unwrap_or_default());
+        let sheets: Vec<Sheet<'_>> =
+            sides.par_iter().filter_map(|side| Some(sheet(predictor?, *side))).collect();
+        let games: Vec<Evidence> = sheets.iter().map(Sheet::evidence).collect();
+        let noise = |statistic| fit.map(|fit| fit.noise(statistic).widened(premises.extra_doubt()));
+        let shown = |result: TestResult| TestResult { z: result.z.filter(|_| !withheld(false)), ..result };
+        let compared = |test: Test| {
+            predictor.filter(|predictor| turns > 0 && predictor.tests().contains(&test))?;
+            let (statistic, actual) =
+                (Statistic::Test(test), games.iter().map(|game| game.actual[test as usize]).sum());
+            Some(shown(TestResult::compared(
+                test,
+                actual,
+                &statistic.terms(&games),
+                noise(statistic),
+                premises.confidence,
+            )))
+        };
         let scale = predictor.map_or(Scale::log(), Predictor::scale);
-        let actual: Sums = sides
-            .iter()
-            .flat_map(|side| &side.turns)
-            .map(|turn| Sums::from(scores(turn.spread(), scale)[turn.played]))
-            .sum();
-        let reach = reach(premises.confidence);
-        let [move_match, equal_value, scaled_error, swing_credit] = Test::ALL.map(|test| {
-            let found = TestResult {
-                actual: actual[test as usize],
-                expected: None,
-                independent_sd: None,
-                sd: None,
-                interval: None,
-                z: None,
-            };
-            let Some(games) = evidence
-                .as_ref()
-                .filter(|_| turns > 0 && predictor.is_some_and(|model| model.tests().contains(&test)))
-            else {
-                return found;
-            };
-            let terms = Statistic::Test(test).terms(games);
-            let expected: f64 = games.iter().map(|game| game.expected[test as usize]).sum();
-            let independent_sd = terms.iter().map(|term| term.variance).sum::<f64>().sqrt();
-            let sd = fit.map(|fit| {
-                fit.noise(Statistic::Test(test)).widened(premises.extra_doubt()).deviation(&terms)
+        let counted = |test: Test| {
+            let turns = sides.iter().flat_map(|side| &side.turns);
+            TestResult::counted(
+                turns.map(|turn| scores(turn.spread(), scale)[turn.played][test as usize]).sum(),
+            )
+        };
+        let [move_match, equal_value, scaled_error, swing_credit]: [_; COUNTS] =
+            std::array::from_fn(|index| {
+                compared(Test::ALL[index]).unwrap_or_else(|| counted(Test::ALL[index]))
             });
-            let deviation = sd.unwrap_or(independent_sd);
-            let [least, most] = test.bounds(turns);
-            let z = test.direction() * (found.actual - expected) / deviation;
-            TestResult {
-                expected: Some(expected),
-                independent_sd: Some(independent_sd),
-                sd,
-                interval: Some([-reach, reach].map(|z| (expected + z * deviation).clamp(least, most))),
-                z: Some(z).filter(|z| z.is_finite() && !withheld(false)),
-                ..found
-            }
+        let (occasional, critical) = (compared(Test::Occasional), compared(Test::Critical));
+        let overall = |statistic: Statistic| {
+            Some(noise(statistic)?.z(&statistic.terms(&games))).filter(|z| z.is_finite() && !withheld(true))
+        };
+        let classic = Statistic::Classic.terms(&games);
+        let surplus = total_excess(&classic) / classic.iter().map(|term| term.slope).sum::<f64>();
+        let second_engines = second::names(sides.iter().copied()).into_iter().map(|engine| {
+            let mut result = second_engine(engine, &sides, &sheets, fit, premises);
+            result.matches = shown(result.matches);
+            result
         });
-        let headline = evidence.as_ref().map(|games| Statistic::Headline.terms(games));
-        let overall = fit
-            .zip(headline.as_ref())
-            .map(|(fit, terms)| fit.noise(Statistic::Headline).widened(premises.extra_doubt()).z(terms));
-        let surplus = headline.map(|terms| {
-            terms.iter().map(|term| term.excess).sum::<f64>()
-                / terms.iter().map(|term| term.slope).sum::<f64>()
-        });
-        let by_game = sides
-            .iter()
-            .enumerate()
-            .map(|(index, side)| GameResult::of(side, evidence.as_ref().map(|games| &games[index])));
+        let by_game = sides.iter().enumerate().map(|(index, side)| GameResult::of(side, games.get(index)));
         Assessment {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
             fide_id: all.first().and_then(|side| side.fide_id),
-            rating: listed.get(listed.len() / 2).map(|rating| (rating - premises.offset).round() as u16),
+            rating: listed.get(listed.len() / 2).map(|rating| rating.round() as u16),
             games: sides.len(),
             turns,
-            z: overall.filter(|z| z.is_finite() && !withheld(true)),
+            z: fit.and_then(|fit| overall(fit.headline())),
+            classic_z: overall(Statistic::Classic),
+            checked: fit.and_then(checked),
             confidence: premises.confidence,
-            offset: premises.offset,
+            offset: premises.offset.unwrap_or_default(),
             stated_rating: premises.rating,
             listed_rating: span(all.iter().filter_map(|side| side.rating))
                 .map(|span| span.map(|rating| rating as u16)),
-            surplus,
-            tests: Tests { move_match, equal_value, scaled_error, swing_credit },
+            surplus: Some(surplus).filter(|surplus| surplus.is_finite()),
+            tests: Tests { move_match, equal_value, scaled_error, swing_credit, occasional, critical },
+            second_engines: second_engines.collect(),
             excluded,
             by_game: by_game.collect(),
             judge: judge.clone(),
@@ -263,17 +197,27 @@ impl Assessment {
     }
 }
 
-impl GameResult {
-    fn of(side: &Side, evidence: Option<&Evidence>) -> GameResult {
-        GameResult {
-            event: side.game.event().to_owned(),
-            round: side.game.tag("Round").map(str::to_owned),
-            opponent: side.game.name(side.color.other()).to_owned(),
-            color: side.color,
-            rating: side.rating.map(|rating| rating as u16),
-            turns: side.turns.len(),
-            actual: side.turns.iter().filter(|turn| turn.played == 0).count(),
-            expected: evidence.map(|evidence| evidence.expected[Test::MoveMatch as usize]),
-        }
-    }
+fn checked(fit: &Fit) -> Option<Checked> {
+    let null = &fit.validation.as_ref()?["null"];
+    Some(Checked { player_events: null["players"].as_u64()?, highest_z: null["highest"].as_f64()? })
+}
+
+fn second_engine(
+    engine: &str,
+    sides: &[&Side],
+    sheets: &[Sheet<'_>],
+    fit: Option<&Fit>,
+    premises: Premises,
+) -> SecondEngineResult {
+    let turns = sides.iter().flat_map(|side| &side.turns);
+    let matched: Vec<bool> = turns.filter_map(|turn| Some(turn.choice_of(engine)? == turn.played)).collect();
+    let actual = matched.iter().copied().map(f64::from).sum();
+    let agreement =
+        fit.and_then(|fit| fit.second_engines.get(engine)).filter(|_| matched.len() >= LEAST_TURNS);
+    let matches = agreement.map_or(TestResult::counted(actual), |agreement| {
+        let (terms, noise) =
+            (agreement.terms(sheets, engine), agreement.noise.widened(premises.extra_doubt()));
+        TestResult::compared(Test::MoveMatch, actual, &terms, Some(noise), premises.confidence)
+    });
+    SecondEngineResult { engine: engine.to_owned(), turns: matched.len(), matches }
 }

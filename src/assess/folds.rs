@@ -14,6 +14,17 @@ pub(super) struct Fold<'a> {
     pub held_out: Vec<&'a [&'a Side]>,
 }
 
+impl Fold<'_> {
+    /// Those of `others` that share no player and no event with the players to score.
+    pub fn unrelated<'b>(&self, others: &[&'b Side]) -> Vec<&'b Side> {
+        let (players, events): (HashSet<_>, HashSet<_>) =
+            self.held_out.iter().copied().flatten().map(|side| (side.player_key(), side.event_key())).unzip();
+        let is_unrelated =
+            |side: &&Side| !players.contains(&side.player_key()) && !events.contains(&side.event_key());
+        others.iter().copied().filter(is_unrelated).collect()
+    }
+}
+
 /// Deals events to folds, largest first, each to the fold with the fewest turns so far. A player
 /// goes with their first event, and any other event of theirs is withheld from that fold's training.
 pub(super) fn split<'a>(players: &'a [Vec<&'a Side>], count: usize) -> Result<Vec<Fold<'a>>, FitError> {
@@ -37,12 +48,10 @@ pub(super) fn split<'a>(players: &'a [Vec<&'a Side>], count: usize) -> Result<Ve
             .extend(players);
     }
     let fold = |held_out: Vec<&'a [&'a Side]>| {
-        let withheld: HashSet<String> =
-            held_out.iter().copied().flatten().map(|side| side.event_key()).collect();
-        let mut training: Vec<&Side> =
-            players.iter().flatten().copied().filter(|side| !withheld.contains(&side.event_key())).collect();
+        let fold = Fold { training: Vec::new(), held_out };
+        let mut training = fold.unrelated(&players.concat());
         training.sort_by_key(|side| side.game_index);
-        Fold { training, held_out }
+        Fold { training, ..fold }
     };
     Ok(groups.into_iter().map(fold).collect())
 }

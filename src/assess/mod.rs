@@ -18,18 +18,22 @@
 //! ```
 
 mod assessment;
+pub(crate) mod detection;
 pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod null;
 mod premises;
 pub(crate) mod ranking;
+mod results;
 pub(crate) mod screen;
 pub(crate) mod scrutiny;
 pub(crate) mod simulate;
+mod trial;
 pub(crate) mod validation;
 mod warning;
 
-pub use assessment::{Assessment, GameResult, TestResult, Tests};
-pub(crate) use assessment::{Basis, reach};
+pub use assessment::Assessment;
+pub(crate) use assessment::{Basis, LEAST_TURNS, reach};
 pub(crate) use premises::Premises;
+pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests};
 pub use warning::Warning;

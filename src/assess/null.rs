@@ -34,7 +34,7 @@ pub(super) fn interval<T: Copy>(items: &[(&str, T)], statistic: impl Fn(&[T]) ->
 }
 
 /// Clopper and Pearson's 95% interval for the share that `count` is of `total`.
-fn share_interval(count: usize, total: usize) -> [f64; 2] {
+pub(crate) fn share_interval(count: usize, total: usize) -> [f64; 2] {
     let (hits, misses) = (count as f64, (total - count) as f64);
     let quantile = |a, b, share, edge| Beta::new(a, b).map_or(edge, |beta| beta.inverse_cdf(share));
     [quantile(hits, misses + 1.0, 0.025, 0.0), quantile(hits + 1.0, misses, 0.975, 1.0)]
@@ -49,7 +49,8 @@ pub(crate) struct Null {
     pub sd: Option<f64>,
     pub sd_interval: Option<[f64; 2]>,
     pub above_2_5: usize,
-    /// Of the share above 2.5; exact for independent players, since a bootstrap of a count near 0 has no width.
+    /// Of the share above 2.5. It also spans the exact interval for independent players, since a bootstrap
+    /// of a count near 0 has no width.
     pub above_2_5_interval: Option<[f64; 2]>,
     pub below_minus_2_5: usize,
     pub highest: Option<f64>,
@@ -68,7 +69,12 @@ impl Null {
             sd: known(all().std_dev()),
             sd_interval: interval(scores, |z| z.std_dev()),
             above_2_5,
-            above_2_5_interval: (!scores.is_empty()).then(|| share_interval(above_2_5, scores.len())),
+            above_2_5_interval: (!scores.is_empty()).then(|| {
+                let exact = share_interval(above_2_5, scores.len());
+                let drawn =
+                    interval(scores, |z| z.iter().map(|&z| f64::from(z > NOTABLE_Z)).mean()).unwrap_or(exact);
+                [exact[0].min(drawn[0]), exact[1].max(drawn[1])]
+            }),
             below_minus_2_5: all().filter(|&z| z < -NOTABLE_Z).count(),
             highest: all().reduce(f64::max),
         }

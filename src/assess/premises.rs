@@ -11,6 +11,10 @@ use crate::games::pool::{Pool, RAISED_BELOW};
 
 const LEAST_PLAYERS_IN_FIT: usize = 100;
 const LAST_JUNIOR_AGE: u16 = 20;
+/// The most by which a junior's rating is taken to lag: this for each year under 21, up to a limit.
+/// Published games give no ages to fit these on, so they are an allowance, which only lowers z.
+const LAG_A_YEAR: f64 = 25.0;
+const MOST_LAG: f64 = 250.0;
 /// A rating seldom moves further than this within one event, even a league's season.
 const MOST_RATING_DRIFT: f64 = 120.0;
 
@@ -19,16 +23,18 @@ const MOST_RATING_DRIFT: f64 = 120.0;
 pub(crate) struct Premises {
     /// A range whose middle replaces the listed ratings.
     pub rating: Option<[u16; 2]>,
-    /// Added to the rating, to bring it to the fit's scale.
-    pub offset: f64,
+    /// Added to the rating, to bring it to the fit's scale. Any offset says that the pool and pace are allowed for.
+    pub offset: Option<f64>,
     /// The deviation of any further doubt about the rating.
     pub doubt: f64,
     pub confidence: f64,
+    /// The age of a junior whose listed rating is used.
+    pub junior: Option<u16>,
 }
 
 impl Default for Premises {
     fn default() -> Self {
-        Premises { rating: None, offset: 0.0, doubt: 0.0, confidence: 0.95 }
+        Premises { rating: None, offset: None, doubt: 0.0, confidence: 0.95, junior: None }
     }
 }
 
@@ -38,13 +44,28 @@ pub(super) fn span(ratings: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
 }
 
 impl Premises {
+    pub fn with_age(self, sides: &[Side]) -> Premises {
+        let age = sides.iter().filter_map(|side| side.game.age(side.color)).min();
+        Premises { junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && self.rating.is_none()), ..self }
+    }
+
+    fn lag(&self) -> f64 {
+        self.junior.map_or(0.0, |age| MOST_LAG.min(LAG_A_YEAR * f64::from(LAST_JUNIOR_AGE + 1 - age)))
+    }
+
+    /// As stated or listed.
+    pub fn nominal_rating(&self, side: &Side) -> Option<f64> {
+        self.rating.map(|[low, high]| low.midpoint(high).into()).or(side.rating)
+    }
+
+    /// The rating at which the player is compared with others.
     pub fn rating_of(&self, side: &Side) -> Option<f64> {
-        Some(self.rating.map(|[low, high]| low.midpoint(high).into()).or(side.rating)? + self.offset)
+        Some(self.nominal_rating(side)? + self.offset.unwrap_or_default() + self.lag() / 2.0)
     }
 
     /// All doubt about the rating beyond the fit's own. Within a range, every rating is taken to be equally likely.
     pub fn extra_doubt(&self) -> f64 {
-        self.doubt.hypot(self.rating.map_or(0.0, |[low, high]| f64::from(high - low) / 12f64.sqrt()))
+        self.doubt.hypot(self.rating.map_or(self.lag(), |[low, high]| f64::from(high - low)) / 12f64.sqrt())
     }
 
     /// What keeps a fit from saying anything of this player.
@@ -92,15 +113,9 @@ impl Premises {
                     .find(|[low, high]| high - low > MOST_RATING_DRIFT && fit.pool != Pool::Online)
                     .map(Warning::RatingsDiffer),
             );
-            found.push(
-                counted()
-                    .filter_map(|side| side.game.age(side.color))
-                    .min()
-                    .filter(|&age| age <= LAST_JUNIOR_AGE)
-                    .map(Warning::Junior),
-            );
+            found.push(self.junior.map(|age| Warning::Junior(age, self.lag())));
         }
-        if self.rating.is_none() && self.offset == 0.0 {
+        if self.rating.is_none() && self.offset.is_none() {
             let strangers = || {
                 counted()
                     .map(|side| (Pool::of(&side.game), side.rating))
@@ -116,7 +131,11 @@ impl Premises {
         }
         paces
             .into_iter()
-            .map(|(pace, games)| Warning::OtherPace(games, pace, fit.pace))
+            .map(|(pace, games)| match self.offset {
+                // One offset cannot serve games of several paces.
+                Some(_) if games == counted().count() => Warning::OffsetPace(pace, fit.pace),
+                _ => Warning::OtherPace(games, pace, fit.pace),
+            })
             .chain(found.into_iter().flatten())
             .collect()
     }

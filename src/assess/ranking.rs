@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::folds;
-use super::validation::{Trial, match_rates, rate};
+use super::trial::{Trial, match_rates, rate};
 use crate::analysis::Side;
 use crate::fit::predictor::Predictor;
 use crate::fit::{FitError, Method, Status, rated};
@@ -44,9 +44,15 @@ pub(crate) fn rank(
         let (mut trials, mut status) = (Vec::new(), Status::Converged);
         for (done, fold) in folds.iter().enumerate() {
             progress(results.len() * count + done, models.len() * count);
-            let predictor = Predictor::train(model, method, &fold.training)?;
+            let (predictor, _) = Predictor::train(model, method, &fold.training)?;
             status = status.max(predictor.status());
-            trials.par_extend(fold.held_out.par_iter().map(|sides| Trial::of(&predictor, sides, false)));
+            let predicted = |side: &&Side| {
+                let rating = side.rating.unwrap_or_default();
+                predictor.forecasts(side).into_iter().map(move |forecast| forecast.at(rating))
+            };
+            trials.par_extend(
+                fold.held_out.par_iter().map(|sides| Trial::of(sides, sides.iter().flat_map(predicted))),
+            );
         }
         results.push((name, trials, status));
     }

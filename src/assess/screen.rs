@@ -43,9 +43,11 @@ pub(crate) struct Screening {
     pub flags: usize,
     pub flags_by_chance: f64,
     pub chance_of_a_flag: f64,
-    /// The players as far below the expected as the flagged ones are above it.
+    /// The players whose classic tests are as far below the expected as the flagged ones are above it.
     pub far_below: usize,
     pub offset: Option<f64>,
+    /// Its standard error, if it is from the field.
+    pub offset_se: Option<f64>,
     pub calibrated_on_field: bool,
     pub judge: Judge,
     pub notes: Vec<String>,
@@ -57,7 +59,7 @@ pub(crate) struct Screen<'a> {
     pub fit: &'a Fit,
     pub judge: &'a Judge,
     pub rules: &'a Rules,
-    pub offset: Offset,
+    pub offset: Option<Offset>,
     /// Whether to calibrate on the field even though `fit` would hold.
     pub on_field: bool,
 }
@@ -91,13 +93,19 @@ impl Screen<'_> {
         let offsets = match self.offset {
             _ if own_fits.is_some() => {
                 let unused = "--offset is not used, since a fit made on the field is already on the scale of its ratings.";
-                notes.extend((self.offset != Offset::Stated(0.0)).then(|| unused.to_owned()));
-                vec![(0.0, 0.0); players.len()]
+                notes.extend(self.offset.is_some().then(|| unused.to_owned()));
+                vec![None; players.len()]
             }
-            Offset::Stated(offset) => vec![(offset, 0.0); players.len()],
-            // Any offset but 0 says that the pool is allowed for, and so lets an online field be measured.
-            Offset::FromField => {
-                field_offsets(&assess(&|_| Premises { offset: f64::MIN_POSITIVE, ..Premises::default() }))?
+            None => vec![None; players.len()],
+            Some(Offset::Stated(offset)) => vec![Some((offset, 0.0)); players.len()],
+            Some(Offset::FromField) => {
+                let measured = |offset| {
+                    field_offsets(&assess(&|_| Premises { offset: Some(offset), ..Premises::default() }))
+                };
+                // The measure is of first order, so it is taken again from where it first points.
+                let first =
+                    Data::new(measured(0.0)?.iter().map(|(offset, _)| *offset).collect::<Vec<_>>()).median();
+                measured(first)?.into_iter().map(|(rest, error)| Some((first + rest, error))).collect()
             }
         };
         let listed: Vec<f64> = players.iter().filter_map(|sides| sides[0].rating).collect();
@@ -107,8 +115,10 @@ impl Screen<'_> {
         let assumed = |index: usize| stand_in.filter(|_| players[index][0].rating.is_none());
         let mut assessments = assess(&|index| Premises {
             rating: assumed(index).map(|(rating, _)| [rating; 2]),
-            offset: offsets[index].0,
-            doubt: offsets[index].1.hypot(assumed(index).map_or(0.0, |(_, doubt)| doubt)),
+            offset: offsets[index].map(|(offset, _)| offset),
+            doubt: offsets[index]
+                .map_or(0.0, |(_, error)| error)
+                .hypot(assumed(index).map_or(0.0, |(_, doubt)| doubt)),
             ..Premises::default()
         });
         for (index, assessment) in assessments.iter_mut().enumerate() {
@@ -121,10 +131,14 @@ impl Screen<'_> {
                 assessment.warnings.push(Warning::Unrated(rating));
             }
         }
-        let offset = Data::new(offsets.iter().map(|(offset, _)| *offset).collect::<Vec<_>>()).median();
+        let middle = |part: fn(&(f64, f64)) -> f64| {
+            Some(Data::new(offsets.iter().flatten().map(part).collect::<Vec<_>>()).median())
+                .filter(|median| median.abs() > 0.0)
+        };
         Ok(Screening {
             events: events.into_iter().collect(),
-            offset: Some(offset).filter(|offset| offset.abs() > 0.0),
+            offset: middle(|(offset, _)| *offset),
+            offset_se: middle(|(_, error)| *error),
             calibrated_on_field: own_fits.is_some(),
             notes,
             ..Screening::of(assessments, self.judge)
@@ -143,7 +157,7 @@ impl Screen<'_> {
         let other_pace = [Pace::Classical, Pace::Rapid, Pace::Blitz]
             .into_iter()
             .any(|pace| pace != self.fit.pace && all_at(pace));
-        if !self.on_field && !other_pace && self.fit.judge.matches(self.judge) {
+        if !self.on_field && (!other_pace || self.offset.is_some()) && self.fit.judge.matches(self.judge) {
             return Ok(None);
         }
         let usable = rated(players.iter().flatten());
@@ -228,8 +242,9 @@ impl Screening {
             flags: scores.iter().filter(|&&z| z > NOTABLE_Z).count(),
             flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
             chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
-            far_below: scores.iter().filter(|&&z| z < -NOTABLE_Z).count(),
+            far_below: assessments.iter().filter(|assessment| assessment.is_far_below()).count(),
             offset: None,
+            offset_se: None,
             calibrated_on_field: false,
             judge: judge.clone(),
             notes: Vec::new(),

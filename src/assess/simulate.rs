@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, EnPassantMode, Position, zobrist::Zobrist64};
 
 use crate::analysis::{AnalysisError, Analyzer};
-use crate::engine::{EngineError, Plan, pool::Pool, query::Query};
+use crate::engine::{BestMove, Plan, Question, pool::Pool, query::Query};
 use crate::fit::Fit;
 use crate::games::{Color, Game, Tags};
 
@@ -30,7 +30,7 @@ pub(crate) struct Simulation<'a> {
     pub analyzer: &'a Analyzer,
     pub fit: &'a Fit,
     /// The assisting engine and its depth.
-    pub assistant: (Pool, u8),
+    pub assistant: (Pool, BestMove),
     pub seed: u64,
 }
 
@@ -82,9 +82,11 @@ impl Simulation<'_> {
             }
             let (helped, mut lot): (bool, f64) = (random.random_bool(player.assistance), random.random());
             if helped && Plan::covers(position) {
-                let (pool, depth) = &self.assistant;
+                let (pool, question) = &self.assistant;
+                let query = Query::after(&positions, &game.moves);
+                let best = pool.run(|uci| question.ask(uci, &query))??;
                 assisted.push(ply.to_string());
-                game.moves.push(best_move(pool, *depth, &Query::after(&positions, &game.moves))?);
+                game.moves.push(best.to_move(position).expect("an engine's best move is checked"));
             } else {
                 let chosen = self.fit.probabilities(&situation, player.rating.into()).iter().position(|p| {
                     lot -= p;
@@ -114,10 +116,4 @@ impl Simulation<'_> {
             .collect();
         Ok(game)
     }
-}
-
-fn best_move(pool: &Pool, depth: u8, query: &Query) -> Result<Move, EngineError> {
-    let blocks = pool.run(|uci| uci.new_game(query).and_then(|()| uci.search(query, 1, depth)))??;
-    let best = blocks.last().and_then(|block| block.first()?.0.to_move(&query.position).ok());
-    best.ok_or_else(|| EngineError::Answer("it named no move".to_owned()))
 }

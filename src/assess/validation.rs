@@ -1,125 +1,112 @@
-//! How well a fit predicts players that it was not made on, and whether their z is standard normal.
+//! A fit on players that it was not made on: whether their z is standard normal, and what it would catch.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::assessment::LEAST_TURNS;
-use super::diagnostics::{Diagnostics, Falloff, Tally};
+use super::detection::{self, Detection, Outcomes};
+use super::diagnostics::{Diagnostics, Falloff};
 use super::folds;
-use super::null::{Null, interval};
+use super::null::Null;
+use super::trial::{MatchRate, Trial, match_rates, rate};
+use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
-use crate::analysis::{Judge, Rules, Side};
-use crate::fit::correction::LAST_EARLY_MOVE;
 use crate::fit::evidence::{Evidence, Statistic};
-use crate::fit::predictor::Predictor;
-use crate::fit::{Fit, FitError, Method, rated};
+use crate::fit::noise::total_excess;
+use crate::fit::sheet::Sheet;
+use crate::fit::{Fit, FitError, Recipe, rated};
 use crate::model::Model;
-use crate::model::scores::Test;
 
 const FEW_GAMES: usize = 3;
 const MANY_GAMES: usize = 25;
 
-/// How a model did on one player.
-#[derive(Default)]
-pub(super) struct Trial {
-    pub event: String,
-    rating: f64,
-    pub turns: usize,
-    pub log_loss: f64,
-    uncorrected_log_loss: f64,
-    pub top1: usize,
-    /// Engine matches up to move 40, and after it.
-    pub matches: [Tally; 2],
-    games: Vec<Evidence>,
-    diagnostics: Diagnostics,
-}
-
-impl Trial {
-    /// `with_evidence` adds what z-scores need, which triples the work for a model of the talk.
-    pub fn of(predictor: &Predictor, sides: &[&Side], with_evidence: bool) -> Trial {
-        let mut trial = Trial {
-            event: sides[0].event_key(),
-            rating: sides[0].rating.unwrap_or_default(),
-            ..Trial::default()
-        };
-        for (side, rating) in sides.iter().filter_map(|side| Some((side, side.rating?))) {
-            let mut evidence = Evidence { rating, ..Evidence::default() };
-            for turn in &side.turns {
-                let forecast = predictor.forecast(&turn.situation);
-                let p = forecast.at(rating);
-                trial.turns += 1;
-                trial.log_loss -= p[turn.played].ln();
-                // Of equally likely moves, the first in the engine's order is the model's choice.
-                trial.top1 +=
-                    usize::from((0..p.len()).min_by(|&a, &b| p[b].total_cmp(&p[a])) == Some(turn.played));
-                trial.matches[usize::from(forecast.move_number > LAST_EARLY_MOVE)]
-                    .add(p[0], f64::from(turn.played == 0));
-                if with_evidence {
-                    trial.uncorrected_log_loss -= forecast.uncorrected(rating)[turn.played].ln();
-                    trial.diagnostics.add(turn, &p, predictor.scale());
-                    evidence.add(&forecast, turn.played);
-                }
-            }
-            trial.games.push(evidence);
-        }
-        trial
-    }
-}
-
-/// The ratio of two sums over players, and its interval.
-pub(super) fn rate<T>(trials: &[T], parts: impl Fn(&T) -> (&str, (f64, f64))) -> (f64, Option<[f64; 2]>) {
-    let ratio = |parts: &[(f64, f64)]| {
-        parts.iter().map(|part| part.0).sum::<f64>() / parts.iter().map(|part| part.1).sum::<f64>()
-    };
-    let items: Vec<_> = trials.iter().map(parts).collect();
-    (ratio(&items.iter().map(|item| item.1).collect::<Vec<_>>()), interval(&items, ratio))
-}
-
-/// A trial under a finished fit.
+/// One player in one event, under a finished fit.
 struct Scored {
     trial: Trial,
-    /// The headline z, each test's z, and the headline's textbook z; `None` with too few turns.
-    z: Option<Vec<f64>>,
+    uncorrected_log_loss: f64,
+    diagnostics: Diagnostics,
+    games: Vec<Evidence>,
+    /// Empty with too few turns. The headline comes first.
+    z: IndexMap<Statistic, f64>,
+    /// The mean of the classic tests, had turns been independent and ratings exact.
+    textbook_z: Option<f64>,
     /// The headline z of the first few games alone.
     short_z: Option<f64>,
+    /// In a player's first event: the headline z of all their games, if they are many.
+    long_z: Option<f64>,
+    second_z: Vec<(String, f64)>,
+    outcomes: IndexMap<String, Outcomes>,
+    assistant: Option<String>,
     seen: bool,
-    tests: &'static [Test],
+}
+
+fn z(fit: &Fit, statistic: Statistic, games: &[Evidence]) -> Option<f64> {
+    let enough = games.iter().map(|game| game.turns).sum::<usize>() >= LEAST_TURNS;
+    enough.then(|| fit.noise(statistic).z(&statistic.terms(games)))
 }
 
 impl Scored {
+    fn events_of(fit: &Fit, sides: &[&Side]) -> Vec<Scored> {
+        let mut events: IndexMap<String, Vec<&Side>> = IndexMap::new();
+        sides.iter().for_each(|side| events.entry(side.event_key()).or_default().push(side));
+        let mut scored: Vec<Scored> = events.values().map(|sides| Scored::of(fit, sides)).collect();
+        let all: Vec<Evidence> = scored.iter().flat_map(|event| event.games.clone()).collect();
+        scored[0].long_z = z(fit, fit.headline(), &all).filter(|_| all.len() >= MANY_GAMES);
+        scored
+    }
+
     fn of(fit: &Fit, sides: &[&Side]) -> Scored {
-        let trial = Trial::of(&fit.predictor, sides, true);
-        let statistics = [Statistic::Headline].into_iter().chain(Test::ALL.map(Statistic::Test));
-        let mut z: Vec<f64> =
-            statistics.map(|statistic| fit.noise(statistic).z(&statistic.terms(&trial.games))).collect();
-        let terms = Statistic::Headline.terms(&trial.games);
-        z.push(
-            terms.iter().map(|term| term.excess).sum::<f64>()
-                / terms.iter().map(|term| term.variance).sum::<f64>().sqrt(),
-        );
-        let short = &trial.games[..trial.games.len().min(FEW_GAMES)];
-        let enough =
-            short.len() == FEW_GAMES && short.iter().map(|game| game.turns).sum::<usize>() >= LEAST_TURNS;
+        let (mut uncorrected_log_loss, mut diagnostics, mut sheets) =
+            (0.0, Diagnostics::default(), Vec::new());
+        for (side, rating) in sides.iter().filter_map(|side| Some((side, side.rating?))) {
+            let forecasts = fit.predictor.forecasts(side);
+            let sheet = Sheet::of(&forecasts, fit.predictor.assistant.as_ref(), side, rating);
+            for ((turn, forecast), row) in side.turns.iter().zip(forecasts).zip(&sheet.rows) {
+                uncorrected_log_loss -= forecast.uncorrected(rating)[turn.played].ln();
+                diagnostics.add(turn, &row.p, fit.predictor.scale());
+            }
+            sheets.push(sheet);
+        }
+        let games: Vec<Evidence> = sheets.iter().map(Sheet::evidence).collect();
+        let statistics = fit.statistics();
+        let scores: IndexMap<_, _> = statistics
+            .iter()
+            .filter_map(|&statistic| Some((statistic, z(fit, statistic, &games)?)))
+            .collect();
+        let classic = Statistic::Classic.terms(&games);
+        let textbook_z =
+            total_excess(&classic) / classic.iter().map(|term| term.variance).sum::<f64>().sqrt();
+        let second_z = fit.second_engines.iter().filter_map(|(engine, agreement)| {
+            let terms = agreement.terms(&sheets, engine);
+            let enough = terms.iter().map(|term| term.turns).sum::<f64>() >= LEAST_TURNS as f64;
+            enough.then(|| (engine.clone(), agreement.noise.z(&terms)))
+        });
         Scored {
-            short_z: enough.then(|| fit.noise(Statistic::Headline).z(&Statistic::Headline.terms(short))),
-            z: (trial.turns >= LEAST_TURNS).then_some(z),
+            trial: Trial::of(sides, sheets.iter().flat_map(|sheet| &sheet.rows).map(|row| &row.p)),
+            uncorrected_log_loss,
+            diagnostics,
+            textbook_z: (!scores.is_empty()).then_some(textbook_z),
+            short_z: games.get(..FEW_GAMES).and_then(|games| z(fit, fit.headline(), games)),
+            long_z: None,
+            second_z: second_z.collect(),
+            outcomes: if scores.is_empty() {
+                IndexMap::new()
+            } else {
+                detection::outcomes(fit, &statistics, &sheets, &games)
+            },
+            z: scores,
+            assistant: fit.predictor.assistant.as_ref().map(|assistant| assistant.engine.clone()),
             seen: sides.iter().any(|side| fit.has_seen(side)),
-            tests: fit.predictor.tests(),
-            trial,
+            games,
         }
     }
-}
 
-/// Expected against actual engine matches, as shares of a group's turns.
-#[derive(Serialize)]
-pub(crate) struct MatchRate {
-    pub group: String,
-    pub turns: usize,
-    pub expected: f64,
-    pub actual: f64,
-    /// Of expected less actual.
-    pub bias_interval: Option<[f64; 2]>,
+    fn headline_z(&self) -> Option<f64> {
+        self.z.first().map(|(_, z)| *z)
+    }
 }
 
 #[derive(Serialize)]
@@ -128,6 +115,8 @@ pub(crate) struct Validation {
     pub fit: Option<String>,
     pub folds: Option<usize>,
     pub players: usize,
+    /// Each counts once in the figures of z.
+    pub player_events: usize,
     /// Players whom, or whose event, the fit was made on. With folds there are none.
     pub seen_players: usize,
     pub turns: usize,
@@ -138,13 +127,15 @@ pub(crate) struct Validation {
     pub top1_interval: Option<[f64; 2]>,
     pub match_rates: Vec<MatchRate>,
     pub null: Null,
-    /// The same, had turns been independent and ratings exact.
+    /// Of the classic tests' mean, had turns been independent and ratings exact.
     pub null_textbook: Null,
     /// If some players are seen, the others alone.
     pub null_unseen: Option<Null>,
     pub null_by_band: IndexMap<&'static str, Null>,
     pub null_by_games: IndexMap<String, Null>,
-    pub null_by_test: IndexMap<Test, Null>,
+    pub null_by_test: IndexMap<Statistic, Null>,
+    pub null_by_second_engine: IndexMap<String, Null>,
+    pub detection: Vec<Detection>,
     pub falloff: Vec<Falloff>,
     #[serde(skip)]
     pub diagnostics: Diagnostics,
@@ -159,7 +150,7 @@ impl Validation {
         if players.is_empty() {
             return Err(FitError::TooLittle("no named, rated player has turns that count".to_owned()));
         }
-        let scored: Vec<Scored> = players.par_iter().map(|sides| Scored::of(fit, sides)).collect();
+        let scored: Vec<_> = players.par_iter().map(|sides| Scored::events_of(fit, sides)).collect();
         Ok(Validation {
             fit: Some(fit.name.clone()),
             ..Validation::summarise(&fit.predictor.definition(), &scored)
@@ -169,105 +160,87 @@ impl Validation {
     /// Scores every rated player with a fit that is made afresh without them and their events.
     /// `progress` hears how many of how many folds are done.
     pub fn in_folds(
-        (model, method): (&Model, Method),
+        recipe: &Recipe<'_>,
         sides: &[Side],
-        (judge, rules): (&Judge, &Rules),
         count: usize,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Validation, FitError> {
         let (players, mut scored) = (rated(sides), Vec::new());
         for (done, fold) in folds::split(&players, count)?.iter().enumerate() {
             progress(done, count);
-            let fit = Fit::calibrate(model, method, fold.training.iter().copied(), judge, rules)?;
-            scored.par_extend(fold.held_out.par_iter().map(|sides| Scored::of(&fit, sides)));
+            let background = &fold.unrelated(recipe.background);
+            let fit = Recipe { background, ..*recipe }.fit(fold.training.iter().copied())?;
+            scored.par_extend(fold.held_out.par_iter().map(|sides| Scored::events_of(&fit, sides)));
         }
-        Ok(Validation { folds: Some(count), ..Validation::summarise(model, &scored) })
+        Ok(Validation { folds: Some(count), ..Validation::summarise(recipe.model, &scored) })
     }
 
-    fn summarise(model: &Model, scored: &[Scored]) -> Validation {
-        let trials: Vec<&Trial> = scored.iter().map(|scored| &scored.trial).collect();
-        let per_turn = |value: fn(&Trial) -> f64| {
-            rate(&trials, |trial| (&trial.event, (value(trial), trial.turns as f64)))
+    fn summarise(model: &Model, players: &[Vec<Scored>]) -> Validation {
+        let scored: Vec<&Scored> = players.iter().flatten().collect();
+        let per_turn = |value: fn(&Scored) -> f64| {
+            rate(&scored, |scored| (&scored.trial.event, (value(scored), scored.trial.turns as f64)))
         };
-        let null = |index: usize, keep: &dyn Fn(&Scored) -> bool| {
-            let kept = scored.iter().filter(|scored| keep(scored));
-            Null::of(
-                &kept
-                    .filter_map(|scored| Some((scored.trial.event.as_str(), scored.z.as_ref()?[index])))
-                    .collect::<Vec<_>>(),
-            )
+        let null = |z: &dyn Fn(&Scored) -> Option<f64>| {
+            let scores = scored.iter().filter_map(|scored| Some((scored.trial.event.as_str(), z(scored)?)));
+            Null::of(&scores.collect::<Vec<_>>())
         };
-        let ((log_loss, log_loss_interval), (top1, top1_interval)) =
-            (per_turn(|trial| trial.log_loss), per_turn(|trial| trial.top1 as f64));
+        let (log_loss, log_loss_interval) = per_turn(|scored| scored.trial.log_loss);
+        let (top1, top1_interval) = per_turn(|scored| scored.trial.top1 as f64);
         let diagnostics =
-            trials.iter().fold(Diagnostics::default(), |sum, trial| sum.merge(&trial.diagnostics));
-        let short: Vec<_> =
-            scored.iter().filter_map(|scored| Some((scored.trial.event.as_str(), scored.short_z?))).collect();
-        let seen_players = scored.iter().filter(|scored| scored.seen).count();
+            scored.iter().fold(Diagnostics::default(), |sum, scored| sum.merge(&scored.diagnostics));
+        let seen_players = players.iter().filter(|events| events.iter().any(|scored| scored.seen)).count();
+        let statistics: Vec<Statistic> = scored
+            .iter()
+            .find(|scored| !scored.z.is_empty())
+            .iter()
+            .flat_map(|scored| scored.z.keys().copied())
+            .collect();
+        let in_band =
+            |index| null(&|scored| scored.headline_z().filter(|_| band(scored.trial.rating) == index));
+        let second_z = |engine: &str| {
+            null(&|scored| scored.second_z.iter().find(|(name, _)| name == engine).map(|(_, z)| *z))
+        };
+        let engines: BTreeSet<&String> =
+            scored.iter().flat_map(|scored| &scored.second_z).map(|(name, _)| name).collect();
+        let outcomes: Vec<_> =
+            scored.iter().map(|scored| (scored.trial.event.as_str(), &scored.outcomes)).collect();
+        let assistants: Vec<&str> = scored.iter().filter_map(|scored| scored.assistant.as_deref()).collect();
         Validation {
             model: model.to_string(),
             fit: None,
             folds: None,
-            players: trials.len(),
+            players: players.len(),
+            player_events: scored.len(),
             seen_players,
-            turns: trials.iter().map(|trial| trial.turns).sum(),
+            turns: scored.iter().map(|scored| scored.trial.turns).sum(),
             log_loss,
             log_loss_interval,
-            uncorrected_log_loss: per_turn(|trial| trial.uncorrected_log_loss).0,
+            uncorrected_log_loss: per_turn(|scored| scored.uncorrected_log_loss).0,
             top1,
             top1_interval,
-            match_rates: match_rates(&trials),
-            null: null(0, &|_| true),
-            null_textbook: null(1 + Test::ALL.len(), &|_| true),
-            null_unseen: (seen_players > 0).then(|| null(0, &|scored| !scored.seen)),
-            null_by_band: BAND_NAMES
-                .into_iter()
-                .zip(0..)
-                .map(|(name, index)| (name, null(0, &|scored| band(scored.trial.rating) == index)))
-                .collect(),
+            match_rates: match_rates(&scored.iter().map(|scored| &scored.trial).collect::<Vec<_>>()),
+            null: null(&Scored::headline_z),
+            null_textbook: null(&|scored| scored.textbook_z),
+            null_unseen: (seen_players > 0)
+                .then(|| null(&|scored| scored.headline_z().filter(|_| !scored.seen))),
+            null_by_band: BAND_NAMES.into_iter().zip((0..).map(in_band)).collect(),
             null_by_games: IndexMap::from([
-                (format!("first {FEW_GAMES} games"), Null::of(&short)),
-                (
-                    format!("{MANY_GAMES} games or more"),
-                    null(0, &|scored| scored.trial.games.len() >= MANY_GAMES),
-                ),
+                (format!("first {FEW_GAMES} games"), null(&|scored| scored.short_z)),
+                (format!("{MANY_GAMES} games or more"), null(&|scored| scored.long_z)),
             ]),
-            null_by_test: scored[0]
-                .tests
+            null_by_test: statistics
                 .iter()
-                .copied()
-                .zip(1..)
-                .map(|(test, index)| (test, null(index, &|_| true)))
+                .skip(1)
+                .map(|statistic| (*statistic, null(&|scored| scored.z.get(statistic).copied())))
                 .collect(),
+            null_by_second_engine: engines
+                .into_iter()
+                .map(|engine| (engine.clone(), second_z(engine)))
+                .collect(),
+            detection: detection::summarise(&statistics, &outcomes, &assistants),
             falloff: diagnostics.falloff(),
             diagnostics,
-            z_scores: scored.iter().filter_map(|scored| Some(scored.z.as_ref()?[0])).collect(),
+            z_scores: scored.iter().filter_map(|scored| scored.headline_z()).collect(),
         }
     }
-}
-
-/// Over all turns, then by rating band, then by phase.
-pub(super) fn match_rates(trials: &[&Trial]) -> Vec<MatchRate> {
-    let row = |group: String, pick: &dyn Fn(&Trial) -> Tally| {
-        let total = Tally::total(trials.iter().map(|trial| pick(trial)));
-        let (expected, actual) = total.means()?;
-        let parts: Vec<(&str, Tally)> = trials
-            .iter()
-            .map(|trial| (trial.event.as_str(), pick(trial)))
-            .filter(|(_, tally)| tally.count > 0)
-            .collect();
-        let (_, bias_interval) =
-            rate(&parts, |(event, tally)| (event, (tally.expected - tally.actual, tally.count as f64)));
-        Some(MatchRate { group, turns: total.count, expected, actual, bias_interval })
-    };
-    let whole = |trial: &Trial| Tally::total(trial.matches);
-    let mut rows = vec![row("all".to_owned(), &whole)];
-    for (index, name) in BAND_NAMES.into_iter().enumerate() {
-        rows.push(row(name.to_owned(), &|trial| {
-            if band(trial.rating) == index { whole(trial) } else { Tally::default() }
-        }));
-    }
-    rows.push(row(format!("up to move {LAST_EARLY_MOVE}"), &|trial| trial.matches[0]));
-    rows.push(row(format!("after move {LAST_EARLY_MOVE}"), &|trial| trial.matches[1]));
-    rows.into_iter().flatten().collect()
 }

@@ -20,6 +20,8 @@ pub enum Warning {
     FewTurns(usize, usize),
     /// So many games were played at another pace (second) than the fit's (third).
     OtherPace(usize, Pace, Pace),
+    /// All games were played at another pace (first) than the fit's (second), and an offset allows for it.
+    OffsetPace(Pace, Pace),
     /// So many games are Chess960, or start from a set position.
     OtherStart(usize),
     /// Other turns count than those that the fit was made on.
@@ -32,8 +34,8 @@ pub enum Warning {
     Uncalibrated,
     /// The player has no rating, and was compared with the field's median, which is given.
     Unrated(u16),
-    /// The player was of this age, at which a rating often lags.
-    Junior(u16),
+    /// The player was of this age, and is taken to be up to so many points stronger than rated.
+    Junior(u16, f64),
     /// Within one event the games list ratings as far apart as these.
     RatingsDiffer([f64; 2]),
     /// One of the games and the fit has online ratings, and the other has not.
@@ -68,13 +70,14 @@ impl Warning {
             Warning::RatingOutsideFit(..) => "rating-outside-fit",
             Warning::FewTurns(..) => "few-turns",
             Warning::OtherPace(..) => "other-time-control",
+            Warning::OffsetPace(..) => "time-control-offset",
             Warning::OtherStart(_) => "other-start",
             Warning::OtherRules => "other-rules",
             Warning::Unanalysed(_) => "unanalysed",
             Warning::SmallFit(_) => "small-fit",
             Warning::Uncalibrated => "uncalibrated",
             Warning::Unrated(_) => "unrated",
-            Warning::Junior(_) => "junior",
+            Warning::Junior(..) => "junior",
             Warning::RatingsDiffer(_) => "ratings-differ",
             Warning::OtherPool => "other-pool",
             Warning::RatingsRescaled => "ratings-rescaled",
@@ -111,9 +114,14 @@ impl fmt::Display for Warning {
                     f,
                     "The fit is for {fitted} chess, but {games} of the games {kind}. People play worse when they \
                      play faster, so there is no z. Leave those games out with --event or --round or, if they were {fitted}, \
-                     say so with --time-control {fitted}."
+                     say so with --time-control {fitted}. If all are of one pace, --offset gives the points that it costs."
                 )
             }
+            Warning::OffsetPace(pace, fitted) => write!(
+                f,
+                "The games are {pace} and the fit is for {fitted} chess, so z rests on the offset. Its error bars were measured \
+                 on {fitted} games only."
+            ),
             Warning::OtherStart(games) => write!(
                 f,
                 "{games} of the games did not start from the usual position. The error bars were measured on standard chess only."
@@ -136,10 +144,10 @@ impl fmt::Display for Warning {
                 "The player has no rating, and is compared with the field's median of {rating}, with error bars as wide as the \
                  field. Give a rating in the --roster for a sharper answer."
             ),
-            Warning::Junior(age) => write!(
+            Warning::Junior(age, lag) => write!(
                 f,
-                "The player was about {age}. A junior can be far stronger than their rating, and the error bars are those of \
-                 all ages. State what is plausible with `assess --rating LOW-HIGH`."
+                "The player was about {age}. A junior's rating often lags, so they are taken to be up to {lag:.0} points stronger than \
+                 rated. That is an allowance and no measurement: if you know better, give `assess --rating LOW-HIGH`."
             ),
             Warning::RatingsDiffer([low, high]) => write!(
                 f,

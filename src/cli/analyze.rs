@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde_json::json;
 
+use super::second_args::SecondArgs;
 use super::{Console, WrongCall, console, engine_args::EngineArgs, input_args::InputArgs};
+use crate::analysis::Rules;
 use crate::report::{file, text::count};
 
 /// Value every move with an engine, and write an analysis file
@@ -34,6 +36,8 @@ pub(super) struct Args {
     input: InputArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    second: SecondArgs,
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
@@ -52,6 +56,7 @@ impl Args {
             WrongCall("an analysis file is not PGN; give --output a name that ends in .jsonl".to_owned())
         );
         self.input.protect(&self.output)?;
+        self.second.engine()?;
         let mut corpus = self.input.load()?;
         if let Some(players) = self.sample {
             let drawn = corpus.keep_sample(players, self.sample_games, self.seed);
@@ -67,20 +72,22 @@ impl Args {
             corpus.keep_shard(shard, shards);
         }
         corpus.reopen(self.again);
-        let (judge, work) = self.engine.complete(&mut corpus)?;
+        let (judge, mut work) = self.engine.complete(&mut corpus)?;
+        let second = self.second.consult(&mut corpus, &self.engine, &Rules::default(), &mut work)?;
         file::write(&self.output, |out| corpus.write(out))?;
 
         let (games, turns) = (corpus.games().len(), corpus.analysed_turns());
         let result = json!({
             "games": games, "turns": turns, "searched": work.searched, "cached": work.cached,
-            "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(),
+            "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
         });
         console.print(&result, || {
             format!(
-                "Wrote {} with {} to {}.\nEngine: {judge}. {} searched, {} from the cache.\n",
+                "Wrote {} with {} to {}.\nEngine: {judge}.{} {} searched, {} from the cache.\n",
                 count(games, "game"),
                 count(turns, "analysed turn"),
                 self.output.display(),
+                second.as_ref().map(|name| format!(" Second engine: {name}.")).unwrap_or_default(),
                 count(work.searched, "position"),
                 work.cached
             )

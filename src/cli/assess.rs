@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::fit_args::{self, BasisArgs, Candidates};
 use super::rule_args::RuleArgs;
+use super::second_args::SecondArgs;
 use super::{Console, engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
 use crate::assess::{Assessment, Basis, Premises, Warning, scrutiny::Scrutiny};
 use crate::report;
@@ -16,9 +17,9 @@ pub(super) struct Args {
     /// The player's rating, or a range such as 1800-2100 [default: as listed in each game]
     #[arg(long, value_name = "ELO", value_parser = rating_range)]
     rating: Option<[u16; 2]>,
-    /// Points to add to the rating, for a pool on another scale than the fit's
-    #[arg(long, value_name = "ELO", default_value = "0", value_parser = fit_args::points, allow_negative_numbers = true)]
-    offset: f64,
+    /// Points to add to the rating, for another pool or time control than the fit's
+    #[arg(long, value_name = "ELO", value_parser = fit_args::points, allow_negative_numbers = true)]
+    offset: Option<f64>,
     /// The share of players that the ranges cover, such as 0.99 or 99
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = level)]
     confidence: f64,
@@ -32,6 +33,8 @@ pub(super) struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    second: SecondArgs,
 }
 
 fn rating_range(text: &str) -> Result<[u16; 2], &'static str> {
@@ -61,8 +64,9 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let candidates = self.basis.resolve()?;
         self.outputs.check(&self.input)?;
+        self.second.engine()?;
         let mut corpus = self.input.load()?;
-        let (judge, _) = self.engine.complete(&mut corpus)?;
+        let (judge, mut work) = self.engine.complete(&mut corpus)?;
         let rules;
         let basis = match &candidates {
             Candidates::Stated(predictor) => {
@@ -75,8 +79,13 @@ impl Args {
                 Basis::Fit(fit, &rules)
             }
         };
-        let premises =
-            Premises { rating: self.rating, offset: self.offset, doubt: 0.0, confidence: self.confidence };
+        let premises = Premises {
+            rating: self.rating,
+            offset: self.offset,
+            confidence: self.confidence,
+            ..Premises::default()
+        };
+        self.second.consult(&mut corpus, &self.engine, &rules, &mut work)?;
         let sides = corpus.sides(&rules);
         let mut assessment = Assessment::on(&basis, &sides, &judge, premises);
         assessment.warnings.extend(corpus.caveats(Some(&assessment.player)).into_iter().map(Warning::Input));

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use serde_json::json;
 
+use super::background_args::BackgroundArgs;
 use super::console::{self, Console, Progress};
 use super::model_args::{MethodArg, ModelArgs};
 use super::rule_args::RuleArgs;
-use super::{engine_args::EngineArgs, input_args::InputArgs};
+use super::{
+    engine_args::EngineArgs,
+    input_args::{InputArgs, protect},
+};
 use crate::assess::validation::Validation;
-use crate::fit::{Fit, shipped};
+use crate::fit::{Recipe, shipped};
 use crate::games::source;
 use crate::report::{self, file};
 
@@ -37,6 +41,8 @@ pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
+    background: BackgroundArgs,
+    #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
@@ -46,6 +52,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let ((name, model), method) = (self.model.resolve(shipped::DEFAULT_MODEL)?, self.method.into());
         self.input.protect(&self.output)?;
+        protect(self.background.files(), &self.output)?;
         let mut corpus = self.input.load()?;
         let (mut judge, _) = self.engine.complete(&mut corpus)?;
         if self.confirm_engine {
@@ -63,17 +70,19 @@ impl Args {
         let sides = corpus.sides(&rules);
         console::warn_of_unusable(&sides);
         let progress = Progress::new("folds");
+        let background = self.background.sides(&model, &judge, &rules)?;
+        let background = &background.iter().collect::<Vec<_>>();
+        let recipe = Recipe { model: &model, method, judge: &judge, rules: &rules, background };
         let in_folds = |count: u16| {
-            Validation::in_folds((&model, method), &sides, (&judge, &rules), count.into(), &|done, all| {
-                progress.set(done, all)
-            })
+            Validation::in_folds(&recipe, &sides, count.into(), &|done, all| progress.set(done, all))
         };
         let validation = self.folds.map(in_folds).transpose()?;
-        let mut fit = Fit::calibrate(&model, method, &sides, &judge, &rules)?;
+        let mut fit = recipe.fit(&sides)?;
         drop(progress);
         fit.name = self.output.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         fit.provenance.model = file_name(Path::new(&name));
-        fit.provenance.inputs = self.input.files().flat_map(source::digests).collect();
+        fit.provenance.inputs =
+            self.input.files().chain(self.background.files()).flat_map(source::digests).collect();
         fit.validation = validation.as_ref().map(serde_json::to_value).transpose()?;
         fit.predictor.status().advice().into_iter().for_each(console::warn);
         file::write_text(&self.output, &fit.to_json())?;

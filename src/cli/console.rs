@@ -53,6 +53,12 @@ pub(super) fn warn_of(messages: &[String], rest: &str) {
     }
 }
 
+pub(super) fn warn_of_failures(failures: &[String]) {
+    let failures: Vec<String> =
+        failures.iter().map(|failure| format!("could not analyse {failure}")).collect();
+    warn_of(&failures, "`touchstone analyze --json` lists them");
+}
+
 /// Warns of play that cannot calibrate or test a model.
 pub(super) fn warn_of_unusable(sides: &[Side]) {
     let unusable = sides
@@ -84,6 +90,9 @@ impl Progress {
     pub fn set(&self, done: usize, total: usize) {
         if total == 0 {
             return;
+        }
+        if done == 0 {
+            self.bar.reset();
         }
         self.bar.update(|state| {
             state.set_len(total as u64);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::console::{self, Progress};
-use crate::analysis::{Analyzer, Corpus, Judge, Work};
+use crate::analysis::{Analyzer, Corpus, Judge, Work, searcher::Searcher};
 use crate::engine::{Engine, EngineError, Plan};
 
 #[derive(clap::Args)]
@@ -16,8 +16,8 @@ pub(super) struct EngineArgs {
     /// A UCI engine [default: the Stockfish that is installed]
     #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
     engine: Option<PathBuf>,
-    /// How positions are searched [default: the input's plan, or screen]
-    #[arg(long, value_name = "NAME", value_parser = plan)]
+    /// How positions are searched: screen, full, or full-N for depth N [default: the input's plan, or screen]
+    #[arg(long, value_name = "NAME")]
     plan: Option<Plan>,
     /// Engine processes to run at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -34,14 +34,6 @@ pub(super) struct EngineArgs {
     /// Restart an engine that reaches no new depth for this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     engine_timeout: Duration,
-}
-
-fn plan(name: &str) -> Result<Plan, String> {
-    let names: Vec<String> = Plan::all().iter().map(|plan| plan.name().to_owned()).collect();
-    Plan::all()
-        .into_iter()
-        .find(|plan| plan.name() == name)
-        .ok_or_else(|| format!("the plans are {}", names.join(", ")))
 }
 
 fn option(text: &str) -> Result<(String, String), &'static str> {
@@ -70,14 +62,23 @@ impl EngineArgs {
     /// `earlier` is the judge of any analysis that new values must join.
     pub fn analyzer(&self, earlier: Option<&Judge>) -> anyhow::Result<Analyzer> {
         let plan = self.plan.clone().or(earlier.map(|judge| judge.plan.clone())).unwrap_or_else(Plan::screen);
+        Ok(Analyzer::new(self.engine()?, plan, self.jobs(), Some(&self.cache()?))?)
+    }
+
+    fn cache(&self) -> anyhow::Result<PathBuf> {
         let cache = self.cache.clone().or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
-        let cache = cache.context("this user has no cache folder; name one with --cache DIR")?;
-        Ok(Analyzer::new(self.engine()?, plan, self.jobs(), Some(&cache))?)
+        cache.context("this user has no cache folder; name one with --cache DIR")
+    }
+
+    /// Another engine than the judge, with the same jobs, cache and time-out.
+    pub fn other(&self, engine: Engine, lines: usize) -> anyhow::Result<Searcher> {
+        Ok(Searcher::new(engine.timeout(self.engine_timeout), lines, self.jobs(), Some(&self.cache()?))?)
     }
 
     /// Analyses what the corpus lacks, if anything, and says who valued its moves.
     pub fn complete(&self, corpus: &mut Corpus) -> anyhow::Result<(Judge, Work)> {
         let mut work = Work::default();
+        self.plan.iter().for_each(|plan| corpus.convert(plan));
         if corpus.judge()?.is_none() || corpus.needs_engine() {
             let progress = Progress::new("positions");
             work =
@@ -88,9 +89,7 @@ impl EngineArgs {
                 "the input is analysed already, so the engine is not run; `touchstone analyze --again` analyses afresh",
             );
         }
-        let failures: Vec<String> =
-            work.failures.iter().map(|failure| format!("could not analyse {failure}")).collect();
-        console::warn_of(&failures, "`touchstone analyze --json` lists them");
+        console::warn_of_failures(&work.failures);
         let judge = corpus.judge()?.context("the games are not analysed")?;
         if let Some(plan) = self.plan.as_ref().filter(|plan| **plan != judge.plan) {
             bail!(

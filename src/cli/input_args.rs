@@ -101,14 +101,7 @@ impl InputArgs {
 
     /// Checks that `output` can be written, and would not replace an input.
     pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
-        let target = output.canonicalize().ok().filter(|target| target.is_file());
-        let is_input = target.is_some()
-            && self.files().flat_map(source::files).any(|input| input.canonicalize().ok() == target);
-        anyhow::ensure!(
-            !is_input,
-            WrongCall(format!("{} is an input; choose another name for the output", output.display()))
-        );
-        Ok(file::check(output)?)
+        protect(self.files(), output)
     }
 
     pub fn select(&self, corpus: &mut Corpus) -> anyhow::Result<()> {
@@ -127,6 +120,17 @@ impl InputArgs {
         console::warn_of(&corpus.select(&selection)?, "select an event or a player to see theirs");
         Ok(())
     }
+}
+
+pub(super) fn protect<'a>(inputs: impl Iterator<Item = &'a Path>, output: &Path) -> anyhow::Result<()> {
+    let target = output.canonicalize().ok().filter(|target| target.is_file());
+    let is_input =
+        target.is_some() && inputs.flat_map(source::files).any(|input| input.canonicalize().ok() == target);
+    anyhow::ensure!(
+        !is_input,
+        WrongCall(format!("{} is an input; choose another name for the output", output.display()))
+    );
+    Ok(file::check(output)?)
 }
 
 pub(super) fn warn_of_notices(corpus: &Corpus) {

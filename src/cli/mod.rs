@@ -2,6 +2,7 @@
 
 mod analyze;
 mod assess;
+mod background_args;
 mod calibrate;
 mod console;
 mod engine_args;
@@ -16,6 +17,7 @@ mod rank;
 mod report_args;
 mod rule_args;
 mod screen;
+mod second_args;
 mod simulate;
 mod validate;
 

@@ -13,9 +13,9 @@ pub(super) struct Args {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine, or else the field itself]
     #[arg(long, value_name = "NAME|FILE")]
     fit: Option<String>,
-    /// Points to add to every rating, for a pool on another scale; `field` estimates them
-    #[arg(long, value_name = "ELO|field", default_value = "0", value_parser = offset, allow_negative_numbers = true)]
-    offset: Offset,
+    /// Points to add to every rating, for another pool or time control; `field` estimates them
+    #[arg(long, value_name = "ELO|field", value_parser = offset, allow_negative_numbers = true)]
+    offset: Option<Offset>,
     /// Calibrate on the field, leaving out the players being scored, even where a fit holds
     #[arg(long, conflicts_with = "offset")]
     calibrate_on_field: bool,

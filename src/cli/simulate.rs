@@ -9,8 +9,7 @@ use super::console::{Console, Progress, WrongCall};
 use super::engine_args::EngineArgs;
 use super::fit_args;
 use crate::assess::simulate::{Contestant, Simulation};
-use crate::engine::{Engine, pool::Pool};
-
+use crate::engine::{BestMove, Engine, pool::Pool};
 use crate::games::write::to_pgn;
 use crate::report::{file, text::count};
 
@@ -80,7 +79,8 @@ impl Args {
         );
 
         let helper = self.assistant.as_ref().map_or_else(|| self.engine.engine(), Engine::at)?;
-        let assistant = (Pool::new(helper, self.engine.jobs()), self.assistant_depth);
+        let assistant =
+            (Pool::new(helper, self.engine.jobs()), BestMove { best_move_at_depth: self.assistant_depth });
         let simulation = Simulation { analyzer: &analyzer, fit, assistant, seed: self.seed };
         let contestants = self.contestants();
         let number = self.games.map_or(contestants.len() * (contestants.len() - 1), |games| games as usize);

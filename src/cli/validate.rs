@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::background_args::BackgroundArgs;
 use super::console::{self, Console, Progress};
 use super::fit_args;
 use super::model_args::{MethodArg, ModelArgs};
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs};
 use crate::assess::validation::Validation;
-use crate::fit::{Fit, Method, shipped};
+use crate::fit::{Fit, Method, Recipe, shipped};
 use crate::report::{self, plot};
 
 const DEFAULT_FOLDS: u16 = 3;
@@ -25,13 +26,15 @@ pub(super) struct Args {
     /// How a model of the talk is refitted [default: ml]
     #[arg(long)]
     method: Option<MethodArg>,
-    /// Write curve.svg, reliability.svg and null.svg into this folder
+    /// Write curve.svg, reliability.svg, null.svg and any detection-N.svg into this folder
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    background: BackgroundArgs,
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
@@ -52,7 +55,11 @@ impl Args {
         let sides = corpus.sides(&rules);
         console::warn_of_unusable(&sides);
         let validation = match &fit {
-            Some(fit) if self.folds.is_none() && self.method.is_none() => {
+            Some(fit)
+                if self.folds.is_none()
+                    && self.method.is_none()
+                    && self.background.files().next().is_none() =>
+            {
                 fit_args::require_match(fit, &judge)?;
                 let others = sides
                     .iter()
@@ -75,9 +82,10 @@ impl Args {
                     .or(fit.as_ref().map(|fit| fit.predictor.method()))
                     .unwrap_or_default();
                 let (progress, folds) = (Progress::new("folds"), self.folds.unwrap_or(DEFAULT_FOLDS).into());
-                Validation::in_folds((&model, method), &sides, (&judge, &rules), folds, &|done, all| {
-                    progress.set(done, all)
-                })?
+                let background = self.background.sides(&model, &judge, &rules)?;
+                let background = &background.iter().collect::<Vec<_>>();
+                let recipe = Recipe { model: &model, method, judge: &judge, rules: &rules, background };
+                Validation::in_folds(&recipe, &sides, folds, &|done, all| progress.set(done, all))?
             }
         };
         if validation.seen_players > 0 {
@@ -89,6 +97,9 @@ impl Args {
         if let Some(folder) = folder {
             folder.save_diagnostics(&validation.diagnostics, &validation.model)?;
             folder.save("null.svg", plot::null(&validation.z_scores, &validation.model))?;
+            for (detection, number) in validation.detection.iter().zip(1..) {
+                folder.save(&format!("detection-{number}.svg"), plot::detection(detection))?;
+            }
         }
         console.print(&validation, || report::validation::text(&validation))
     }

@@ -46,6 +46,10 @@ impl Pass {
         self.0.first()?.last()
     }
 
+    pub fn depths(&self) -> usize {
+        self.0.first().map_or(0, |line| line.1.len())
+    }
+
     pub fn line(&self, uci: UciMove) -> Option<&Line> {
         self.0.iter().find(|line| line.0 == uci)
     }

@@ -4,22 +4,47 @@
 //! differently from its rivals, and dropping turns where it is unlisted would delete blunders.
 //! A released plan never changes, because fits and caches depend on it; a better one gets a new name.
 
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::pass::Pass;
+use super::pass::{Line, Pass};
 use super::query::{Query, legal_uci};
 use super::score::Score;
-use super::{EngineError, uci::Uci};
+use super::{EngineError, Question, uci::Uci};
+
+const FULL_DEPTH: u8 = 14;
+const LONG_DEPTHS: RangeInclusive<u8> = 11..=40;
 
 /// How each position is searched.
+///
+/// ```
+/// use touchstone::engine::Plan;
+///
+/// assert_eq!("full".parse(), Ok(Plan::full()));
+/// assert!("full-20".parse::<Plan>().is_ok());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     name: String,
     pub(crate) wide_depth: u8,
     pub(crate) deep_depth: u8,
-    deep_lines: u8,
+    pub(crate) deep_lines: u8,
     pub(crate) skip_deep_above_cp: u16,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) long: Option<Long>,
+}
+
+/// One line, searched afresh and further than the deep pass, where that leaves the best move in doubt.
+/// It shares no hash with the other passes, so that it can be added to stored values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Long {
+    pub from_depth: u8,
+    pub depth: u8,
+    pub skip_above_cp: u16,
+    pub skip_lead_cp: u16,
 }
 
 /// What a plan found in one position.
@@ -30,6 +55,16 @@ pub(crate) struct Values {
     /// The best few moves, at the depths after the wide pass. Absent in decided positions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deep: Option<Pass>,
+    /// The best move, at the depths after the deep pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub long: Option<Pass>,
+}
+
+impl Values {
+    /// Whether the deep pass has neither side ahead by more than `limit`.
+    pub fn is_within(&self, limit: u16) -> bool {
+        self.deep.as_ref().and_then(Pass::best).is_some_and(|best| best.clipped().unsigned_abs() <= limit)
+    }
 }
 
 impl Plan {
@@ -44,12 +79,19 @@ impl Plan {
             deep_depth: 10,
             deep_lines: 5,
             skip_deep_above_cp: 600,
+            long: None,
         }
     }
 
-    /// Every plan of this version.
-    pub fn all() -> Vec<Plan> {
-        vec![Plan::screen()]
+    /// [`Plan::screen`], then one line to depth 14, whose move becomes the engine's move.
+    pub fn full() -> Plan {
+        Plan::lengthened("full", FULL_DEPTH)
+    }
+
+    fn lengthened(name: &str, depth: u8) -> Plan {
+        let screen = Plan::screen();
+        let long = Long { from_depth: screen.deep_depth + 1, depth, skip_above_cp: 300, skip_lead_cp: 100 };
+        Plan { name: name.to_owned(), long: Some(long), ..screen }
     }
 
     /// The plan's name.
@@ -57,23 +99,70 @@ impl Plan {
         &self.name
     }
 
+    /// The plan without its long line.
+    pub(crate) fn base(&self) -> Plan {
+        let name = if self.long.is_some() { Plan::screen().name } else { self.name.clone() };
+        Plan { name, long: None, ..*self }
+    }
+
     /// Whether plans analyse a turn in this position.
     pub(crate) fn covers(position: &Chess) -> bool {
         position.fullmoves().get() >= Plan::FIRST_MOVE && position.legal_moves().len() > 1
     }
 
-    /// Checks that an engine can follow the plan at all.
-    pub(crate) fn suits(&self, uci: &Uci) -> Result<(), EngineError> {
-        if uci.most_lines() >= usize::from(self.deep_lines) {
-            return Ok(());
-        }
-        Err(EngineError::Option(format!(
-            "{} cannot value {} moves at once (its MultiPV option is missing or too small), which the plan `{}` needs; use another engine",
-            uci.name, self.deep_lines, self.name
-        )))
+    /// The long line that these values still lack, if any.
+    pub(crate) fn owes(&self, values: &Values) -> Option<Long> {
+        self.long.filter(|long| values.long.is_none() && long.applies(values))
     }
 
-    pub(crate) fn run(&self, uci: &mut Uci, query: &Query) -> Result<Values, EngineError> {
+    /// Whether its depths follow each other, as those of a plan from a damaged file may not.
+    pub(crate) fn is_possible(&self) -> bool {
+        (1..self.deep_depth).contains(&self.wide_depth)
+            && self.long.is_none_or(|long| {
+                self.deep_depth.checked_add(1) == Some(long.from_depth) && long.from_depth <= long.depth
+            })
+    }
+
+    /// Checks that stored values are what this plan could give in `position`.
+    pub(crate) fn check(&self, values: &Values, position: &Chess) -> Result<(), String> {
+        let legal = legal_uci(position);
+        values.wide.check(&legal, self.wide_depth.into())?;
+        let deep_depths = self.deep_depth.saturating_sub(self.wide_depth);
+        values.deep.iter().try_for_each(|deep| deep.check(&legal, deep_depths.into()))?;
+        match (self.long.filter(|long| long.applies(values)), &values.long) {
+            (Some(long), Some(pass)) => pass.check(&legal, long.depths()),
+            (None, None) => Ok(()),
+            (Some(_), None) => Err("the long line is missing".to_owned()),
+            (None, Some(_)) => Err("the plan has no long line here".to_owned()),
+        }
+    }
+}
+
+impl FromStr for Plan {
+    type Err = String;
+
+    /// `screen`, `full`, or `full-N`, whose long line goes to depth N.
+    fn from_str(name: &str) -> Result<Plan, String> {
+        match (name, name.strip_prefix("full-").and_then(|depth| depth.parse().ok())) {
+            ("screen", _) => Ok(Plan::screen()),
+            ("full", _) | (_, Some(FULL_DEPTH)) => Ok(Plan::full()),
+            (_, Some(depth)) if LONG_DEPTHS.contains(&depth) => {
+                Ok(Plan::lengthened(&format!("full-{depth}"), depth))
+            }
+            _ => Err(format!(
+                "the plans are screen, full, and full-N for a depth N from {} to {}",
+                LONG_DEPTHS.start(),
+                LONG_DEPTHS.end()
+            )),
+        }
+    }
+}
+
+/// Asks for the wide and the deep pass. [`Long`] is a question of its own.
+impl Question for Plan {
+    type Answer = Values;
+
+    fn ask(&self, uci: &mut Uci, query: &Query) -> Result<Values, EngineError> {
         uci.new_game(query)?;
         let wide = Pass::from_blocks(&uci.search(query, 256, self.wide_depth)?);
         let mut deep = None;
@@ -82,14 +171,27 @@ impl Plan {
             let blocks = uci.search(query, self.deep_lines.into(), self.deep_depth)?;
             deep = Some(Pass::from_blocks(&blocks[self.wide_depth.into()..]));
         }
-        Ok(Values { wide, deep })
+        Ok(Values { wide, deep, long: None })
+    }
+}
+
+impl Long {
+    pub fn depths(&self) -> usize {
+        usize::from(self.depth - self.from_depth) + 1
     }
 
-    /// Checks that stored values are what this plan could give in `position`.
-    pub(crate) fn check(&self, values: &Values, position: &Chess) -> Result<(), String> {
-        let legal = legal_uci(position);
-        values.wide.check(&legal, self.wide_depth.into())?;
-        let deep_depths = self.deep_depth.saturating_sub(self.wide_depth);
-        values.deep.iter().try_for_each(|deep| deep.check(&legal, deep_depths.into()))
+    fn applies(&self, values: &Values) -> bool {
+        let value = |rank: usize| values.deep.as_ref()?.0.get(rank).and_then(Line::last).map(Score::clipped);
+        let lead = value(0).zip(value(1)).map_or(0, |(best, second)| best.abs_diff(second));
+        values.is_within(self.skip_above_cp) && lead < self.skip_lead_cp
+    }
+}
+
+impl Question for Long {
+    type Answer = Pass;
+
+    fn ask(&self, uci: &mut Uci, query: &Query) -> Result<Pass, EngineError> {
+        uci.new_game(query)?;
+        Ok(Pass::from_blocks(&uci.search(query, 1, self.depth)?[usize::from(self.from_depth) - 1..]))
     }
 }

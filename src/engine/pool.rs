@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, EngineError, Identity, uci::Uci};
+use super::{Engine, EngineError, uci::Uci};
 
 /// How often a job is tried, each time on a fresh engine, before it is reported as failed.
 const ATTEMPTS: usize = 3;
@@ -26,10 +26,6 @@ impl Pool {
 
     pub fn engine(&self) -> &Engine {
         &self.engine
-    }
-
-    pub fn identify(&self) -> Result<Identity, EngineError> {
-        self.run(Identity::of)?
     }
 
     fn take(&self) -> Result<Uci, EngineError> {

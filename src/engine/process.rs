@@ -8,14 +8,11 @@ use std::time::{Duration, Instant};
 use super::{Engine, EngineError};
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
-/// `info` lines are gathered for up to this long, since waking a thread for each disturbs the engine.
-const HOLD: Duration = Duration::from_millis(500);
 
 pub(super) struct Process {
     child: Child,
     input: ChildStdin,
-    output: Receiver<Vec<String>>,
-    unread: std::vec::IntoIter<String>,
+    output: Receiver<String>,
     pub timeout: Duration,
     _guard: Guard,
 }
@@ -26,29 +23,23 @@ impl Process {
         command.args(&engine.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let (mut child, guard) = Guard::spawn(&mut command)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let (sender, receiver) = mpsc::sync_channel(64);
+        let (sender, receiver) = mpsc::sync_channel(1024);
         std::thread::Builder::new().spawn(move || {
             let mut output = BufReader::with_capacity(1 << 16, output);
-            let (mut line, mut batch, mut sent) = (Vec::new(), Vec::new(), Instant::now());
+            let mut line = Vec::new();
             while output
                 .by_ref()
                 .take(MAX_LINE_BYTES)
                 .read_until(b'\n', &mut line)
                 .is_ok_and(|length| length > 0)
             {
-                batch.push(String::from_utf8_lossy(&line).trim().to_owned());
-                let can_wait = line.starts_with(b"info") && sent.elapsed() < HOLD;
-                line.clear();
-                if !can_wait {
-                    sent = Instant::now();
-                    if sender.send(std::mem::take(&mut batch)).is_err() {
-                        break;
-                    }
+                if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
+                    break;
                 }
+                line.clear();
             }
         })?;
-        let unread = Vec::new().into_iter();
-        Ok(Process { child, input, output: receiver, unread, timeout: engine.timeout, _guard: guard })
+        Ok(Process { child, input, output: receiver, timeout: engine.timeout, _guard: guard })
     }
 
     pub fn send(&mut self, line: &str) -> Result<(), EngineError> {
@@ -57,18 +48,12 @@ impl Process {
 
     /// The next line, provided that it comes within the time-out counted from `since`.
     pub fn receive(&mut self, since: Instant) -> Result<String, EngineError> {
-        loop {
-            if let Some(line) = self.unread.next() {
-                return Ok(line);
-            }
-            let hung = EngineError::Hung(self.timeout.as_secs_f64());
-            let Some(left) = self.timeout.checked_sub(since.elapsed()) else { return Err(hung) };
-            match self.output.recv_timeout(left) {
-                Ok(batch) => self.unread = batch.into_iter(),
-                Err(RecvTimeoutError::Timeout) => return Err(hung),
-                Err(RecvTimeoutError::Disconnected) => return Err(EngineError::Crashed),
-            }
-        }
+        let hung = || EngineError::Hung(self.timeout.as_secs_f64());
+        let left = self.timeout.checked_sub(since.elapsed()).ok_or_else(hung)?;
+        self.output.recv_timeout(left).map_err(|error| match error {
+            RecvTimeoutError::Timeout => hung(),
+            RecvTimeoutError::Disconnected => EngineError::Crashed,
+        })
     }
 }
 

@@ -20,27 +20,17 @@ pub(super) struct Search<'a> {
     /// Of the last block of a depth that had bounds, the lines that were given as exact before.
     /// Toga II ends most depths so: it marks every line with the bound of the newest.
     vouched: BTreeMap<u8, Block>,
-    pub deepest_seen: u8,
 }
 
 impl<'a> Search<'a> {
     pub fn new(position: &'a Chess, lines: usize) -> Self {
         let (current, complete, exact, vouched) = Default::default();
-        Search {
-            position,
-            width: lines.min(position.legal_moves().len()),
-            current,
-            complete,
-            exact,
-            vouched,
-            deepest_seen: 0,
-        }
+        Search { position, width: lines.min(position.legal_moves().len()), current, complete, exact, vouched }
     }
 
     /// Takes one line. A block counts only if it has the ranks in order, one depth and distinct
     /// legal moves; the last such block of a depth without bounds replaces earlier ones.
     pub fn push(&mut self, info: &Info) {
-        self.deepest_seen = self.deepest_seen.max(info.depth);
         let (depth, block, all_exact) = &mut self.current;
         if info.rank <= 1 {
             (*depth, *all_exact) = (info.depth, true);

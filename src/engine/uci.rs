@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::info::{self, Output};
+use shakmaty::{Position, uci::UciMove};
+
+use super::info::{self, Info, Output};
 use super::pass::Block;
 use super::process::Process;
 use super::query::Query;
@@ -127,8 +129,19 @@ impl Uci {
     }
 
     /// The most lines that the engine can value in one search.
-    pub fn most_lines(&self) -> usize {
+    fn most_lines(&self) -> usize {
         self.declared("MultiPV").map_or(1, |option| option.max.map_or(256, |max| max.clamp(1, 256) as usize))
+    }
+
+    /// Checks that the engine can value so many moves at once.
+    pub fn require_lines(&self, lines: usize) -> Result<(), EngineError> {
+        if self.most_lines() >= lines {
+            return Ok(());
+        }
+        Err(EngineError::Option(format!(
+            "{} cannot value {lines} moves at once (its MultiPV option is missing or too small), which the plan needs; use another engine",
+            self.name
+        )))
     }
 
     /// Makes the engine forget all earlier searches, and sets the rules for `query`.
@@ -147,30 +160,44 @@ impl Uci {
     }
 
     /// Searches to `depth`, and returns the best `lines` moves at each depth from 1.
-    ///
-    /// Only `bestmove` ends a search: `readyok` can come in the middle of one.
     pub fn search(&mut self, query: &Query, lines: usize, depth: u8) -> Result<Vec<Block>, EngineError> {
         let lines = lines.min(self.most_lines());
+        let mut search = Search::new(&query.position, lines);
+        self.go(query, lines, depth, |info| search.push(info))?;
+        search.finish(depth).map_err(EngineError::Answer)
+    }
+
+    /// The move that the engine would play, whatever it prints on the way.
+    pub fn best_move(&mut self, query: &Query, depth: u8) -> Result<UciMove, EngineError> {
+        self.go(query, 1, depth, |_| {})
+    }
+
+    /// Only `bestmove` ends a search: `readyok` can come in the middle of one.
+    fn go(
+        &mut self,
+        query: &Query,
+        lines: usize,
+        depth: u8,
+        mut hear: impl FnMut(&Info),
+    ) -> Result<UciMove, EngineError> {
         if self.declared("MultiPV").is_some() {
             self.set("MultiPV", &lines.to_string())?;
         }
         self.process.send(&format!("position {}\ngo depth {depth}", query.text))?;
-        let mut search = Search::new(&query.position, lines);
-        let mut since = Instant::now();
+        let (mut since, mut deepest) = (Instant::now(), 0);
         loop {
             match info::parse(&self.process.receive(since)?) {
                 Output::Line(info) => {
                     // Only a new depth is progress: an engine can hang and go on chattering.
-                    if search.deepest_seen < info.depth && info.depth <= depth {
-                        since = Instant::now();
+                    if deepest < info.depth && info.depth <= depth {
+                        (since, deepest) = (Instant::now(), info.depth);
                     }
-                    search.push(&info);
+                    hear(&info);
                 }
-                Output::BestMove(best) if best.is_some_and(|best| best.to_move(&query.position).is_ok()) => {
-                    return search.finish(depth).map_err(EngineError::Answer);
-                }
-                Output::BestMove(_) => {
-                    return Err(EngineError::Answer("its best move is not legal".to_owned()));
+                Output::BestMove(best) => {
+                    let legal = best.and_then(|best| best.to_move(&query.position).ok());
+                    let illegal = || EngineError::Answer("its best move is not legal".to_owned());
+                    return Ok(legal.ok_or_else(illegal)?.to_uci(query.position.castles().mode()));
                 }
                 Output::Other => {}
             }

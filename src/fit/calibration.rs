@@ -1,25 +1,18 @@
 //! A fit: a model of play at every rating, corrected and with error bars, for one engine and plan.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::correction::Correction;
-use super::evidence::{Evidence, Statistic};
+use super::agreement::Agreement;
+use super::evidence::Statistic;
 use super::noise::Noise;
 use super::predictor::Predictor;
-use super::{FitError, Method};
+use super::{FitError, Method, Recipe};
 use crate::analysis::{Judge, Rules, Side, Situation};
-use crate::games::{Pace, name, pool::Pool, source::Digest};
+use crate::games::{Pace, pool::Pool, source::Digest};
 use crate::model::Model;
-use crate::model::scores::{TESTS, Test};
-
-const LEAST_PLAYERS: usize = 4;
-const LEAST_TURNS: usize = 200;
-/// A few tiebreaks among classical games do a calibration no harm; a mixed collection does.
-const MOST_OF_OTHER_PACE: f64 = 0.05;
+use crate::model::scores::Test;
 
 /// What a player of each rating is expected to do, and how much real players vary.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,14 +30,18 @@ pub struct Fit {
     /// The figures of `validate`, if they were measured.
     pub(crate) validation: Option<serde_json::Value>,
     pub(crate) noise: Noises,
+    /// How often people match each second engine whose moves were recorded.
+    pub(crate) second_engines: BTreeMap<String, Agreement>,
     #[serde(flatten)]
     pub(crate) predictor: Predictor,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Noises {
-    pub headline: Noise,
-    pub tests: [Noise; TESTS],
+    pub classic: Noise,
+    /// Present if the predictor has an assistant.
+    pub ratios: Option<Noise>,
+    pub tests: BTreeMap<Test, Noise>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,49 +51,17 @@ pub(crate) struct Provenance {
     pub model: String,
     pub inputs: Vec<Digest>,
     pub players: usize,
+    /// Further players, who only taught the trait model.
+    pub background_players: usize,
     pub events: usize,
     pub games: usize,
     pub turns: usize,
     /// Digests of the players and events, so that `validate` can tell which the fit has seen.
-    seen: BTreeSet<String>,
+    pub(super) seen: BTreeSet<String>,
 }
 
-/// The sides that can calibrate a model, by player: named, rated, and with turns that count.
-pub(crate) fn rated<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Vec<Vec<&'a Side>> {
-    let mut players: IndexMap<usize, Vec<&Side>> = IndexMap::new();
-    for side in sides.into_iter().filter(|side| side.rating.is_some() && !side.turns.is_empty()) {
-        if let Some(player) = side.player_index {
-            players.entry(player).or_default().push(side);
-        }
-    }
-    players.into_values().collect()
-}
-
-/// Of values that mostly agree, the one that they agree on.
-fn median<T: Ord>(values: impl Iterator<Item = T>) -> T {
-    let mut values: Vec<T> = values.collect();
-    values.sort();
-    values.swap_remove(values.len() / 2)
-}
-
-fn common_pace(sides: &[&Side]) -> Result<Pace, FitError> {
-    let pace = median(sides.iter().map(|side| side.pace));
-    let others: Vec<_> = sides.iter().filter(|side| side.pace != pace).collect();
-    if others.len() as f64 <= MOST_OF_OTHER_PACE * sides.len() as f64 {
-        return Ok(pace);
-    }
-    Err(FitError::Unsuitable(format!(
-        "a fit holds for one time control, but the pace of {} games is not {pace}: that of {} is {}. Select with --event, or \
-         say what they all are with --time-control",
-        others.len(),
-        others[0].game.title(),
-        others[0].pace
-    )))
-}
-
-fn digests(side: &Side) -> [String; 2] {
-    let player = side.fide_id.map_or_else(|| name::key(&side.player), |id| id.to_string());
-    [format!("player {player}"), format!("event {}", side.event_key())]
+pub(super) fn digests(side: &Side) -> [String; 2] {
+    [format!("player {}", side.player_key()), format!("event {}", side.event_key())]
         .map(|label| blake3::hash(label.as_bytes()).to_hex()[..10].to_owned())
 }
 
@@ -113,56 +78,7 @@ impl Fit {
         judge: &Judge,
         rules: &Rules,
     ) -> Result<Fit, FitError> {
-        let players = rated(sides);
-        let mut sides = players.concat();
-        sides.sort_by_key(|side| side.game_index);
-        let turns = sides.iter().map(|side| side.turns.len()).sum();
-        if players.len() < LEAST_PLAYERS || turns < LEAST_TURNS {
-            return Err(FitError::TooLittle(format!(
-                "a calibration needs at least {LEAST_PLAYERS} rated players and {LEAST_TURNS} turns that count, and should have \
-                 hundreds of players; there are {} and {turns}",
-                players.len()
-            )));
-        }
-        let pace = common_pace(&sides)?;
-        let mut predictor = Predictor::train(model, method, &sides)?;
-        predictor.correction = Some(Correction::fit(&predictor, &sides));
-
-        let evidence = |sides: &Vec<&Side>| {
-            sides.iter().filter_map(|side| Some(Evidence::of(&predictor, side, side.rating?))).collect()
-        };
-        let evidence: Vec<Vec<Evidence>> = players.par_iter().map(evidence).collect();
-        let noise = |statistic: Statistic| {
-            Noise::fit(&evidence.iter().map(|games| statistic.terms(games)).collect::<Vec<_>>())
-        };
-        let hundreds = || sides.iter().filter_map(|side| side.rating).map(|rating| rating / 100.0);
-        Ok(Fit {
-            name: "unnamed".to_owned(),
-            judge: judge.clone(),
-            rules: rules.clone(),
-            pace,
-            pool: median(sides.iter().map(|side| Pool::of(&side.game))),
-            ratings: [
-                100.0 * hundreds().fold(f64::MAX, f64::min).floor(),
-                100.0 * hundreds().fold(0.0, f64::max).ceil(),
-            ],
-            provenance: Provenance {
-                program: concat!("touchstone ", env!("CARGO_PKG_VERSION")).to_owned(),
-                model: model.to_string(),
-                inputs: Vec::new(),
-                players: players.len(),
-                events: sides.iter().map(|side| side.event_key()).collect::<BTreeSet<_>>().len(),
-                games: sides.chunk_by(|a, b| a.game_index == b.game_index).count(),
-                turns,
-                seen: sides.iter().flat_map(|side| digests(side)).collect(),
-            },
-            validation: None,
-            noise: Noises {
-                headline: noise(Statistic::Headline),
-                tests: Test::ALL.map(|test| noise(Statistic::Test(test))),
-            },
-            predictor,
-        })
+        Recipe { model, method, judge, rules, background: &[] }.fit(sides)
     }
 
     /// The fit's name.
@@ -190,10 +106,23 @@ impl Fit {
         self.predictor.forecast(situation).at(rating)
     }
 
+    /// The statistic of the overall z.
+    pub(crate) fn headline(&self) -> Statistic {
+        if self.noise.ratios.is_some() { Statistic::Ratios } else { Statistic::Classic }
+    }
+
+    /// The headline, then every other statistic that it has.
+    pub(crate) fn statistics(&self) -> Vec<Statistic> {
+        let combined = self.noise.ratios.map(|_| Statistic::Ratios).into_iter().chain([Statistic::Classic]);
+        combined.chain(self.predictor.tests().iter().copied().map(Statistic::Test)).collect()
+    }
+
+    /// For the headline, the classic mean, or a test that the predictor has.
     pub(crate) fn noise(&self, statistic: Statistic) -> &Noise {
-        match statistic {
-            Statistic::Headline => &self.noise.headline,
-            Statistic::Test(test) => &self.noise.tests[test as usize],
+        match (statistic, &self.noise.ratios) {
+            (Statistic::Test(test), _) => &self.noise.tests[&test],
+            (Statistic::Ratios, Some(noise)) => noise,
+            _ => &self.noise.classic,
         }
     }
 

@@ -10,15 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::moments;
 use super::minimise::{Point, minimise};
-use super::predictor::Predictor;
-use crate::analysis::Side;
-use crate::model::scores::{Scores, TESTS};
+use super::recipe::Foreseen;
+use crate::model::scores::{COUNTS, Scores};
 use crate::model::strength;
 
 /// The last move before the usual time control, after which play changes.
 pub(crate) const LAST_EARLY_MOVE: u32 = 40;
 const TERMS: usize = 5;
-const UNKNOWNS: usize = TERMS * TESTS;
+const UNKNOWNS: usize = TERMS * COUNTS;
 /// A weak pull towards no correction, which keeps λ finite where a small sample has no data.
 const PRIOR: f64 = 1.0;
 
@@ -27,12 +26,23 @@ const PRIOR: f64 = 1.0;
 pub(crate) struct Correction([Scores; TERMS]);
 
 /// One turn, with its uncorrected probabilities.
-struct Prepared {
+struct Prepared<'a> {
     p: Vec<f64>,
-    scores: Vec<Scores>,
+    scores: &'a [Scores],
     played: usize,
     rating: f64,
     move_number: u32,
+}
+
+fn prepare<'a>((side, rating, forecasts): &'a Foreseen<'_>) -> Vec<Prepared<'a>> {
+    let turns = forecasts.iter().zip(&side.turns).map(|(forecast, turn)| Prepared {
+        p: forecast.uncorrected(*rating),
+        scores: &forecast.scores,
+        played: turn.played,
+        rating: *rating,
+        move_number: forecast.move_number,
+    });
+    turns.collect()
 }
 
 fn terms(rating: f64, move_number: u32) -> [f64; TERMS] {
@@ -59,29 +69,16 @@ impl Correction {
     }
 
     /// Finds λ by maximum likelihood, whose equations are that expected equals actual.
-    pub fn fit(predictor: &Predictor, sides: &[&Side]) -> Correction {
-        let prepare = |side: &&Side| -> Vec<_> {
-            let Some(rating) = side.rating else { return Vec::new() };
-            let forecasts = side.turns.iter().map(|turn| (predictor.forecast(&turn.situation), turn.played));
-            forecasts
-                .map(|(forecast, played)| Prepared {
-                    p: forecast.uncorrected(rating),
-                    scores: forecast.scores,
-                    played,
-                    rating,
-                    move_number: forecast.move_number,
-                })
-                .collect()
-        };
-        let games: Vec<Vec<_>> = sides.par_iter().map(prepare).collect();
+    pub(super) fn fit(games: &[&Foreseen<'_>]) -> Correction {
+        let games: Vec<Vec<_>> = games.par_iter().map(|game| prepare(game)).collect();
         let turns = games.iter().map(Vec::len).sum::<usize>() as f64;
         let unpack = |at: &DVector<f64>| {
-            Correction(std::array::from_fn(|term| std::array::from_fn(|test| at[term * TESTS + test])))
+            Correction(std::array::from_fn(|term| std::array::from_fn(|test| at[term * COUNTS + test])))
         };
         let evaluate = |at: DVector<f64>| {
             let correction = unpack(&at);
             let zero = (0.0, SVector::<f64, UNKNOWNS>::zeros(), SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros());
-            let of_game = |game: &Vec<Prepared>| {
+            let of_game = |game: &Vec<Prepared<'_>>| {
                 game.iter().fold(
                     zero,
                     |(cost, gradient, curvature), Prepared { p, scores, played, rating, move_number }| {
@@ -89,10 +86,10 @@ impl Correction {
                         correction.apply(&mut p, scores, *rating, *move_number);
                         let (terms, (mean, covariance)) = (terms(*rating, *move_number), moments(&p, scores));
                         let slope = SVector::from_fn(|k, _| {
-                            terms[k / TESTS] * (mean[k % TESTS] - scores[*played][k % TESTS])
+                            terms[k / COUNTS] * (mean[k % COUNTS] - scores[*played][k % COUNTS])
                         });
                         let bend = SMatrix::from_fn(|j, k| {
-                            terms[j / TESTS] * terms[k / TESTS] * covariance[(j % TESTS, k % TESTS)]
+                            terms[j / COUNTS] * terms[k / COUNTS] * covariance[(j % COUNTS, k % COUNTS)]
                         });
                         (cost - p[*played].ln(), gradient + slope, curvature + bend)
                     },

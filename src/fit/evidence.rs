@@ -1,86 +1,93 @@
-//! What one game says: each test's actual sum, and its mean and variance under a model.
+//! What one game says: each score's actual sum, and its moments under a model.
 
 use nalgebra::{SMatrix, SVector};
+use serde::Serialize;
 
-use super::predictor::{Forecast, Predictor};
-use crate::analysis::Side;
-use crate::model::scores::{Scores, TESTS, Test};
+use crate::model::scores::Test;
 
-/// One number for each test.
-pub(crate) type Sums = SVector<f64, TESTS>;
-type Covariance = SMatrix<f64, TESTS, TESTS>;
-
-/// Slopes in rating are taken over this many points either way.
-const ELO_STEP: f64 = 50.0;
+/// Each test's score, then the overall one.
+pub(crate) const MEASURES: usize = Test::ALL.len() + 1;
+pub(crate) const OVERALL: usize = Test::ALL.len();
+pub(crate) type Sums = SVector<f64, MEASURES>;
 
 /// The mean and covariance of the scores of a move drawn from `p`.
-pub(super) fn moments(p: &[f64], scores: &[Scores]) -> (Sums, Covariance) {
+pub(super) fn moments<const N: usize>(
+    p: &[f64],
+    scores: &[[f64; N]],
+) -> (SVector<f64, N>, SMatrix<f64, N, N>) {
     let mean = mean(p, scores);
-    let gaps = scores.iter().map(|&scores| Sums::from(scores) - mean);
+    let gaps = scores.iter().map(|&scores| SVector::from(scores) - mean);
     (mean, gaps.zip(p).map(|(gap, p)| gap * gap.transpose() * *p).sum())
 }
 
-pub(crate) fn mean(p: &[f64], scores: &[Scores]) -> Sums {
-    scores.iter().zip(p).map(|(&scores, p)| Sums::from(scores) * *p).sum()
+pub(crate) fn mean<const N: usize>(p: &[f64], scores: &[[f64; N]]) -> SVector<f64, N> {
+    scores.iter().zip(p).map(|(&scores, p)| SVector::from(scores) * *p).sum()
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Evidence {
     pub turns: usize,
     pub rating: f64,
+    pub event: String,
     pub actual: Sums,
     pub expected: Sums,
     /// As if turns were independent.
-    pub covariance: Covariance,
+    pub covariance: SMatrix<f64, MEASURES, MEASURES>,
+    /// The third central moments.
+    pub skew: Sums,
     /// The change in `expected` for each rating point.
     pub slope: Sums,
 }
 
-impl Evidence {
-    pub fn of(predictor: &Predictor, side: &Side, rating: f64) -> Evidence {
-        let mut evidence = Evidence { rating, ..Evidence::default() };
-        side.turns.iter().for_each(|turn| evidence.add(&predictor.forecast(&turn.situation), turn.played));
-        evidence
-    }
-
-    pub fn add(&mut self, forecast: &Forecast<'_>, played: usize) {
-        let (expected, covariance) = moments(&forecast.at(self.rating), &forecast.scores);
-        let [above, below] =
-            [ELO_STEP, -ELO_STEP].map(|step| mean(&forecast.at(self.rating + step), &forecast.scores));
-        self.turns += 1;
-        self.actual += Sums::from(forecast.scores[played]);
-        self.expected += expected;
-        self.covariance += covariance;
-        self.slope += (above - below) / (2.0 * ELO_STEP);
-    }
-}
-
 /// A sum whose distribution among real players is calibrated.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Statistic {
-    Test(Test),
     /// The mean of the classic tests' textbook z-scores.
-    Headline,
+    Classic,
+    /// Both likelihood ratios together.
+    #[serde(rename = "overall")]
+    Ratios,
+    #[serde(untagged)]
+    Test(Test),
 }
 
 /// One game's part in a statistic, signed so that more is stronger play.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Term {
+pub(crate) struct Term<'a> {
     pub turns: f64,
     pub rating: f64,
+    pub event: &'a str,
     /// Actual less expected.
     pub excess: f64,
     pub variance: f64,
+    /// The third central moment, where z allows for it, and otherwise 0.
+    pub skew: f64,
     pub slope: f64,
 }
 
 impl Statistic {
-    /// The terms of one player's games, without those in which no turn counts.
-    pub fn terms(self, games: &[Evidence]) -> Vec<Term> {
+    pub fn label(self) -> &'static str {
+        match self {
+            Statistic::Classic => "three classic tests",
+            Statistic::Ratios => "overall",
+            Statistic::Test(test) => test.label(),
+        }
+    }
+
+    /// Whether its scores depend on the model's own probabilities. The correction cannot centre
+    /// those, and a few unlikely moves give their sum a long upper tail.
+    pub fn is_ratio(self) -> bool {
+        matches!(self, Statistic::Ratios | Statistic::Test(Test::Occasional | Test::Critical))
+    }
+
+    /// The weight of each measure, for one player's games.
+    pub fn weights(self, games: &[Evidence]) -> Sums {
         let mut weights = Sums::zeros();
         match self {
             Statistic::Test(test) => weights[test as usize] = test.direction(),
-            Statistic::Headline => {
+            Statistic::Ratios => weights[OVERALL] = 1.0,
+            Statistic::Classic => {
                 for test in Test::CLASSIC {
                     let variance: f64 =
                         games.iter().map(|game| game.covariance[(test as usize, test as usize)]).sum();
@@ -89,13 +96,23 @@ impl Statistic {
                 }
             }
         }
-        let term = |game: &Evidence| Term {
-            turns: game.turns as f64,
-            rating: game.rating,
-            excess: weights.dot(&(game.actual - game.expected)),
-            variance: weights.dot(&(game.covariance * weights)),
-            slope: weights.dot(&game.slope),
-        };
-        games.iter().filter(|game| game.turns > 0).map(term).collect()
+        weights
+    }
+
+    /// The terms of one player's games, without those in which no turn counts.
+    pub fn terms(self, games: &[Evidence]) -> Vec<Term<'_>> {
+        let weights = self.weights(games);
+        let counted = games.iter().filter(|game| game.turns > 0);
+        counted
+            .map(|game| Term {
+                turns: game.turns as f64,
+                rating: game.rating,
+                event: &game.event,
+                excess: weights.dot(&(game.actual - game.expected)),
+                variance: weights.dot(&(game.covariance * weights)),
+                skew: if self.is_ratio() { weights.dot(&game.skew) } else { 0.0 },
+                slope: weights.dot(&game.slope),
+            })
+            .collect()
     }
 }

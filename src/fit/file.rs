@@ -5,6 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, PrettyFormatter};
 
+use super::noise::Noise;
 use super::predictor::Fitted;
 use super::{Fit, FitError};
 
@@ -55,12 +56,18 @@ impl Fit {
         {
             return Err(damaged(&"its parameters do not match its model"));
         }
-        if fit
-            .noise
+        let (noise, tests) = (&fit.noise, fit.predictor.tests());
+        if noise.ratios.is_some() != fit.predictor.assistant.is_some() || !noise.tests.keys().eq(tests) {
+            return Err(damaged(&"its error bars do not match its tests"));
+        }
+        let others = fit.second_engines.values().map(|agreement| &agreement.noise);
+        if !noise
             .tests
-            .iter()
-            .chain([&fit.noise.headline])
-            .any(|noise| noise.per_turn <= 0.0 || noise.correlation < 0.0)
+            .values()
+            .chain([&noise.classic])
+            .chain(&noise.ratios)
+            .chain(others)
+            .all(Noise::is_possible)
         {
             return Err(damaged(&"a variance is not positive"));
         }

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod agreement;
 mod calibration;
 mod choices;
 pub(crate) mod correction;
@@ -20,18 +21,21 @@ mod error;
 mod estimate;
 pub(crate) mod evidence;
 mod file;
+mod logit;
 mod minimise;
 pub(crate) mod noise;
 pub(crate) mod predictor;
+mod recipe;
+pub(crate) mod sheet;
 pub(crate) mod shipped;
 mod solve;
 pub(crate) mod surface;
 mod train;
 
 pub use calibration::Fit;
-pub(crate) use calibration::rated;
 pub use choices::Choices;
 pub use criterion::Method;
 pub use error::FitError;
 pub use estimate::{Bootstrap, Estimate};
+pub(crate) use recipe::{Recipe, rated};
 pub use solve::Status;

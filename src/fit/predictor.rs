@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::correction::Correction;
 use super::solve::{Line, Problem};
-use super::{Choices, FitError, Method, Status, train};
+use super::train::{self, Halves};
+use super::{Choices, FitError, Method, Status};
 use crate::analysis::{Side, Situation};
+use crate::model::assistance::Assistant;
 use crate::model::network::Ensemble;
-use crate::model::scores::{Scores, Test, scores};
+use crate::model::scores::{COUNTS, Scores, Test, scores};
 use crate::model::talk::Parameters;
 use crate::model::traits::Facts;
 use crate::model::{Model, Scale, Talk, Traits, strength};
@@ -36,12 +38,15 @@ pub(crate) enum Fitted {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Predictor {
     pub correction: Option<Correction>,
+    /// Without one there are no likelihood-ratio tests.
+    pub assistant: Option<Assistant>,
     pub model: Fitted,
 }
 
 impl Predictor {
-    /// Fits `model` to rated sides, as yet without a correction.
-    pub fn train(model: &Model, method: Method, sides: &[&Side]) -> Result<Predictor, FitError> {
+    /// Fits `model` to rated sides, as yet without a correction or an assistant.
+    pub fn train(model: &Model, method: Method, sides: &[&Side]) -> Result<(Predictor, Halves), FitError> {
+        let mut halves = Halves::default();
         let model = match model {
             Model::Talk(talk) => {
                 let choices = Choices::of(talk, sides);
@@ -54,7 +59,11 @@ impl Predictor {
                 }
             }
             Model::Traits(settings) if method == Method::Likelihood => {
-                Fitted::Traits { definition: settings.clone(), networks: train::train(settings, sides) }
+                halves = Halves::of(settings, sides);
+                Fitted::Traits {
+                    definition: settings.clone(),
+                    networks: train::train(settings, sides, &halves),
+                }
             }
             Model::Traits(_) => {
                 return Err(FitError::Unsuitable(
@@ -62,11 +71,15 @@ impl Predictor {
                 ));
             }
         };
-        Ok(Predictor { model, correction: None })
+        Ok((Predictor { model, correction: None, assistant: None }, halves))
     }
 
     pub fn stated(talk: Talk, parameters: Parameters) -> Predictor {
-        Predictor { model: Fitted::Stated { definition: talk, parameters }, correction: None }
+        Predictor {
+            model: Fitted::Stated { definition: talk, parameters },
+            correction: None,
+            assistant: None,
+        }
     }
 
     pub fn definition(&self) -> Model {
@@ -113,20 +126,30 @@ impl Predictor {
             {
                 &Test::CLASSIC
             }
+            _ if self.assistant.is_none() => &Test::ALL[..COUNTS],
             _ => &Test::ALL,
         }
     }
 
     /// Does the part of a prediction that is the same at every rating.
     pub fn forecast(&self, situation: &Situation) -> Forecast<'_> {
+        self.forecast_by(&|_| true, situation)
+    }
+
+    pub fn forecasts(&self, side: &Side) -> Vec<Forecast<'_>> {
+        side.turns.iter().map(|turn| self.forecast(&turn.situation)).collect()
+    }
+
+    /// The same, by those of the trait model's networks whose index is `chosen`.
+    pub(super) fn forecast_by(&self, chosen: &dyn Fn(usize) -> bool, situation: &Situation) -> Forecast<'_> {
         let inputs = match &self.model {
             Fitted::Talk { definition, .. } | Fitted::Stated { definition, .. } => {
                 definition.inputs(situation.spread())
             }
-            Fitted::Traits { networks, .. } => networks.odds(&Facts::of(situation)).into_flattened(),
+            Fitted::Traits { networks, .. } => networks.odds(chosen, &Facts::of(situation)).into_flattened(),
         };
         let mut scores = scores(situation.spread(), self.scale());
-        scores.iter_mut().for_each(|scores| scores[self.tests().len()..].fill(0.0));
+        scores.iter_mut().for_each(|scores| scores[self.tests().len().min(COUNTS)..].fill(0.0));
         Forecast { predictor: self, inputs, scores, move_number: situation.move_number() }
     }
 
@@ -145,7 +168,7 @@ impl Predictor {
 
 /// One turn, ready to be predicted at any rating.
 pub(crate) struct Forecast<'a> {
-    predictor: &'a Predictor,
+    pub(super) predictor: &'a Predictor,
     inputs: Vec<f64>,
     /// Zero in any test that the model cannot predict, so that the correction leaves it alone.
     pub scores: Vec<Scores>,

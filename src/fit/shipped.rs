@@ -2,7 +2,8 @@
 
 use super::Fit;
 use crate::analysis::Judge;
-use crate::model::Model;
+use crate::engine::Plan;
+use crate::model::{Model, assistance::Assistant};
 
 macro_rules! embedded {
     ($folder:literal, $extension:literal, $($name:literal),*) => {
@@ -37,6 +38,14 @@ pub(crate) fn fits_of(model: &str) -> impl Iterator<Item = Fit> {
     fit_names()
         .filter(move |name| name.splitn(3, '-').nth(2).unwrap_or(DEFAULT_MODEL) == model)
         .filter_map(Fit::shipped)
+}
+
+/// The assistant of the shipped fit whose plan is most like this one.
+pub(super) fn assistant(plan: &Plan) -> Option<Assistant> {
+    fits_of(DEFAULT_MODEL)
+        .find(|fit| fit.judge.plan.long.is_some() == plan.long.is_some())?
+        .predictor
+        .assistant
 }
 
 impl Fit {

@@ -3,12 +3,14 @@
 //! argmin's solvers need a pass over all turns for each step, where this takes hundreds of steps
 //! a pass. Each network trains on one thread from its own seed, so the thread count changes nothing.
 
+use std::collections::{BTreeSet, HashMap};
+
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::analysis::Side;
+use crate::analysis::{Side, Turn};
 use crate::model::network::{Ensemble, FLOORS, Network, UNITS, Units, output};
 use crate::model::traits::{FIRST_OF_HISTORY, Fact, Facts};
 use crate::model::{Traits, softmax, strength};
@@ -30,34 +32,54 @@ struct Example {
     strength: f32,
 }
 
-pub(super) fn train(settings: &Traits, sides: &[&Side]) -> Ensemble {
-    let examples: Vec<Example> = sides
-        .par_iter()
-        .flat_map_iter(|side| {
-            let strength = side.rating.map_or(0.0, strength) as f32;
-            side.turns.iter().map(move |turn| Example {
-                facts: Facts::of(&turn.situation),
-                played: turn.played,
-                strength,
-            })
-        })
-        .collect();
-    Ensemble(
-        (0..settings.members)
-            .into_par_iter()
-            .map(|seed| train_one(settings, &examples, seed as u64))
-            .collect(),
-    )
+/// Which network of each pair learns from which players.
+///
+/// Every player is unknown to half the networks. Their forecasts show what the model does on new
+/// players, which the error bars need, at no further cost.
+#[derive(Default)]
+pub(crate) struct Halves(Vec<HashMap<String, usize>>);
+
+impl Halves {
+    pub(super) fn of(settings: &Traits, sides: &[&Side]) -> Halves {
+        let players: BTreeSet<String> = sides.iter().map(|side| side.player_key()).collect();
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let split = |_| {
+            let mut players: Vec<String> = players.iter().cloned().collect();
+            players.shuffle(&mut random);
+            players.into_iter().zip([0, 1].into_iter().cycle()).collect()
+        };
+        Halves((0..settings.pairs).map(split).collect())
+    }
+
+    /// Whether the network of an index has not learnt from this side's player.
+    pub(super) fn blind_to(&self, side: &Side) -> impl Fn(usize) -> bool + use<> {
+        let teaches: Vec<_> = self.0.iter().map(|halves| halves.get(&side.player_key()).copied()).collect();
+        move |network| teaches[network / 2] != Some(network % 2)
+    }
 }
 
-fn train_one(settings: &Traits, examples: &[Example], seed: u64) -> Network {
+pub(super) fn train(settings: &Traits, sides: &[&Side], halves: &Halves) -> Ensemble {
+    let examples = |side: &&Side| {
+        let strength = side.rating.map_or(0.0, strength) as f32;
+        let example =
+            |turn: &Turn| Example { facts: Facts::of(&turn.situation), played: turn.played, strength };
+        (halves.blind_to(side), side.turns.iter().map(example).collect::<Vec<_>>())
+    };
+    let games: Vec<_> = sides.par_iter().map(examples).collect();
+    let network = |index: usize| {
+        let own = games.iter().filter(|(blind, _)| !blind(index)).flat_map(|(_, examples)| examples);
+        train_one(settings, own.collect(), index as u64)
+    };
+    Ensemble((0..2 * settings.pairs).into_par_iter().map(network).collect())
+}
+
+fn train_one(settings: &Traits, mut order: Vec<&Example>, seed: u64) -> Network {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut network = Network(
         (0..Network::ROWS).map(|_| std::array::from_fn(|_| random.random_range(-0.1..0.1))).collect(),
     );
     let [mut gradient, mut mean, mut square] = [(); 3].map(|()| vec![[0.0f32; UNITS]; Network::ROWS]);
-    let mut order: Vec<&Example> = examples.iter().collect();
-    let steps = (settings.epochs * examples.len().div_ceil(BATCH)) as f32;
+    let steps = (settings.epochs * order.len().div_ceil(BATCH)) as f32;
     // For each pass and not each step, so that it acts as a fixed prior, which more games outweigh.
     let decay = settings.weight_decay * settings.epochs as f32 / steps;
     let (mut step, mut unfilled) = (0.0, 1.0);

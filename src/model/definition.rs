@@ -26,8 +26,8 @@ impl ModelError {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Traits {
-    /// How many networks are trained, from different seeds, and averaged.
-    pub(crate) members: usize,
+    /// How many pairs of networks are averaged. The two of a pair each learn from half the players.
+    pub(crate) pairs: usize,
     pub(crate) epochs: usize,
     pub(crate) learning_rate: f32,
     pub(crate) weight_decay: f32,
@@ -69,9 +69,9 @@ impl Model {
     pub(crate) fn checked(self) -> Result<Model, ModelError> {
         match self {
             Model::Talk(talk) => talk.checked().map(Model::Talk),
-            Model::Traits(Traits { members: 1..=32, epochs: 1..=1000, learning_rate: 1e-6..=0.1, weight_decay: 0.0..=1000.0 }) => Ok(self),
+            Model::Traits(Traits { pairs: 1..=16, epochs: 1..=1000, learning_rate: 1e-6..=0.1, weight_decay: 0.0..=1000.0 }) => Ok(self),
             Model::Traits(_) => Err(ModelError(
-                "members must be 1 to 32, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 1000".to_owned(),
+                "pairs must be 1 to 16, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 1000".to_owned(),
             )),
         }
     }

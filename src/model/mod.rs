@@ -12,6 +12,7 @@
 //! # Ok::<(), touchstone::model::ModelError>(())
 //! ```
 
+pub(crate) mod assistance;
 mod curve;
 mod definition;
 mod dual;

@@ -74,13 +74,15 @@ pub(crate) fn output(sums: &Units, head: &Units) -> f32 {
 pub(crate) struct Ensemble(pub Vec<Network>);
 
 impl Ensemble {
-    /// Each move's base and slope.
-    pub fn odds(&self, facts: &Facts) -> Vec<[f64; 2]> {
+    /// Each move's base and slope, by the networks whose index is `chosen`.
+    pub fn odds(&self, chosen: &dyn Fn(usize) -> bool, facts: &Facts) -> Vec<[f64; 2]> {
         let mut odds = vec![[0.0; 2]; facts.moves().len()];
-        for network in &self.0 {
+        let networks = || (0..self.0.len()).filter(|&index| chosen(index)).map(|index| &self.0[index]);
+        let count = networks().count() as f64;
+        for network in networks() {
             for (odds, sums) in odds.iter_mut().zip(network.sums(facts)) {
                 for (part, row) in odds.iter_mut().zip([Network::BASE, Network::SLOPE]) {
-                    *part += f64::from(output(&sums, &network.0[row])) / self.0.len() as f64;
+                    *part += f64::from(output(&sums, &network.0[row])) / count;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! What each test counts for a move.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Scale;
 use crate::analysis::Spread;
@@ -11,22 +11,32 @@ pub(crate) const MAX_ERROR: f64 = 1.5;
 const MAX_SWING: f64 = 0.5;
 
 /// A sum over turns of a score of the move played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Test {
     MoveMatch,
     EqualValue,
     ScaledError,
     SwingCredit,
+    Occasional,
+    Critical,
 }
 
-pub(crate) const TESTS: usize = 4;
-/// A move's score in each test, in the order of [`Test::ALL`].
-pub(crate) type Scores = [f64; TESTS];
+/// The first so many tests count something that the engine's values alone decide.
+pub(crate) const COUNTS: usize = 4;
+/// A move's score in each of those tests.
+pub(crate) type Scores = [f64; COUNTS];
 
 impl Test {
-    pub const ALL: [Test; TESTS] = [Test::MoveMatch, Test::EqualValue, Test::ScaledError, Test::SwingCredit];
-    /// The tests that the headline z averages.
+    pub const ALL: [Test; 6] = [
+        Test::MoveMatch,
+        Test::EqualValue,
+        Test::ScaledError,
+        Test::SwingCredit,
+        Test::Occasional,
+        Test::Critical,
+    ];
+    /// The tests of the talk.
     pub const CLASSIC: [Test; 3] = [Test::MoveMatch, Test::EqualValue, Test::ScaledError];
 
     /// 1 if a higher sum is stronger play, and −1 if it is weaker.
@@ -40,6 +50,7 @@ impl Test {
             Test::MoveMatch | Test::EqualValue => [0.0, 1.0],
             Test::ScaledError => [0.0, MAX_ERROR],
             Test::SwingCredit => [-MAX_SWING, MAX_SWING],
+            Test::Occasional | Test::Critical => return [f64::MIN, f64::MAX],
         };
         per_turn.map(|bound| bound * turns as f64)
     }
@@ -50,6 +61,8 @@ impl Test {
             Test::EqualValue => "a move as good",
             Test::ScaledError => "total error",
             Test::SwingCredit => "credit for depth",
+            Test::Occasional => "engine-like moves",
+            Test::Critical => "at critical moments",
         }
     }
 }

@@ -8,7 +8,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::spreadsheet::{self, Row};
 use super::text::{bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::{Assessment, TestResult, Warning, null::NOTABLE_Z, scrutiny::Scrutiny};
+use crate::assess::{Assessment, Checked, LEAST_TURNS, SecondEngineResult, TestResult, Warning};
+use crate::assess::{null::NOTABLE_Z, scrutiny::Scrutiny};
+use crate::fit::agreement::LEAST_PLAYERS;
 use crate::model::scores::Test;
 
 /// Some hundreds of players can confirm odds up to about here, and no further.
@@ -21,7 +23,6 @@ pub(super) const LIMITS: [&str; 3] = [
      odd score high for that reason alone, so assess the player's other games too.",
     "Touchstone is not approved by FIDE, and its z is not the one that FIDE's thresholds refer to.",
 ];
-pub(super) const TESTS_NOTE: &str = "Less error is stronger play. Credit for depth rewards good moves that look worse at first; it is not part of the overall z.";
 pub(super) const FAR_BELOW: &str = "Play far below a rating can come from poor form, illness or a wrong rating, and also from losing on purpose.";
 
 pub(super) fn heading(assessment: &Assessment) -> String {
@@ -45,7 +46,7 @@ pub(super) fn heading(assessment: &Assessment) -> String {
 
 pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
     let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
-    parts.extend(assessment.z.map(|z| paragraph(&overall(z))));
+    parts.extend(overall(assessment).iter().chain(&second_engines(assessment)).map(|text| paragraph(text)));
     if !assessment.warnings.is_empty() {
         parts.push(assessment.warnings.iter().map(|warning| bullet(&warning.to_string())).collect());
     }
@@ -84,14 +85,58 @@ pub(super) fn level(assessment: &Assessment) -> String {
     format!("{}%", (assessment.confidence * 1e4).round() / 100.0)
 }
 
-pub(super) fn overall(z: f64) -> String {
+pub(super) fn second_engines(assessment: &Assessment) -> Vec<String> {
+    let describe = |SecondEngineResult { engine, turns, matches }: &SecondEngineResult| {
+        let found = format!("Matches with {engine}: {:.0} of {turns} moves.", matches.actual);
+        let Some((expected, [low, high])) = matches.expected.zip(matches.interval) else {
+            return format!(
+                "{found} To say how many to expect takes {LEAST_TURNS} moves, and a fit that knows this engine and depth: run \
+                 `analyze --second-engine` on the games of {LEAST_PLAYERS} or more rated players, then `calibrate`."
+            );
+        };
+        let z = matches.z.map(|z| format!(" (z = {z:.2})")).unwrap_or_default();
+        format!(
+            "{found} Players of this rating would average {expected:.0}, and {} of them would have between {low:.0} and {high:.0}{z}.",
+            level(assessment)
+        )
+    };
+    assessment.second_engines.iter().map(describe).collect()
+}
+
+pub(super) fn overall(assessment: &Assessment) -> Option<String> {
+    let z = assessment.z?;
+    let mut text = format!(
+        "Overall z = {z:.2}, where 0 is average for the rating and higher is more like an engine. {}",
+        rarity(z, assessment.checked.as_ref())
+    );
+    if let Some(classic) = assessment.classic_z.filter(|_| assessment.is_far_below()) {
+        text += &format!(
+            " The play was far below the rating: the three classic tests give z = {classic:.2}. {FAR_BELOW}"
+        );
+    }
+    Some(text)
+}
+
+pub(super) fn tests_note(assessment: &Assessment) -> String {
+    let plain = "Less error is stronger play. Credit for depth rewards good moves that look worse at first.";
+    match assessment.classic_z {
+        Some(classic) if assessment.tests.occasional.is_some() => format!(
+            "{plain} The first three tests together give z = {classic:.2}. The last two weigh each move by how much likelier it is \
+             from an engine than from a person of this rating, and they make up the overall z."
+        ),
+        Some(_) => format!("{plain} The first three tests make up the overall z."),
+        None => plain.to_owned(),
+    }
+}
+
+fn rarity(z: f64, checked: Option<&Checked>) -> String {
     let (side, tail) = (if z < 0.0 { "low" } else { "high" }, |z: f64| Normal::standard().sf(z.abs()));
     let one_in = |z: f64| {
         let odds = tail(z).recip();
         let unit = 10f64.powf((odds.log10().floor() - 1.0).max(0.0));
         (odds / unit).round() * unit
     };
-    let rarity = if z.abs() < 1.0 {
+    if z.abs() < 1.0 {
         "That is typical: two in three ordinary players score between -1 and 1.".to_owned()
     } else if z.abs() <= VALIDATED_Z {
         format!(
@@ -99,16 +144,16 @@ pub(super) fn overall(z: f64) -> String {
             one_in(z)
         )
     } else {
+        let observed = checked.filter(|_| z > 0.0).map(|Checked { player_events, highest_z }| {
+            format!(" In the {player_events} ordinary performances that it was checked on, the highest z was {highest_z:.2}.")
+        });
         format!(
             "Fewer than about 1 in {:.0} ordinary players score this {side}. Longer odds would be extrapolated: the fit has not been \
-             checked on enough players to confirm them.",
-            one_in(VALIDATED_Z)
+             checked on enough players to confirm them.{}",
+            one_in(VALIDATED_Z),
+            observed.unwrap_or_default()
         )
-    };
-    let caution = if z < -NOTABLE_Z { format!(" {FAR_BELOW}") } else { String::new() };
-    format!(
-        "Overall z = {z:.2}, where 0 is average for the rating and higher is closer to the engine. {rarity}{caution}"
-    )
+    }
 }
 
 pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
@@ -125,7 +170,7 @@ pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
 fn tests(assessment: &Assessment) -> String {
     let rows = assessment.tests.all().map(|(test, result)| test_row(test, result));
     table(&["test", "found", "expected", &format!("{} range", level(assessment)), "z"], "lrrrr", rows)
-        + &paragraph(TESTS_NOTE)
+        + &paragraph(&tests_note(assessment))
 }
 
 fn games(assessment: &Assessment) -> String {
@@ -200,16 +245,24 @@ pub(super) fn visibility(scrutiny: &Scrutiny) -> String {
             "These games could not have revealed assistance: even the engine's move at every turn would not reach z = {NOTABLE_Z}."
         );
     }
+    let (source, caveat) = match &scrutiny.assistant {
+        Some(engine) => (
+            format!("an engine like {engine}"),
+            "Less help than that would mostly stay unseen, unless it came at the hardest moments.",
+        ),
+        None => (
+            "the judging engine itself".to_owned(),
+            "That is the best case: another engine often chooses other moves, so its help could stay unseen at a much larger share.",
+        ),
+    };
     format!(
-        "To reach z = {NOTABLE_Z} in these games, an ordinary player would on average have to take {:.0}% of their moves from this very \
-         engine, at this depth. That is the best case. Another or a stronger engine often chooses other moves, so its help could stay \
-         unseen at a much larger share.",
+        "To pass z = {NOTABLE_Z} in these games half the time, an ordinary player would have to take {:.0}% of their moves from {source}. {caveat}",
         100.0 * scrutiny.least_visible_share
     )
 }
 
 pub(super) fn columns(assessment: &Assessment) -> Row {
-    let Assessment { player, fide_id, rating, games, turns, z, .. } = assessment;
+    let Assessment { player, fide_id, rating, games, turns, z, classic_z, .. } = assessment;
     let own = [
         ("player", json!(player)),
         ("fide_id", json!(fide_id)),
@@ -217,15 +270,16 @@ pub(super) fn columns(assessment: &Assessment) -> Row {
         ("games", json!(games)),
         ("turns", json!(turns)),
         ("z", json!(z)),
+        ("classic_z", json!(classic_z)),
     ];
-    let tests = assessment.tests.all().flat_map(|(test, result)| {
-        let [low, high] = [0, 1].map(|end| result.interval.map(|interval| interval[end]));
+    let tests = assessment.tests.slots().flat_map(|(test, result)| {
+        let [low, high] = [0, 1].map(|end| Some(result?.interval?[end]));
         let figures = [
-            ("actual", Some(result.actual)),
-            ("expected", result.expected),
+            ("actual", result.map(|result| result.actual)),
+            ("expected", result.and_then(|result| result.expected)),
             ("low", low),
             ("high", high),
-            ("z", result.z),
+            ("z", result.and_then(|result| result.z)),
         ];
         figures.map(|(figure, value)| {
             (format!("{}_{figure}", json!(test).as_str().unwrap_or_default()), json!(value))
@@ -245,13 +299,16 @@ pub(crate) fn write_csv(assessment: &Assessment, out: &mut dyn Write) -> io::Res
 
 #[cfg(test)]
 mod tests {
-    use super::overall;
+    use super::{Checked, rarity};
 
     #[test]
     fn odds_are_rounded_and_stop_where_validation_does() {
-        assert!(overall(0.4).contains("typical"));
-        assert!(overall(2.0).contains("1 in 44 ordinary players scores this high"));
-        assert!(overall(-2.5).contains("1 in 160 ordinary players scores this low"));
-        assert!(overall(7.0).contains("1 in 740") && overall(7.0).contains("extrapolated"));
+        assert!(rarity(0.4, None).contains("typical"));
+        assert!(rarity(2.0, None).contains("1 in 44 ordinary players scores this high"));
+        assert!(rarity(-2.5, None).contains("1 in 160 ordinary players scores this low"));
+        let beyond = rarity(7.0, Some(&Checked { player_events: 500, highest_z: 3.1 }));
+        assert!(
+            ["1 in 740", "extrapolated", "the 500 ordinary", "3.10"].iter().all(|part| beyond.contains(part))
+        );
     }
 }

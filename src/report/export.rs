@@ -107,7 +107,7 @@ impl Export<'_> {
                 ("swing", json!(swings[index])),
                 ("probability", json!(p.as_ref().map(|p| p[index]))),
             ];
-            let by_depth = (1..=spread.depth())
+            let by_depth = (1..=spread.deep_depth())
                 .map(|depth| (format!("value_{depth}"), json!(spread.at_depth(depth)[index])));
             cells.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(by_depth).collect()
         };

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::text::{bullet, count, optional, paragraph, table};
 use super::{assessment, spreadsheet};
+use crate::assess::reach;
 use crate::assess::screen::{Screened, Screening};
 
 /// The answer, a paragraph an item.
@@ -24,16 +25,18 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
     )];
     if far_below > 0 {
         summary.push(format!(
-            "{} scored below -{threshold}, which chance gives just as often. {}",
+            "{} scored below -{threshold} in the three classic tests, which chance gives just as often. {}",
             count(far_below, "player"),
             assessment::FAR_BELOW
         ));
     }
-    summary.extend(
-        screening.offset.map(|offset| {
-            format!("Listed ratings were moved by {offset:+.0} points, to the scale of the fit.")
-        }),
-    );
+    let error = screening
+        .offset_se
+        .map(|error| format!(" (give or take {:.0})", reach(0.95) * error))
+        .unwrap_or_default();
+    summary.extend(screening.offset.map(|offset| {
+        format!("Listed ratings were moved by {offset:+.0} points{error}, to the scale of the fit.")
+    }));
     summary
 }
 
@@ -50,8 +53,8 @@ pub(super) fn notes(screening: &Screening) -> Vec<String> {
     screening.notes.iter().cloned().chain(first.into_values()).collect()
 }
 
-pub(super) const HEADER: [&str; 9] =
-    ["player", "rating", "games", "moves", "matches", "expected", "z", "adjusted z", "notes"];
+pub(super) const HEADER: [&str; 10] =
+    ["player", "rating", "games", "moves", "matches", "expected", "classic z", "z", "adjusted z", "notes"];
 
 pub(super) fn row(player: &Screened) -> Vec<String> {
     let (assessment, matches) = (&player.assessment, &player.assessment.tests.move_match);
@@ -62,6 +65,7 @@ pub(super) fn row(player: &Screened) -> Vec<String> {
         assessment.turns.to_string(),
         matches.actual.to_string(),
         optional(matches.expected, 1),
+        optional(assessment.classic_z, 2),
         optional(assessment.z, 2),
         optional(player.adjusted_z, 2),
         assessment::codes(assessment),
@@ -79,7 +83,7 @@ pub(super) fn method(screening: &Screening) -> String {
 
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
-    parts.push(table(&HEADER, "lrrrrrrrl", screening.players.iter().map(row)));
+    parts.push(table(&HEADER, "lrrrrrrrrl", screening.players.iter().map(row)));
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
     parts.retain(|part| !part.is_empty());
@@ -90,7 +94,6 @@ pub(crate) fn write_csv(screening: &Screening, out: &mut dyn Write) -> io::Resul
     let row = |player: &Screened| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
-
         row
     };
     spreadsheet::write(&screening.players.iter().map(row).collect::<Vec<_>>(), true, out)

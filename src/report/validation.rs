@@ -1,11 +1,13 @@
 //! Validations and rankings of models, as text.
 
 use super::fit::falloff;
-use super::text::{optional, paragraph, percent, range, table};
-use crate::assess::null::Null;
+use super::text::{count, optional, paragraph, percent, range, table};
+use crate::assess::detection::Detection;
+use crate::assess::null::{NOTABLE_Z, Null};
 use crate::assess::ranking::Standing;
 use crate::assess::validation::Validation;
-use crate::fit::Status;
+use crate::fit::{Status, evidence::Statistic};
+use crate::model::scores::Test;
 
 fn points(interval: Option<[f64; 2]>) -> String {
     range(interval.map(|ends| ends.map(|share| 100.0 * share)), 1)
@@ -17,8 +19,8 @@ pub(crate) fn text(validation: &Validation) -> String {
         (None, folds) => format!("refitted in {} folds by event", folds.unwrap_or_default()),
     };
     let summary = format!(
-        "Model: {}, {how}. Scored on {} turns by {} players. Intervals are 95%, from a bootstrap by event.",
-        validation.model, validation.turns, validation.players
+        "Model: {}, {how}. Scored on {} turns by {} players; each of their {} player-events gives one z. Intervals are 95%, from a bootstrap by event.",
+        validation.model, validation.turns, validation.players, validation.player_events
     );
     let measures = [
         vec![
@@ -46,7 +48,8 @@ pub(crate) fn text(validation: &Validation) -> String {
     let by_games = validation.null_by_games.iter().filter(|(_, null)| null.players > 0);
     nulls.extend(by_games.map(|(games, null)| (format!("  {games}"), null)));
     nulls.extend(validation.null_by_test.iter().map(|(test, null)| (test.label().to_owned(), null)));
-    nulls.push(("overall, textbook".to_owned(), &validation.null_textbook));
+    nulls.extend(validation.null_by_second_engine.iter().map(|(engine, null)| (engine.clone(), null)));
+    nulls.push(("classic, textbook".to_owned(), &validation.null_textbook));
     let nulls = nulls.into_iter().map(|(name, null)| {
         let (mean, sd) = (
             [optional(null.mean, 2), range(null.mean_interval, 2)],
@@ -59,14 +62,43 @@ pub(crate) fn text(validation: &Validation) -> String {
         paragraph(&summary),
         table(&["measure", "value", "interval"], "lrr", measures),
         table(&["engine matches", "turns", "expected", "actual", "bias", "interval"], "lrrrrr", rates),
-        table(&["z", "players", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
+        table(&["z", "count", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
         paragraph(&format!(
             "The share of players above 2.5 is {} per cent, with 95% confidence; a standard normal gives 0.6.",
             points(validation.null.above_2_5_interval)
         )),
         falloff(&validation.falloff),
     ]
+    .into_iter()
+    .chain(validation.detection.iter().map(detection))
+    .collect::<Vec<_>>()
     .join("\n")
+}
+
+fn detection(found: &Detection) -> String {
+    let caption = format!(
+        "Per cent above z = {NOTABLE_Z}, of {} in which moves were replaced by those of {}. {}",
+        count(found.player_events, "player-event"),
+        found.engine,
+        if found.tests_fitted_on_it {
+            "The likelihood ratios were fitted on this engine."
+        } else {
+            "No test was fitted on this engine."
+        }
+    );
+    let mut columns = vec![Statistic::Ratios, Statistic::Classic];
+    columns.retain(|statistic| found.curve[0].caught.contains_key(statistic));
+    let heading = columns.iter().flat_map(|statistic| [statistic.label(), "interval"]);
+    let header: Vec<&str> =
+        ["assistance"].into_iter().chain(heading).chain(["match", "as good", "error"]).collect();
+    let rows = found.curve.iter().map(|point| {
+        let share = |statistic: Statistic| format!("{:.1}", 100.0 * point.caught[&statistic].share);
+        let combined =
+            columns.iter().flat_map(|&column| [share(column), points(point.caught[&column].interval)]);
+        let single = Test::CLASSIC.map(|test| share(Statistic::Test(test)));
+        [point.assistance.to_string()].into_iter().chain(combined).chain(single).collect()
+    });
+    paragraph(&caption) + &table(&header, &"lrrrrrrr"[..header.len()], rows)
 }
 
 pub(crate) fn ranking(standings: &[Standing]) -> String {

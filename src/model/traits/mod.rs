@@ -12,6 +12,8 @@ use shakmaty::{Role, Square};
 
 use crate::analysis::Situation;
 
+pub(super) use values::felt;
+
 /// Values are stored in units of 1/2048, which halves memory and hides rounding in logarithms.
 const UNIT: f32 = 2048.0;
 
@@ -40,8 +42,9 @@ macro_rules! traits {
 traits! {
     "position": Always, Advantage, Imbalance, HiddenAdvantage, Gap, ShallowGap, Choice, ShallowChoice, Stability,
         LegalMoves, MoveNumber, NearMoveForty, AfterMoveForty, Pieces, Pawns, Queens, Material, InCheck,
-        QuietMoves, Endangered, Opportunity;
+        QuietMoves, Endangered, Opportunity, KnowsLongLine;
     "deep value": DeepLoss[4], DeepBest[4], Error, Rank[5], LogRank, Tied;
+    "long line": LongMove, LongShare, LongCandidate, LongRefuted;
     "shallow value": ShallowLoss[6], ShallowBest[6], FirstError, FirstRank, WideRank;
     "value across depths": MeanLoss, LeastLoss, MostLoss, MeanShare, MeanRank;
     "rival moves": PieceLoss, BestOfPiece, PieceShare, SquareLoss, SquareShare, BestCapture;

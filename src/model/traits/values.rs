@@ -10,7 +10,7 @@ const DEPTHS: usize = 10;
 const NOTICEABLE: f64 = 0.08;
 
 /// Spreads out small losses and draws in large ones.
-pub(super) fn felt(loss: f64) -> f64 {
+pub(crate) fn felt(loss: f64) -> f64 {
     (loss / NOTICEABLE).ln_1p() / 2.0
 }
 
@@ -26,7 +26,7 @@ pub(super) fn losses(spread: &Spread, rung: usize) -> Vec<f64> {
     let depth = if rung < SHALLOW {
         (rung + 1).min(spread.wide_depth())
     } else {
-        (spread.depth() + rung + 1).saturating_sub(DEPTHS)
+        (spread.deep_depth() + rung + 1).saturating_sub(DEPTHS)
     };
     Scale::log().losses(spread.at_depth(depth)).collect()
 }
@@ -66,6 +66,7 @@ impl<'a> Ladder<'a> {
             felt(sorted.get(1).copied().unwrap_or(0.0))
         };
         facts.set(Trait::Always, 1);
+        facts.set(Trait::KnowsLongLine, spread.backing(0) > 0.0);
         facts.set(Trait::Advantage, worth(spread.best()));
         facts.set(Trait::Imbalance, worth(spread.best()).abs());
         facts.set(Trait::HiddenAdvantage, worth(spread.best()) - worth(first_best));
@@ -91,12 +92,18 @@ impl<'a> Ladder<'a> {
         let log_rank = |row: &[f64]| {
             (row.iter().filter(|&&other| other < row[index]).count() as f64).ln_1p() / 2.0 - 0.5
         };
-        if index < 5 {
-            facts.set_member(Trait::Rank, index, 1);
+        let spread = self.situation.spread();
+        let (rank, backing) = (spread.deep_rank(index), spread.backing(index));
+        if rank < 5 {
+            facts.set_member(Trait::Rank, rank, 1);
         }
+        facts.set(Trait::LongMove, index == 0 && backing > 0.0);
+        facts.set(Trait::LongShare, backing);
+        facts.set(Trait::LongCandidate, backing > 0.0);
+        facts.set(Trait::LongRefuted, rank == 0 && index > 0);
         facts.set(Trait::Error, own[DEPTHS - 1].min(2.0));
-        facts.set(Trait::LogRank, (index as f64).ln_1p() / 2.0 - 0.5);
-        facts.set(Trait::Tied, index > 0 && own[DEPTHS - 1] == 0.0);
+        facts.set(Trait::LogRank, (rank as f64).ln_1p() / 2.0 - 0.5);
+        facts.set(Trait::Tied, rank > 0 && own[DEPTHS - 1] == 0.0);
         facts.set(Trait::FirstError, own[0].min(2.0));
         facts.set(Trait::FirstRank, log_rank(&self.losses[0]));
         facts.set(Trait::WideRank, log_rank(&self.losses[SHALLOW - 1]));

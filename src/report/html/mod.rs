@@ -53,20 +53,24 @@ pub(crate) fn player(
             context! { cells => assessment::test_row(test, result), mark => result.z.map(place), from => place(-reach(found.confidence)) }
         })
         .collect();
-    let content = context! { found => Serde(found),
-           heading => assessment::heading(found),
-           answer => [Some(assessment::matches(found)), found.z.map(assessment::overall)].into_iter().flatten().collect::<Vec<_>>().join(" "),
-           level => assessment::level(found),
-           tests,
-           tests_note => assessment::TESTS_NOTE,
-           scrutiny => Serde(scrutiny),
-    robustness => scrutiny.map(assessment::robustness),
-           visibility => scrutiny.map(assessment::visibility),
-           boards => scrutiny.iter().flat_map(|scrutiny| &scrutiny.surprises).map(board).collect::<Vec<_>>(),
-           exclusions => assessment::exclusions(found, rules),
-           method => assessment::method(found),
-           judge => format!("{:#}", found.judge),
-       };
+    let answer: Vec<String> =
+        [assessment::matches(found)].into_iter().chain(assessment::overall(found)).collect();
+    let content = context! {
+        found => Serde(found),
+        heading => assessment::heading(found),
+        answer => answer.join(" "),
+        level => assessment::level(found),
+        tests,
+        tests_note => assessment::tests_note(found),
+        second_engines => assessment::second_engines(found),
+        scrutiny => Serde(scrutiny),
+        robustness => scrutiny.map(assessment::robustness),
+        visibility => scrutiny.map(assessment::visibility),
+        boards => scrutiny.iter().flat_map(|scrutiny| &scrutiny.surprises).map(board).collect::<Vec<_>>(),
+        exclusions => assessment::exclusions(found, rules),
+        method => assessment::method(found),
+        judge => format!("{:#}", found.judge),
+    };
     render("player.html", origin, content)
 }
 

@@ -1,0 +1,165 @@
+//! An engine behind the cache, which answers each question about a position at most once.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{AnalysisError, cache::Cache};
+use crate::engine::{Engine, EngineError, Identity, Question, pool::Pool, query::Query, uci::Uci};
+
+/// Hears how many of how many positions are searched.
+pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+pub(crate) struct Searcher {
+    pool: Pool,
+    cache: Cache,
+    identity: Identity,
+    /// Of the program's file, so that two builds are never confused even where they agree on the
+    /// fingerprint's few positions.
+    digest: String,
+    /// How many moves the engine must be able to value at once.
+    lines: usize,
+    /// Whether the engine has run, and so `identity` is more than the cache's memory of it.
+    confirmed: bool,
+}
+
+/// The answer for each position, or why the engine kept failing on it.
+pub(crate) struct Answers<T> {
+    pub outcomes: Vec<Result<T, EngineError>>,
+    /// How many were not in the cache.
+    pub searched: usize,
+}
+
+impl Searcher {
+    /// An engine that the cache knows is not started until a position needs it.
+    pub fn new(
+        engine: Engine,
+        lines: usize,
+        jobs: usize,
+        cache_folder: Option<&Path>,
+    ) -> Result<Searcher, AnalysisError> {
+        let (cache, pool) = (Cache::open(cache_folder)?, Pool::new(engine, jobs));
+        let known = cache.program(&stamp(pool.engine())?)?;
+        let confirmed = known.is_none();
+        let (identity, digest) = known.map_or_else(|| identify(&pool, &cache, lines), Ok)?;
+        Ok(Searcher { pool, cache, identity, digest, lines, confirmed })
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    pub fn path(&self) -> &Path {
+        self.pool.engine().path()
+    }
+
+    /// Asks the engine itself who it is: behind an unchanged wrapper script it may have changed.
+    pub fn confirm(&mut self) -> Result<(), AnalysisError> {
+        if !self.confirmed {
+            (self.identity, self.digest) = identify(&self.pool, &self.cache, self.lines)?;
+            self.confirmed = true;
+        }
+        Ok(())
+    }
+
+    fn shelf(&self, question: &impl Question) -> Result<i64, AnalysisError> {
+        let judge = json!({ "engine": self.identity, "plan": question });
+        self.cache.shelf(&json!([judge, self.digest, self.pool.engine().arguments]).to_string())
+    }
+
+    /// The cached answers. If any is missing, the engine has confirmed who it is.
+    pub fn look_up<Q: Question>(
+        &mut self,
+        question: &Q,
+        queries: &[&Query],
+    ) -> Result<Vec<Option<Q::Answer>>, AnalysisError> {
+        let shelf = self.shelf(question)?;
+        let found: Vec<Option<_>> =
+            queries.par_iter().map(|query| self.cache.get(shelf, &query.key())).collect::<Result<_, _>>()?;
+        if found.iter().any(Option::is_none) {
+            self.confirm()?;
+        }
+        if self.shelf(question)? == shelf { Ok(found) } else { self.look_up(question, queries) }
+    }
+
+    /// Searches the positions that [`Searcher::look_up`] has not `found`.
+    pub fn fill<Q: Question>(
+        &self,
+        question: &Q,
+        queries: &[&Query],
+        found: Vec<Option<Q::Answer>>,
+        progress: Progress<'_>,
+    ) -> Result<Answers<Q::Answer>, AnalysisError> {
+        let (shelf, done) = (self.shelf(question)?, AtomicUsize::new(0));
+        let absent: Vec<usize> = (0..found.len()).filter(|&index| found[index].is_none()).collect();
+        let outcomes: Vec<OnceLock<_>> =
+            found.into_iter().map(|found| found.map(Ok).map_or_else(OnceLock::new, OnceLock::from)).collect();
+        let work = |uci: &mut Uci, &index: &usize| match self.cache.get(shelf, &queries[index].key()) {
+            // Another run has searched it meanwhile. A cache that fails is reported on writing.
+            Ok(Some(answer)) => Ok(answer),
+            _ => question.ask(uci, queries[index]),
+        };
+        progress(0, absent.len());
+        self.pool.run_all(&absent, work, |job, outcome| -> Result<(), AnalysisError> {
+            if let Ok(answer) = &outcome {
+                self.cache.put(shelf, &queries[absent[job]].key(), answer)?;
+            }
+            outcomes[absent[job]].get_or_init(|| outcome);
+            progress(done.fetch_add(1, Relaxed) + 1, absent.len());
+            Ok(())
+        })?;
+        let outcomes = outcomes.into_iter().filter_map(OnceLock::into_inner).collect();
+        Ok(Answers { outcomes, searched: absent.len() })
+    }
+
+    pub fn answers<Q: Question>(
+        &mut self,
+        question: &Q,
+        queries: &[&Query],
+        progress: Progress<'_>,
+    ) -> Result<Answers<Q::Answer>, AnalysisError> {
+        let found = self.look_up(question, queries)?;
+        self.fill(question, queries, found, progress)
+    }
+
+    /// One answer. Several threads may ask at once, after [`Searcher::confirm`].
+    pub fn answer<Q: Question>(&self, question: &Q, query: &Query) -> Result<Q::Answer, AnalysisError> {
+        let shelf = self.shelf(question)?;
+        if let Some(answer) = self.cache.get(shelf, &query.key())? {
+            return Ok(answer);
+        }
+        let answer = self.pool.run(|uci| question.ask(uci, query))??;
+        self.cache.put(shelf, &query.key(), &answer)?;
+        Ok(answer)
+    }
+}
+
+/// Changes whenever the program's file, arguments or options do.
+fn stamp(engine: &Engine) -> Result<String, EngineError> {
+    let describe = || -> std::io::Result<String> {
+        let (path, file) = (engine.path().canonicalize()?, engine.path().metadata()?);
+        let modified =
+            file.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_nanos().to_string();
+        Ok(json!([path.to_string_lossy(), file.len(), modified, engine.arguments, engine.options])
+            .to_string())
+    };
+    describe().map_err(|error| EngineError::Start(engine.path().to_owned(), error))
+}
+
+fn identify(pool: &Pool, cache: &Cache, lines: usize) -> Result<(Identity, String), AnalysisError> {
+    let path = pool.engine().path();
+    let (identity, digest) = rayon::join(
+        || pool.run(|uci| uci.require_lines(lines).and_then(|()| Identity::of(uci))),
+        || {
+            std::fs::File::open(path)
+                .and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()))
+        },
+    );
+    let (identity, digest) =
+        (identity??, digest.map_err(|error| EngineError::Start(path.to_owned(), error))?.to_string());
+    cache.note_program(&stamp(pool.engine())?, &identity, &digest)?;
+    Ok((identity, digest))
+}

@@ -1,0 +1,60 @@
+//! The moves of a second engine, which never values anything.
+//!
+//! They answer how often a player should match that engine, and stand in for a cheat's in
+//! measuring what can be detected.
+
+use std::collections::BTreeSet;
+
+use super::searcher::{Progress, Searcher};
+use super::wanted::{Wanted, Work};
+use super::{AnalysisError, Corpus, Judge, Rules, Side};
+use crate::engine::BestMove;
+
+const BEFORE_DEPTH: &str = " at depth ";
+
+impl Corpus {
+    /// Adds the engine's move at each selected, analysed turn that is close enough to count under
+    /// `rules`. Returns the name under which the moves are stored.
+    pub(crate) fn consult(
+        &mut self,
+        searcher: &mut Searcher,
+        depth: u8,
+        rules: &Rules,
+        work: &mut Work,
+        progress: Progress<'_>,
+    ) -> Result<String, AnalysisError> {
+        searcher.confirm()?;
+        let name = format!("{}{BEFORE_DEPTH}{depth}", searcher.identity().name);
+        let wanted = Wanted::of(self, |record, _| {
+            let known = |ply: &usize| record.choices.get(&name).is_some_and(|moves| moves.contains_key(ply));
+            let close = record.selected_values().filter(|(_, values)| values.is_within(rules.max_advantage));
+            close.map(|(ply, _)| ply).filter(|ply| !known(ply)).collect()
+        });
+        let answers =
+            searcher.answers(&BestMove { best_move_at_depth: depth }, &wanted.queries(), progress)?;
+        wanted.deliver(answers, self, work, |record, ply, choice| {
+            record.choices.entry(name.clone()).or_default().extend(choice.map(|&choice| (ply, choice)));
+        });
+        Ok(name)
+    }
+}
+
+/// The second engines that have a move at any of these sides' turns.
+pub(crate) fn names<'a>(sides: impl IntoIterator<Item = &'a Side>) -> BTreeSet<&'a str> {
+    let turns = sides.into_iter().flat_map(|side| &side.turns);
+    turns.flat_map(|turn| &turn.choices).map(|(name, _)| name.as_str()).collect()
+}
+
+impl Judge {
+    /// Whether the second engine of this name is the judging engine, at whatever depth.
+    pub(crate) fn is_engine_of(&self, name: &str) -> bool {
+        name.rsplit_once(BEFORE_DEPTH).is_some_and(|(engine, _)| engine == self.engine.name)
+    }
+}
+
+impl Side {
+    /// The place in the spread of a second engine's move, if it has one at every turn that counts.
+    pub(crate) fn choices_of(&self, name: &str) -> Option<Vec<usize>> {
+        self.turns.iter().map(|turn| turn.choice_of(name)).collect()
+    }
+}

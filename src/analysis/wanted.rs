@@ -1,0 +1,65 @@
+//! The turns of a corpus that await an engine, with each position listed once.
+
+use indexmap::IndexMap;
+use shakmaty::Chess;
+
+use super::searcher::Answers;
+use super::{Corpus, record::Record};
+use crate::engine::query::Query;
+use crate::games::notation;
+
+/// What a run of the [`Analyzer`](super::Analyzer) did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Work {
+    /// Positions that the engine searched. A long line counts as one more.
+    pub searched: usize,
+    /// Positions found in the cache.
+    pub cached: usize,
+    /// Each turn on which the engine kept failing: the game, the move and the cause.
+    pub failures: Vec<String>,
+}
+
+/// For each position, the records and plies at which it occurs.
+pub(super) struct Wanted(IndexMap<String, (Query, Vec<(usize, usize)>)>);
+
+impl Wanted {
+    /// `plies` picks turns from a record, given the position before each of its moves.
+    pub fn of(corpus: &Corpus, plies: impl Fn(&Record, &[Chess]) -> Vec<usize>) -> Wanted {
+        let mut wanted = IndexMap::new();
+        for (index, record) in corpus.records.iter().enumerate() {
+            let positions = record.game.positions();
+            for ply in plies(record, &positions) {
+                let query = Query::after(&positions, &record.game.moves[..ply]);
+                wanted.entry(query.key()).or_insert((query, Vec::new())).1.push((index, ply));
+            }
+        }
+        Wanted(wanted)
+    }
+
+    pub fn queries(&self) -> Vec<&Query> {
+        self.0.values().map(|(query, _)| query).collect()
+    }
+
+    /// Hands each turn's answer to `store`, or `None` where the engine failed.
+    pub fn deliver<T>(
+        &self,
+        answers: Answers<T>,
+        corpus: &mut Corpus,
+        work: &mut Work,
+        store: impl Fn(&mut Record, usize, Option<&T>),
+    ) {
+        work.searched += answers.searched;
+        work.cached += self.0.len() - answers.searched;
+        for ((query, turns), outcome) in self.0.values().zip(answers.outcomes) {
+            for &(index, ply) in turns {
+                let record = &mut corpus.records[index];
+                store(record, ply, outcome.as_ref().ok());
+                if let Err(error) = &outcome {
+                    let (title, number) = (record.game.title(), notation::move_number(&query.position));
+                    work.failures.push(format!("{title}, move {number} (position {}): {error}", query.text));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The argument that names further games for the trait model to learn from.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::console::WrongCall;
+use super::input_args::warn_of_notices;
+use crate::analysis::{Corpus, Judge, Rules, Side};
+use crate::model::Model;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub(super) struct BackgroundArgs {
+    /// An analysis file of other players by the same engine under `screen`, from which the trait model also learns; may be repeated
+    #[arg(long, value_name = "FILE")]
+    background: Vec<PathBuf>,
+}
+
+impl BackgroundArgs {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.background.iter().map(PathBuf::as_path)
+    }
+
+    pub fn sides(&self, model: &Model, judge: &Judge, rules: &Rules) -> anyhow::Result<Vec<Side>> {
+        if self.background.is_empty() {
+            return Ok(Vec::new());
+        }
+        ensure!(
+            matches!(model, Model::Traits(_)),
+            WrongCall("--background is for the trait model only".to_owned())
+        );
+        let mut corpus = Corpus::read(&self.background)?;
+        warn_of_notices(&corpus);
+        let base = Judge { engine: judge.engine.clone(), plan: judge.plan.base() };
+        corpus.convert(&base.plan);
+        ensure!(
+            !corpus.needs_engine() && corpus.judge()?.is_some_and(|own| own.matches(&base)),
+            "the --background games must be analysis files by {base:#}; `touchstone analyze` makes them"
+        );
+        Ok(corpus.sides(rules))
+    }
+}

@@ -1,0 +1,66 @@
+//! Conditional logits with few weights, by maximum likelihood.
+
+use nalgebra::{DMatrix, DVector, SMatrix, SVector};
+use rayon::prelude::*;
+
+use super::minimise::{Point, minimise};
+use crate::model::softmax;
+
+/// A weak pull towards zero, which keeps a weight finite where a small sample has no data.
+const PRIOR: f64 = 1.0;
+/// Sums run over fixed chunks, in order, so that the number of threads changes nothing.
+const CHUNK: usize = 512;
+
+/// One choice: each option's fixed log-odds and its features, and the option that was taken.
+pub(super) struct Choice<const N: usize> {
+    pub options: Vec<(f64, [f64; N])>,
+    pub taken: usize,
+}
+
+pub(super) fn fit<const N: usize>(choices: &[Choice<N>]) -> [f64; N] {
+    let count = choices.len().max(1) as f64;
+    let evaluate = |at: DVector<f64>| {
+        let weights = SVector::<f64, N>::from_column_slice(at.as_slice());
+        let zero = (0.0, SVector::<f64, N>::zeros(), SMatrix::<f64, N, N>::zeros());
+        let add = |(cost, gradient, mut curvature): (f64, _, _), Choice { options, taken }: &Choice<N>| {
+            let features = |index: usize| SVector::from(options[index].1);
+            let odds = |index: usize| options[index].0 + weights.dot(&features(index));
+            let mut p: Vec<f64> = (0..options.len()).map(odds).collect();
+            let total = softmax(&mut p);
+            let mean: SVector<f64, N> = p.iter().enumerate().map(|(index, p)| features(index) * *p).sum();
+            for (index, p) in p.iter().enumerate() {
+                let gap = features(index) - mean;
+                curvature += gap * gap.transpose() * *p;
+            }
+            (cost + total - odds(*taken), gradient + mean - features(*taken), curvature)
+        };
+        let parts: Vec<_> = choices.par_chunks(CHUNK).map(|chunk| chunk.iter().fold(zero, add)).collect();
+        let prior = (PRIOR * weights.norm_squared() / 2.0, PRIOR * weights, PRIOR * SMatrix::identity());
+        let (cost, gradient, curvature): (_, _, SMatrix<f64, N, N>) =
+            parts.iter().fold(prior, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2));
+        Point {
+            cost: cost / count,
+            gradient: DVector::from_column_slice(gradient.as_slice()) / count,
+            curvature: DMatrix::from_column_slice(N, N, curvature.as_slice()) / count,
+            at,
+            detail: (),
+        }
+    };
+    let best = minimise(DVector::zeros(N), evaluate);
+    std::array::from_fn(|index| best.at[index])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weight_makes_up_what_the_fixed_odds_lack() {
+        let choice = |index: usize| Choice {
+            options: vec![(2f64.ln(), [1.0]), (0.0, [0.0])],
+            taken: usize::from(index.is_multiple_of(7)),
+        };
+        let [weight] = fit(&(0..70_000).map(choice).collect::<Vec<_>>());
+        assert!((weight - 3f64.ln()).abs() < 1e-3, "{weight}");
+    }
+}

@@ -1,0 +1,140 @@
+//! What a move says of assistance: how much likelier it is from an engine than from a person.
+//! See "The tests" in `docs/method.md`.
+//!
+//! The constants define the overall z. They were fixed on players that no validation figure uses,
+//! and changing one makes it another test, with another name.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::traits::felt;
+use super::{Scale, softmax};
+use crate::analysis::Spread;
+
+/// The share of moves that the test for occasional assistance supposes to be an engine's. A small
+/// one suits the faint signs of partial help, and larger shares are caught all the same.
+const OCCASIONAL_SHARE: f64 = 0.1;
+/// The test for critical moments supposes this share at a game's hardest turn, and half as much at
+/// the turn of this rank. The fall is gradual, since a cheat does not know the model's ranking.
+const CRITICAL_SHARE: f64 = 0.4;
+const CRITICAL_HALF_RANK: f64 = 4.0;
+/// The weight of the critical score in the overall one, beside the occasional score's 1.
+const CRITICAL_WEIGHT: f64 = 1.0 / 3.0;
+/// The rating whose choices serve as a cue: a shallow search misses much that strong people see.
+pub(crate) const STRONG_ELO: f64 = 2700.0;
+
+pub(crate) const CUES: usize = 10;
+const CUE_NAMES: [&str; CUES] = [
+    "loss",
+    "loss_one_depth_before",
+    "loss_two_and_three_depths_before",
+    "wide_loss",
+    "first",
+    "log_rank",
+    "strong_player",
+    "long_move",
+    "long_share",
+    "long_candidate",
+];
+pub(crate) type Cues = [f64; CUES];
+
+/// What hints at each move being a stronger engine's, given its probability for a strong person.
+pub(crate) fn cues(spread: &Spread, strong: &[f64]) -> Vec<Cues> {
+    let losses = |depth| Scale::log().losses(spread.at_depth(depth)).map(felt).collect::<Vec<_>>();
+    let deep = [0, 1, 2, 3].map(|back| losses(spread.deep_depth().saturating_sub(back)));
+    let wide = losses(spread.wide_depth());
+    let cues = |index: usize| {
+        let (rank, backing) = (spread.deep_rank(index), spread.backing(index));
+        [
+            deep[0][index],
+            deep[1][index],
+            deep[2][index].midpoint(deep[3][index]),
+            wide[index],
+            f64::from(rank == 0),
+            (rank as f64).ln_1p(),
+            strong[index].ln(),
+            f64::from(index == 0 && backing > 0.0),
+            backing,
+            f64::from(backing > 0.0),
+        ]
+    };
+    (0..strong.len()).map(cues).collect()
+}
+
+/// Where a stronger engine's move falls: a conditional logit on the cues.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub(crate) struct Assistant {
+    /// The second engine whose moves it was fitted on.
+    pub engine: String,
+    pub weights: Cues,
+}
+
+impl Assistant {
+    pub fn probabilities(&self, cues: &[Cues]) -> Vec<f64> {
+        let odds = |cues: &Cues| cues.iter().zip(self.weights).map(|(cue, weight)| cue * weight).sum();
+        let mut q: Vec<f64> = cues.iter().map(odds).collect();
+        softmax(&mut q);
+        q
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    engine: String,
+    weights: IndexMap<String, f64>,
+}
+
+impl From<Assistant> for Stored {
+    fn from(Assistant { engine, weights }: Assistant) -> Stored {
+        Stored { engine, weights: CUE_NAMES.map(str::to_owned).into_iter().zip(weights).collect() }
+    }
+}
+
+impl TryFrom<Stored> for Assistant {
+    type Error = String;
+
+    fn try_from(Stored { engine, mut weights }: Stored) -> Result<Assistant, String> {
+        let known = CUE_NAMES.map(|name| weights.shift_remove(name).unwrap_or_default());
+        match weights.first() {
+            Some((name, _)) => Err(format!("the cue {name} is unknown to this version; upgrade Touchstone")),
+            None => Ok(Assistant { engine, weights: known }),
+        }
+    }
+}
+
+/// A move's scores for occasional assistance, for assistance at critical moments, and overall.
+///
+/// `p` and `q` are its probabilities from a person and from an engine. `rank` is the turn's place
+/// in its game by expected error, from 1.
+pub(crate) fn ratio_scores(p: f64, q: f64, rank: usize) -> [f64; 3] {
+    let score = |share: f64| (1.0 - share + share * q / p).ln();
+    let occasional = score(OCCASIONAL_SHARE);
+    let critical = score(CRITICAL_SHARE / (1.0 + (rank as f64 / CRITICAL_HALF_RANK).powi(4)));
+    [occasional, critical, occasional + CRITICAL_WEIGHT * critical]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_two_scores_are_log_likelihood_ratios() {
+        let (p, q) = ([0.5, 0.3, 0.2], [0.1, 0.85, 0.05]);
+        for (test, rank) in [(0, 1), (1, 1), (1, 9)] {
+            let mean: f64 = p.iter().zip(q).map(|(&p, q)| p * ratio_scores(p, q, rank)[test].exp()).sum();
+            assert!((mean - 1.0).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn a_move_that_people_and_engines_both_find_says_nothing() {
+        assert_eq!(ratio_scores(0.9, 0.9, 1).map(|score| score.abs() < 1e-12), [true; 3]);
+    }
+
+    #[test]
+    fn a_rare_engine_move_counts_most_at_a_hard_turn() {
+        let [hard, easy] = [1, 20].map(|rank| ratio_scores(0.05, 0.8, rank));
+        assert!(hard[0] == easy[0] && hard[1] > 100.0 * easy[1] && hard[2] > easy[2] && easy[2] > 0.0);
+    }
+}

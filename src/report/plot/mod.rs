@@ -1,0 +1,81 @@
+//! Plots, as SVG: what they share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use super::file;
+use crate::assess::diagnostics::Diagnostics;
+
+const SIZE: (u32, u32) = (720, 520);
+const FONT: &str = "sans-serif";
+const INK: RGBColor = RGBColor(0, 90, 160);
+const MODEL: RGBColor = RGBColor(213, 94, 0);
+const GRID: RGBColor = RGBColor(228, 228, 228);
+
+type Svg = anyhow::Result<String>;
+type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+/// A folder that takes plots.
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn create(path: &Path) -> anyhow::Result<Folder> {
+        std::fs::create_dir_all(path)
+            .with_context(|| format!("cannot make the folder {}", path.display()))?;
+        Ok(Folder(path.to_owned()))
+    }
+
+    pub fn save(&self, name: &str, svg: Svg) -> anyhow::Result<()> {
+        Ok(file::write_text(&self.0.join(name), &svg.with_context(|| format!("cannot draw {name}"))?)?)
+    }
+
+    pub fn save_diagnostics(&self, diagnostics: &Diagnostics, model: &str) -> anyhow::Result<()> {
+        self.save("curve.svg", model::curve(diagnostics, model))?;
+        self.save("reliability.svg", model::reliability(diagnostics, model))
+    }
+}
+
+fn draw(title: &str, subtitle: &str, content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>) -> Svg {
+    let mut svg = String::new();
+    {
+        let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        page.fill(&WHITE)?;
+        content(&page.margin(10, 6, 6, 20).titled(title, (FONT, 22))?.titled(subtitle, (FONT, 15))?)?;
+        page.present()?;
+    }
+    Ok(svg)
+}
+
+/// A chart with labelled axes. A macro, because linear and logarithmic axes differ in type.
+macro_rules! chart {
+    ($canvas:expr, $x:expr, $x_label:expr, $y:expr, $y_label:expr) => {{
+        let mut chart = ChartBuilder::on($canvas)
+            .margin_top(8)
+            .x_label_area_size(48)
+            .y_label_area_size(72)
+            .build_cartesian_2d($x, $y)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc($x_label)
+            .y_desc($y_label)
+            .label_style((FONT, 16))
+            .max_light_lines(0)
+            .bold_line_style(GRID);
+        mesh.x_label_formatter(&|value| short(*value)).y_label_formatter(&|value| short(*value)).draw()?;
+        chart
+    }};
+}
+
+/// Four significant digits, without trailing zeros.
+fn short(value: f64) -> String {
+    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    if value.abs() < 1e-12 { "0".to_owned() } else { rounded.to_string() }
+}
+
+mod model;
+mod scores;
+
+pub(crate) use model::surface;
+pub(crate) use scores::{detection, field, null};
