@@ -29,6 +29,7 @@ pub mod analysis;
 pub mod assess;
 #[doc(hidden)]
 pub mod cli;
+mod compare;
 pub mod engine;
 pub mod fit;
 pub mod games;

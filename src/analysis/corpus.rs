@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::file::{self, Judge};
 use super::{AnalysisError, Notice, record::Record};
 use crate::engine::Plan;
-use crate::games::{Game, Players, pace};
+use crate::games::{Color, Game, Players, pace};
 
 /// Distinct games, each with whatever analysis it has.
 #[derive(Debug, Default)]
@@ -35,6 +35,11 @@ impl Corpus {
     /// The games.
     pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
         self.records.iter().map(|record| &record.game)
+    }
+
+    /// Each game with its selected sides.
+    pub(crate) fn selected(&self) -> impl Iterator<Item = (&Game, &[Color])> {
+        self.records.iter().map(|record| (&record.game, &record.wanted[..]))
     }
 
     /// Who plays in them.

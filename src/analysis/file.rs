@@ -82,6 +82,7 @@ pub(super) fn is_analysis(head: &[u8]) -> bool {
     head.trim_ascii_start().strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a game")]
 pub(super) enum Item {
     Header(Judge),
     Game(Record),
@@ -154,7 +155,7 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
         moves.push(uci.to_move(&position).map_err(|_| format!("the move {uci} at ply {ply} is illegal"))?);
         position.play_unchecked(moves[ply]);
     }
-    let game = Game { tags: line.tags.into_owned(), start, moves };
+    let game = Game::new(line.tags.into_owned(), start, moves);
     let positions = game.positions();
     let mut all = BTreeMap::new();
     for TurnLine { ply, wide, deep, long } in line.turns {

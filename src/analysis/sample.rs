@@ -52,10 +52,7 @@ impl Corpus {
         order.sort_by_key(|(place, _)| *place);
         order.truncate(count);
         let drawn: HashSet<Seat> = order.iter().flat_map(|(_, seats)| seats.iter().copied()).collect();
-        self.retain(|index, wanted| {
-            wanted.retain(|&color| drawn.contains(&(index, color)));
-            !wanted.is_empty()
-        });
+        self.keep_seats(&drawn);
         order.len()
     }
 

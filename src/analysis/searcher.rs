@@ -65,6 +65,11 @@ impl Searcher {
         Ok(())
     }
 
+    /// Ends the engine's processes until it is asked again.
+    pub fn rest(&self) {
+        self.pool.rest();
+    }
+
     fn shelf(&self, question: &impl Question) -> Result<i64, AnalysisError> {
         let judge = json!({ "engine": self.identity, "plan": question });
         self.cache.shelf(&json!([judge, self.digest, self.pool.engine().arguments]).to_string())

@@ -8,9 +8,14 @@ use std::collections::BTreeSet;
 use super::searcher::{Progress, Searcher};
 use super::wanted::{Wanted, Work};
 use super::{AnalysisError, Corpus, Judge, Rules, Side};
-use crate::engine::BestMove;
+use crate::engine::{BestMove, Limit};
 
-const BEFORE_DEPTH: &str = " at depth ";
+const BEFORE_LIMIT: &str = " at ";
+
+/// What a second engine's moves are stored under.
+pub(crate) fn name(engine: &str, limit: &str) -> String {
+    format!("{engine}{BEFORE_LIMIT}{limit}")
+}
 
 impl Corpus {
     /// Adds the engine's move at each selected, analysed turn that is close enough to count under
@@ -24,14 +29,14 @@ impl Corpus {
         progress: Progress<'_>,
     ) -> Result<String, AnalysisError> {
         searcher.confirm()?;
-        let name = format!("{}{BEFORE_DEPTH}{depth}", searcher.identity().name);
+        let name = name(&searcher.identity().name, &Limit::Depth(depth).to_string());
         let wanted = Wanted::of(self, |record, _| {
             let known = |ply: &usize| record.choices.get(&name).is_some_and(|moves| moves.contains_key(ply));
             let close = record.selected_values().filter(|(_, values)| values.is_within(rules.max_advantage));
             close.map(|(ply, _)| ply).filter(|ply| !known(ply)).collect()
         });
         let answers =
-            searcher.answers(&BestMove { best_move_at_depth: depth }, &wanted.queries(), progress)?;
+            searcher.answers(&BestMove::within(Limit::Depth(depth)), &wanted.queries(), progress)?;
         wanted.deliver(answers, self, work, |record, ply, choice| {
             record.choices.entry(name.clone()).or_default().extend(choice.map(|&choice| (ply, choice)));
         });
@@ -48,7 +53,7 @@ pub(crate) fn names<'a>(sides: impl IntoIterator<Item = &'a Side>) -> BTreeSet<&
 impl Judge {
     /// Whether the second engine of this name is the judging engine, at whatever depth.
     pub(crate) fn is_engine_of(&self, name: &str) -> bool {
-        name.rsplit_once(BEFORE_DEPTH).is_some_and(|(engine, _)| engine == self.engine.name)
+        name.rsplit_once(BEFORE_LIMIT).is_some_and(|(engine, _)| engine == self.engine.name)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Narrowing a corpus to the games and sides that the user asked for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
@@ -101,6 +101,14 @@ impl Corpus {
     pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &mut Vec<Color>) -> bool) {
         let mut indices = 0..;
         self.records.retain_mut(|record| indices.next().is_some_and(|index| keep(index, &mut record.wanted)));
+    }
+
+    /// Keeps these sides, each given with its game's index.
+    pub(crate) fn keep_seats(&mut self, seats: &HashSet<(usize, Color)>) {
+        self.retain(|index, wanted| {
+            wanted.retain(|&color| seats.contains(&(index, color)));
+            !wanted.is_empty()
+        });
     }
 
     /// Keeps every `count`th game, starting with number `shard`, which counts from 1.

@@ -31,6 +31,13 @@ impl Default for Rules {
     }
 }
 
+impl Rules {
+    /// Under these no turn counts.
+    pub(crate) fn none() -> Rules {
+        Rules { first_move: u32::MAX, ..Rules::default() }
+    }
+}
+
 /// How many turns do not count. Each is listed under the first reason that applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -108,6 +115,10 @@ impl Side {
     /// The turns that do not.
     pub fn excluded(&self) -> Exclusions {
         self.excluded
+    }
+
+    pub(crate) fn with_turns(&self, turns: Vec<Turn>) -> Side {
+        Side { game: self.game.clone(), player: self.player.clone(), turns, ..*self }
     }
 
     /// What tells players apart, from one corpus to another.

@@ -6,7 +6,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::null::NOTABLE_Z;
 use super::premises::{Premises, span};
-use super::{Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
+use super::rating::direct::Play;
+use super::{Checked, Elo, GameResult, SecondEngineResult, TestResult, Tests, Warning};
 use crate::analysis::{Exclusions, Judge, Rules, Side, second};
 use crate::fit::Fit;
 use crate::fit::evidence::{Evidence, Statistic};
@@ -44,6 +45,10 @@ pub struct Assessment {
     pub z: Option<f64>,
     /// The first three tests together. Positive is stronger play than expected.
     pub classic_z: Option<f64>,
+    /// The rating that the moves themselves suggest.
+    pub intrinsic: Option<Elo>,
+    /// Whether that is outside the fit's ratings.
+    pub intrinsic_is_extrapolated: bool,
     /// How far the fit was checked, if it was.
     pub checked: Option<Checked>,
     /// The share of players that the intervals cover.
@@ -162,8 +167,14 @@ impl Assessment {
         let overall = |statistic: Statistic| {
             Some(noise(statistic)?.z(&statistic.terms(&games))).filter(|z| z.is_finite() && !withheld(true))
         };
-        let classic = Statistic::Classic.terms(&games);
-        let surplus = total_excess(&classic) / classic.iter().map(|term| term.slope).sum::<f64>();
+        let intrinsic = match *basis {
+            Basis::Fit(fit, _) if fit.judge.matches(judge) => {
+                Play::new(fit, &sides).rating().map(|elo| (elo, fit.covers(elo.rating)))
+            }
+            _ => None,
+        };
+        let strength = Statistic::Strength.terms(&games);
+        let surplus = total_excess(&strength) / strength.iter().map(|term| term.slope).sum::<f64>();
         let second_engines = second::names(sides.iter().copied()).into_iter().map(|engine| {
             let mut result = second_engine(engine, &sides, &sheets, fit, premises);
             result.matches = shown(result.matches);
@@ -178,6 +189,8 @@ impl Assessment {
             turns,
             z: fit.and_then(|fit| overall(fit.headline())),
             classic_z: overall(Statistic::Classic),
+            intrinsic: intrinsic.map(|(elo, _)| elo),
+            intrinsic_is_extrapolated: intrinsic.is_some_and(|(_, covered)| !covered),
             checked: fit.and_then(checked),
             confidence: premises.confidence,
             offset: premises.offset.unwrap_or_default(),

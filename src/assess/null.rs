@@ -14,7 +14,7 @@ pub(crate) const NOTABLE_Z: f64 = 2.5;
 
 /// The 95% interval of a statistic over items whose events are drawn with replacement. Players
 /// of one event share games and conditions, so they are not independent of each other.
-pub(super) fn interval<T: Copy>(items: &[(&str, T)], statistic: impl Fn(&[T]) -> f64) -> Option<[f64; 2]> {
+pub(crate) fn interval<T: Copy>(items: &[(&str, T)], statistic: impl Fn(&[T]) -> f64) -> Option<[f64; 2]> {
     let mut events: IndexMap<&str, Vec<T>> = IndexMap::new();
     items.iter().for_each(|&(event, item)| events.entry(event).or_default().push(item));
     if events.len() < LEAST_EVENTS {

@@ -61,7 +61,7 @@ impl Simulation<'_> {
     fn game(&self, number: usize, [white, black]: [&Contestant; 2]) -> Result<Game, AnalysisError> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(number as u64);
-        let mut game = Game { tags: Tags::new(), start: Chess::default(), moves: Vec::new() };
+        let mut game = Game::new(Tags::default(), Chess::default(), Vec::new());
         let mut assisted = Vec::new();
         let winner = loop {
             let (ply, positions) = (game.plies(), game.positions());

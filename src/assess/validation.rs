@@ -11,6 +11,7 @@ use super::detection::{self, Detection, Outcomes};
 use super::diagnostics::{Diagnostics, Falloff};
 use super::folds;
 use super::null::Null;
+use super::rating::accuracy::{Accuracy, Sample};
 use super::trial::{MatchRate, Trial, match_rates, rate};
 use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
@@ -40,6 +41,7 @@ struct Scored {
     second_z: Vec<(String, f64)>,
     outcomes: IndexMap<String, Outcomes>,
     assistant: Option<String>,
+    intrinsic: Option<Sample>,
     seen: bool,
 }
 
@@ -98,6 +100,7 @@ impl Scored {
                 detection::outcomes(fit, &statistics, &sheets, &games)
             },
             z: scores,
+            intrinsic: Sample::of(fit, sides),
             assistant: fit.predictor.assistant.as_ref().map(|assistant| assistant.engine.clone()),
             seen: sides.iter().any(|side| fit.has_seen(side)),
             games,
@@ -136,6 +139,7 @@ pub(crate) struct Validation {
     pub null_by_test: IndexMap<Statistic, Null>,
     pub null_by_second_engine: IndexMap<String, Null>,
     pub detection: Vec<Detection>,
+    pub intrinsic: Accuracy,
     pub falloff: Vec<Falloff>,
     #[serde(skip)]
     pub diagnostics: Diagnostics,
@@ -204,6 +208,10 @@ impl Validation {
             scored.iter().flat_map(|scored| &scored.second_z).map(|(name, _)| name).collect();
         let outcomes: Vec<_> =
             scored.iter().map(|scored| (scored.trial.event.as_str(), &scored.outcomes)).collect();
+        let samples: Vec<_> = scored
+            .iter()
+            .filter_map(|scored| Some((scored.trial.event.as_str(), scored.intrinsic?)))
+            .collect();
         let assistants: Vec<&str> = scored.iter().filter_map(|scored| scored.assistant.as_deref()).collect();
         Validation {
             model: model.to_string(),
@@ -238,6 +246,7 @@ impl Validation {
                 .map(|engine| (engine.clone(), second_z(engine)))
                 .collect(),
             detection: detection::summarise(&statistics, &outcomes, &assistants),
+            intrinsic: Accuracy::of(&samples),
             falloff: diagnostics.falloff(),
             diagnostics,
             z_scores: scored.iter().filter_map(|scored| scored.headline_z()).collect(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde_json::json;
 
+use super::facet_args::FacetArgs;
 use super::second_args::SecondArgs;
 use super::{Console, WrongCall, console, engine_args::EngineArgs, input_args::InputArgs};
 use crate::analysis::Rules;
@@ -35,6 +36,8 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
+    facets: FacetArgs,
+    #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
     second: SecondArgs,
@@ -58,6 +61,14 @@ impl Args {
         self.input.protect(&self.output)?;
         self.second.engine()?;
         let mut corpus = self.input.load()?;
+        ensure!(
+            !self.facets.names_turns(),
+            WrongCall(
+                "`analyze` takes whole games; give --only for a phase, standing or attack to `rate`"
+                    .to_owned()
+            )
+        );
+        self.facets.select(&mut corpus)?;
         if let Some(players) = self.sample {
             let drawn = corpus.keep_sample(players, self.sample_games, self.seed);
             ensure!(

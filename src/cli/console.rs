@@ -72,17 +72,18 @@ pub(super) fn warn_of_unusable(sides: &[Side]) {
 /// A bar with the time left on a terminal, and a line a minute in a log.
 pub(super) struct Progress {
     bar: ProgressBar,
-    unit: &'static str,
+    unit: String,
     last_logged: Mutex<Instant>,
 }
 
 impl Progress {
-    pub fn new(unit: &'static str) -> Progress {
+    pub fn new(unit: impl AsRef<str>) -> Progress {
+        let unit = printable(unit.as_ref());
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
             .expect("the template is valid");
         let bar = ProgressBar::no_length()
             .with_style(style)
-            .with_message(unit)
+            .with_message(unit.clone())
             .with_finish(ProgressFinish::AndClear);
         Progress { bar, unit, last_logged: Mutex::new(Instant::now()) }
     }

@@ -1,13 +1,12 @@
 //! The arguments that say which engine to run, and how.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 
 use super::console::{self, Progress};
-use crate::analysis::{Analyzer, Corpus, Judge, Work, searcher::Searcher};
+use super::run_args::RunArgs;
+use crate::analysis::{Analyzer, Corpus, Judge, Work};
 use crate::engine::{Engine, EngineError, Plan};
 
 #[derive(clap::Args)]
@@ -19,21 +18,14 @@ pub(super) struct EngineArgs {
     /// How positions are searched: screen, full, or full-N for depth N [default: the input's plan, or screen]
     #[arg(long, value_name = "NAME")]
     plan: Option<Plan>,
-    /// Engine processes to run at once [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
-    /// The folder for analysed positions [default: touchstone in the user's cache folder]
-    #[arg(long, value_name = "DIR", env = "TOUCHSTONE_CACHE")]
-    cache: Option<PathBuf>,
     /// A UCI option for the engine; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     engine_option: Vec<(String, String)>,
     /// A command-line argument for the engine; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     engine_arg: Vec<String>,
-    /// Restart an engine that reaches no new depth for this long
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    engine_timeout: Duration,
+    #[command(flatten)]
+    pub run: RunArgs,
 }
 
 fn option(text: &str) -> Result<(String, String), &'static str> {
@@ -41,20 +33,14 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds from 0.001 to 1000000")
-}
-
 impl EngineArgs {
-    pub fn jobs(&self) -> usize {
-        self.jobs
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    pub fn new(engine: Option<PathBuf>, plan: Option<Plan>, run: RunArgs) -> EngineArgs {
+        EngineArgs { engine, plan, engine_option: Vec::new(), engine_arg: Vec::new(), run }
     }
 
     pub fn engine(&self) -> Result<Engine, EngineError> {
         let mut engine =
-            self.engine.as_ref().map_or_else(Engine::find, Engine::at)?.timeout(self.engine_timeout);
+            self.engine.as_ref().map_or_else(Engine::find, Engine::at)?.timeout(self.run.engine_timeout);
         engine = self.engine_arg.iter().fold(engine, Engine::argument);
         Ok(self.engine_option.iter().fold(engine, |engine, (name, value)| engine.option(name, value)))
     }
@@ -62,17 +48,7 @@ impl EngineArgs {
     /// `earlier` is the judge of any analysis that new values must join.
     pub fn analyzer(&self, earlier: Option<&Judge>) -> anyhow::Result<Analyzer> {
         let plan = self.plan.clone().or(earlier.map(|judge| judge.plan.clone())).unwrap_or_else(Plan::screen);
-        Ok(Analyzer::new(self.engine()?, plan, self.jobs(), Some(&self.cache()?))?)
-    }
-
-    fn cache(&self) -> anyhow::Result<PathBuf> {
-        let cache = self.cache.clone().or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
-        cache.context("this user has no cache folder; name one with --cache DIR")
-    }
-
-    /// Another engine than the judge, with the same jobs, cache and time-out.
-    pub fn other(&self, engine: Engine, lines: usize) -> anyhow::Result<Searcher> {
-        Ok(Searcher::new(engine.timeout(self.engine_timeout), lines, self.jobs(), Some(&self.cache()?))?)
+        Ok(Analyzer::new(self.engine()?, plan, self.run.jobs(), Some(&self.run.cache()?))?)
     }
 
     /// Analyses what the corpus lacks, if anything, and says who valued its moves.

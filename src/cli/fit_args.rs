@@ -37,6 +37,15 @@ pub(super) fn require_match(fit: &Fit, judge: &Judge) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub(super) fn require_covered(fit: &Fit, ratings: &[u16]) -> anyhow::Result<()> {
+    let [low, high] = fit.ratings;
+    ensure!(
+        ratings.iter().all(|&rating| fit.covers(rating.into())),
+        WrongCall(format!("the fit covers ratings from {low} to {high} only"))
+    );
+    Ok(())
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct BasisArgs {

@@ -4,9 +4,11 @@ mod analyze;
 mod assess;
 mod background_args;
 mod calibrate;
+mod compare;
 mod console;
 mod engine_args;
 mod export;
+mod facet_args;
 mod fit;
 mod fit_args;
 mod games;
@@ -14,8 +16,10 @@ mod input_args;
 mod model_args;
 mod predict;
 mod rank;
+mod rate;
 mod report_args;
 mod rule_args;
+mod run_args;
 mod screen;
 mod second_args;
 mod simulate;
@@ -42,6 +46,8 @@ struct Cli {
 enum Command {
     Assess(assess::Args),
     Screen(screen::Args),
+    Rate(rate::Args),
+    Compare(compare::Args),
     Games(games::Args),
     Analyze(analyze::Args),
     Predict(predict::Args),
@@ -60,6 +66,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Assess(args) => args.run(console),
         Command::Screen(args) => args.run(console),
+        Command::Rate(args) => args.run(console),
+        Command::Compare(args) => args.run(console),
         Command::Games(args) => args.run(console),
         Command::Analyze(args) => args.run(console),
         Command::Predict(args) => args.run(console),

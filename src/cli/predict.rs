@@ -32,8 +32,7 @@ impl Args {
         } else {
             start::from_fen(&self.fen, false)
         };
-        let mut game =
-            Game { tags: Tags::new(), start: start.map_err(|error| error.to_string())?, moves: Vec::new() };
+        let mut game = Game::new(Tags::default(), start.map_err(|error| error.to_string())?, Vec::new());
         let mut position = game.start.clone();
         for word in self.moves.split_whitespace() {
             let text = match notation::classify(word).1 {

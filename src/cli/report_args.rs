@@ -12,7 +12,7 @@ pub(super) struct ReportArgs {
     /// Also write a report: one HTML file that works offline
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
-    /// Also write the figures as CSV, a row for each player
+    /// Also write the figures as CSV
     #[arg(long, value_name = "FILE.csv")]
     csv: Option<PathBuf>,
 }

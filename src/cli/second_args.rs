@@ -37,7 +37,7 @@ impl SecondArgs {
         work: &mut Work,
     ) -> anyhow::Result<Option<String>> {
         let Some(engine) = self.engine()? else { return Ok(None) };
-        let (mut searcher, progress) = (judge.other(engine, 1)?, Progress::new("positions"));
+        let (mut searcher, progress) = (judge.run.searcher(engine, 1)?, Progress::new("positions"));
         let earlier = work.failures.len();
         let name = corpus
             .consult(&mut searcher, self.second_depth, rules, work, &|done, all| progress.set(done, all))?;

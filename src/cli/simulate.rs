@@ -9,7 +9,7 @@ use super::console::{Console, Progress, WrongCall};
 use super::engine_args::EngineArgs;
 use super::fit_args;
 use crate::assess::simulate::{Contestant, Simulation};
-use crate::engine::{BestMove, Engine, pool::Pool};
+use crate::engine::{BestMove, Engine, Limit, pool::Pool};
 use crate::games::write::to_pgn;
 use crate::report::{file, text::count};
 
@@ -72,24 +72,19 @@ impl Args {
         analyzer.confirm()?;
         let fit = fit_args::best_for(&fits, analyzer.judge());
         fit_args::require_match(fit, analyzer.judge())?;
-        let [low, high] = fit.ratings;
-        ensure!(
-            self.ratings.iter().all(|&rating| fit.covers(rating.into())),
-            WrongCall(format!("the fit covers ratings from {low} to {high} only"))
-        );
+        fit_args::require_covered(fit, &self.ratings)?;
 
         let helper = self.assistant.as_ref().map_or_else(|| self.engine.engine(), Engine::at)?;
         let assistant =
-            (Pool::new(helper, self.engine.jobs()), BestMove { best_move_at_depth: self.assistant_depth });
+            (Pool::new(helper, self.engine.run.jobs()), BestMove::within(Limit::Depth(self.assistant_depth)));
         let simulation = Simulation { analyzer: &analyzer, fit, assistant, seed: self.seed };
         let contestants = self.contestants();
         let number = self.games.map_or(contestants.len() * (contestants.len() - 1), |games| games as usize);
-        let (threads, progress) = (
-            rayon::ThreadPoolBuilder::new().num_threads(self.engine.jobs()).build()?,
-            Progress::new("games"),
-        );
-        let games = threads
-            .install(|| simulation.play(&contestants, number, &|done, all| progress.set(done, all)))?;
+        let progress = Progress::new("games");
+        let games = self
+            .engine
+            .run
+            .with_jobs(|| simulation.play(&contestants, number, &|done, all| progress.set(done, all)))??;
         drop(progress);
         file::write_text(&self.output, &games.iter().map(to_pgn).collect::<String>())?;
         let names: Vec<&str> = contestants.iter().map(|contestant| contestant.name.as_str()).collect();

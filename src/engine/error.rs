@@ -30,6 +30,9 @@ pub enum EngineError {
     /// It was silent for longer than the time-out, in seconds.
     #[error("the engine hung: no progress for {0} s (--engine-timeout sets this limit)")]
     Hung(f64),
+    /// It went on searching after it was told to stop.
+    #[error("the engine ignored `stop`")]
+    IgnoredStop,
     /// Its answer is incomplete or contradicts the position.
     #[error("the engine's answer is unusable: {0}")]
     Answer(String),

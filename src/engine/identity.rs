@@ -32,8 +32,12 @@ pub struct Identity {
 
 impl Identity {
     pub(crate) fn of(uci: &mut Uci) -> Result<Identity, EngineError> {
-        let first = Identity::probe(uci)?;
-        let fingerprint = (first == Identity::probe(uci)?).then_some(first);
+        // An engine that only has to name its move need not print values that can be read.
+        let fingerprint = match Identity::probe(uci) {
+            Err(EngineError::Answer(_)) => None,
+            Err(error) => return Err(error),
+            Ok(first) => (first == Identity::probe(uci)?).then_some(first),
+        };
         Ok(Identity { name: uci.name.clone(), options: uci.options.clone(), fingerprint })
     }
 

@@ -22,6 +22,7 @@ pub(super) struct Info {
     pub exact: bool,
     /// Only the first move is read, so an illegal one later in the line does no harm.
     pub first: UciMove,
+    pub nodes: u64,
 }
 
 pub(super) fn parse(line: &str) -> Output {
@@ -35,6 +36,7 @@ pub(super) fn parse(line: &str) -> Output {
 
 fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Info> {
     let (mut depth, mut rank, mut score, mut first, mut bound) = (None, 1, None, None, false);
+    let mut nodes = 0;
     while let Some(word) = words.next() {
         match word {
             "string" => break,
@@ -42,12 +44,13 @@ fn info<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Info> {
             "multipv" => rank = words.next()?.parse().ok()?,
             "cp" => score = Some(Score::centipawns(words.next()?.parse().ok()?)),
             "mate" => score = Some(Score::Mate(words.next()?.parse().ok()?)),
+            "nodes" => nodes = words.next()?.parse().unwrap_or(0),
             "lowerbound" | "upperbound" => bound = true,
             "pv" => first = words.next()?.parse().ok(),
             _ => {}
         }
     }
-    Some(Info { depth: depth?, rank, score: score?, exact: !bound, first: first? })
+    Some(Info { depth: depth?, rank, score: score?, exact: !bound, first: first?, nodes })
 }
 
 #[cfg(test)]
@@ -56,8 +59,14 @@ mod tests {
 
     #[test]
     fn fields_are_read_in_any_order_among_unknown_ones() {
-        let expected =
-            Info { depth: 7, rank: 2, score: Score::Mate(-3), exact: true, first: "e7e8q".parse().unwrap() };
+        let expected = Info {
+            depth: 7,
+            rank: 2,
+            score: Score::Mate(-3),
+            exact: true,
+            first: "e7e8q".parse().unwrap(),
+            nodes: 0,
+        };
         let line = "info wdl 1 2 3 pv e7e8q zz99 multipv 2 seldepth 9 depth 7 score mate -3 string cp 5";
         assert_eq!(parse(line), Output::Line(expected));
     }

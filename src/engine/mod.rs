@@ -11,6 +11,7 @@
 mod error;
 mod identity;
 mod info;
+mod limit;
 mod locate;
 pub(crate) mod pass;
 mod plan;
@@ -24,7 +25,8 @@ pub(crate) mod uci;
 
 pub use error::EngineError;
 pub use identity::Identity;
+pub(crate) use limit::Limit;
 pub use locate::Engine;
 pub use plan::Plan;
 pub(crate) use plan::Values;
-pub(crate) use question::{BestMove, Question};
+pub(crate) use question::{BestMove, Question, TopMoves};

@@ -28,6 +28,11 @@ impl Pool {
         &self.engine
     }
 
+    /// Ends the processes that are not at work.
+    pub fn rest(&self) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     fn take(&self) -> Result<Uci, EngineError> {
         if let Some(uci) = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop() {
             return Ok(uci);

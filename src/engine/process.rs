@@ -48,12 +48,20 @@ impl Process {
 
     /// The next line, provided that it comes within the time-out counted from `since`.
     pub fn receive(&mut self, since: Instant) -> Result<String, EngineError> {
-        let hung = || EngineError::Hung(self.timeout.as_secs_f64());
-        let left = self.timeout.checked_sub(since.elapsed()).ok_or_else(hung)?;
-        self.output.recv_timeout(left).map_err(|error| match error {
-            RecvTimeoutError::Timeout => hung(),
-            RecvTimeoutError::Disconnected => EngineError::Crashed,
-        })
+        self.receive_within(since, self.timeout)?.ok_or(EngineError::Hung(self.timeout.as_secs_f64()))
+    }
+
+    /// The next line, or `None` once `patience` has run out.
+    pub fn receive_within(
+        &mut self,
+        since: Instant,
+        patience: Duration,
+    ) -> Result<Option<String>, EngineError> {
+        match patience.checked_sub(since.elapsed()).map(|left| self.output.recv_timeout(left)) {
+            Some(Ok(line)) => Ok(Some(line)),
+            Some(Err(RecvTimeoutError::Disconnected)) => Err(EngineError::Crashed),
+            None | Some(Err(RecvTimeoutError::Timeout)) => Ok(None),
+        }
     }
 }
 

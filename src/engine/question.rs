@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use shakmaty::uci::UciMove;
 
-use super::{EngineError, query::Query, uci::Uci};
+use super::{EngineError, Limit, pass::Block, query::Query, uci::Uci};
 
 /// A question whose answer depends on the engine and the position alone. The cache files answers
 /// under the question as it is serialised.
@@ -13,10 +13,18 @@ pub(crate) trait Question: Serialize + Sync {
     fn ask(&self, uci: &mut Uci, query: &Query) -> Result<Self::Answer, EngineError>;
 }
 
-/// The move that the engine would play after a search to this depth.
+/// The move that the engine would play.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct BestMove {
-    pub best_move_at_depth: u8,
+    pub limit: Limit,
+    /// Another number asks again, for an engine that may not repeat itself.
+    pub run: u8,
+}
+
+impl BestMove {
+    pub fn within(limit: Limit) -> BestMove {
+        BestMove { limit, run: 1 }
+    }
 }
 
 impl Question for BestMove {
@@ -24,6 +32,22 @@ impl Question for BestMove {
 
     fn ask(&self, uci: &mut Uci, query: &Query) -> Result<UciMove, EngineError> {
         uci.new_game(query)?;
-        uci.best_move(query, self.best_move_at_depth)
+        uci.best_move(query, self.limit)
+    }
+}
+
+/// The engine's best few moves, with their values.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct TopMoves {
+    pub lines: usize,
+    pub limit: Limit,
+}
+
+impl Question for TopMoves {
+    type Answer = Block;
+
+    fn ask(&self, uci: &mut Uci, query: &Query) -> Result<Block, EngineError> {
+        uci.new_game(query)?;
+        uci.top_moves(query, self.lines, self.limit)
     }
 }

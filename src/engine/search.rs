@@ -20,17 +20,27 @@ pub(super) struct Search<'a> {
     /// Of the last block of a depth that had bounds, the lines that were given as exact before.
     /// Toga II ends most depths so: it marks every line with the bound of the newest.
     vouched: BTreeMap<u8, Block>,
+    deepest: u8,
 }
 
 impl<'a> Search<'a> {
     pub fn new(position: &'a Chess, lines: usize) -> Self {
         let (current, complete, exact, vouched) = Default::default();
-        Search { position, width: lines.min(position.legal_moves().len()), current, complete, exact, vouched }
+        Search {
+            position,
+            width: lines.min(position.legal_moves().len()),
+            current,
+            complete,
+            exact,
+            vouched,
+            deepest: 0,
+        }
     }
 
     /// Takes one line. A block counts only if it has the ranks in order, one depth and distinct
     /// legal moves; the last such block of a depth without bounds replaces earlier ones.
     pub fn push(&mut self, info: &Info) {
+        self.deepest = self.deepest.max(info.depth);
         let (depth, block, all_exact) = &mut self.current;
         if info.rank <= 1 {
             (*depth, *all_exact) = (info.depth, true);
@@ -55,15 +65,29 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn accept_vouched(&mut self) {
+        for (depth, lines) in
+            std::mem::take(&mut self.vouched).into_iter().filter(|(_, lines)| !lines.is_empty())
+        {
+            self.complete.entry(depth).or_insert(lines);
+        }
+    }
+
+    /// The last block of a search that was stopped. Its deepest iteration is discarded, since the
+    /// values that it prints may be stale although they look exact.
+    pub fn stopped(mut self) -> Result<Block, String> {
+        self.accept_vouched();
+        let finished = self.complete.range(..self.deepest).next_back().map(|(_, block)| block.clone());
+        finished.ok_or_else(|| "it finished no depth before the last; allow it more time or nodes".to_owned())
+    }
+
     /// The blocks of depths 1 to `depth`, empty where the engine gave none.
     ///
     /// Engines stop early once they see a mate, and its value holds at every further depth.
     /// Any other search that ends short of `depth` was cut off: its last values may be stale
     /// although they look exact, so it is refused whole.
     pub fn finish(mut self, depth: u8) -> Result<Vec<Block>, String> {
-        for (depth, lines) in self.vouched.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            self.complete.entry(depth).or_insert(lines);
-        }
+        self.accept_vouched();
         if !self.complete.contains_key(&depth) {
             let mate = self.complete.range(..depth).next_back().filter(|(_, block)| is_mate(block));
             let (_, block) = mate.ok_or_else(|| {

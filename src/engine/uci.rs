@@ -10,12 +10,15 @@ use super::pass::Block;
 use super::process::Process;
 use super::query::Query;
 use super::search::Search;
-use super::{Engine, EngineError};
+use super::{Engine, EngineError, Limit};
 
 /// One thread, a fixed depth and a cleared hash of one size give the same result everywhere.
 const STANDARD_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("Hash", "4")];
 /// A program that is no engine should not keep the user waiting for a search's whole time-out.
 const GREETING_TIMEOUT: Duration = Duration::from_secs(20);
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
+/// An engine looks at its limit only now and then, and may pass it by this much.
+const NODES_BETWEEN_CHECKS: u64 = 100_000;
 
 pub(crate) struct Uci {
     process: Process,
@@ -163,13 +166,23 @@ impl Uci {
     pub fn search(&mut self, query: &Query, lines: usize, depth: u8) -> Result<Vec<Block>, EngineError> {
         let lines = lines.min(self.most_lines());
         let mut search = Search::new(&query.position, lines);
-        self.go(query, lines, depth, |info| search.push(info))?;
+        self.go(query, lines, Limit::Depth(depth), |info| search.push(info))?;
         search.finish(depth).map_err(EngineError::Answer)
     }
 
     /// The move that the engine would play, whatever it prints on the way.
-    pub fn best_move(&mut self, query: &Query, depth: u8) -> Result<UciMove, EngineError> {
-        self.go(query, 1, depth, |_| {})
+    pub fn best_move(&mut self, query: &Query, limit: Limit) -> Result<UciMove, EngineError> {
+        self.go(query, 1, limit, |_| {})
+    }
+
+    /// The best `lines` moves at the last depth that can be trusted.
+    pub fn top_moves(&mut self, query: &Query, lines: usize, limit: Limit) -> Result<Block, EngineError> {
+        if let Limit::Depth(depth) = limit {
+            return Ok(self.search(query, lines, depth)?.pop().unwrap_or_default());
+        }
+        let mut search = Search::new(&query.position, lines);
+        self.go(query, lines, limit, |info| search.push(info))?;
+        search.stopped().map_err(EngineError::Answer)
     }
 
     /// Only `bestmove` ends a search: `readyok` can come in the middle of one.
@@ -177,19 +190,51 @@ impl Uci {
         &mut self,
         query: &Query,
         lines: usize,
-        depth: u8,
+        limit: Limit,
         mut hear: impl FnMut(&Info),
     ) -> Result<UciMove, EngineError> {
         if self.declared("MultiPV").is_some() {
             self.set("MultiPV", &lines.to_string())?;
         }
-        self.process.send(&format!("position {}\ngo depth {depth}", query.text))?;
-        let (mut since, mut deepest) = (Instant::now(), 0);
+        self.process.send(&format!("position {}\n{}", query.text, limit.command()))?;
+        let (mut since, mut deepest, mut stopped) = (Instant::now(), 0, false);
         loop {
-            match info::parse(&self.process.receive(since)?) {
+            let line = match limit {
+                Limit::Milliseconds(allowed) => {
+                    let patience = if stopped {
+                        STOP_TIMEOUT.min(self.process.timeout)
+                    } else {
+                        Duration::from_millis(allowed)
+                    };
+                    self.process.receive_within(since, patience)?
+                }
+                _ => Some(self.process.receive(since)?),
+            };
+            let Some(line) = line else {
+                if std::mem::replace(&mut stopped, true) {
+                    return Err(EngineError::IgnoredStop);
+                }
+                self.process.send("stop")?;
+                since = Instant::now();
+                continue;
+            };
+            match info::parse(&line) {
                 Output::Line(info) => {
+                    let target = match limit {
+                        Limit::Depth(depth) => depth,
+                        Limit::Nodes(nodes)
+                            if info.nodes > nodes.saturating_mul(4).saturating_add(NODES_BETWEEN_CHECKS) =>
+                        {
+                            return Err(EngineError::Option(format!(
+                                "{} does not obey a limit on nodes; use --depth or --time",
+                                self.name
+                            )));
+                        }
+                        Limit::Nodes(_) => u8::MAX,
+                        Limit::Milliseconds(_) => 0,
+                    };
                     // Only a new depth is progress: an engine can hang and go on chattering.
-                    if deepest < info.depth && info.depth <= depth {
+                    if deepest < info.depth && info.depth <= target {
                         (since, deepest) = (Instant::now(), info.depth);
                     }
                     hear(&info);

@@ -8,6 +8,7 @@ use super::agreement::Agreement;
 use super::evidence::Statistic;
 use super::noise::Noise;
 use super::predictor::Predictor;
+use super::reference::Reference;
 use super::{FitError, Method, Recipe};
 use crate::analysis::{Judge, Rules, Side, Situation};
 use crate::games::{Pace, pool::Pool, source::Digest};
@@ -32,6 +33,8 @@ pub struct Fit {
     pub(crate) noise: Noises,
     /// How often people match each second engine whose moves were recorded.
     pub(crate) second_engines: BTreeMap<String, Agreement>,
+    /// For Regan's intrinsic rating.
+    pub(crate) reference: Option<Reference>,
     #[serde(flatten)]
     pub(crate) predictor: Predictor,
 }
@@ -41,6 +44,7 @@ pub(crate) struct Noises {
     pub classic: Noise,
     /// Present if the predictor has an assistant.
     pub ratios: Option<Noise>,
+    pub strength: Noise,
     pub tests: BTreeMap<Test, Noise>,
 }
 
@@ -117,11 +121,12 @@ impl Fit {
         combined.chain(self.predictor.tests().iter().copied().map(Statistic::Test)).collect()
     }
 
-    /// For the headline, the classic mean, or a test that the predictor has.
+    /// A test must be one that the predictor has.
     pub(crate) fn noise(&self, statistic: Statistic) -> &Noise {
         match (statistic, &self.noise.ratios) {
             (Statistic::Test(test), _) => &self.noise.tests[&test],
             (Statistic::Ratios, Some(noise)) => noise,
+            (Statistic::Strength, _) => &self.noise.strength,
             _ => &self.noise.classic,
         }
     }

@@ -16,6 +16,8 @@ use crate::model::strength;
 
 /// The last move before the usual time control, after which play changes.
 pub(crate) const LAST_EARLY_MOVE: u32 = 40;
+/// Beyond these ratings λ stays as it is there: a parabola says nothing far from its data.
+const RATINGS: [f64; 2] = [1200.0, 2900.0];
 const TERMS: usize = 5;
 const UNKNOWNS: usize = TERMS * COUNTS;
 /// A weak pull towards no correction, which keeps λ finite where a small sample has no data.
@@ -46,7 +48,8 @@ fn prepare<'a>((side, rating, forecasts): &'a Foreseen<'_>) -> Vec<Prepared<'a>>
 }
 
 fn terms(rating: f64, move_number: u32) -> [f64; TERMS] {
-    let (strength, late) = (strength(rating), f64::from(move_number > LAST_EARLY_MOVE));
+    let (strength, late) =
+        (strength(rating.clamp(RATINGS[0], RATINGS[1])), f64::from(move_number > LAST_EARLY_MOVE));
     [1.0, strength, strength * strength, late, late * strength]
 }
 

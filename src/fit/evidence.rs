@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use crate::model::scores::Test;
 
-/// Each test's score, then the overall one.
-pub(crate) const MEASURES: usize = Test::ALL.len() + 1;
-pub(crate) const OVERALL: usize = Test::ALL.len();
+/// Each test's score, then the overall one, then the slope of the log-likelihood in rating.
+pub(crate) const MEASURES: usize = STRENGTH + 1;
+const OVERALL: usize = Test::ALL.len();
+pub(crate) const STRENGTH: usize = OVERALL + 1;
 pub(crate) type Sums = SVector<f64, MEASURES>;
 
 /// The mean and covariance of the scores of a move drawn from `p`.
@@ -48,6 +49,8 @@ pub(crate) enum Statistic {
     /// Both likelihood ratios together.
     #[serde(rename = "overall")]
     Ratios,
+    /// The evidence for a higher rating. It gives intrinsic ratings, and is no test.
+    Strength,
     #[serde(untagged)]
     Test(Test),
 }
@@ -71,6 +74,7 @@ impl Statistic {
         match self {
             Statistic::Classic => "three classic tests",
             Statistic::Ratios => "overall",
+            Statistic::Strength => "strength",
             Statistic::Test(test) => test.label(),
         }
     }
@@ -87,6 +91,7 @@ impl Statistic {
         match self {
             Statistic::Test(test) => weights[test as usize] = test.direction(),
             Statistic::Ratios => weights[OVERALL] = 1.0,
+            Statistic::Strength => weights[STRENGTH] = 1.0,
             Statistic::Classic => {
                 for test in Test::CLASSIC {
                     let variance: f64 =

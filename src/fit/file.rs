@@ -7,6 +7,7 @@ use serde_json::ser::{Formatter, PrettyFormatter};
 
 use super::noise::Noise;
 use super::predictor::Fitted;
+use super::reference::Reference;
 use super::{Fit, FitError};
 
 const FORMAT: &str = "touchstone-fit";
@@ -64,12 +65,15 @@ impl Fit {
         if !noise
             .tests
             .values()
-            .chain([&noise.classic])
+            .chain([&noise.classic, &noise.strength])
             .chain(&noise.ratios)
             .chain(others)
             .all(Noise::is_possible)
         {
             return Err(damaged(&"a variance is not positive"));
+        }
+        if !fit.reference.iter().all(Reference::is_possible) {
+            return Err(damaged(&"its reference positions or their line are impossible"));
         }
         Ok(fit)
     }

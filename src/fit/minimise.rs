@@ -19,7 +19,7 @@ const ITERATIONS_A_ROUND: u64 = 15;
 const EVALUATIONS_A_ROUND: usize = 30;
 
 /// A cost at one point.
-pub(super) struct Point<T> {
+pub(crate) struct Point<T> {
     pub at: DVector<f64>,
     pub cost: f64,
     pub gradient: DVector<f64>,
@@ -45,7 +45,7 @@ impl<T> Point<T> {
 }
 
 /// The best point found. The caller judges from [`Point::distance`] whether it is a minimum.
-pub(super) fn minimise<T>(start: DVector<f64>, evaluate: impl Fn(DVector<f64>) -> Point<T>) -> Rc<Point<T>> {
+pub(crate) fn minimise<T>(start: DVector<f64>, evaluate: impl Fn(DVector<f64>) -> Point<T>) -> Rc<Point<T>> {
     let mut best = Rc::new(evaluate(start));
     for _ in 0..ROUNDS {
         // Damped until the first step changes no parameter by more than 1.

@@ -89,7 +89,7 @@ impl Noise {
         let own = game.variance * (self.per_turn + self.correlation * (game.turns - 1.0));
         [
             bias_terms(game).dot(&Vector2::from(self.bias)),
-            own.max(1e-12),
+            own.max(1e-18),
             game.slope * self.doubt(game.rating),
         ]
     }
@@ -109,6 +109,11 @@ impl Noise {
         // A short upper tail is left as it is, which can only lower a high z.
         let skew = games.iter().map(|game| game.skew).sum::<f64>().max(0.0);
         Scatter { mean, deviation: variance.sqrt(), skewness: skew / variance.powf(1.5) }
+    }
+
+    /// The deviation of a sum over these games, were the true strength known.
+    pub fn own_deviation(&self, games: &[Term<'_>]) -> f64 {
+        games.iter().map(|game| self.parts(game)[1]).sum::<f64>().sqrt()
     }
 
     pub fn z(&self, games: &[Term<'_>]) -> f64 {

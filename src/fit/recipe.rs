@@ -12,6 +12,7 @@ use super::evidence::{Evidence, Statistic};
 use super::logit::{self, Choice};
 use super::noise::Noise;
 use super::predictor::{Forecast, Predictor};
+use super::reference::Reference;
 use super::sheet::Sheet;
 use super::{Fit, FitError, Method, shipped};
 use crate::analysis::{Judge, Rules, Side, second};
@@ -117,6 +118,7 @@ impl Recipe<'_> {
             validation: None,
             noise,
             second_engines,
+            reference: Reference::fit(shipped::basic_model(), &players),
             predictor: predictor.clone(),
         })
     }
@@ -164,6 +166,7 @@ fn error_bars(predictor: &Predictor, players: &[Vec<Foreseen<'_>>]) -> (Noises, 
     let noises = Noises {
         classic: noise(Statistic::Classic),
         ratios: predictor.assistant.as_ref().map(|_| noise(Statistic::Ratios)),
+        strength: noise(Statistic::Strength),
         tests: predictor.tests().par_iter().map(|&test| (test, noise(Statistic::Test(test)))).collect(),
     };
 

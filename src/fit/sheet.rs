@@ -1,6 +1,6 @@
 //! One side of a game, with every legal move's probability and scores at a rating.
 
-use super::evidence::{Evidence, MEASURES, Sums, mean, moments};
+use super::evidence::{Evidence, MEASURES, STRENGTH, Sums, mean, moments};
 use super::predictor::{Forecast, Predictor};
 use crate::analysis::Side;
 use crate::model::assistance::{Assistant, STRONG_ELO, cues, ratio_scores};
@@ -54,9 +54,10 @@ impl<'a> Sheet<'a> {
             });
             let scores = |place: usize| {
                 let ratios = q.as_ref().map_or([0.0; 3], |q| ratio_scores(p[place], q[place], rank));
-                std::array::from_fn(|measure| {
-                    forecast.scores[place].get(measure).copied().unwrap_or_else(|| ratios[measure - COUNTS])
-                })
+                let mut scores = [change[place] / p[place].max(f64::MIN_POSITIVE); MEASURES];
+                scores[..COUNTS].copy_from_slice(&forecast.scores[place]);
+                scores[COUNTS..STRENGTH].copy_from_slice(&ratios);
+                scores
             };
             Row { scores: (0..p.len()).map(scores).collect(), p, change, q, rank }
         };

@@ -3,7 +3,7 @@
 use super::Fit;
 use crate::analysis::Judge;
 use crate::engine::Plan;
-use crate::model::{Model, assistance::Assistant};
+use crate::model::{Model, Talk, assistance::Assistant};
 
 macro_rules! embedded {
     ($folder:literal, $extension:literal, $($name:literal),*) => {
@@ -27,6 +27,11 @@ pub(crate) fn model_names() -> impl Iterator<Item = &'static str> {
 pub(crate) fn model(name: &str) -> Option<Model> {
     let (_, text) = MODELS.iter().find(|(known, _)| *known == name)?;
     Some(Model::from_toml(text).expect("shipped models are tested"))
+}
+
+pub(super) fn basic_model() -> Talk {
+    let Some(Model::Talk(talk)) = model("basic") else { unreachable!("shipped models are tested") };
+    talk
 }
 
 pub(crate) fn fit_names() -> impl Iterator<Item = &'static str> {

@@ -1,8 +1,8 @@
 //! Recognises a game that is listed again, perhaps with corrected tags or moves.
 
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{Color, Game, name};

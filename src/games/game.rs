@@ -5,8 +5,9 @@ use serde::Serialize;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::date::Period;
+use super::notation::{self, Word};
 
-pub(crate) type Tags = IndexMap<String, String>;
+pub(crate) type Tags = IndexMap<String, String, foldhash::fast::RandomState>;
 
 /// A side of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -41,9 +42,25 @@ pub struct Game {
     pub(crate) tags: Tags,
     pub(crate) start: Chess,
     pub(crate) moves: Vec<Move>,
+    /// The moves that an engine expected of its opponent, each with its ply.
+    pub(crate) predictions: Vec<(usize, Move)>,
 }
 
 impl Game {
+    pub(crate) fn new(tags: Tags, start: Chess, moves: Vec<Move>) -> Game {
+        Game { tags, start, moves, predictions: Vec::new() }
+    }
+
+    /// 2 for White's win, 1 for a draw and 0 for a loss.
+    pub(crate) fn white_half_points(&self) -> Option<u32> {
+        match notation::classify(&notation::plain(&self.tag("Result")?.replace(' ', ""))).1 {
+            Word::Result("1-0") => Some(2),
+            Word::Result("1/2-1/2") => Some(1),
+            Word::Result("0-1") => Some(0),
+            _ => None,
+        }
+    }
+
     /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.
     pub fn tag(&self, name: &str) -> Option<&str> {
         known_tag(&self.tags, name)
@@ -84,6 +101,11 @@ impl Game {
     /// When the game was played, as exactly as its tags say.
     pub fn date(&self) -> Option<Period> {
         ["Date", "UTCDate"].iter().find_map(|name| self.tag(name)?.parse().ok())
+    }
+
+    /// The year in which the event began, or else that of the game.
+    pub(crate) fn event_year(&self) -> Option<u16> {
+        self.tag("EventDate").and_then(|date| date.parse().ok()).or(self.date()).map(Period::year)
     }
 
     /// The number of moves made by both sides together.
@@ -130,7 +152,8 @@ impl Game {
 }
 
 pub(super) fn known_tag<'a>(tags: &'a Tags, name: &str) -> Option<&'a str> {
-    let (_, value) = tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+    let value =
+        tags.get(name).or_else(|| Some(tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1))?;
     let placeholder = value.chars().all(|c| matches!(c, '?' | '-' | '.' | '*' | ' '));
     (!placeholder).then_some(value.trim())
 }

@@ -1,4 +1,4 @@
-//! Splits PGN text into tags, words and brackets, and drops comments.
+//! Splits PGN text into tags, words and brackets, and drops comments but for an engine's predicted move.
 //!
 //! General PGN readers pass over what they do not know, so `2. Sf3` becomes the pawn move `f3`
 //! or nothing at all. Here every word reaches the parser, which must account for it.
@@ -29,11 +29,12 @@ pub(super) struct Lexer<R> {
     line: String,
     at: usize,
     word_start: usize,
+    prediction: Option<String>,
 }
 
 impl<R: BufRead> Lexer<R> {
     pub fn new(reader: R) -> Self {
-        Lexer { lines: Lines::new(reader), line: String::new(), at: 0, word_start: 0 }
+        Lexer { lines: Lines::new(reader), line: String::new(), at: 0, word_start: 0, prediction: None }
     }
 
     pub fn line_number(&self) -> usize {
@@ -42,6 +43,11 @@ impl<R: BufRead> Lexer<R> {
 
     pub fn word(&self) -> &str {
         &self.line[self.word_start..self.at]
+    }
+
+    /// The move after `pd=`, as TCEC writes it, in a comment before the last token.
+    pub fn take_prediction(&mut self) -> Option<String> {
+        self.prediction.take()
     }
 
     pub fn next(&mut self) -> io::Result<Token> {
@@ -93,7 +99,12 @@ impl<R: BufRead> Lexer<R> {
     /// Stops short at an `Event` tag, so that one missing brace cannot swallow the next game.
     fn skip_comment(&mut self) -> io::Result<bool> {
         loop {
-            if let Some(end) = self.line[self.at..].find('}') {
+            let rest = &self.line[self.at..];
+            let end = rest.find('}');
+            if let Some((_, after)) = rest[..end.unwrap_or(rest.len())].split_once("pd=") {
+                self.prediction = after.split([',', ' ']).next().map(str::to_owned);
+            }
+            if let Some(end) = end {
                 self.at += end + 1;
                 return Ok(true);
             }

@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 const MAX_LINE_BYTES: usize = 8 << 20;
 
-pub(super) struct Lines<R> {
+pub(crate) struct Lines<R> {
     reader: R,
     bytes: Vec<u8>,
     after_return: bool,

@@ -14,8 +14,9 @@
 mod date;
 pub(crate) mod duplicates;
 mod game;
+pub(crate) mod kind;
 mod lexer;
-mod lines;
+pub(crate) mod lines;
 pub(crate) mod name;
 pub(crate) mod notation;
 pub(crate) mod pace;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 
@@ -154,6 +155,30 @@ impl Written {
                     && self.rank.is_none_or(|rank| rank == from.rank())
             })
     }
+}
+
+/// A word's move without its number or marks, and with castling in one spelling; `None` if it has no move.
+pub(crate) fn bare_move(word: &str) -> Option<String> {
+    let plain = plain(word);
+    let Word::Move(text) = classify(&plain).1 else { return None };
+    let text = text.trim_end_matches(is_mark);
+    Some(if text.chars().all(|c| "0Oo-".contains(c)) {
+        text.replace(['0', 'o'], "O")
+    } else {
+        text.to_owned()
+    })
+}
+
+/// Moves from the usual start, as people write them.
+pub(crate) fn line(moves: &[Move]) -> String {
+    let mut position = Chess::default();
+    let words = moves.iter().map(|&played| {
+        let number = if position.turn().is_white() { move_number(&position) } else { String::new() };
+        format!("{number}{}", SanPlus::from_move_and_play_unchecked(&mut position, played))
+    });
+    Some(words.collect::<Vec<_>>().join(" "))
+        .filter(|line| !line.is_empty())
+        .unwrap_or_else(|| "the start".to_owned())
 }
 
 /// A move's number as people write it: `12.` or `12...`.

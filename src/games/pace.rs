@@ -105,6 +105,7 @@ fn by_name(game: &Game) -> Option<Pace> {
         "tiebreak",
         "tiebreaks",
         "playoff",
+        "playoffs",
         "speed",
         "blind",
         "blindfold",

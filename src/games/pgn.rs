@@ -54,10 +54,13 @@ impl<R: BufRead> PgnReader<R> {
     }
 
     fn read(&mut self) -> io::Result<Option<Entry>> {
-        let mut draft = Draft::default();
+        // Room for a usual game, which saves growing both several times.
+        let (tags, moves) = (Tags::with_capacity_and_hasher(14, Default::default()), Vec::with_capacity(128));
+        let mut draft = Draft { tags, moves, ..Draft::default() };
         let mut after_blank = false;
         loop {
             let token = self.pending.take().map_or_else(|| self.lexer.next(), Ok)?;
+            self.lexer.take_prediction().iter().for_each(|written| draft.prediction(written));
             let line = self.lexer.line_number();
             if draft.is_empty() {
                 draft.line = line;
@@ -120,6 +123,9 @@ struct Draft {
     /// The starting and the current position, once the movetext has begun.
     board: Option<(Chess, Chess)>,
     moves: Vec<shakmaty::Move>,
+    predictions: Vec<(usize, shakmaty::Move)>,
+    /// The position of the latest of those, and its ply.
+    predicted_in: Option<(Chess, usize)>,
     in_movetext: bool,
     /// How many variations are open.
     depth: usize,
@@ -228,6 +234,19 @@ impl Draft {
         }
     }
 
+    /// After a move, its engine says what it had expected of the opponent's move before it.
+    fn prediction(&mut self, written: &str) {
+        let (Some((start, _)), Some(ply), 0) = (&self.board, self.moves.len().checked_sub(2), self.depth)
+        else {
+            return;
+        };
+        let (mut position, done) = self.predicted_in.take().unwrap_or_else(|| (start.clone(), 0));
+        self.moves[done..ply].iter().for_each(|&played| position.play_unchecked(played));
+        self.predictions
+            .extend(notation::parse_move(&position, written).ok().map(|predicted| (ply, predicted)));
+        self.predicted_in = Some((position, ply));
+    }
+
     fn finish(mut self) -> Entry {
         self.set_up();
         if self.depth > 0 {
@@ -238,8 +257,9 @@ impl Draft {
             return Entry::Broken { title: game::title(&self.tags), line, reason };
         };
         self.check_tags();
+        self.moves.shrink_to_fit();
         Entry::Game {
-            game: Game { tags: self.tags, start, moves: self.moves },
+            game: Game { tags: self.tags, start, moves: self.moves, predictions: self.predictions },
             line: self.line,
             notes: self.notes,
         }

@@ -22,6 +22,18 @@ pub struct Player {
 }
 
 impl Player {
+    /// For each of so many games, the index among `players` of White and of Black.
+    pub(crate) fn seating<'a>(
+        players: impl IntoIterator<Item = &'a Player>,
+        games: usize,
+    ) -> Vec<[Option<usize>; 2]> {
+        let mut seated = vec![[None; 2]; games];
+        for (index, player) in players.into_iter().enumerate() {
+            player.seats().iter().for_each(|&(game, color)| seated[game][color as usize] = Some(index));
+        }
+        seated
+    }
+
     /// The name: the commonest spelling beside the player's FIDE id, or else the first.
     pub fn name(&self) -> &str {
         &self.spellings[0]

@@ -8,7 +8,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::spreadsheet::{self, Row};
 use super::text::{bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::{Assessment, Checked, LEAST_TURNS, SecondEngineResult, TestResult, Warning};
+use crate::assess::{Assessment, Checked, Elo, LEAST_TURNS, SecondEngineResult, TestResult, Warning};
 use crate::assess::{null::NOTABLE_Z, scrutiny::Scrutiny};
 use crate::fit::agreement::LEAST_PLAYERS;
 use crate::model::scores::Test;
@@ -46,7 +46,7 @@ pub(super) fn heading(assessment: &Assessment) -> String {
 
 pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
     let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
-    parts.extend(overall(assessment).iter().chain(&second_engines(assessment)).map(|text| paragraph(text)));
+    parts.extend(overall(assessment).iter().chain(&asides(assessment)).map(|text| paragraph(text)));
     if !assessment.warnings.is_empty() {
         parts.push(assessment.warnings.iter().map(|warning| bullet(&warning.to_string())).collect());
     }
@@ -85,7 +85,8 @@ pub(super) fn level(assessment: &Assessment) -> String {
     format!("{}%", (assessment.confidence * 1e4).round() / 100.0)
 }
 
-pub(super) fn second_engines(assessment: &Assessment) -> Vec<String> {
+/// What stands beside the answer: the intrinsic rating, and the matches with second engines.
+pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
     let describe = |SecondEngineResult { engine, turns, matches }: &SecondEngineResult| {
         let found = format!("Matches with {engine}: {:.0} of {turns} moves.", matches.actual);
         let Some((expected, [low, high])) = matches.expected.zip(matches.interval) else {
@@ -100,7 +101,15 @@ pub(super) fn second_engines(assessment: &Assessment) -> Vec<String> {
             level(assessment)
         )
     };
-    assessment.second_engines.iter().map(describe).collect()
+    let intrinsic = assessment.intrinsic.map(|Elo { rating, interval: [low, high], .. }| {
+        format!("Intrinsic rating, from these moves alone: {rating:.0} (95% interval {low:.0} to {high:.0}).")
+            + if assessment.intrinsic_is_extrapolated {
+                " That is beyond the ratings that the fit was made on."
+            } else {
+                ""
+            }
+    });
+    intrinsic.into_iter().chain(assessment.second_engines.iter().map(describe)).collect()
 }
 
 pub(super) fn overall(assessment: &Assessment) -> Option<String> {
@@ -271,6 +280,8 @@ pub(super) fn columns(assessment: &Assessment) -> Row {
         ("turns", json!(turns)),
         ("z", json!(z)),
         ("classic_z", json!(classic_z)),
+        ("intrinsic", json!(assessment.intrinsic.map(|elo| elo.rating))),
+        ("intrinsic_se", json!(assessment.intrinsic.map(|elo| elo.se))),
     ];
     let tests = assessment.tests.slots().flat_map(|(test, result)| {
         let [low, high] = [0, 1].map(|end| Some(result?.interval?[end]));

@@ -101,7 +101,7 @@ pub(crate) fn calibration(fit: &Fit) -> String {
             .into_iter()
             .flat_map(|at| [at.sigma, at.c])
             .map(|value| format!("{value:.4}"));
-        [rating.to_string(), format!("{:.0}", fit.noise.classic.doubt(rating))]
+        [rating.to_string(), format!("{:.0}", fit.noise.strength.doubt(rating))]
             .into_iter()
             .chain(shape)
             .collect()

@@ -1,6 +1,7 @@
 //! Results as people and programs read them: text, tables, plots and web pages.
 
 pub(crate) mod assessment;
+pub(crate) mod compare;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod fit;
@@ -8,6 +9,7 @@ pub(crate) mod games;
 pub(crate) mod html;
 pub(crate) mod plot;
 pub(crate) mod prediction;
+pub(crate) mod ratings;
 pub(crate) mod screening;
 mod spreadsheet;
 pub(crate) mod text;

@@ -53,14 +53,29 @@ pub(super) fn notes(screening: &Screening) -> Vec<String> {
     screening.notes.iter().cloned().chain(first.into_values()).collect()
 }
 
-pub(super) const HEADER: [&str; 10] =
-    ["player", "rating", "games", "moves", "matches", "expected", "classic z", "z", "adjusted z", "notes"];
+pub(super) const HEADER: [&str; 11] = [
+    "player",
+    "rating",
+    "intrinsic",
+    "games",
+    "moves",
+    "matches",
+    "expected",
+    "classic z",
+    "z",
+    "adjusted z",
+    "notes",
+];
 
 pub(super) fn row(player: &Screened) -> Vec<String> {
     let (assessment, matches) = (&player.assessment, &player.assessment.tests.move_match);
     vec![
         assessment.player.clone(),
         optional(assessment.rating.map(f64::from), 0),
+        assessment.intrinsic.map_or_else(
+            || "-".to_owned(),
+            |elo| format!("{:.0} ±{:.0}", elo.rating, elo.interval[1] - elo.rating),
+        ),
         assessment.games.to_string(),
         assessment.turns.to_string(),
         matches.actual.to_string(),
@@ -83,7 +98,7 @@ pub(super) fn method(screening: &Screening) -> String {
 
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
-    parts.push(table(&HEADER, "lrrrrrrrrl", screening.players.iter().map(row)));
+    parts.push(table(&HEADER, "lrrrrrrrrrl", screening.players.iter().map(row)));
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
     parts.retain(|part| !part.is_empty());

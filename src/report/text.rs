@@ -56,3 +56,8 @@ pub(crate) fn percent(share: f64) -> String {
 pub(crate) fn range(interval: Option<[f64; 2]>, decimals: usize) -> String {
     interval.map_or_else(|| "-".to_owned(), |[low, high]| format!("{low:.decimals$} to {high:.decimals$}"))
 }
+
+/// An interval of shares, in per cent.
+pub(crate) fn share_range(interval: Option<[f64; 2]>) -> String {
+    range(interval.map(|ends| ends.map(|share| 100.0 * share)), 1)
+}

@@ -1,17 +1,14 @@
 //! Validations and rankings of models, as text.
 
 use super::fit::falloff;
-use super::text::{count, optional, paragraph, percent, range, table};
+use super::text::{count, optional, paragraph, percent, range, share_range, table};
 use crate::assess::detection::Detection;
 use crate::assess::null::{NOTABLE_Z, Null};
 use crate::assess::ranking::Standing;
+use crate::assess::rating::accuracy::{Accuracy, Figure};
 use crate::assess::validation::Validation;
 use crate::fit::{Status, evidence::Statistic};
 use crate::model::scores::Test;
-
-fn points(interval: Option<[f64; 2]>) -> String {
-    range(interval.map(|ends| ends.map(|share| 100.0 * share)), 1)
-}
 
 pub(crate) fn text(validation: &Validation) -> String {
     let how = match (&validation.fit, validation.folds) {
@@ -29,7 +26,11 @@ pub(crate) fn text(validation: &Validation) -> String {
             range(validation.log_loss_interval, 4),
         ],
         vec!["  before the correction".to_owned(), format!("{:.4}", validation.uncorrected_log_loss)],
-        vec!["likeliest move played".to_owned(), percent(validation.top1), points(validation.top1_interval)],
+        vec![
+            "likeliest move played".to_owned(),
+            percent(validation.top1),
+            share_range(validation.top1_interval),
+        ],
     ];
     let rates = validation.match_rates.iter().map(|rate| {
         let bias = format!("{:+.1}", 100.0 * (rate.expected - rate.actual));
@@ -39,7 +40,7 @@ pub(crate) fn text(validation: &Validation) -> String {
             percent(rate.expected),
             percent(rate.actual),
             bias,
-            points(rate.bias_interval),
+            share_range(rate.bias_interval),
         ]
     });
     let mut nulls: Vec<(String, &Null)> = vec![("overall".to_owned(), &validation.null)];
@@ -65,14 +66,41 @@ pub(crate) fn text(validation: &Validation) -> String {
         table(&["z", "count", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
         paragraph(&format!(
             "The share of players above 2.5 is {} per cent, with 95% confidence; a standard normal gives 0.6.",
-            points(validation.null.above_2_5_interval)
+            share_range(validation.null.above_2_5_interval)
         )),
+        accuracy(&validation.intrinsic),
         falloff(&validation.falloff),
     ]
     .into_iter()
     .chain(validation.detection.iter().map(detection))
     .collect::<Vec<_>>()
     .join("\n")
+}
+
+fn accuracy(found: &Accuracy) -> String {
+    let row = |name: &str, figure: &Figure, decimals: usize| {
+        vec![
+            name.to_owned(),
+            figure.count.to_string(),
+            optional(figure.value, decimals),
+            range(figure.interval, decimals),
+        ]
+    };
+    let mut rows = vec![
+        row("mean distance from the listed rating", &found.mean_error, 0),
+        row("correlation with it", &found.correlation, 3),
+        row("slope on it", &found.slope, 2),
+    ];
+    rows.extend(found.bias_by_band.iter().map(|(band, bias)| row(&format!("bias, {band}"), bias, 0)));
+    rows.extend([
+        row("odd and even games agree", &found.halves_covered, 3),
+        row("the interval holds the listed rating", &found.listed_covered, 3),
+        row("  with that rating's doubt", &found.listed_covered_with_doubt, 3),
+        row("Regan's: mean distance", &found.regan_mean_error, 0),
+        row("Regan's: correlation", &found.regan_correlation, 3),
+        row("average loss: correlation", &found.average_loss_correlation, 3),
+    ]);
+    table(&["intrinsic rating", "count", "value", "interval"], "lrrr", rows)
 }
 
 fn detection(found: &Detection) -> String {
@@ -94,7 +122,7 @@ fn detection(found: &Detection) -> String {
     let rows = found.curve.iter().map(|point| {
         let share = |statistic: Statistic| format!("{:.1}", 100.0 * point.caught[&statistic].share);
         let combined =
-            columns.iter().flat_map(|&column| [share(column), points(point.caught[&column].interval)]);
+            columns.iter().flat_map(|&column| [share(column), share_range(point.caught[&column].interval)]);
         let single = Test::CLASSIC.map(|test| share(Statistic::Test(test)));
         [point.assistance.to_string()].into_iter().chain(combined).chain(single).collect()
     });

@@ -8,6 +8,8 @@
 //! - `FAKE_FOLDER`: where it logs its commands and its process id, and notes a fault made once.
 //! - `FAKE_NAME`, `FAKE_SALT`: its name, and a number that changes all its values.
 //! - `FAKE_DELAY_MS`: how long a search takes.
+//!
+//! An argument such as `SALT:1` overrides its variable, for one engine among several.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, Write};
@@ -19,7 +21,9 @@ use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
 
 fn setting(name: &str) -> String {
-    std::env::var(format!("FAKE_{name}")).unwrap_or_default()
+    let argument = std::env::args()
+        .find_map(|argument| Some(argument.strip_prefix(name)?.strip_prefix(':')?.to_owned()));
+    argument.or(std::env::var(format!("FAKE_{name}")).ok()).unwrap_or_default()
 }
 
 fn quirk(name: &str) -> bool {
@@ -52,6 +56,15 @@ fn main() {
             }
             ["position", "fen", ref rest @ ..] => fake.set_up(rest),
             ["go", "depth", depth] => fake.search(depth.parse().unwrap()),
+            ["go", "nodes", _] => fake.search(4),
+            ["go", "infinite"] => {
+                (1..=4).for_each(|depth| fake.print(depth, &fake.ranked(depth), ""));
+                // As a stopped search can: stale values that look exact.
+                fake.print(5, &fake.ranked(4).into_iter().rev().collect::<Vec<_>>(), "");
+            }
+            ["stop"] if fake.fault() != "deaf" => {
+                println!("bestmove {}", fake.ranked(4)[0].0.to_uci(fake.mode))
+            }
             _ => {}
         }
     }
@@ -114,8 +127,9 @@ impl Fake {
     fn fault(&self) -> String {
         let script = setting("FAULT");
         let [fault, at, rest @ ..] = &script.split(' ').collect::<Vec<_>>()[..] else { return String::new() };
-        // One line is the fingerprint's search, which faults leave alone.
-        let due = self.lines > 1 && (*at == "any" || *at == self.position.fullmoves().to_string());
+        // Faults leave the fingerprint's searches alone: one line, in the opening.
+        let due = (self.lines > 1 || self.position.fullmoves().get() > 10)
+            && (*at == "any" || *at == self.position.fullmoves().to_string());
         let first = || std::fs::File::create_new(PathBuf::from(setting("FOLDER")).join("faulted")).is_ok();
         if due && (rest.is_empty() || first()) { (*fault).to_owned() } else { String::new() }
     }
@@ -195,7 +209,8 @@ impl Fake {
             );
         } else {
             println!(
-                "info depth {depth} seldepth 99 multipv {rank} score cp {value}{bound} nodes 1 pv {uci}"
+                "info depth {depth} seldepth 99 multipv {rank} score cp {value}{bound} nodes {} pv {uci}",
+                if quirk("ignores-nodes") { 9_000_000 } else { 1 }
             );
         }
     }

@@ -64,12 +64,15 @@ fn the_field_gives_its_offset_although_a_quarter_of_it_is_assisted() {
 fn without_a_fit_a_large_field_calibrates_itself() {
     let desk = Desk::new();
     desk.write("other.jsonl", field(|_| ()).replace("Stockfish 15.1", "Stockfish 99"));
+    desk.write("level.jsonl", field(|_| ()));
     desk.write("blitz.jsonl", field(|tags| tags["TimeControl"] = json!("180+2")));
     let [other, blitz] = ["other.jsonl", "blitz.jsonl"]
         .map(|input| desk.json(&["screen", input, "--fit", "sf15.1-screen-basic"]));
     assert_eq!((&other["calibrated_on_field"], &other["field"]), (&json!(true), &json!(32)));
     let moved = desk.json(&["screen", "blitz.jsonl", "--fit", "sf15.1-screen-basic", "--offset", "-150"]);
-    assert_eq!(moved["players"], blitz["players"]);
+    let stated = desk.json(&["screen", "level.jsonl", "--fit", "sf15.1-screen-basic", "--offset", "-150"]);
+    assert_eq!(moved["players"][0]["z"], stated["players"][0]["z"]);
+    assert_eq!(moved["players"][0]["warnings"][0]["code"], "time-control-offset");
     assert_eq!(other["players"][0]["z"], blitz["players"][0]["z"]);
     assert_has(other["players"][0]["player"].as_str().unwrap(), "Assisted");
 

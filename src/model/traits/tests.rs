@@ -8,7 +8,7 @@ use crate::games::{Game, Tags, notation::parse_move, start::from_fen};
 
 /// The facts of the move `san`, after `moves` from `fen`, with all moves valued alike.
 fn facts(fen: &str, moves: &str, san: &str) -> HashMap<String, f32> {
-    let mut game = Game { tags: Tags::new(), start: from_fen(fen, false).unwrap(), moves: Vec::new() };
+    let mut game = Game::new(Tags::default(), from_fen(fen, false).unwrap(), Vec::new());
     for word in moves.split_whitespace() {
         game.moves.push(parse_move(game.positions().last().unwrap(), word).unwrap());
     }

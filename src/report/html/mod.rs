@@ -5,8 +5,9 @@ use serde::Serialize;
 use shakmaty::{File, Position, Rank, Square};
 
 use super::text::{optional, percent};
-use super::{assessment, plot, screening};
+use super::{assessment, plot, ratings, screening};
 use crate::analysis::Rules;
+use crate::assess::rating::Ratings;
 use crate::assess::screen::Screening;
 use crate::assess::scrutiny::{Scrutiny, Surprise};
 use crate::assess::{Assessment, reach};
@@ -25,17 +26,22 @@ fn render(template: &str, origin: &Origin, content: Value) -> anyhow::Result<Str
     templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("player.html", include_str!("player.html"))?;
     templates.add_template("event.html", include_str!("event.html"))?;
+    templates.add_template("ratings.html", include_str!("ratings.html"))?;
     templates.add_filter("fixed", optional);
     templates.add_filter("percent", percent);
     let trusted = |text: &str| Value::from_safe_string(text.to_owned());
     let page = context! { origin => Serde(origin),
         version => env!("CARGO_PKG_VERSION"),
-        limits => assessment::LIMITS,
         style => trusted(include_str!("page.css")),
         script => trusted(include_str!("sort.js")),
         ..content
     };
     Ok(templates.get_template(template)?.render(page)?)
+}
+
+fn assessment_limits() -> Vec<&'static str> {
+    let depth = "The engine searches only a few moves deep. Help from a stronger one, or at only a few moments, can pass unseen.";
+    assessment::LIMITS.into_iter().chain([depth]).collect()
 }
 
 pub(crate) fn player(
@@ -56,13 +62,14 @@ pub(crate) fn player(
     let answer: Vec<String> =
         [assessment::matches(found)].into_iter().chain(assessment::overall(found)).collect();
     let content = context! {
+        limits => assessment_limits(),
         found => Serde(found),
         heading => assessment::heading(found),
         answer => answer.join(" "),
         level => assessment::level(found),
         tests,
         tests_note => assessment::tests_note(found),
-        second_engines => assessment::second_engines(found),
+        asides => assessment::asides(found),
         scrutiny => Serde(scrutiny),
         robustness => scrutiny.map(assessment::robustness),
         visibility => scrutiny.map(assessment::visibility),
@@ -77,6 +84,7 @@ pub(crate) fn player(
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
     let scores: Vec<f64> = found.players.iter().filter_map(|player| player.assessment.z).collect();
     let content = context! {
+        limits => assessment_limits(),
         events => found.events.clone(),
         summary => screening::summary(found),
         // The plot holds numbers and our own labels, and no name.
@@ -88,6 +96,25 @@ pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String
         judge => format!("{:#}", found.judge),
     };
     render("event.html", origin, content)
+}
+
+pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String> {
+    let (header, alignment, rows) = ratings::cells(found);
+    // The plotting library escapes the names in them.
+    let plots = plot::ratings(found).into_iter().map(|(_, svg)| svg.map(Value::from_safe_string));
+    let content = context! {
+        limits => ratings::LIMITS,
+        by => found.by.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
+        differences => ratings::differences(found),
+        header,
+        alignment,
+        rows,
+        notes => ratings::notes(found),
+        plots => plots.collect::<anyhow::Result<Vec<_>>>()?,
+        method => ratings::method(found),
+        judge => format!("{:#}", found.judge),
+    };
+    render("ratings.html", origin, content)
 }
 
 /// The 64 squares as the player saw them, from the top left.

@@ -12,8 +12,9 @@ function compareCells(a, b, direction) {
   if (a.classList.contains("text")) {
     return direction * x.localeCompare(y);
   }
-  const missing = Number(Number.isNaN(Number(x))) - Number(Number.isNaN(Number(y)));
-  return missing || direction * (Number(x) - Number(y)) || 0;
+  const [first, second] = [parseFloat(x), parseFloat(y)];
+  const missing = Number(Number.isNaN(first)) - Number(Number.isNaN(second));
+  return missing || direction * (first - second) || 0;
 }
 
 for (const table of document.querySelectorAll("table")) {

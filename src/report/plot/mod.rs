@@ -1,12 +1,13 @@
 //! Plots, as SVG: what they share.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::file;
+use super::{file, text::printable};
 use crate::assess::diagnostics::Diagnostics;
 
 const SIZE: (u32, u32) = (720, 520);
@@ -15,7 +16,7 @@ const INK: RGBColor = RGBColor(0, 90, 160);
 const MODEL: RGBColor = RGBColor(213, 94, 0);
 const GRID: RGBColor = RGBColor(228, 228, 228);
 
-type Svg = anyhow::Result<String>;
+pub(crate) type Svg = anyhow::Result<String>;
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// A folder that takes plots.
@@ -39,9 +40,18 @@ impl Folder {
 }
 
 fn draw(title: &str, subtitle: &str, content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>) -> Svg {
+    draw_sized(SIZE, title, subtitle, content)
+}
+
+fn draw_sized(
+    size: (u32, u32),
+    title: &str,
+    subtitle: &str,
+    content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>,
+) -> Svg {
     let mut svg = String::new();
     {
-        let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         page.fill(&WHITE)?;
         content(&page.margin(10, 6, 6, 20).titled(title, (FONT, 22))?.titled(subtitle, (FONT, 15))?)?;
         page.present()?;
@@ -74,8 +84,28 @@ fn short(value: f64) -> String {
     if value.abs() < 1e-12 { "0".to_owned() } else { rounded.to_string() }
 }
 
-mod model;
-mod scores;
+/// A user's text, cut to fit and without the control characters that SVG cannot hold.
+fn shortened(text: &str, most: usize) -> String {
+    let kept: String = printable(text).chars().take(most).collect();
+    if text.chars().count() > most { kept + "…" } else { kept }
+}
 
+/// The range of some values, with a margin. Without any it is around 0.
+fn padded(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
+    let (low, high) =
+        values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    low - margin..high + margin
+}
+
+mod compare;
+mod model;
+mod ratings;
+mod rows;
+mod scores;
+mod similarity;
+
+pub(crate) use compare::{books, ladder, rankings, results};
 pub(crate) use model::surface;
+pub(crate) use ratings::ratings;
 pub(crate) use scores::{detection, field, null};
+pub(crate) use similarity::similarity;

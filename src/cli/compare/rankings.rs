@@ -1,0 +1,167 @@
+//! `touchstone compare rankings`
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use shakmaty::{Position, uci::UciMove};
+
+use super::PlotArgs;
+use super::book_args::{self, BookArgs};
+use super::entrant_args::{EntrantArgs, LimitArgs};
+use super::position_args::{JudgeArgs, PositionArgs};
+use crate::cli::console::{Console, Progress, WrongCall};
+use crate::cli::fit_args;
+use crate::compare::books::{Book, common_positions};
+use crate::compare::lists::Measures;
+use crate::compare::positions::Test;
+use crate::compare::rankings::{Pair, Ranker, Rankings};
+use crate::engine::TopMoves;
+use crate::games::{Game, Selection, Tags, notation};
+use crate::report::{self, plot};
+
+const DEFAULT_POSITIONS: usize = 100;
+const MOST_LISTED: usize = 1000;
+
+/// Compare ranked moves: two lists, or those of engines, books and the model at a rating
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Two lists of moves, best first, such as "e4 d4 Nf3" "d4 c4 e4"
+    #[arg(long, value_names = ["FIRST", "SECOND"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["engine", "engines", "book", "rating", "top", "positions"])]
+    lists: Vec<String>,
+    /// Games or a Polyglot .bin, ranked by popularity; may be repeated
+    #[arg(long, value_name = "FILE")]
+    book: Vec<PathBuf>,
+    /// The model of a player of this rating, ranked by probability; may be repeated
+    #[arg(long, value_name = "ELO", value_delimiter = ',', value_parser = fit_args::rating)]
+    rating: Vec<u16>,
+    /// How many moves each ranks
+    #[arg(long, value_name = "K", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    top: u8,
+    #[command(flatten)]
+    plots: PlotArgs,
+    #[command(flatten)]
+    positions: PositionArgs,
+    #[command(flatten)]
+    engines: EntrantArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    books: BookArgs,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+/// The moves of a list as people write one, without move numbers, checks or marks.
+fn list(text: &str) -> anyhow::Result<Vec<String>> {
+    let moves: Vec<String> =
+        text.split([' ', ',', ';', '\t', '\n']).filter_map(notation::bare_move).collect();
+    ensure!(
+        (1..=MOST_LISTED).contains(&moves.len()),
+        WrongCall(format!("a list needs 1 to {MOST_LISTED} moves"))
+    );
+    match (0..moves.len()).find(|&index| moves[..index].contains(&moves[index])) {
+        Some(index) => {
+            Err(WrongCall(format!("{} is twice in one list, and so has no rank", moves[index])).into())
+        }
+        None => Ok(moves),
+    }
+}
+
+impl Args {
+    fn tests(&self, books: &[Book]) -> anyhow::Result<Vec<Test>> {
+        let count = self.positions.count(if self.positions.positions.is_some() {
+            usize::MAX
+        } else {
+            DEFAULT_POSITIONS
+        });
+        if books.is_empty() || self.positions.positions.is_some() {
+            return Ok(self.positions.load()?.tests.into_iter().take(count).collect());
+        }
+        let shared = common_positions(&books.iter().collect::<Vec<_>>(), self.books.min_games, count);
+        ensure!(!shared.is_empty(), "no position is in every book; lower --min-games, or give --positions");
+        Ok(shared.iter().map(|(position, _)| Test::of(position)).collect())
+    }
+
+    fn modelled(&self, tests: &[Test]) -> anyhow::Result<Vec<Ranker>> {
+        let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
+        let mut analyzer = self.judge.engine(&self.engines.run).analyzer(None)?;
+        analyzer.confirm()?;
+        let fit = fit_args::best_for(&fits, analyzer.judge());
+        fit_args::require_match(fit, analyzer.judge())?;
+        fit_args::require_covered(fit, &self.rating)?;
+        let progress = Progress::new("positions by the judge");
+        let situation = |(test, done): (&Test, usize)| {
+            progress.set(done, tests.len());
+            analyzer.confirmed_situation(&Game::new(Tags::default(), test.query.position.clone(), Vec::new()))
+        };
+        let situations: Vec<_> = tests.iter().zip(0..).map(situation).collect::<Result<_, _>>()?;
+        let ranker = |&rating: &u16| {
+            let lists = situations.iter().map(|situation| {
+                let mut moves: Vec<_> =
+                    situation.moves.iter().zip(fit.probabilities(situation, rating.into())).collect();
+                moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+                let mode = situation.position.castles().mode();
+                moves.iter().take(self.top.into()).map(|(legal, _)| (legal.to_uci(mode), None)).collect()
+            });
+            Ranker { name: format!("model at {rating}"), search: None, lists: lists.collect() }
+        };
+        Ok(self.rating.iter().map(ranker).collect())
+    }
+
+    fn measure(&self) -> anyhow::Result<Rankings> {
+        if let [first, second] = &self.lists[..] {
+            let measures = Measures::of(&list(first)?, &list(second)?);
+            return Ok(Rankings::of_pairs(vec![Pair::of("first list", "second list", measures.as_slice())]));
+        }
+        let (top, engines) = (usize::from(self.top), self.engines.enter(self.top.into())?);
+        let limits = self.limits.of(&engines)?;
+        ensure!(
+            limits.concat().len() + self.book.len() + self.rating.len() > 1,
+            WrongCall("give --lists, or two or more of --engine, --book and --rating; several limits, as in --depth 6,8, count too".to_owned())
+        );
+        let books: Vec<Book> = self
+            .book
+            .iter()
+            .map(|path| self.books.build(path, &Selection::default()))
+            .collect::<Result<_, _>>()?;
+        let tests = self.tests(&books)?;
+        let queries: Vec<_> = tests.iter().map(|test| &test.query).collect();
+        let modelled = if self.rating.is_empty() { Vec::new() } else { self.modelled(&tests)? };
+        let (mut rankers, mut failures) = (Vec::new(), Vec::new());
+        for (mut engine, limits) in engines.into_iter().zip(limits) {
+            for limit in limits {
+                let blocks =
+                    engine.ask(&TopMoves { lines: top, limit }, &queries, &mut failures)?.into_iter();
+                let lists = blocks.map(|block| {
+                    block.iter().flatten().map(|(uci, score)| (*uci, Some(score.clipped()))).collect()
+                });
+                let search = Some((engine.name.clone(), limit.to_string()));
+                rankers.push(Ranker {
+                    name: format!("{}, {limit}", engine.name),
+                    search,
+                    lists: lists.collect(),
+                });
+            }
+        }
+        for (path, book) in self.book.iter().zip(&books) {
+            let list = |test: &Test| -> Vec<(UciMove, _)> {
+                let (moves, mode) = (book.moves(&test.query.position), test.query.position.castles().mode());
+                moves.iter().take(top).map(|(played, _)| (played.to_uci(mode), None)).collect()
+            };
+            rankers.push(Ranker {
+                name: book_args::name(path),
+                search: None,
+                lists: tests.iter().map(list).collect(),
+            });
+        }
+        rankers.extend(modelled);
+        Ok(Rankings::of(&rankers, failures))
+    }
+
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        self.plots.check()?;
+        let found = self.measure()?;
+        self.plots.save(|| plot::rankings(&found))?;
+        console.print(&found, || report::compare::rankings::text(&found))
+    }
+}

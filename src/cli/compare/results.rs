@@ -1,0 +1,31 @@
+//! `touchstone compare results`
+
+use anyhow::{anyhow, ensure};
+
+use super::PlotArgs;
+use crate::cli::console::{Console, WrongCall};
+use crate::cli::{fit_args, input_args::InputArgs};
+use crate::compare::results::Results;
+use crate::report::{self, plot};
+
+/// A cross table, win and draw rates, and ratings from the results
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The players' mean rating [default: that of their listed ratings, or 0]
+    #[arg(long, value_name = "ELO", value_parser = fit_args::rating)]
+    average: Option<u16>,
+    #[command(flatten)]
+    plots: PlotArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Args {
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        ensure!(self.input.player.is_none(), WrongCall("`compare results` takes every player".to_owned()));
+        let found =
+            Results::of(&self.input.load()?, self.average.map(f64::from)).map_err(|cause| anyhow!(cause))?;
+        self.plots.save(|| plot::results(&found))?;
+        console.print(&found, || report::compare::results::text(&found))
+    }
+}

@@ -1,0 +1,169 @@
+//! `touchstone compare similarity`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::PlotArgs;
+use super::entrant_args::{EntrantArgs, LimitArgs};
+use super::position_args::{JudgeArgs, PositionArgs};
+use crate::analysis::{Corpus, Rules};
+use crate::cli::console::{self, Console, WrongCall};
+use crate::cli::{fit_args, input_args::warn_of_notices};
+use crate::compare::similarity::human::OwnTurns;
+use crate::compare::similarity::matrix::Concordance;
+use crate::compare::similarity::{Chooser, Matrix, Share, Similarity, ponder};
+use crate::engine::BestMove;
+use crate::fit::Fit;
+use crate::games::{Selection, name, source};
+use crate::report::{self, plot};
+
+/// How often engines, and a person, choose the same move
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Instead of running engines: the matrix that Dailey's tester printed, or an earlier --json
+    #[arg(long, value_name = "FILE", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions"])]
+    matrix: Option<PathBuf>,
+    /// Instead of running engines: engine games that record the predicted move, as TCEC's do
+    #[arg(long, value_name = "INPUT", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions"])]
+    ponder_hits: Option<PathBuf>,
+    /// Engines of one family, by the beginnings of their names; may be repeated
+    #[arg(long, value_name = "NAME,NAME…")]
+    family: Vec<String>,
+    /// Give the concordance with another experiment, in either form of --matrix
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// Run each engine twice, to see how often it agrees with itself
+    #[arg(long, conflicts_with = "stored")]
+    self_similarity: bool,
+    /// Use the positions of one player in these games, and add that player as a row
+    #[arg(long, value_name = "INPUT", num_args = 1.., requires = "player", conflicts_with_all = ["positions", "count"])]
+    games: Vec<PathBuf>,
+    /// That player
+    #[arg(long, value_name = "NAME", requires = "games")]
+    player: Option<String>,
+    /// That player's rating [default: as listed in each game]
+    #[arg(long, value_name = "ELO", requires = "player", value_parser = fit_args::rating)]
+    rating: Option<u16>,
+    #[command(flatten)]
+    plots: PlotArgs,
+    #[command(flatten)]
+    positions: PositionArgs,
+    #[command(flatten)]
+    engines: EntrantArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    judge: JudgeArgs,
+}
+
+fn matrix(path: &Path) -> anyhow::Result<Matrix> {
+    let read = || {
+        Matrix::parse(&std::io::read_to_string(source::text(File::open(path)?))?)
+            .map_err(|cause| anyhow!(cause))
+    };
+    read().with_context(|| format!("cannot use the matrix {}", path.display()))
+}
+
+impl Args {
+    fn set_families(&self, choosers: &mut [Chooser]) -> anyhow::Result<()> {
+        for (family, start) in
+            self.family.iter().flat_map(|family| family.split(',').map(move |start| (family, start)))
+        {
+            let members =
+                choosers.iter_mut().filter(|chooser| name::key(&chooser.name).starts_with(&name::key(start)));
+            let count = members.map(|member| member.family = Some(family.clone())).count();
+            ensure!(
+                count > 0 && !name::key(start).is_empty(),
+                WrongCall(format!("--family: no engine's name begins with \"{start}\""))
+            );
+        }
+        Ok(())
+    }
+
+    /// The player's turns, and the fit that holds for their analysis, if one does.
+    fn own_turns(&self) -> anyhow::Result<(OwnTurns, Option<Fit>)> {
+        let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
+        let mut corpus = Corpus::read(&self.games)?;
+        warn_of_notices(&corpus);
+        let selection = Selection { player: self.player.clone(), ..Selection::default() };
+        console::warn_of(&corpus.select(&selection)?, "`touchstone games` lists the players");
+        let (judge, _) = self.judge.engine(&self.engines.run).complete(&mut corpus)?;
+        let turns = OwnTurns::of(&corpus.sides(&Rules::default()), self.rating);
+        ensure!(
+            !turns.tests().is_empty(),
+            "none of the player's positions is analysed, from move 12 to 50, and open to choice"
+        );
+        Ok((turns, fits.into_iter().find(|fit| fit.judge().matches(&judge))))
+    }
+
+    fn run_engines(&self) -> anyhow::Result<Similarity> {
+        let mut engines = self.engines.enter(1)?;
+        ensure!(
+            engines.len() + usize::from(self.player.is_some()) + usize::from(self.self_similarity) > 1
+                && !engines.is_empty(),
+            WrongCall(
+                "name two or more engines with --engine or --engines, or give --matrix or --ponder-hits"
+                    .to_owned()
+            )
+        );
+        let limits = self.limits.one_of(&engines)?;
+        let mut choosers: Vec<Chooser> = engines
+            .iter()
+            .map(|engine| Chooser { family: engine.entrant.family.clone(), ..Chooser::named(&engine.name) })
+            .collect();
+        self.set_families(&mut choosers)?;
+        let human = self.player.as_ref().map(|_| self.own_turns()).transpose()?;
+        let tests = human
+            .as_ref()
+            .map_or_else(|| self.positions.load().map(|set| set.tests), |(turns, _)| Ok(turns.tests()))?;
+        let (queries, mut failures): (Vec<_>, _) =
+            (tests.iter().map(|test| &test.query).collect(), Vec::new());
+        for ((engine, chooser), limit) in engines.iter_mut().zip(&mut choosers).zip(limits) {
+            chooser.limit = Some(limit.to_string());
+            chooser.moves = engine.ask(&BestMove::within(limit), &queries, &mut failures)?;
+            if self.self_similarity {
+                chooser.self_similarity = Share::of(
+                    &chooser.moves,
+                    &engine.ask(&BestMove { limit, run: 2 }, &queries, &mut failures)?,
+                );
+            }
+        }
+        let named: Vec<_> = choosers
+            .iter()
+            .zip(engines.iter().map(|engine| engine.searcher.identity().name.clone()))
+            .collect();
+        let matches = human.as_ref().map(|(turns, fit)| turns.against(&named, fit.as_ref()));
+        choosers.extend(human.map(|(turns, _)| turns.chooser()));
+        Ok(Similarity { human: matches, failures, ..Similarity::of_moves(choosers) })
+    }
+
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        self.plots.check()?;
+        let other = self.against.as_deref().map(matrix).transpose()?;
+        let stored = match (&self.matrix, &self.ponder_hits) {
+            (Some(path), _) => Some(matrix(path)?.into_shares()),
+            (_, Some(path)) => {
+                let corpus = Corpus::read(&[path])?;
+                warn_of_notices(&corpus);
+                Some(
+                    ponder::hits(&corpus)
+                        .context("no game records a predicted move, as pd=MOVE in a comment")?,
+                )
+            }
+            _ => None,
+        };
+        let mut found = match stored {
+            Some(mut table) => self.set_families(&mut table.choosers).map(|()| Similarity::of(table))?,
+            None => self.run_engines()?,
+        };
+        let concordance = |other| {
+            Concordance::of(&found, &other)
+                .context("--against needs three engines of the same names in both experiments")
+        };
+        found.concordance = other.map(concordance).transpose()?;
+        self.plots.save(|| plot::similarity(&found))?;
+        console.print(&found, || report::compare::similarity::text(&found))
+    }
+}

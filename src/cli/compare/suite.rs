@@ -1,0 +1,55 @@
+//! `touchstone compare suite`
+
+use std::path::PathBuf;
+
+use anyhow::{anyhow, ensure};
+
+use super::entrant_args::{EntrantArgs, LimitArgs};
+use crate::cli::console::{self, Console, WrongCall};
+use crate::compare::positions::Positions;
+use crate::compare::suite::{Key, Scored, Suite};
+use crate::engine::BestMove;
+use crate::report;
+
+/// Score engines on an EPD test suite, such as STS, by theme
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Positions with bm, am, or points in c0
+    #[arg(value_name = "SUITE.epd")]
+    suite: PathBuf,
+    #[command(flatten)]
+    engines: EntrantArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Args {
+    pub fn run(self, console: Console) -> anyhow::Result<()> {
+        ensure!(
+            !self.engines.is_empty(),
+            WrongCall("name an engine with --engine PATH or --engines FILE".to_owned())
+        );
+        let Positions { tests, mut skipped } =
+            Positions::read(&self.suite).map_err(|cause| anyhow!(cause))?;
+        let keyed = tests.iter().filter_map(|test| {
+            Some((
+                test,
+                Key::of(test).map_err(|reason| skipped.push(format!("{}: {reason}", test.place))).ok()?,
+            ))
+        });
+        let keyed: Vec<_> = keyed.collect();
+        console::warn_of(
+            &skipped.iter().map(|skip| format!("skipped {skip}")).collect::<Vec<_>>(),
+            "--json lists them",
+        );
+        ensure!(!keyed.is_empty(), "{} holds no position with an answer", self.suite.display());
+        let queries: Vec<_> = keyed.iter().map(|(test, _)| &test.query).collect();
+        let engines = self.engines.enter(1)?;
+        let mut found = Suite { positions: keyed.len(), engines: Vec::new(), skipped, failures: Vec::new() };
+        for (limit, mut engine) in self.limits.one_of(&engines)?.into_iter().zip(engines) {
+            let moves = engine.ask(&BestMove::within(limit), &queries, &mut found.failures)?;
+            found.engines.push(Scored::of(engine.name, limit.to_string(), &keyed, &moves));
+        }
+        console.print(&found, || report::compare::suite::text(&found))
+    }
+}

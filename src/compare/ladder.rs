@@ -1,0 +1,218 @@
+//! The talk's way to rate a strong engine on the human scale: rate it intrinsically at low depths,
+//! learn from matches what each further ply is worth, and extrapolate.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::Serialize;
+use shakmaty::{EnPassantMode, Position, zobrist::Zobrist64};
+use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::statistics::Statistics;
+
+use super::entrant::Failure;
+use super::positions::Test;
+use super::sampling::{finite, intervals};
+use crate::analysis::searcher::{Progress, Searcher};
+use crate::analysis::{AnalysisError, Judge, Side, Turn};
+use crate::assess::{Elo, rating::direct::Play};
+use crate::engine::{BestMove, Limit, query::Query};
+use crate::fit::Fit;
+
+/// A game that lasts this many plies is drawn.
+const MOST_PLIES: usize = 240;
+/// The most by which a ply's worth is taken to fall from one depth to the next, as a logarithm.
+const MOST_DECAY: f64 = 0.6;
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Rung {
+    pub depth: u8,
+    /// Of the engine's moves in people's positions.
+    pub intrinsic: Option<Elo>,
+    /// Whether that lies within the fit's ratings, and so anchors the curve.
+    pub anchors: bool,
+    /// Its match against the depth before.
+    pub games: usize,
+    pub score: Option<f64>,
+    pub gain: Option<Elo>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Projected {
+    pub depth: u8,
+    pub rating: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Ladder {
+    pub engine: String,
+    pub judge: Judge,
+    pub fit: String,
+    pub rungs: Vec<Rung>,
+    pub curve: Option<Curve>,
+    pub projection: Vec<Projected>,
+    pub failures: Vec<Failure>,
+}
+
+/// The rating of a second engine's moves, at the turns where it has one.
+pub(crate) fn intrinsic(fit: &Fit, sides: &[Side], engine: &str) -> Option<Elo> {
+    let replace = |turn: &Turn| Some(Turn { played: turn.choice_of(engine)?, ..turn.clone() });
+    let replaced: Vec<Side> =
+        sides.iter().map(|side| side.with_turns(side.turns.iter().filter_map(replace).collect())).collect();
+    Play::new(fit, &replaced.iter().collect::<Vec<_>>()).rating()
+}
+
+/// The first mover's points, when the sides search to these depths. Every move is cached, so a match resumes.
+fn play(engine: &Searcher, start: &Test, depths: [u8; 2]) -> Result<f64, AnalysisError> {
+    let (mut positions, mut moves, mut seen) = (vec![start.query.position.clone()], Vec::new(), Vec::new());
+    loop {
+        let query = Query::after(&positions, &moves);
+        let (hash, mut position) =
+            (query.position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal), query.position.clone());
+        seen.push(hash);
+        let repeated = seen.iter().filter(|&&earlier| earlier == hash).count() >= 3;
+        if position.is_checkmate() {
+            return Ok((moves.len() % 2) as f64);
+        } else if position.is_game_over()
+            || repeated
+            || position.halfmoves() >= 100
+            || moves.len() >= MOST_PLIES
+        {
+            return Ok(0.5);
+        }
+        let chosen = engine.answer(&BestMove::within(Limit::Depth(depths[moves.len() % 2])), &query)?;
+        let chosen = chosen.to_move(&position).expect("an engine's best move is checked");
+        position.play_unchecked(chosen);
+        positions.push(position);
+        moves.push(chosen);
+    }
+}
+
+/// The deeper search's score from each start, played with both colours, or why the engine failed there.
+pub(crate) fn duel(
+    engine: &Searcher,
+    starts: &[Test],
+    depth: u8,
+    progress: Progress<'_>,
+) -> Vec<Result<f64, AnalysisError>> {
+    let done = AtomicUsize::new(0);
+    progress(0, 2 * starts.len());
+    let both = |start: &Test| {
+        let score =
+            (play(engine, start, [depth, depth - 1])? + 1.0 - play(engine, start, [depth - 1, depth])?) / 2.0;
+        progress(done.fetch_add(2, Relaxed) + 2, 2 * starts.len());
+        Ok(score)
+    };
+    starts.par_iter().with_max_len(1).map(both).collect()
+}
+
+/// The Elo difference of pairs of games with these scores. One won and one lost pair are added,
+/// so that a clean sweep gives a finite figure and an even match some doubt.
+pub(crate) fn gain(scores: &[f64]) -> Option<Elo> {
+    let padded = || scores.iter().chain(&[0.0, 1.0]);
+    let (score, error) = (padded().mean(), padded().std_dev() / (scores.len() as f64 + 2.0).sqrt());
+    let elo_a_unit = 400.0 / std::f64::consts::LN_10;
+    (!scores.is_empty()).then(|| {
+        Elo::new(elo_a_unit * (score / (1.0 - score)).ln(), elo_a_unit * error / (score * (1.0 - score)))
+    })
+}
+
+/// The ply into depth d gains `first_gain · exp(−decay · (d − 2))` in matches, and `scale` times that on
+/// the human scale, since an engine's play against itself exaggerates differences.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Curve {
+    pub first_gain: f64,
+    pub decay: f64,
+    pub scale: f64,
+    pub rating_at_depth_1: f64,
+}
+
+/// Weighted least squares of y on x, from (x, y, standard error): the mean x, the mean y and the slope.
+fn line(points: &[(f64, f64, f64)]) -> [f64; 3] {
+    let mean = |value: &dyn Fn(f64, f64) -> f64| {
+        points.iter().map(|&(x, y, se)| value(x, y) / (se * se)).sum::<f64>()
+            / points.iter().map(|point| point.2.powi(-2)).sum::<f64>()
+    };
+    let (x0, y0) = (mean(&|x, _| x), mean(&|_, y| y));
+    [x0, y0, mean(&|x, y| (x - x0) * (y - y0)) / mean(&|x, _| (x - x0).powi(2))]
+}
+
+impl Curve {
+    /// `None` without two matches and two anchors. `jitter` gives the value to use for each measurement.
+    fn fit(rungs: &[Rung], jitter: &mut dyn FnMut(Elo) -> f64) -> Option<Curve> {
+        let gains: Vec<(f64, f64, f64)> = rungs
+            .iter()
+            .filter_map(|rung| rung.gain.map(|gain| (f64::from(rung.depth) - 2.0, jitter(gain), gain.se)))
+            .collect();
+        // For each decay the best first gain has a closed form, so a fine grid is an exact enough search.
+        let candidates = (0..=600).map(|step| {
+            let decay = MOST_DECAY * f64::from(step) / 600.0;
+            let shapes = gains.iter().map(|(step, gain, se)| ((-decay * step).exp() / se, gain / se));
+            let (product, square) =
+                shapes.fold((0.0, 0.0), |sum, (shape, gain)| (sum.0 + shape * gain, sum.1 + shape * shape));
+            (
+                product * product / square,
+                Curve { first_gain: product / square, decay, scale: 1.0, rating_at_depth_1: 0.0 },
+            )
+        });
+        let (_, matches) = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| gains.len() > 1)?;
+        let anchors = rungs.iter().filter(|rung| rung.anchors);
+        let anchors: Vec<_> = anchors
+            .filter_map(|rung| rung.intrinsic.map(|elo| (matches.at(rung.depth), jitter(elo), elo.se)))
+            .collect();
+        let [x, y, scale] = line(&anchors);
+        let scale = finite(scale).filter(|_| anchors.len() > 1)?;
+        Some(Curve { scale, rating_at_depth_1: y - scale * x, ..matches })
+    }
+
+    pub fn gain(&self, depth: u8) -> f64 {
+        self.first_gain * (-self.decay * (f64::from(depth) - 2.0)).exp()
+    }
+
+    fn at(&self, depth: u8) -> f64 {
+        self.rating_at_depth_1 + self.scale * (2..=depth).map(|depth| self.gain(depth)).sum::<f64>()
+    }
+
+    /// The curve, and the rating at each depth up to `last`. Intervals come from redrawing every measurement.
+    pub fn project(rungs: &[Rung], last: u8) -> (Option<Curve>, Vec<Projected>) {
+        let curve = Curve::fit(rungs, &mut |elo| elo.rating);
+        let projected = |depth: u8| {
+            let [interval] = intervals(|random| {
+                let mut jitter = |elo: Elo| {
+                    elo.rating + elo.se * Normal::standard().inverse_cdf(random.random_range(1e-9..1.0))
+                };
+                [Curve::fit(rungs, &mut jitter).map_or(f64::NAN, |curve| curve.at(depth))]
+            });
+            Some(Projected { depth, rating: curve?.at(depth), interval })
+        };
+        (curve, curve.iter().flat_map(|_| (1..=last).filter_map(projected)).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_curve_is_recovered_and_its_doubt_grows_with_depth() {
+        let truth = Curve { first_gain: 200.0, decay: 0.1, scale: 0.7, rating_at_depth_1: 1500.0 };
+        let rung = |depth: u8| Rung {
+            depth,
+            intrinsic: Some(Elo::new(if depth < 6 { truth.at(depth) } else { 9000.0 }, 30.0)),
+            anchors: depth < 6,
+            games: 0,
+            score: None,
+            gain: (depth > 1).then(|| Elo::new(truth.gain(depth), 20.0)),
+        };
+        let (_, projection) = Curve::project(&(1..=6).map(rung).collect::<Vec<_>>(), 12);
+        let width = |depth: usize| projection[depth - 1].interval.map(|[low, high]| high - low).unwrap();
+        assert!((projection[11].rating - truth.at(12)).abs() < 0.01 && width(12) > 3.0 * width(3));
+    }
+
+    #[test]
+    fn a_clean_sweep_has_a_finite_gain() {
+        assert!((gain(&[1.0; 8]).unwrap().rating - 400.0 * 9f64.log10()).abs() < 1e-9);
+        assert_eq!(gain(&[0.5; 8]).unwrap().rating, 0.0);
+    }
+}

@@ -1,0 +1,110 @@
+//! A person as one more chooser, on the positions of their own games.
+
+use serde::Serialize;
+use shakmaty::{Position, uci::UciMove};
+
+use super::Chooser;
+use crate::analysis::{Side, Turn, second};
+use crate::compare::drawing::is_open;
+use crate::compare::positions::Test;
+use crate::engine::query::Query;
+use crate::fit::{Fit, noise::total_excess, sheet::Sheet};
+
+#[derive(Serialize)]
+pub(crate) struct Matches {
+    pub engine: String,
+    pub positions: usize,
+    pub actual: usize,
+    /// At the player's rating.
+    pub expected: Option<f64>,
+    /// Whether the fit knows this engine and depth. If not, `expected` is the plain sum of the
+    /// model's probabilities, which is a little too low.
+    pub calibrated: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Human {
+    pub player: String,
+    pub rating: Option<f64>,
+    pub matches: Vec<Matches>,
+}
+
+/// A player's turns that pass the paper's filters.
+pub(crate) struct OwnTurns(Vec<Side>);
+
+fn uci(turn: &Turn, place: usize) -> UciMove {
+    turn.situation.moves[place].to_uci(turn.situation.position.castles().mode())
+}
+
+impl OwnTurns {
+    pub fn of(sides: &[Side], rating: Option<u16>) -> OwnTurns {
+        let open = |side: &Side| {
+            let turns = side
+                .turns
+                .iter()
+                .filter(|turn| is_open(turn.situation.move_number(), turn.spread().values()));
+            Side {
+                rating: rating.map(f64::from).or(side.rating),
+                ..side.with_turns(turns.cloned().collect())
+            }
+        };
+        OwnTurns(sides.iter().map(open).filter(|side| !side.turns.is_empty()).collect())
+    }
+
+    pub fn tests(&self) -> Vec<Test> {
+        let of_side = |side: &Side| {
+            let positions = side.game.positions();
+            let query = |turn: &Turn| Query::after(&positions, &side.game.moves[..turn.ply]);
+            side.turns
+                .iter()
+                .map(|turn| Test { query: query(turn), ..Test::of(&turn.situation.position) })
+                .collect::<Vec<_>>()
+        };
+        self.0.iter().flat_map(of_side).collect()
+    }
+
+    pub fn chooser(&self) -> Chooser {
+        let moves =
+            self.0.iter().flat_map(|side| &side.turns).map(|turn| Some(uci(turn, turn.played))).collect();
+        Chooser { is_human: true, moves, ..Chooser::named(&self.0[0].player) }
+    }
+
+    /// Each engine comes with the name that it gives itself.
+    pub fn against(&self, engines: &[(&Chooser, String)], fit: Option<&Fit>) -> Human {
+        let fit =
+            fit.filter(|fit| self.0.iter().all(|side| side.rating.is_some_and(|rating| fit.covers(rating))));
+        let matches = |(engine, own_name): &(&Chooser, String)| {
+            let key = second::name(own_name, engine.limit.as_deref().unwrap_or_default());
+            let mut sides = self.0.clone();
+            for (turn, chosen) in sides.iter_mut().flat_map(|side| &mut side.turns).zip(&engine.moves) {
+                let place = (0..turn.situation.moves.len()).find(|&place| Some(uci(turn, place)) == *chosen);
+                turn.choices = place.map(|place| (key.clone(), place)).into_iter().collect();
+            }
+            let turns = || sides.iter().flat_map(|side| &side.turns).filter(|turn| !turn.choices.is_empty());
+            let actual = turns().filter(|turn| turn.choice_of(&key) == Some(turn.played)).count();
+            let agreement = fit.and_then(|fit| fit.second_engines.get(&key));
+            let expected = fit.map(|fit| {
+                let sheets: Vec<_> = sides
+                    .iter()
+                    .filter_map(|side| Some(Sheet::new(&fit.predictor, side, side.rating?)))
+                    .collect();
+                let rows = sheets.iter().flat_map(|sheet| sheet.rows.iter().zip(&sheet.side.turns));
+                let plain = rows.filter_map(|(row, turn)| Some(row.p[turn.choice_of(&key)?])).sum();
+                agreement
+                    .map_or(plain, |agreement| actual as f64 - total_excess(&agreement.terms(&sheets, &key)))
+            });
+            Matches {
+                engine: engine.name.clone(),
+                positions: turns().count(),
+                actual,
+                expected,
+                calibrated: agreement.is_some(),
+            }
+        };
+        Human {
+            player: self.0[0].player.clone(),
+            rating: self.0[0].rating,
+            matches: engines.iter().map(matches).collect(),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Move similarity, after Dailey, Hair and Watkins: how often two choosers pick the same move.
+
+pub(crate) mod human;
+pub(crate) mod matrix;
+pub(crate) mod ponder;
+mod spread;
+
+use kodama::{Method, linkage};
+use serde::Serialize;
+use shakmaty::uci::UciMove;
+
+use super::entrant::Failure;
+use super::sampling::share_interval;
+pub(crate) use matrix::Matrix;
+pub(crate) use spread::Unrelated;
+
+/// From the first share the paper finds cause for a closer look; at the second, the Dutch federation refused entry.
+pub(crate) const MARKS: [f64; 2] = [0.55, 0.60];
+
+/// An engine, or a person.
+#[derive(Clone, Serialize)]
+pub(crate) struct Chooser {
+    pub name: String,
+    pub family: Option<String>,
+    pub is_human: bool,
+    /// The search, such as `depth 8`.
+    pub limit: Option<String>,
+    /// How often a second run gave the same move.
+    pub self_similarity: Option<Share>,
+    /// In each position, unless it failed there. Empty if only a matrix is known.
+    #[serde(skip)]
+    pub moves: Vec<Option<UciMove>>,
+}
+
+impl Chooser {
+    pub fn named(name: &str) -> Chooser {
+        Chooser {
+            name: name.to_owned(),
+            family: None,
+            is_human: false,
+            limit: None,
+            self_similarity: None,
+            moves: Vec::new(),
+        }
+    }
+
+    fn is_unrelated_to(&self, other: &Chooser) -> bool {
+        let related = self.name == other.name || self.family.is_some() && self.family == other.family;
+        !(related || self.is_human || other.is_human)
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Share {
+    pub share: f64,
+    /// The positions in which both gave a move, if known.
+    pub positions: Option<usize>,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// The matches and the positions that both answered.
+fn tally(
+    a: &[Option<UciMove>],
+    b: &[Option<UciMove>],
+    positions: impl Iterator<Item = usize>,
+) -> (usize, usize) {
+    let both = positions.filter_map(|index| Some(a[index]? == b[index]?));
+    both.fold((0, 0), |(matches, count), same| (matches + usize::from(same), count + 1))
+}
+
+impl Share {
+    pub fn of(a: &[Option<UciMove>], b: &[Option<UciMove>]) -> Option<Share> {
+        let (matches, positions) = tally(a, b, 0..a.len());
+        let interval = share_interval(matches, positions);
+        (positions > 0).then(|| Share { share: matches as f64 / positions as f64, positions: Some(positions), interval })
+    }
+}
+
+/// What each two choosers share.
+pub(crate) struct Table {
+    pub positions: Option<usize>,
+    /// The marks do not apply to those.
+    pub are_ponder_hits: bool,
+    pub choosers: Vec<Chooser>,
+    pub shares: Vec<Vec<Option<Share>>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Pair {
+    pub first: String,
+    pub second: String,
+    #[serde(flatten)]
+    pub share: Share,
+    /// Whether they are two engines, and not of one family.
+    pub unrelated: bool,
+    /// Against the spread among unrelated engines.
+    pub z: Option<f64>,
+    /// The higher of the marks that it reaches.
+    pub mark: Option<f64>,
+}
+
+/// Two clusters that join. Choosers are numbered first, then each join.
+#[derive(Serialize)]
+pub(crate) struct Join {
+    pub clusters: [usize; 2],
+    /// The mean share between their members.
+    pub share: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Similarity {
+    pub format: &'static str,
+    pub version: u32,
+    pub positions: Option<usize>,
+    pub are_ponder_hits: bool,
+    pub engines: Vec<Chooser>,
+    pub matrix: Vec<Vec<Option<f64>>>,
+    /// The most alike first.
+    pub pairs: Vec<Pair>,
+    pub unrelated: Unrelated,
+    /// Empty if some pair has no share.
+    pub dendrogram: Vec<Join>,
+    pub concordance: Option<matrix::Concordance>,
+    pub human: Option<human::Human>,
+    pub failures: Vec<Failure>,
+}
+
+impl Similarity {
+    pub fn of_moves(choosers: Vec<Chooser>) -> Similarity {
+        let share = |a: usize, b: usize| Share::of(&choosers[a].moves, &choosers[b].moves);
+        let shares = (0..choosers.len())
+            .map(|a| (0..choosers.len()).map(|b| share(a, b).filter(|_| a != b)).collect())
+            .collect();
+        Similarity::of(Table { positions: Some(choosers[0].moves.len()), are_ponder_hits: false, choosers, shares })
+    }
+
+    pub fn of(Table { positions, are_ponder_hits, choosers, shares }: Table) -> Similarity {
+        let matrix: Vec<Vec<_>> =
+            shares.iter().map(|row| row.iter().map(|cell| Some(cell.as_ref()?.share)).collect()).collect();
+        let unrelated = Unrelated::of(&choosers, &matrix);
+        let pair = |(a, b): (usize, usize)| {
+            let (share, engines) = (shares[a][b]?, !choosers[a].is_human && !choosers[b].is_human);
+            Some(Pair {
+                first: choosers[a].name.clone(),
+                second: choosers[b].name.clone(),
+                share,
+                unrelated: choosers[a].is_unrelated_to(&choosers[b]),
+                z: unrelated.z(share.share).filter(|_| engines),
+                mark: MARKS.into_iter().rfind(|&mark| engines && !are_ponder_hits && share.share >= mark),
+            })
+        };
+        let mut pairs: Vec<Pair> = pairs(choosers.len()).filter_map(pair).collect();
+        pairs.sort_by(|a, b| b.share.share.total_cmp(&a.share.share));
+        Similarity {
+            format: matrix::FORMAT,
+            version: matrix::VERSION,
+            positions,
+            are_ponder_hits,
+            dendrogram: dendrogram(&matrix).unwrap_or_default(),
+            engines: choosers,
+            matrix,
+            pairs,
+            unrelated,
+            concordance: None,
+            human: None,
+            failures: Vec::new(),
+        }
+    }
+
+    /// The choosers in the dendrogram's order.
+    pub fn leaves(&self) -> Vec<usize> {
+        let count = self.engines.len();
+        let mut clusters: Vec<Vec<usize>> = (0..count).map(|leaf| vec![leaf]).collect();
+        for join in &self.dendrogram {
+            clusters.push(join.clusters.map(|cluster| clusters[cluster].clone()).concat());
+        }
+        clusters.pop().filter(|leaves| leaves.len() == count).unwrap_or_else(|| (0..count).collect())
+    }
+}
+
+pub(super) fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+    (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)))
+}
+
+/// By average linkage.
+fn dendrogram(matrix: &[Vec<Option<f64>>]) -> Option<Vec<Join>> {
+    let mut distances: Vec<f64> =
+        pairs(matrix.len()).map(|(a, b)| Some(1.0 - matrix[a][b]?)).collect::<Option<_>>()?;
+    let tree = linkage(&mut distances, matrix.len(), Method::Average);
+    Some(
+        tree.steps()
+            .iter()
+            .map(|step| Join { clusters: [step.cluster1, step.cluster2], share: 1.0 - step.dissimilarity })
+            .collect(),
+    )
+}

@@ -1,0 +1,67 @@
+//! Regan's intrinsic rating: fit σ and c to the player, project the error that they would make
+//! on a fixed set of positions, so that easy positions earn nothing, and map that to Elo by a line.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use statrs::statistics::Statistics;
+
+use super::{Choices, Method};
+use crate::analysis::{Side, Spread};
+use crate::model::scores::MAX_ERROR;
+use crate::model::{CENTRE_ELO, STEP_ELO, Talk, strength};
+
+const SPREADS: usize = 200;
+const LEAST_PLAYERS: usize = 20;
+/// A player with fewer turns says too little of σ and c to help place the line.
+const LEAST_TURNS: usize = 60;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Reference {
+    pub model: Talk,
+    /// The logarithm of the projected error is `line[0] + line[1] · strength`. It is regressed on
+    /// rating, and not the reverse, so that estimates do not shrink towards the mean.
+    pub line: [f64; 2],
+    /// The values of turns taken at equal steps through the calibration's games.
+    pub spreads: Vec<Vec<i16>>,
+}
+
+impl Reference {
+    /// `None` if the players are too few, or their error does not fall with their rating.
+    pub(super) fn fit(model: Talk, players: &[Vec<&Side>]) -> Option<Reference> {
+        let turns: Vec<_> = players.iter().flatten().flat_map(|side| &side.turns).collect();
+        let spreads = turns.iter().step_by(turns.len().div_ceil(SPREADS).max(1));
+        let spreads = spreads.map(|turn| turn.spread().values().to_vec()).collect();
+        let reference = Reference { model, line: [0.0; 2], spreads };
+        let point = |sides: &Vec<&Side>| {
+            let enough = sides.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS;
+            let rating = sides.iter().filter_map(|side| side.rating).mean();
+            Some((strength(rating), reference.log_error(enough.then_some(sides)?)?))
+        };
+        let (x, y): (Vec<f64>, Vec<f64>) = players.par_iter().filter_map(point).unzip();
+        let slope = (&x).covariance(&y) / (&x).variance();
+        (x.len() >= LEAST_PLAYERS && slope < 0.0)
+            .then(|| Reference { line: [y.mean() - slope * x.mean(), slope], ..reference })
+    }
+
+    fn log_error(&self, sides: &[&Side]) -> Option<f64> {
+        let estimate = Choices::of(&self.model, sides).fit(Method::Likelihood).ok()?;
+        let error = |values: &Vec<i16>| {
+            let p = self.model.probabilities(&Spread::new(values)?, estimate.sigma, estimate.c).ok()?;
+            Some(self.model.scale.losses(values).zip(p).map(|(loss, p)| p * loss.min(MAX_ERROR)).sum::<f64>())
+        };
+        let errors: Vec<f64> = self.spreads.iter().map(error).collect::<Option<_>>()?;
+        Some(errors.mean().ln()).filter(|error| error.is_finite())
+    }
+
+    /// `None` if σ and c cannot be fitted to these turns.
+    pub fn rating(&self, sides: &[&Side]) -> Option<f64> {
+        Some(CENTRE_ELO + STEP_ELO * (self.log_error(sides)? - self.line[0]) / self.line[1])
+    }
+
+    pub(super) fn is_possible(&self) -> bool {
+        self.line[1] < 0.0
+            && self.model.clone().checked().is_ok()
+            && !self.spreads.is_empty()
+            && self.spreads.iter().all(|values| Spread::new(values).is_some())
+    }
+}

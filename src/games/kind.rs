@@ -1,0 +1,69 @@
+//! Kinds of game that show a player at less than their best, as far as tags and moves say.
+
+use clap::ValueEnum;
+use serde::Serialize;
+use shakmaty::Position;
+
+use super::{Game, Pace, name};
+
+const LAST_MOVE_OF_SHORT_DRAW: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    /// One side starts with less material, or the event says so
+    Odds,
+    /// Simultaneous, blindfold, consultation and casual games
+    #[value(alias = "exhibitions")]
+    Exhibition,
+    /// Tiebreaks and playoffs, and four or more games in a day
+    #[value(alias = "tiebreaks")]
+    Tiebreak,
+    /// Draws in 20 moves or fewer
+    #[value(alias = "short-draws")]
+    ShortDraw,
+}
+
+impl Kind {
+    pub fn of(game: &Game, pace: Pace) -> impl Iterator<Item = Kind> + use<> {
+        let words: Vec<String> =
+            ["Event", "EventType"].iter().filter_map(|tag| game.tag(tag)).flat_map(name::words).collect();
+        let has = |signs: &[&str]| words.iter().any(|word| signs.contains(&word.as_str()));
+        let material = game.start.board().material();
+        // A position from the middle of a game has a later move number, or few pieces.
+        let is_opening = game.start.fullmoves().get() == 1 && game.start.board().occupied().count() >= 28;
+        let exhibition = has(&[
+            "sim",
+            "simul",
+            "simultaneous",
+            "blind",
+            "blindfold",
+            "exhibition",
+            "exh",
+            "consultation",
+            "casual",
+            "offhand",
+        ]);
+        let crowded = pace == Pace::Unclear && game.tag("TimeControl").is_none() && !exhibition;
+        let found = [
+            has(&["odds", "handicap"]) || is_opening && material.white != material.black,
+            exhibition,
+            has(&["tb", "tiebreak", "tiebreaks", "playoff", "playoffs", "armageddon"])
+                || crowded && !has(&["corr", "correspondence"]),
+            game.white_half_points() == Some(1) && game.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW,
+        ];
+        [Kind::Odds, Kind::Exhibition, Kind::Tiebreak, Kind::ShortDraw]
+            .into_iter()
+            .zip(found)
+            .filter_map(|(kind, found)| found.then_some(kind))
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Kind::Odds => "odds",
+            Kind::Exhibition => "exhibition",
+            Kind::Tiebreak => "tiebreak",
+            Kind::ShortDraw => "short-draw",
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Comparisons of engines, books and people, as text.
+
+pub(crate) mod books;
+pub(crate) mod ladder;
+pub(crate) mod rankings;
+pub(crate) mod results;
+pub(crate) mod similarity;
+pub(crate) mod suite;
+
+use indexmap::IndexMap;
+
+use super::text::{bullet, count, optional};
+use crate::compare::Summary;
+use crate::compare::entrant::Failure;
+
+/// The parts that say something, with a blank line between them.
+fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// A share in per cent, without the sign.
+fn points(share: Option<f64>) -> String {
+    optional(share.map(|share| 100.0 * share), 1)
+}
+
+fn mean_and_sd(summary: &Summary, decimals: usize) -> String {
+    format!("{} ({})", optional(summary.mean, decimals), optional(summary.sd, decimals))
+}
+
+fn failures(failures: &[Failure]) -> String {
+    let mut kinds: IndexMap<_, Vec<&str>> = IndexMap::new();
+    failures.iter().for_each(|failure| {
+        kinds.entry((&failure.engine, &failure.cause)).or_default().push(&failure.position)
+    });
+    let describe = |((engine, cause), positions): ((_, _), Vec<&str>)| {
+        let number = if positions == ["all"] {
+            "every position".to_owned()
+        } else {
+            count(positions.len(), "position")
+        };
+        bullet(&format!(
+            "{engine} gave no move in {number}: {cause}. That counts neither for nor against it; run again to retry."
+        ))
+    };
+    kinds.into_iter().map(describe).collect()
+}

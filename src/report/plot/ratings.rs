@@ -1,0 +1,93 @@
+//! Plots of intrinsic ratings: a ranking with intervals, and lines through time with their bands.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use plotters::prelude::*;
+
+use super::rows::{MOST_ROWS, draw_rows};
+use super::{FONT, GRID, INK, MODEL, Svg, draw, padded, short, shortened};
+use crate::assess::rating::direct::Elo;
+use crate::assess::rating::{Rated, Ratings, facet::Facet};
+
+const MOST_LINES: usize = 24;
+const LEGEND: &str = "bars are 95% intervals; a cross is the listed rating";
+
+/// Each plot with a name for its file. By year or decade there is a line for each player, or whatever else the groups are.
+pub(crate) fn ratings(found: &Ratings) -> Vec<(String, Svg)> {
+    let rated: Vec<(&Rated, Elo)> =
+        found.ratings.iter().filter_map(|rated| Some((rated, rated.elo()?))).collect();
+    let mut lines: IndexMap<String, Vec<(f64, &Rated, Elo)>> = IndexMap::new();
+    for &(rated, elo) in &rated {
+        let others =
+            rated.group.iter().filter(|(facet, _)| !facet.is_time()).map(|(_, value)| value.as_str());
+        let title = Some(others.collect::<Vec<_>>().join(" / ")).filter(|title| !title.is_empty());
+        let pooled = found.ratings.iter().any(|other| other.player.is_none() || other.player != rated.player);
+        let title =
+            title.or(rated.player.clone().filter(|_| !pooled)).unwrap_or_else(|| "All players".to_owned());
+        lines.entry(title).or_default().extend(year(rated).map(|year| (year, rated, elo)));
+    }
+    lines.retain(|_, points| points.len() > 1);
+    lines.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    let careers = lines.iter().take(MOST_LINES).zip(1..);
+    let careers =
+        careers.map(|((title, points), number)| (format!("career-{number}.svg"), career(title, points)));
+    (!rated.is_empty())
+        .then(|| ("ranking.svg".to_owned(), ranking(&rated)))
+        .into_iter()
+        .chain(careers)
+        .collect()
+}
+
+/// The year, or the middle of the decade.
+fn year(rated: &Rated) -> Option<f64> {
+    let value = |facet: Facet| rated.group.get(&facet)?.trim_end_matches('s').parse::<f64>().ok();
+    value(Facet::Year).or(value(Facet::Decade).map(|start| start + 5.0))
+}
+
+fn span<'a>(rated: impl Iterator<Item = (&'a Rated, Elo)>) -> Range<f64> {
+    padded(rated.flat_map(|(rated, elo)| elo.interval.into_iter().chain(rated.listed)), 30.0)
+}
+
+fn ranking(rated: &[(&Rated, Elo)]) -> Svg {
+    let mut rows = rated.to_vec();
+    rows.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
+    rows.truncate(MOST_ROWS);
+    let title = if rows.len() < rated.len() {
+        format!("The {MOST_ROWS} highest intrinsic ratings")
+    } else {
+        "Intrinsic ratings".to_owned()
+    };
+    let names: Vec<&str> = rows.iter().map(|(rated, _)| rated.label.as_str()).collect();
+    draw_rows([&title, LEGEND, "rating"], span(rows.iter().copied()), &names, |chart| {
+        for ((rated, elo), row) in rows.iter().zip(0..) {
+            let (y, [low, high]) = (-f64::from(row), elo.interval);
+            chart.draw_series([ErrorBar::new_horizontal(y, low, elo.rating, high, INK.filled(), 8)])?;
+            chart
+                .draw_series(rated.listed.map(|listed| Cross::new((listed, y), 4, MODEL.stroke_width(2))))?;
+        }
+        Ok(())
+    })
+}
+
+fn career(title: &str, points: &[(f64, &Rated, Elo)]) -> Svg {
+    let years = points[0].0 - 1.0..points[points.len() - 1].0 + 1.0;
+    draw(
+        &shortened(title, 60),
+        &LEGEND.replace("bars are 95% intervals", "the band joins 95% intervals"),
+        |canvas| {
+            let heights = span(points.iter().map(|&(_, rated, elo)| (rated, elo)));
+            let mut chart = chart!(canvas, years, "year", heights, "intrinsic rating");
+            let edge = |end: usize| points.iter().map(move |(year, _, elo)| (*year, elo.interval[end]));
+            chart.draw_series([Polygon::new(
+                edge(0).chain(edge(1).rev()).collect::<Vec<_>>(),
+                INK.mix(0.18),
+            )])?;
+            let line = points.iter().map(|(year, _, elo)| (*year, elo.rating));
+            chart.draw_series(LineSeries::new(line, INK.filled().stroke_width(2)).point_size(4))?;
+            let listed = points.iter().filter_map(|(year, rated, _)| Some((*year, rated.listed?)));
+            chart.draw_series(listed.map(|point| Cross::new(point, 4, MODEL.stroke_width(2))))?;
+            Ok(())
+        },
+    )
+}

@@ -1,0 +1,161 @@
+//! Intrinsic ratings, in words and as a table.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use indexmap::IndexSet;
+use serde_json::json;
+
+use super::spreadsheet::{self, Row};
+use super::text::{bullet, optional, paragraph, percent, range, table};
+use crate::assess::rating::{Difference, Note, Rated, Ratings};
+use crate::games::kind::Kind;
+
+pub(super) const LIMITS: [&str; 3] = [
+    "An intrinsic rating says how well these moves agree with a shallow engine, on the scale of the players that the fit was \
+     made on. It is no prediction of results: style, opponents and the openings known at the time all move it.",
+    "Intervals are 95%. They allow for chance and for dependence within games, not for form, so they describe these games and \
+     not the player at large. Where intervals overlap widely, the order means little.",
+    "The match rate and the average loss, in centipawns, take no account of how hard the positions were.",
+];
+
+fn code(note: Note) -> String {
+    json!(note).as_str().unwrap_or_default().to_owned()
+}
+
+fn kinds(counts: &BTreeMap<Kind, usize>) -> impl Iterator<Item = String> {
+    counts.iter().map(|(kind, games)| format!("{games} {}", kind.label()))
+}
+
+fn remarks(rated: &Rated) -> String {
+    rated.notes.iter().copied().map(code).chain(kinds(&rated.flagged)).collect::<Vec<_>>().join(", ")
+}
+
+/// The table's headings, its alignment and its rows. Listed ratings have columns only if there are any.
+pub(super) fn cells(found: &Ratings) -> (Vec<String>, String, Vec<Vec<String>>) {
+    let has_listed = found.ratings.iter().any(|rated| rated.listed.is_some());
+    let columns = |rated: &Rated| {
+        let signed = |value: f64| format!("{value:+.0}");
+        let above = rated.above_listed.map(|elo| (signed(elo.rating), elo.interval.map(signed).join(" to ")));
+        let (above, above_interval) = above.unwrap_or_else(|| ("-".to_owned(), "-".to_owned()));
+        let listed =
+            [("listed", optional(rated.listed, 0)), ("above it", above), ("interval", above_interval)];
+        let own = [
+            ("games", rated.games.to_string()),
+            ("moves", rated.turns.to_string()),
+            ("rating", optional(rated.rating, 0)),
+            ("interval", range(rated.interval, 0)),
+        ];
+        let others = [
+            ("Regan's", optional(rated.regan.as_ref().map(|regan| regan.rating), 0)),
+            ("interval", range(rated.regan.as_ref().and_then(|regan| regan.interval), 0)),
+            ("matches", rated.match_rate.map_or_else(|| "-".to_owned(), percent)),
+            ("loss", optional(rated.average_loss, 1)),
+            ("notes", remarks(rated)),
+        ];
+        let figures = own.into_iter().chain(listed.into_iter().filter(|_| has_listed)).chain(others);
+        let facets = rated.group.iter().map(|(facet, value)| (facet.to_string(), value.clone()));
+        facets.chain(figures.map(|(heading, cell)| (heading.to_owned(), cell))).unzip()
+    };
+    let (mut headings, rows): (Vec<Vec<String>>, Vec<_>) = found.ratings.iter().map(columns).unzip();
+    let header = headings.pop().unwrap_or_default();
+    let is_text = |column: usize| column < found.by.len() || column + 1 == header.len();
+    let alignment = (0..header.len()).map(|column| if is_text(column) { 'l' } else { 'r' }).collect();
+    (header, alignment, rows)
+}
+
+pub(super) fn differences(found: &Ratings) -> Vec<String> {
+    let describe = |Difference { first, second, difference, interval: [low, high] }: &Difference| {
+        let verdict = if *low <= 0.0 && 0.0 <= *high { "within" } else { "beyond" };
+        format!(
+            "{first} less {second}: {difference:+.0} points ({low:+.0} to {high:+.0}), which is {verdict} the error."
+        )
+    };
+    found.differences.iter().map(describe).collect()
+}
+
+pub(super) fn notes(found: &Ratings) -> Vec<String> {
+    let [low, high] = found.calibrated;
+    let explain = |note: Note| {
+        let meaning = match note {
+            Note::FewTurns => "too few moves count for a rating.".to_owned(),
+            Note::Extrapolated => {
+                format!("the rating is outside {low} to {high}, the range that the fit was made on.")
+            }
+            Note::NearJudge => {
+                "the interval reaches the rating that a stronger engine's moves would get here. The judge \
+                                cannot tell such play from better play; a longer --plan sees further."
+                    .to_owned()
+            }
+            Note::OtherTimeControl => {
+                "some games have another or an unclear time control. They are rated on the fit's scale \
+                                       all the same, so faster play shows as a lower rating."
+                    .to_owned()
+            }
+        };
+        format!("{}: {meaning}", code(note))
+    };
+    let used: IndexSet<Note> = found.ratings.iter().flat_map(|rated| rated.notes.iter().copied()).collect();
+    let flagged = found.ratings.iter().any(|rated| !rated.flagged.is_empty()).then(|| {
+        "The notes count odds games, exhibitions, tiebreaks and short draws. They are included; --without leaves them out.".to_owned()
+    });
+    let left_out = (!found.left_out.is_empty())
+        .then(|| format!("Games left out: {}.", kinds(&found.left_out).collect::<Vec<_>>().join(", ")));
+    let above = found.ratings.iter().any(|rated| rated.above_listed.is_some()).then(|| {
+        "\"Above it\" is how far the rated games were played above their listed ratings. Its interval also allows for each player \
+         being stronger or weaker than listed."
+            .to_owned()
+    });
+    used.into_iter()
+        .map(explain)
+        .chain(flagged)
+        .chain(left_out)
+        .chain(above)
+        .chain(found.warnings.iter().cloned())
+        .collect()
+}
+
+pub(super) fn method(found: &Ratings) -> String {
+    format!("Engine: {}. Fit: {}.", found.judge, found.fit)
+}
+
+pub(crate) fn text(found: &Ratings) -> String {
+    let (header, alignment, rows) = cells(found);
+    let mut parts = vec![table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &alignment, rows)];
+    parts.push(differences(found).iter().map(|text| paragraph(text)).collect());
+    parts.push(notes(found).iter().map(|note| bullet(note)).collect());
+    parts.extend([paragraph(&method(found)), format!("How to read this:\n{}", LIMITS.map(bullet).concat())]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+pub(crate) fn write_csv(found: &Ratings, out: &mut dyn Write) -> io::Result<()> {
+    let row = |rated: &Rated| -> Row {
+        let (regan, above) = (rated.regan.as_ref(), rated.above_listed);
+        let estimates = [
+            ("rating", rated.rating, rated.interval),
+            ("regan", regan.map(|regan| regan.rating), regan.and_then(|regan| regan.interval)),
+            ("above_listed", above.map(|elo| elo.rating), above.map(|elo| elo.interval)),
+        ];
+        let estimates = estimates.into_iter().flat_map(|(name, value, interval)| {
+            let cells = [
+                ("", value),
+                ("_low", interval.map(|ends| ends[0])),
+                ("_high", interval.map(|ends| ends[1])),
+            ];
+            cells.map(|(suffix, value)| (format!("{name}{suffix}"), json!(value)))
+        });
+        let others = [
+            ("listed", json!(rated.listed)),
+            ("games", json!(rated.games)),
+            ("turns", json!(rated.turns)),
+            ("match_rate", json!(rated.match_rate)),
+            ("average_loss", json!(rated.average_loss)),
+            ("notes", json!(remarks(rated))),
+        ];
+        let facets =
+            rated.group.iter().map(|(facet, value)| (facet.to_string().replace('-', "_"), json!(value)));
+        facets.chain(estimates).chain(others.map(|(name, value)| (name.to_owned(), value))).collect()
+    };
+    spreadsheet::write(&found.ratings.iter().map(row).collect::<Vec<_>>(), true, out)
+}

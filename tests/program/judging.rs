@@ -1,0 +1,188 @@
+//! The `full` plan, second engines, and what they let `calibrate` and `validate` measure.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    Desk, FAKE_ENGINE, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number,
+};
+
+fn searches(desk: &Desk, depth: u8) -> usize {
+    desk.read("commands").lines().filter(|line| *line == format!("go depth {depth}")).count()
+}
+
+fn turns(desk: &Desk, file: &str) -> Vec<Value> {
+    desk.json_lines(file)[1]["turns"].as_array().unwrap().clone()
+}
+
+#[test]
+fn full_adds_a_long_line_to_stored_values_and_screen_takes_it_off() {
+    let desk = Desk::fake();
+    desk.write("g.pgn", game("A", "B", "", MOVES));
+    desk.json(&["analyze", "g.pgn", "-o", "screen.jsonl"]);
+    let wide = searches(&desk, 6);
+    desk.json(&["analyze", "screen.jsonl", "--plan", "full", "--cache", "other", "-o", "added.jsonl"]);
+    assert_eq!(searches(&desk, 6), wide);
+    let long = searches(&desk, 14);
+    desk.json(&["analyze", "g.pgn", "--plan", "full", "--cache", "third", "-o", "full.jsonl"]);
+    assert_eq!(desk.read("added.jsonl"), desk.read("full.jsonl"));
+
+    for turn in turns(&desk, "full.jsonl") {
+        let value = |rank: usize| number(&turn["deep"][rank][1][3]);
+        let in_doubt = value(0).abs() <= 300.0 && value(0) - value(1) < 100.0;
+        assert_eq!(turn["long"][0][1].as_array().map(Vec::len), in_doubt.then_some(4), "{turn}");
+    }
+    assert!(long > 10 && long < wide);
+    desk.json(&["analyze", "full.jsonl", "--plan", "screen", "-o", "back.jsonl"]);
+    assert_eq!(desk.read("back.jsonl"), desk.read("screen.jsonl"));
+    desk.json(&["analyze", "full.jsonl", "--plan", "full-12", "-o", "shorter.jsonl"]);
+    assert_eq!(searches(&desk, 12), long);
+    assert_has(&desk.stderr(&["analyze", "g.pgn", "--plan", "full-9", "-o", "x.jsonl"], 2), "from 11 to 40");
+
+    desk.write(
+        "cut.jsonl",
+        desk.read("screen.jsonl")
+            .lines()
+            .nth(1)
+            .map(|game| format!("{}\n{game}", desk.json_lines("full.jsonl")[0]))
+            .unwrap(),
+    );
+    assert_has(
+        &desk.json(&["games", "cut.jsonl"])["skipped"][0]["reason"].to_string(),
+        "long line is missing",
+    );
+}
+
+#[test]
+fn under_full_the_engines_move_is_that_of_the_long_line() {
+    let desk = Desk::fake();
+    desk.write("g.pgn", game("A", "B", "", MOVES));
+    desk.json(&["analyze", "g.pgn", "--plan", "full", "-o", "full.jsonl"]);
+    desk.json(&["export", "full.jsonl", "-o", "rows.jsonl"]);
+    let (rows, mut promoted) = (desk.json_lines("rows.jsonl"), 0);
+    for turn in turns(&desk, "full.jsonl") {
+        let Some(first) = rows.iter().find(|row| row["ply"] == turn["ply"]) else { continue };
+        let line = if turn["long"].is_null() { &turn["deep"][0] } else { &turn["long"][0] };
+        assert_eq!((&first["move"], &first["value"]), (&line[0], &turn["deep"][0][1][3]));
+        promoted += usize::from(line[0] != turn["deep"][0][0]);
+    }
+    assert!(promoted > 0);
+}
+
+#[test]
+fn a_second_engines_moves_are_stored_and_counted() {
+    let desk = Desk::fake();
+    desk.write("g.pgn", game("A", "B", "", MOVES));
+    let second = ["--second-engine", FAKE_ENGINE.to_str().unwrap(), "--second-depth", "10"];
+    desk.json(&[&["analyze", "g.pgn", "-o", "a.jsonl"][..], &second].concat());
+    let commands = desk.read("commands");
+    // At the judge's own depth, the fake engine has the judge's moves.
+    let found = desk.json(&["assess", "a.jsonl", "--player", "A"]);
+    let matches = &found["second_engines"][0];
+    assert_eq!(matches["engine"], "Fake 1 at depth 10");
+    assert_eq!(
+        (&matches["actual"], &matches["turns"]),
+        (&found["tests"]["move_match"]["actual"], &found["turns"])
+    );
+    assert!(matches["expected"].is_null() && desk.read("commands") == commands);
+    assert_has(&desk.text(&["assess", "a.jsonl", "--player", "A"]), "a fit that knows this engine");
+
+    let mut lines = desk.json_lines("a.jsonl");
+    lines[1]["second_engines"]["Fake 1 at depth 10"]["16"] = json!("a1h8");
+    desk.write("bad.jsonl", format!("{}\n{}", lines[0], lines[1]));
+    assert_has(&desk.json(&["games", "bad.jsonl"])["skipped"][0]["reason"].to_string(), "a1h8");
+    assert_has(&desk.stderr(&["assess", "g.pgn", "--player", "A", "--second-engine", "absent"], 1), "absent");
+}
+
+/// The sample's unassisted players in eleven events, with two second engines: one that plays the
+/// judge's second line, and the judge itself.
+fn consulted() -> String {
+    let copy = |copy: usize| {
+        changed_sample(|_, game| {
+            let assisted = ["White", "Black"].iter().position(|side| game["tags"][side] == "Assisted 2000");
+            game["turns"]
+                .as_array_mut()
+                .unwrap()
+                .retain(|turn| Some(number(&turn["ply"]) as usize % 2) != assisted);
+            for tag in ["White", "Black", "Event"] {
+                game["tags"][tag] = json!(format!("{} c{copy}", game["tags"][tag].as_str().unwrap()));
+            }
+            let choices = |rank: usize| -> Value {
+                let deep = game["turns"].as_array().unwrap().iter().filter(|turn| turn["deep"].is_array());
+                deep.map(|turn| (turn["ply"].to_string(), turn["deep"][rank][0].clone())).collect()
+            };
+            game["second_engines"] = json!({ "Best at depth 1": choices(0), "Second at depth 1": choices(1), "Stockfish 15.1 at depth 10": choices(0) });
+        })
+    };
+    (0..11).map(copy).collect()
+}
+
+#[test]
+fn detection_starts_at_the_false_alarms_and_never_uses_the_judge() {
+    let desk = Desk::new();
+    desk.write("a.jsonl", consulted());
+    let found = desk.json(&["validate", "a.jsonl", "--plots", "plots"]);
+    let curves = found["detection"].as_array().unwrap();
+    assert_eq!(
+        curves.iter().map(|curve| &curve["engine"]).collect::<Vec<_>>(),
+        ["Best at depth 1", "Second at depth 1"]
+    );
+    let (best, second) = (&curves[0]["curve"], &curves[1]["curve"]);
+    assert_eq!((&curves[0]["player_events"], &curves[0]["tests_fitted_on_it"]), (&json!(33), &json!(false)));
+    assert_near(&best[0]["caught"]["overall"]["mean_z"], number(&found["null"]["mean"]), 1e-9);
+    let z = |curve: &Value, point: usize, test: &str| number(&curve[point]["caught"][test]["mean_z"]);
+    assert!((1..8).all(|point| z(best, point, "overall") > z(best, point - 1, "overall")));
+    assert_eq!((&best[7]["share"], &best[7]["caught"]["overall"]["share"]), (&json!(1.0), &json!(1.0)));
+    assert_eq!(best[10]["critical_moves"], 3);
+    assert!(z(best, 10, "critical") > z(best, 10, "occasional") + 0.5 && z(second, 7, "move_match") < -5.0);
+    assert_has(&desk.read("plots/detection-1.svg"), "Best at depth 1");
+}
+
+#[test]
+fn a_fit_learns_how_often_people_match_a_second_engine() {
+    let desk = Desk::new();
+    desk.write("a.jsonl", consulted());
+    desk.write(
+        "quick.toml",
+        "kind = \"traits\"\npairs = 1\nepochs = 1\nlearning_rate = 0.01\nweight_decay = 10.0",
+    );
+    desk.json(&["calibrate", "a.jsonl", "--model", "quick.toml", "-o", "fit.json"]);
+    let fit: Value = serde_json::from_str(&desk.read("fit.json")).unwrap();
+    assert!(["Best at depth 1", "Second at depth 1"].contains(&fit["assistant"]["engine"].as_str().unwrap()));
+    let screened = desk.json(&["screen", "a.jsonl", "--fit", "fit.json"]);
+    let total = |key: &str| -> f64 {
+        let players = screened["players"].as_array().unwrap().iter();
+        players.filter_map(|player| player["second_engines"][1][key].as_f64()).sum()
+    };
+    assert!(total("actual") > 300.0 && (total("expected") / total("actual") - 1.0).abs() < 0.05);
+}
+
+#[test]
+fn the_overall_z_joins_the_two_ratios_unless_the_model_has_none() {
+    let desk = Desk::new();
+    let assess =
+        |flags: &[&str]| desk.json(&[&["assess", SAMPLE, "--player", "Assisted 2000"], flags].concat());
+    let (found, basic) = (assess(&[]), assess(&["--model", "basic"]));
+    assert!(number(&found["z"]) > 2.5 && found["z"] != found["classic_z"]);
+    for test in [&found["tests"]["occasional"], &found["tests"]["critical"]] {
+        assert_eq!(number(&test["actual"]) > number(&test["interval"][1]), number(&test["z"]) > 1.96);
+    }
+    assert!(basic["z"] == basic["classic_z"] && basic["tests"]["occasional"].is_null());
+}
+
+#[test]
+fn play_far_below_the_rating_is_reported() {
+    let text = Desk::new().text(&["assess", SAMPLE, "--player", "Simulated 1800", "--rating", "2800"]);
+    assert_has(&text, "far below the rating");
+}
+
+#[test]
+fn a_junior_is_given_the_range_that_a_user_could_state() {
+    let desk = Desk::new();
+    desk.write("r.csv", "name,born\nAssisted 2000,2007");
+    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    let assess =
+        |flags: &[&str]| desk.json(&[&["assess", "a.jsonl", "--player", "Assisted 2000"], flags].concat());
+    let junior = assess(&["--roster", "r.csv"]);
+    assert_eq!((&junior["z"], &junior["rating"]), (&assess(&["--rating", "2000-2200"])["z"], &json!(2000)));
+    assert!(number(&junior["z"]) < number(&assess(&[])["z"]));
+}
