@@ -99,10 +99,16 @@ impl Corpus {
             self.add_judge(Judge { plan: plan.clone(), ..judge }, &origin);
         }
         for Record { game, values, wanted, .. } in &mut self.records {
-            values.retain(|&ply, values| {
+            for values in values.values_mut() {
                 values.long.take_if(|pass| plan.long.is_none_or(|long| long.depths() != pass.depths()));
-                wanted.contains(&game.mover(ply)) || plan.owes(values).is_none()
-            });
+            }
+            // The whole side goes, or its easy turns alone would pass for its play.
+            let owing: Vec<Color> = values
+                .iter()
+                .filter(|(_, values)| plan.owes(values).is_some())
+                .map(|(&ply, _)| game.mover(ply))
+                .collect();
+            values.retain(|&ply, _| wanted.contains(&game.mover(ply)) || !owing.contains(&game.mover(ply)));
         }
     }
 

@@ -9,7 +9,7 @@ use crate::analysis::{Judge, Rules, Side};
 use crate::fit::Fit;
 use crate::games::pool::{Pool, RAISED_BELOW};
 
-const LEAST_PLAYERS_IN_FIT: usize = 100;
+pub(crate) const LEAST_PLAYERS_IN_FIT: usize = 100;
 const LAST_JUNIOR_AGE: u16 = 20;
 /// The most by which a junior's rating is taken to lag: this for each year under 21, up to a limit.
 /// Published games give no ages to fit these on, so they are an allowance, which only lowers z.
@@ -23,6 +23,8 @@ const MOST_RATING_DRIFT: f64 = 120.0;
 pub(crate) struct Premises {
     /// A range whose middle replaces the listed ratings.
     pub rating: Option<[u16; 2]>,
+    /// Whether that range is from the games' own pool, and not from the user.
+    pub is_stand_in: bool,
     /// Added to the rating, to bring it to the fit's scale. Any offset says that the pool and pace are allowed for.
     pub offset: Option<f64>,
     /// The deviation of any further doubt about the rating.
@@ -34,13 +36,38 @@ pub(crate) struct Premises {
 
 impl Default for Premises {
     fn default() -> Self {
-        Premises { rating: None, offset: None, doubt: 0.0, confidence: 0.95, junior: None }
+        Premises {
+            rating: None,
+            is_stand_in: false,
+            offset: None,
+            doubt: 0.0,
+            confidence: 0.95,
+            junior: None,
+        }
     }
 }
 
 /// The least and the most.
 pub(super) fn span(ratings: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
     ratings.map(|rating| [rating; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+/// Whether these sides' ratings are on another scale than the fit's.
+pub(crate) fn pool_warning<'a>(
+    fit: &Fit,
+    sides: impl Iterator<Item = (&'a Side, Option<f64>)>,
+) -> Option<Warning> {
+    let strangers: Vec<_> = sides
+        .map(|(side, rating)| (Pool::of(&side.game), rating))
+        .filter(|(pool, _)| *pool != fit.pool)
+        .collect();
+    if strangers.iter().any(|(pool, _)| *pool == Pool::Online || fit.pool == Pool::Online) {
+        return Some(Warning::OtherPool);
+    }
+    strangers
+        .iter()
+        .any(|(_, rating)| rating.is_some_and(|rating| rating < RAISED_BELOW))
+        .then_some(Warning::RatingsRescaled)
 }
 
 impl Premises {
@@ -115,19 +142,8 @@ impl Premises {
             );
             found.push(self.junior.map(|age| Warning::Junior(age, self.lag())));
         }
-        if self.rating.is_none() && self.offset.is_none() {
-            let strangers = || {
-                counted()
-                    .map(|side| (Pool::of(&side.game), side.rating))
-                    .filter(|(pool, _)| *pool != fit.pool)
-            };
-            let online = strangers().any(|(pool, _)| pool == Pool::Online || fit.pool == Pool::Online);
-            let raised = strangers().any(|(_, rating)| rating.is_some_and(|rating| rating < RAISED_BELOW));
-            found.push(if online {
-                Some(Warning::OtherPool)
-            } else {
-                raised.then_some(Warning::RatingsRescaled)
-            });
+        if (self.rating.is_none() || self.is_stand_in) && self.offset.is_none() {
+            found.push(pool_warning(fit, counted().map(|side| (*side, self.nominal_rating(side)))));
         }
         paces
             .into_iter()

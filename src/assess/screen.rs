@@ -115,6 +115,7 @@ impl Screen<'_> {
         let assumed = |index: usize| stand_in.filter(|_| players[index][0].rating.is_none());
         let mut assessments = assess(&|index| Premises {
             rating: assumed(index).map(|(rating, _)| [rating; 2]),
+            is_stand_in: assumed(index).is_some(),
             offset: offsets[index].map(|(offset, _)| offset),
             doubt: offsets[index]
                 .map_or(0.0, |(_, error)| error)

@@ -69,20 +69,7 @@ impl InputArgs {
     }
 
     pub fn read(&self) -> anyhow::Result<Corpus> {
-        let Some(path) = &self.roster else { return Ok(Corpus::read(&self.inputs)?) };
-        let load = || anyhow::Ok(Roster::read(source::text(File::open(path)?))?);
-        let roster = load().with_context(|| format!("cannot use the roster {}", path.display()))?;
-        if !roster.ignored.is_empty() {
-            console::say(
-                "note",
-                &format!("these columns of the roster are not used: {}", roster.ignored.join(", ")),
-            );
-        }
-        let (corpus, unused) = Corpus::read_with(&self.inputs, &roster)?;
-        let unused: Vec<String> =
-            unused.iter().map(|entry| format!("no game has the roster's {entry}")).collect();
-        console::warn_of(&unused, "check their spellings and FIDE ids");
-        Ok(corpus)
+        read_with_roster(&self.inputs, self.roster.as_deref())
     }
 
     /// Reads and selects the games, and warns of whatever was left out.
@@ -120,6 +107,23 @@ impl InputArgs {
         console::warn_of(&corpus.select(&selection)?, "select an event or a player to see theirs");
         Ok(())
     }
+}
+
+pub(super) fn read_with_roster(inputs: &[impl AsRef<Path>], roster: Option<&Path>) -> anyhow::Result<Corpus> {
+    let Some(path) = roster else { return Ok(Corpus::read(inputs)?) };
+    let load = || anyhow::Ok(Roster::read(source::text(File::open(path)?))?);
+    let roster = load().with_context(|| format!("cannot use the roster {}", path.display()))?;
+    if !roster.ignored.is_empty() {
+        console::say(
+            "note",
+            &format!("these columns of the roster are not used: {}", roster.ignored.join(", ")),
+        );
+    }
+    let (corpus, unused) = Corpus::read_with(inputs, &roster)?;
+    let unused: Vec<String> =
+        unused.iter().map(|entry| format!("no game has the roster's {entry}")).collect();
+    console::warn_of(&unused, "check their spellings and FIDE ids");
+    Ok(corpus)
 }
 
 pub(super) fn protect<'a>(inputs: impl Iterator<Item = &'a Path>, output: &Path) -> anyhow::Result<()> {

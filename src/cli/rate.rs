@@ -11,6 +11,7 @@ use super::facet_args::FacetArgs;
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, fit_args, input_args::InputArgs, report_args::ReportArgs};
 use crate::analysis::Exclusions;
+use crate::assess::LEAST_PLAYERS_IN_FIT;
 use crate::assess::rating::{self, Difference, Rated, Ratings, facet::Facet};
 use crate::games::name;
 use crate::report::{self, plot, text::count};
@@ -88,8 +89,11 @@ impl Args {
         let (judge, _) = self.engine.complete(&mut corpus)?;
         let fit = fit_args::best_for(&fits, &judge);
         fit_args::require_match(fit, &judge)?;
-        let mut sides = corpus.sides(&self.rules.resolve(Some(fit)));
-        let mut warnings = corpus.caveats(None);
+        let rules = self.rules.resolve(Some(fit));
+        let (mut sides, mut warnings, players) =
+            (corpus.sides(&rules), corpus.caveats(None), fit.provenance.players);
+        warnings.extend((rules != fit.rules).then(|| "Other turns count here than in the games that the fit was made on, so the ratings may be biased.".to_owned()));
+        warnings.extend((players < LEAST_PLAYERS_IN_FIT).then(|| format!("The fit rests on only {players} players, so its scale is itself uncertain. The intervals leave that out.")));
         if let turns @ 1.. = Exclusions::total(&sides).unanalysed {
             warnings.push(format!(
                 "The engine's values are missing for {}, which are left out.",

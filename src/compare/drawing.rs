@@ -53,10 +53,10 @@ impl Drawing<'_> {
         mut candidates: impl Iterator<Item = Test>,
         kept: &mut Vec<Test>,
     ) -> Result<(), AnalysisError> {
-        let mut seen: HashSet<String> = kept.iter().map(|test| test.query.key()).collect();
+        let mut seen: HashSet<u64> = kept.iter().map(Test::key).collect();
         loop {
             (self.progress)(kept.len(), self.count);
-            let fresh = candidates.by_ref().filter(|test| seen.insert(test.query.key()));
+            let fresh = candidates.by_ref().filter(|test| seen.insert(test.key()));
             let batch: Vec<Test> = fresh.take((self.count - kept.len()).min(100)).collect();
             if batch.is_empty() {
                 return Ok(());

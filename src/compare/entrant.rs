@@ -104,6 +104,16 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
+    pub const EVERYWHERE: &str = "all";
+
+    pub fn everywhere(engine: &str, error: &EngineError) -> Failure {
+        Failure {
+            engine: engine.to_owned(),
+            position: Failure::EVERYWHERE.to_owned(),
+            cause: error.to_string(),
+        }
+    }
+
     /// Separates an engine's answers from its failures.
     pub fn sift<T>(
         engine: &str,

@@ -174,15 +174,18 @@ impl Curve {
         self.rating_at_depth_1 + self.scale * (2..=depth).map(|depth| self.gain(depth)).sum::<f64>()
     }
 
-    /// The curve, and the rating at each depth up to `last`. Intervals come from redrawing every measurement.
+    /// The curve, and the rating at each depth up to `last`. Intervals come from redrawing every measurement,
+    /// and their common level too, since all depths are rated in the same positions.
     pub fn project(rungs: &[Rung], last: u8) -> (Option<Curve>, Vec<Projected>) {
-        let curve = Curve::fit(rungs, &mut |elo| elo.rating);
+        let curve = Curve::fit(rungs, &mut |elo| elo.rating)
+            .filter(|curve| curve.scale > 0.0 && curve.first_gain > 0.0);
+        let shared =
+            rungs.iter().filter(|rung| rung.anchors).filter_map(|rung| Some(rung.intrinsic?.se)).mean();
         let projected = |depth: u8| {
             let [interval] = intervals(|random| {
-                let mut jitter = |elo: Elo| {
-                    elo.rating + elo.se * Normal::standard().inverse_cdf(random.random_range(1e-9..1.0))
-                };
-                [Curve::fit(rungs, &mut jitter).map_or(f64::NAN, |curve| curve.at(depth))]
+                let mut normal = || Normal::standard().inverse_cdf(random.random_range(1e-9..1.0));
+                let drawn = Curve::fit(rungs, &mut |elo| elo.rating + elo.se * normal());
+                [drawn.map_or(f64::NAN, |curve| curve.at(depth)) + shared * normal()]
             });
             Some(Projected { depth, rating: curve?.at(depth), interval })
         };
@@ -207,7 +210,7 @@ mod tests {
         };
         let (_, projection) = Curve::project(&(1..=6).map(rung).collect::<Vec<_>>(), 12);
         let width = |depth: usize| projection[depth - 1].interval.map(|[low, high]| high - low).unwrap();
-        assert!((projection[11].rating - truth.at(12)).abs() < 0.01 && width(12) > 3.0 * width(3));
+        assert!((projection[11].rating - truth.at(12)).abs() < 0.01 && width(12) > 1.5 * width(3));
     }
 
     #[test]

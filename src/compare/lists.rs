@@ -2,6 +2,10 @@
 
 use serde::Serialize;
 
+/// The paper's maxM is a signed sum, which falls through zero as one list grows far longer than the
+/// other. Beyond this ratio of lengths its terms are taken without their signs.
+const MOST_SIGNED_RATIO: usize = 3;
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Measures {
     /// The items in both lists, in both first places, and in both first two.
@@ -34,13 +38,17 @@ impl Measures {
             |own: &[usize; 2], list: usize| shared.iter().filter(|other| other[list] < own[list]).count();
         let displaced: usize = shared.iter().map(|own| relative(own, 0).abs_diff(relative(own, 1))).sum();
 
+        let signed = a.len().max(b.len()) <= MOST_SIGNED_RATIO * a.len().min(b.len());
         // The distance, and its most: that of two lists with nothing in common.
         let footrule = |missing: [usize; 2], worth: fn(usize) -> f64| {
             let gap = |[a, b]: &[Option<usize>; 2]| {
                 (worth(a.unwrap_or(missing[0])) - worth(b.unwrap_or(missing[1]))).abs()
             };
             let apart = |length: usize, missing: usize| {
-                (1..=length).map(|rank| worth(rank) - worth(missing)).sum::<f64>()
+                (1..=length)
+                    .map(|rank| worth(rank) - worth(missing))
+                    .map(|term| if signed { term } else { term.abs() })
+                    .sum::<f64>()
             };
             (ranks.iter().map(gap).sum::<f64>(), apart(a.len(), missing[1]) + apart(b.len(), missing[0]))
         };
@@ -52,7 +60,7 @@ impl Measures {
             top2: within(2),
             f: (shared.len() > 1).then(|| 1.0 - displaced as f64 / (shared.len().pow(2) / 2) as f64),
             g: 1.0 - g / max_g,
-            m: 1.0 - m / max_m,
+            m: (1.0 - m / max_m).max(0.0),
             max_m,
             overlap_share: shared.len() as f64 / ranks.len() as f64,
         })
@@ -120,6 +128,20 @@ mod tests {
         );
         assert!((similarity.unwrap() - 0.935).abs() < 5e-4);
         assert!((Measures::of(&[0; 7], &[1; 12]).unwrap().max_m - 3.658).abs() < 5e-4);
+    }
+
+    #[test]
+    fn lists_of_any_lengths_score_from_0_to_1_and_more_for_the_same_top() {
+        for (short, long) in (1..8).flat_map(|short| (short.max(2)..40).map(move |long| (short, long))) {
+            let (own, mut other): (Vec<i32>, Vec<i32>) = ((0..short).collect(), (0..long).collect());
+            let same = Measures::of(&own, &other).unwrap();
+            other.swap(0, 1);
+            let swapped = Measures::of(&own, &other).unwrap();
+            assert!(
+                0.0 <= swapped.m && swapped.m < same.m && same.m <= 1.0 && (0.0..=1.0).contains(&swapped.g),
+                "{short} {long}"
+            );
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use shakmaty::{Chess, EnPassantMode, Position, fen::Fen};
+use shakmaty::{Chess, EnPassantMode, Position, fen::Fen, zobrist::Zobrist64};
 
 use crate::engine::query::Query;
 use crate::games::source::{self, Source};
@@ -26,6 +26,11 @@ impl Test {
     pub fn of(position: &Chess) -> Test {
         let query = Query::after(std::slice::from_ref(position), &[]);
         Test { place: query.text.clone(), query, operations: IndexMap::new() }
+    }
+
+    /// The same for one position, whatever its counters and history.
+    pub fn key(&self) -> u64 {
+        self.query.position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
     }
 
     pub fn fen(&self) -> String {
@@ -119,7 +124,7 @@ impl Positions {
     /// Keeps the first listing of each position, since a repeat would pass for independent evidence.
     pub fn drop_repeats(&mut self) {
         let mut seen = std::collections::HashSet::new();
-        let repeats = self.tests.extract_if(.., |test| !seen.insert(test.query.key()));
+        let repeats = self.tests.extract_if(.., |test| !seen.insert(test.key()));
         self.skipped.extend(
             repeats.map(|test| format!("{}: the position is listed before, and counts once", test.place)),
         );

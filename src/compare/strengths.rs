@@ -8,12 +8,16 @@ use nalgebra::{DMatrix, DVector};
 use crate::fit::minimise::{Point, minimise};
 use crate::model::softmax;
 
-/// The deviation of a prior on every unknown: several thousand points. It keeps a perfect score's
-/// rating finite and centres each group on 0, and moves little else.
+/// Each player also gets this many virtual games against their opponents, as in BayesElo: a quarter
+/// won, half drawn and a quarter lost. Without them a side that never lost has no likeliest rating,
+/// and the few games of a Swiss spread its field far too wide.
+const VIRTUAL_GAMES: f64 = 2.0;
+/// The deviation of a prior on every unknown. It centres each group on 0, and moves little else.
 const PRIOR: f64 = 20.0;
 const ELO_A_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The games that one player had with White against another: wins, draws and losses.
+#[derive(Clone, Copy)]
 pub(super) struct Meeting {
     pub white: usize,
     pub black: usize,
@@ -29,8 +33,27 @@ pub(super) struct Strengths {
     pub draw_rate: f64,
 }
 
+fn with_virtual_games(players: usize, meetings: &[Meeting]) -> Vec<Meeting> {
+    let (count, mut games) = (|meeting: &Meeting| meeting.results.iter().sum::<f64>(), vec![0.0; players]);
+    for meeting in meetings {
+        games[meeting.white] += count(meeting);
+        games[meeting.black] += count(meeting);
+    }
+    let made_up = meetings.iter().flat_map(|meeting| {
+        let share = count(meeting) * (1.0 / games[meeting.white]).midpoint(1.0 / games[meeting.black]);
+        let results = [0.25, 0.5, 0.25].map(|part| part * share * VIRTUAL_GAMES / 2.0);
+        [(meeting.white, meeting.black), (meeting.black, meeting.white)].map(|(white, black)| Meeting {
+            white,
+            black,
+            results,
+        })
+    });
+    meetings.iter().copied().chain(made_up).collect()
+}
+
 impl Strengths {
     pub fn fit(players: usize, meetings: &[Meeting]) -> Strengths {
+        let meetings = &with_virtual_games(players, meetings);
         let (advantage, draws, size) = (players, players + 1, players + 2);
         let games = meetings.iter().flat_map(|meeting| meeting.results).sum::<f64>().max(1.0);
         let evaluate = |at: DVector<f64>| {
@@ -114,6 +137,22 @@ mod tests {
             (found.elo[0] - found.elo[1] - 400.0 * 3f64.log10()).abs() < 0.1 && found.first_move.abs() < 0.1
         );
         assert!((found.error_between(0, 1) - ELO_A_UNIT / (20_000f64 * 0.75 * 0.25).sqrt()).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_side_that_never_lost_is_rated_near_its_score() {
+        for (results, gap) in [([1.0, 6.5, 0.0], 41.0), ([5.0, 5.0, 0.0], 170.0), ([0.0, 5.0, 0.0], 0.0)] {
+            let reversed = [results[2], results[1], results[0]];
+            let found = Strengths::fit(
+                2,
+                &[Meeting { white: 0, black: 1, results }, Meeting { white: 1, black: 0, results: reversed }],
+            );
+            let (difference, error) = (found.elo[0] - found.elo[1], found.error_between(0, 1));
+            assert!(
+                (difference - gap).abs() <= 0.1 * gap + 0.01 && (20.0..80.0).contains(&error),
+                "{difference} ± {error}"
+            );
+        }
     }
 
     #[test]

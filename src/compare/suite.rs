@@ -1,13 +1,15 @@
 //! An engine's score on an EPD test suite, by theme.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use shakmaty::{Move, uci::UciMove};
 
 use super::entrant::Failure;
 use super::positions::Test;
-use super::sampling::{finite, intervals, resample};
-use crate::games::notation::parse_move;
+use super::sampling::{finite, intervals, resample, share_interval};
+use crate::games::{name, notation::parse_move};
 
 /// What each move earns in one position.
 pub(crate) struct Key {
@@ -28,22 +30,29 @@ impl Key {
             part.rsplit_once('=')
                 .and_then(|(text, points)| Some((text.to_owned(), points.trim().parse().ok()?)))
         };
-        let graded: Option<Vec<(String, u32)>> =
-            operation("c0").and_then(|list| list.split(',').map(points).collect());
-        let flat = |list: &String, points: u32| {
-            list.split([' ', ','])
-                .filter(|text| !text.is_empty())
-                .map(|text| (text.to_owned(), points))
-                .collect()
+        let graded = operation("c0").and_then(|list| {
+            list.split(',')
+                .map(|part| points(part).and_then(|(text, points)| Some((parse(&text).ok()?, points))))
+                .collect::<Option<Vec<_>>>()
+        });
+        let flat = |code: &str, points: u32| {
+            let texts = operation(code)
+                .into_iter()
+                .flat_map(|list| list.split([' ', ',']))
+                .filter(|text| !text.is_empty());
+            texts.map(|text| Ok((parse(text)?, points))).collect::<Result<Vec<_>, String>>()
         };
-        let (listed, otherwise): (Vec<_>, _) = match (graded, operation("bm"), operation("am")) {
-            (Some(graded), ..) => (graded, 0),
-            (_, Some(best), _) => (flat(best, 1), 0),
-            (_, _, Some(avoid)) => (flat(avoid, 0), 1),
-            _ => return Err("it has no bm, am, or points in c0".to_owned()),
+        let (best, avoid) = (flat("bm", 1)?, flat("am", 0)?);
+        // `c0` is a comment, and counts as points only if it does not pass over a best move.
+        let has_best = |graded: &Vec<(Move, u32)>| {
+            best.iter().all(|(best, _)| graded.iter().any(|(listed, _)| listed == best))
         };
-        let listed =
-            listed.iter().map(|(text, points)| Ok((parse(text)?, *points))).collect::<Result<_, String>>()?;
+        let (listed, otherwise) = match graded.filter(has_best) {
+            Some(graded) => (graded, 0),
+            None if !best.is_empty() => (best, 0),
+            None if !avoid.is_empty() => (avoid, 1),
+            None => return Err("it has no move in bm or am, and no points in c0".to_owned()),
+        };
         Ok(Key { theme: theme(operation("id").map_or("", String::as_str)), listed, otherwise })
     }
 
@@ -89,7 +98,12 @@ impl Score {
             points,
             most,
             share: finite(share((points, most))),
-            interval: intervals(|random| [share(totals(&resample(earned, random)))])[0],
+            // At either end a bootstrap has no width.
+            interval: if points == 0 || points == most {
+                share_interval(if points == 0 { 0 } else { earned.len() }, earned.len())
+            } else {
+                intervals(|random| [share(totals(&resample(earned, random)))])[0]
+            },
         }
     }
 }
@@ -114,10 +128,11 @@ impl Scored {
                     .find(|(listed, _)| *listed == chosen)
                     .map_or(key.otherwise, |(_, points)| *points)
             };
-            themes
-                .entry(key.theme.clone())
-                .or_default()
-                .extend(chosen.map(|chosen| (points(chosen), key.most())));
+            // One theme of the Strategic Test Suite has its words in two orders.
+            let words = |theme: &str| BTreeSet::from_iter(name::words(theme));
+            let theme =
+                themes.keys().find(|theme| words(theme) == words(&key.theme)).unwrap_or(&key.theme).clone();
+            themes.entry(theme).or_default().extend(chosen.map(|chosen| (points(chosen), key.most())));
         }
         let total = Score::of(&themes.values().flatten().copied().collect::<Vec<_>>());
         Scored {

@@ -21,6 +21,8 @@ pub(super) struct Search<'a> {
     /// Toga II ends most depths so: it marks every line with the bound of the newest.
     vouched: BTreeMap<u8, Block>,
     deepest: u8,
+    /// The last line of a search for one, with its depth. Stockfish ends one in thousands on a bound.
+    only: Option<(u8, Block)>,
 }
 
 impl<'a> Search<'a> {
@@ -34,6 +36,7 @@ impl<'a> Search<'a> {
             exact,
             vouched,
             deepest: 0,
+            only: None,
         }
     }
 
@@ -55,6 +58,7 @@ impl<'a> Search<'a> {
         };
         block.push((uci, info.score));
         *all_exact &= info.exact;
+        self.only = (self.width == 1).then(|| (*depth, block.clone()));
         self.exact.extend(info.exact.then_some((*depth, uci, info.score)));
         if block.len() == self.width {
             let lines = block
@@ -88,6 +92,9 @@ impl<'a> Search<'a> {
     /// although they look exact, so it is refused whole.
     pub fn finish(mut self, depth: u8) -> Result<Vec<Block>, String> {
         self.accept_vouched();
+        if let Some((_, line)) = self.only.take().filter(|(last, _)| *last == depth) {
+            self.complete.entry(depth).or_insert(line);
+        }
         if !self.complete.contains_key(&depth) {
             let mate = self.complete.range(..depth).next_back().filter(|(_, block)| is_mate(block));
             let (_, block) = mate.ok_or_else(|| {
@@ -101,4 +108,17 @@ impl<'a> Search<'a> {
 
 fn is_mate(block: &[(UciMove, Score)]) -> bool {
     matches!(block.first(), Some((_, Score::Mate(_))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_single_line_may_end_on_a_bound() {
+        let (start, first, score) = (Chess::default(), "e2e4".parse().unwrap(), Score::Centipawns(16));
+        let mut search = Search::new(&start, 1);
+        search.push(&Info { depth: 1, rank: 1, score, exact: false, first, nodes: 0 });
+        assert_eq!(search.finish(1), Ok(vec![vec![(first, score)]]));
+    }
 }

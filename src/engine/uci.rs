@@ -142,7 +142,7 @@ impl Uci {
             return Ok(());
         }
         Err(EngineError::Option(format!(
-            "{} cannot value {lines} moves at once (its MultiPV option is missing or too small), which the plan needs; use another engine",
+            "{} cannot value {lines} moves at once (its MultiPV option is missing or too small); use another engine, or in `compare rankings` --top 1",
             self.name
         )))
     }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::{Game, Pace, name};
+use super::{Game, Pace, name, pace};
 
 const LAST_MOVE_OF_SHORT_DRAW: usize = 20;
 
@@ -44,12 +44,11 @@ impl Kind {
             "casual",
             "offhand",
         ]);
-        let crowded = pace == Pace::Unclear && game.tag("TimeControl").is_none() && !exhibition;
         let found = [
             has(&["odds", "handicap"]) || is_opening && material.white != material.black,
             exhibition,
             has(&["tb", "tiebreak", "tiebreaks", "playoff", "playoffs", "armageddon"])
-                || crowded && !has(&["corr", "correspondence"]),
+                || pace::is_by_schedule(game, pace) && !exhibition,
             game.white_half_points() == Some(1) && game.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW,
         ];
         [Kind::Odds, Kind::Exhibition, Kind::Tiebreak, Kind::ShortDraw]

@@ -164,6 +164,8 @@ pub(crate) fn bare_move(word: &str) -> Option<String> {
     let text = text.trim_end_matches(is_mark);
     Some(if text.chars().all(|c| "0Oo-".contains(c)) {
         text.replace(['0', 'o'], "O")
+    } else if text.starts_with(['k', 'q', 'r', 'n']) {
+        text[..1].to_uppercase() + &text[1..]
     } else {
         text.to_owned()
     })

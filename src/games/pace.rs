@@ -65,6 +65,11 @@ pub(crate) fn recognise(games: &[&Game]) -> Vec<Pace> {
         .collect()
 }
 
+/// Whether a pace comes from a crowded day, and not from the tags.
+pub(super) fn is_by_schedule(game: &Game, pace: Pace) -> bool {
+    pace == Pace::Unclear && game.tag("TimeControl").is_none() && by_name(game).is_none()
+}
+
 /// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`, and the minutes that
 /// arbiters write, such as `90+30` or `40/120:60`. FIDE's limits apply.
 fn by_clock(control: &str, online: bool) -> Pace {

@@ -1,7 +1,7 @@
 //! What a move says of assistance: how much likelier it is from an engine than from a person.
 //! See "The tests" in `docs/method.md`.
 //!
-//! The constants define the overall z. They were fixed on players that no validation figure uses,
+//! The constants define the overall z. They were fixed on players that no detection figure uses,
 //! and changing one makes it another test, with another name.
 
 use indexmap::IndexMap;

@@ -82,6 +82,13 @@ pub(super) fn notes(found: &Ratings) -> Vec<String> {
             Note::Extrapolated => {
                 format!("the rating is outside {low} to {high}, the range that the fit was made on.")
             }
+            Note::ReganExtrapolated => format!("Regan's estimate is outside {low} to {high}, the range that the fit was made on."),
+            Note::OtherPool => "online and over-the-board ratings are on different scales, and these games are not of the fit's kind, so \
+                                the play is not compared with their listed ratings."
+                .to_owned(),
+            Note::RatingsRescaled => "in March 2024 FIDE raised ratings under 2000, and these games are on the other side of that change \
+                                      from the fit's. That shows in \"above it\", and is no change in play."
+                .to_owned(),
             Note::NearJudge => {
                 "the interval reaches the rating that a stronger engine's moves would get here. The judge \
                                 cannot tell such play from better play; a longer --plan sees further."

@@ -68,10 +68,8 @@ fn a_copy_stands_out_and_a_second_run_costs_nothing() {
 #[test]
 fn an_engine_that_fails_is_reported_and_never_disagrees() {
     let desk = Desk::new();
-    desk.write(
-        "p.fen",
-        (20..26).map(|number| format!("4k3/p7/8/8/8/8/P7/R3K3 w - - 0 {number}\n")).collect::<String>(),
-    );
+    let position = |file: usize| format!("4k3/p7/8/8/8/8/{file}P{}/R3K3 w - - 0 2{file}\n", 7 - file);
+    desk.write("p.fen", (1..=6).map(position).collect::<String>());
     let run = |faulty: &str, limit: &[&str]| {
         let engines = [fake("Sound", 1, ""), fake("Faulty", 1, &format!(",arg={faulty}"))];
         desk.json(
@@ -105,14 +103,20 @@ fn an_engine_that_fails_is_reported_and_never_disagrees() {
         );
         assert_has(&found["failures"][0]["cause"].to_string(), cause);
     }
-    for (faulty, limit, cause) in [
-        ("FAULT:crash any", "--depth=4", "crashed"),
-        ("QUIRKS:ignores-nodes", "--nodes=1000", "limit on nodes"),
-    ] {
-        let found = run(faulty, &[limit]);
-        assert!(
-            found["pairs"] == json!([]) && found["failures"][0]["cause"].to_string().contains(cause),
-            "{found}"
+    desk.write("dead.sh", "echo uciok; read -r line; read -r line");
+    let dead = "--engine=sh,arg=dead.sh,name=Dead".to_owned();
+    let hopeless = [
+        (fake("Faulty", 1, ",arg=FAULT:crash any"), "--depth=4", "crashed"),
+        (fake("Faulty", 1, ",arg=QUIRKS:ignores-nodes"), "--nodes=1000", "limit on nodes"),
+        (dead, "--depth=4", "crashed"),
+    ];
+    for (faulty, limit, cause) in hopeless {
+        let call = ["compare", "similarity", "--positions", "p.fen", limit, &faulty, &fake("Sound", 1, "")];
+        assert_has(&desk.stderr(&call, 1), cause);
+        let found = desk.json(&[&call[..], &[&fake("Twin", 1, "")]].concat());
+        assert_eq!(
+            (found["pairs"].as_array().unwrap().len(), &found["failures"][0]["position"]),
+            (1, &json!("all"))
         );
     }
 }
@@ -151,6 +155,7 @@ fn the_testers_matrix_is_read_with_families_and_concordance() {
         desk.json(&["compare", "similarity", "--matrix", "a.txt", "--family", "oak", "--against", "b.txt"]);
     assert_near(&found["unrelated"]["mean"], 0.48, 1e-12);
     assert_near(&found["pairs"][0]["z"], 22.0 / 10f64.sqrt(), 1e-9);
+    assert_near(&found["pairs"][1]["z"], 5.0 / (20f64 / 3.0).sqrt(), 1e-9);
     assert_near(&found["concordance"]["value"], 14.0 / 15.0, 1e-12);
     assert_eq!(
         (&found["pairs"][0]["first"], &found["unrelated"]["maximal"][0]["closest"]),
@@ -339,6 +344,8 @@ fn a_suite_is_scored_by_theme() {
         "am Ra8; id \"Other 1\"; c0 \"a remark\";",
         "bm Kd2 Ra8; id \"Other 2\";",
         "bm Qa8;",
+        "bm Ra8#; id \"Remarks 1\"; c0 \"Kd2=3, Ke2=2\";",
+        "bm Ra8#; id \"Remarks 2\"; c0 \"eval=35\";",
     ];
     desk.write("s.epd", lines.map(|operations| format!("{mate} {operations}\r\n")).concat());
     let found = desk.json(&["compare", "suite", "s.epd", "--engine", "stockfish", "--nodes", "2000"]);
@@ -346,6 +353,7 @@ fn a_suite_is_scored_by_theme() {
         ["points", "most", "best_moves"].map(|key| number(&found["engines"][0]["themes"][theme][key]))
     };
     assert_eq!([score("Mates"), score("Other")], [[14.0, 20.0, 1.0], [1.0, 2.0, 1.0]]);
+    assert_eq!(score("Remarks"), [2.0; 3]);
     assert_has(&found["skipped"][0].to_string(), "line 5");
 }
 

@@ -32,6 +32,8 @@ fn full_adds_a_long_line_to_stored_values_and_screen_takes_it_off() {
         assert_eq!(turn["long"][0][1].as_array().map(Vec::len), in_doubt.then_some(4), "{turn}");
     }
     assert!(long > 10 && long < wide);
+    desk.json(&["analyze", "screen.jsonl", "--plan", "full", "--player", "A", "-o", "white.jsonl"]);
+    assert!(turns(&desk, "white.jsonl").iter().all(|turn| number(&turn["ply"]) % 2.0 == 0.0));
     desk.json(&["analyze", "full.jsonl", "--plan", "screen", "-o", "back.jsonl"]);
     assert_eq!(desk.read("back.jsonl"), desk.read("screen.jsonl"));
     desk.json(&["analyze", "full.jsonl", "--plan", "full-12", "-o", "shorter.jsonl"]);

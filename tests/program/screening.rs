@@ -272,3 +272,20 @@ fn the_table_sorts_in_a_browser() {
     let shown = command.arg(desk.path("probe.html")).output().unwrap();
     assert_has(&String::from_utf8_lossy(&shown.stdout), "<body>2600 2200 2000 1800 0 true");
 }
+
+#[test]
+fn an_unrated_player_gets_no_z_that_the_pool_denies_the_others() {
+    let desk = Desk::new();
+    let online = field(|tags| {
+        tags["Site"] = json!("https://lichess.org/abcdefgh");
+        for side in
+            ["White", "Black"].into_iter().filter(|side| tags[side] == "Assisted 2000 c0").collect::<Vec<_>>()
+        {
+            tags[format!("{side}Elo")] = json!("0");
+        }
+    });
+    desk.write("a.jsonl", online);
+    assert_eq!(desk.json(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"])["field"], 0);
+    let rated = &desk.json(&["rate", "a.jsonl", "--player", "Simulated 2200 c1"])["ratings"][0];
+    assert!(rated["above_listed"].is_null() && rated["notes"].to_string().contains("other-pool"));
+}

@@ -12,7 +12,8 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
-use crate::analysis::{Side, Turn};
+use super::{Warning, pool_warning};
+use crate::analysis::{Judge, Side, Turn};
 use crate::fit::{Fit, reference::Reference};
 use crate::games::kind::Kind;
 use direct::{Elo, Play};
@@ -28,10 +29,16 @@ pub(crate) enum Note {
     FewTurns,
     /// Outside the ratings that the fit was made on.
     Extrapolated,
+    /// The same of Regan's estimate.
+    ReganExtrapolated,
     /// The interval reaches what a stronger engine would be rated.
     NearJudge,
     /// Some games are of another pace than the fit's.
     OtherTimeControl,
+    /// One of the games and the fit has online ratings, and the other has not.
+    OtherPool,
+    /// FIDE's change of March 2024 lies between the games and the fit.
+    RatingsRescaled,
 }
 
 /// The play that has one value of each facet.
@@ -129,9 +136,16 @@ impl Rated {
         for kind in games.values().flat_map(|side| Kind::of(&side.game, side.pace)) {
             *flagged.entry(kind).or_default() += 1;
         }
+        let regan = direct.and(fit.reference.as_ref()).and_then(|reference| Regan::of(reference, &counted));
+        let listed = counted.iter().filter(|side| side.rating.is_some()).map(|side| (*side, side.rating));
+        let pool = pool_warning(fit, listed).map(|warning| {
+            if warning == Warning::OtherPool { Note::OtherPool } else { Note::RatingsRescaled }
+        });
         let notes = [
             direct.is_none().then_some(Note::FewTurns),
             direct.filter(|elo| !fit.covers(elo.rating)).map(|_| Note::Extrapolated),
+            regan.as_ref().filter(|regan| !fit.covers(regan.rating)).map(|_| Note::ReganExtrapolated),
+            pool,
             direct.zip(ceiling).filter(|(elo, ceiling)| elo.interval[1] >= *ceiling).map(|_| Note::NearJudge),
             counted.iter().any(|side| side.pace != fit.pace).then_some(Note::OtherTimeControl),
         ];
@@ -146,9 +160,9 @@ impl Rated {
             rating: direct.map(|elo| elo.rating),
             se: direct.map(|elo| elo.se),
             interval: direct.map(|elo| elo.interval),
-            regan: direct.and(fit.reference.as_ref()).and_then(|reference| Regan::of(reference, &counted)),
+            regan,
             listed: known(turns().filter_map(|(side, _)| side.rating).mean()),
-            above_listed: play.surplus(),
+            above_listed: play.surplus().filter(|_| pool != Some(Note::OtherPool)),
             ceiling,
             match_rate: known(turns().map(|(_, turn)| f64::from(turn.played == 0)).mean()),
             average_loss: known(average_loss(&counted)),
@@ -206,7 +220,7 @@ pub(crate) struct Ratings {
     pub differences: Vec<Difference>,
     /// How many games `--without` left out, by kind.
     pub left_out: BTreeMap<Kind, usize>,
-    pub judge: crate::analysis::Judge,
+    pub judge: Judge,
     pub fit: String,
     /// The ratings that the fit was made on.
     pub calibrated: [f64; 2],

@@ -1,13 +1,12 @@
 //! The arguments that say how a book is built.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::analysis::Corpus;
 use crate::cli::console::{self, WrongCall};
-use crate::cli::input_args::warn_of_notices;
+use crate::cli::input_args::{read_with_roster, warn_of_notices};
 use crate::compare::books::Book;
 use crate::games::Selection;
 
@@ -20,6 +19,9 @@ pub(super) struct BookArgs {
     /// Take this many plies from each game
     #[arg(long, value_name = "N", default_value_t = 40)]
     plies: usize,
+    /// A CSV of players that joins the spellings of their names
+    #[arg(long, value_name = "FILE.csv")]
+    roster: Option<PathBuf>,
 }
 
 impl BookArgs {
@@ -38,7 +40,7 @@ impl BookArgs {
                 .and_then(Book::of_polyglot)
                 .with_context(|| format!("cannot read {}", path.display()));
         }
-        let mut corpus = Corpus::read(&[path])?;
+        let mut corpus = read_with_roster(&[path], self.roster.as_deref())?;
         warn_of_notices(&corpus);
         if selection.player.is_some() || selection.from.is_some() || selection.to.is_some() {
             console::warn_of(&corpus.select(selection)?, "select a player to see theirs");

@@ -9,7 +9,7 @@ use crate::analysis::{AnalysisError, searcher::Searcher};
 use crate::cli::console::{Progress, WrongCall};
 use crate::cli::run_args::RunArgs;
 use crate::compare::entrant::{Entrant, Failure, scaled};
-use crate::engine::{Limit, Question, query::Query};
+use crate::engine::{EngineError, Limit, Question, query::Query};
 use crate::games::source;
 
 const DEFAULT_DEPTH: u8 = 8;
@@ -39,8 +39,8 @@ impl EntrantArgs {
         self.engine.is_empty() && self.engines.is_none()
     }
 
-    /// Engines that can each value `lines` moves at once.
-    pub fn enter(&self, lines: usize) -> anyhow::Result<Vec<Entered>> {
+    /// Engines that can each value `lines` moves at once. One that crashes or hangs as it starts is a failure, and left out.
+    pub fn enter(&self, lines: usize, failures: &mut Vec<Failure>) -> anyhow::Result<Vec<Entered>> {
         let read = |path: &PathBuf| {
             let text = std::io::read_to_string(source::text(File::open(path)?))?;
             Entrant::from_toml(&text, path.parent().unwrap_or(Path::new(""))).map_err(|cause| anyhow!(cause))
@@ -51,14 +51,35 @@ impl EntrantArgs {
             .map(|path| read(path).with_context(|| format!("cannot use the engines in {}", path.display())));
         let mut entered: Vec<Entered> = Vec::new();
         for entrant in [listed.collect::<Result<Vec<_>, _>>()?.concat(), self.engine.clone()].concat() {
-            let mut searcher = self.run.searcher(entrant.engine()?, lines)?;
-            searcher.confirm()?;
+            let engine = entrant.engine()?;
+            let path = engine.path().display().to_string();
+            let started = self
+                .run
+                .searcher(engine, lines)
+                .and_then(|mut searcher| Ok(searcher.confirm().map(|()| searcher)?));
+            if let Some(AnalysisError::Engine(error @ (EngineError::Crashed | EngineError::Hung(_)))) =
+                started.as_ref().err().and_then(anyhow::Error::downcast_ref)
+            {
+                failures.push(Failure::everywhere(entrant.name.as_ref().unwrap_or(&path), error));
+                continue;
+            }
+            let searcher = started.with_context(|| format!("cannot use {path}"))?;
             let name = entrant.name.clone().unwrap_or_else(|| searcher.identity().name.clone());
             let is_new = entered.iter().all(|other| other.name != name);
             ensure!(is_new, WrongCall(format!("two engines are called {name}; give one of them name=…")));
             entered.push(Entered { name, entrant, searcher });
         }
         Ok(entered)
+    }
+}
+
+/// Refuses to go on if failures have left nothing to show.
+pub(super) fn require_result(has_result: bool, failures: &[Failure]) -> anyhow::Result<()> {
+    match failures.first().filter(|_| !has_result) {
+        Some(Failure { engine, cause, .. }) => {
+            Err(anyhow!("nothing is left to compare. {engine} failed: {cause}"))
+        }
+        None => Ok(()),
     }
 }
 
@@ -74,11 +95,7 @@ impl Entered {
         let answers = match self.searcher.answers(question, queries, &|done, all| progress.set(done, all)) {
             Ok(answers) => Failure::sift(&self.name, queries, answers, failures),
             Err(AnalysisError::Engine(error)) => {
-                failures.push(Failure {
-                    engine: self.name.clone(),
-                    position: "all".to_owned(),
-                    cause: error.to_string(),
-                });
+                failures.push(Failure::everywhere(&self.name, &error));
                 queries.iter().map(|_| None).collect()
             }
             Err(error) => return Err(error.into()),

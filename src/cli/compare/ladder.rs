@@ -4,7 +4,7 @@ use anyhow::{bail, ensure};
 use statrs::statistics::Statistics;
 
 use super::PlotArgs;
-use super::entrant_args::EntrantArgs;
+use super::entrant_args::{EntrantArgs, require_result};
 use super::position_args::{JudgeArgs, PositionArgs};
 use crate::analysis::{AnalysisError, Work};
 use crate::cli::console::{Console, Progress, WrongCall};
@@ -41,7 +41,10 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         self.plots.check()?;
         let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
-        let Ok([mut engine]) = <[_; 1]>::try_from(self.engines.enter(1)?) else {
+        let mut failures = Vec::new();
+        let engines = self.engines.enter(1, &mut failures)?;
+        require_result(!engines.is_empty(), &failures)?;
+        let Ok([mut engine]) = <[_; 1]>::try_from(engines) else {
             bail!(WrongCall("name one engine to rate, with --engine PATH".to_owned()))
         };
         let mut starts = self.positions.load()?.tests;
@@ -60,7 +63,7 @@ impl Args {
         let fit = fit_args::best_for(&fits, &judge);
         fit_args::require_match(fit, &judge)?;
 
-        let (mut rungs, mut failures) = (Vec::new(), Vec::new());
+        let mut rungs = Vec::new();
         let failure = |position: &str, cause| Failure {
             engine: engine.name.clone(),
             position: position.to_owned(),

@@ -7,7 +7,7 @@ use shakmaty::{Position, uci::UciMove};
 
 use super::PlotArgs;
 use super::book_args::{self, BookArgs};
-use super::entrant_args::{EntrantArgs, LimitArgs};
+use super::entrant_args::{EntrantArgs, LimitArgs, require_result};
 use super::position_args::{JudgeArgs, PositionArgs};
 use crate::cli::console::{Console, Progress, WrongCall};
 use crate::cli::fit_args;
@@ -110,13 +110,21 @@ impl Args {
 
     fn measure(&self) -> anyhow::Result<Rankings> {
         if let [first, second] = &self.lists[..] {
-            let measures = Measures::of(&list(first)?, &list(second)?);
+            let (first, second) = (list(first)?, list(second)?);
+            let squares = first.iter().chain(&second).filter(|text| text.parse::<UciMove>().is_ok()).count();
+            ensure!(
+                squares == 0 || squares == first.len() + second.len(),
+                WrongCall("write all moves in one notation: either as Nf3, or as g1f3".to_owned())
+            );
+            let measures = Measures::of(&first, &second);
             return Ok(Rankings::of_pairs(vec![Pair::of("first list", "second list", measures.as_slice())]));
         }
-        let (top, engines) = (usize::from(self.top), self.engines.enter(self.top.into())?);
+        let (top, mut failures) = (usize::from(self.top), Vec::new());
+        let engines = self.engines.enter(top, &mut failures)?;
         let limits = self.limits.of(&engines)?;
-        ensure!(
-            limits.concat().len() + self.book.len() + self.rating.len() > 1,
+        let enough = limits.concat().len() + self.book.len() + self.rating.len() > 1;
+        require_result(enough, &failures)?;
+        ensure!(enough,
             WrongCall("give --lists, or two or more of --engine, --book and --rating; several limits, as in --depth 6,8, count too".to_owned())
         );
         let books: Vec<Book> = self
@@ -127,7 +135,7 @@ impl Args {
         let tests = self.tests(&books)?;
         let queries: Vec<_> = tests.iter().map(|test| &test.query).collect();
         let modelled = if self.rating.is_empty() { Vec::new() } else { self.modelled(&tests)? };
-        let (mut rankers, mut failures) = (Vec::new(), Vec::new());
+        let mut rankers = Vec::new();
         for (mut engine, limits) in engines.into_iter().zip(limits) {
             for limit in limits {
                 let blocks =
@@ -145,7 +153,10 @@ impl Args {
         }
         for (path, book) in self.book.iter().zip(&books) {
             let list = |test: &Test| -> Vec<(UciMove, _)> {
-                let (moves, mode) = (book.moves(&test.query.position), test.query.position.castles().mode());
+                let (moves, mode) = (
+                    book.moves(&test.query.position, self.books.min_games),
+                    test.query.position.castles().mode(),
+                );
                 moves.iter().take(top).map(|(played, _)| (played.to_uci(mode), None)).collect()
             };
             rankers.push(Ranker {
@@ -161,6 +172,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         self.plots.check()?;
         let found = self.measure()?;
+        require_result(found.pairs.iter().any(|pair| pair.positions > 0), &found.failures)?;
         self.plots.save(|| plot::rankings(&found))?;
         console.print(&found, || report::compare::rankings::text(&found))
     }

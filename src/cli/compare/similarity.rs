@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 
 use super::PlotArgs;
-use super::entrant_args::{EntrantArgs, LimitArgs};
+use super::entrant_args::{EntrantArgs, LimitArgs, require_result};
 use super::position_args::{JudgeArgs, PositionArgs};
 use crate::analysis::{Corpus, Rules};
 use crate::cli::console::{self, Console, WrongCall};
-use crate::cli::{fit_args, input_args::warn_of_notices};
+use crate::cli::{
+    fit_args,
+    input_args::{read_with_roster, warn_of_notices},
+};
 use crate::compare::similarity::human::OwnTurns;
 use crate::compare::similarity::matrix::Concordance;
 use crate::compare::similarity::{Chooser, Matrix, Share, Similarity, ponder};
@@ -43,6 +46,9 @@ pub(super) struct Args {
     /// That player
     #[arg(long, value_name = "NAME", requires = "games")]
     player: Option<String>,
+    /// A CSV of players that joins the spellings of their names
+    #[arg(long, value_name = "FILE.csv", requires = "games")]
+    roster: Option<PathBuf>,
     /// That player's rating [default: as listed in each game]
     #[arg(long, value_name = "ELO", requires = "player", value_parser = fit_args::rating)]
     rating: Option<u16>,
@@ -85,7 +91,7 @@ impl Args {
     /// The player's turns, and the fit that holds for their analysis, if one does.
     fn own_turns(&self) -> anyhow::Result<(OwnTurns, Option<Fit>)> {
         let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
-        let mut corpus = Corpus::read(&self.games)?;
+        let mut corpus = read_with_roster(&self.games, self.roster.as_deref())?;
         warn_of_notices(&corpus);
         let selection = Selection { player: self.player.clone(), ..Selection::default() };
         console::warn_of(&corpus.select(&selection)?, "`touchstone games` lists the players");
@@ -99,10 +105,12 @@ impl Args {
     }
 
     fn run_engines(&self) -> anyhow::Result<Similarity> {
-        let mut engines = self.engines.enter(1)?;
+        let mut failures = Vec::new();
+        let mut engines = self.engines.enter(1, &mut failures)?;
+        let runs = engines.len() + usize::from(self.player.is_some()) + usize::from(self.self_similarity);
+        require_result(runs > 1 && !engines.is_empty(), &failures)?;
         ensure!(
-            engines.len() + usize::from(self.player.is_some()) + usize::from(self.self_similarity) > 1
-                && !engines.is_empty(),
+            runs > 1 && !engines.is_empty(),
             WrongCall(
                 "name two or more engines with --engine or --engines, or give --matrix or --ponder-hits"
                     .to_owned()
@@ -118,8 +126,7 @@ impl Args {
         let tests = human
             .as_ref()
             .map_or_else(|| self.positions.load().map(|set| set.tests), |(turns, _)| Ok(turns.tests()))?;
-        let (queries, mut failures): (Vec<_>, _) =
-            (tests.iter().map(|test| &test.query).collect(), Vec::new());
+        let queries: Vec<_> = tests.iter().map(|test| &test.query).collect();
         for ((engine, chooser), limit) in engines.iter_mut().zip(&mut choosers).zip(limits) {
             chooser.limit = Some(limit.to_string());
             chooser.moves = engine.ask(&BestMove::within(limit), &queries, &mut failures)?;
@@ -136,7 +143,12 @@ impl Args {
             .collect();
         let matches = human.as_ref().map(|(turns, fit)| turns.against(&named, fit.as_ref()));
         choosers.extend(human.map(|(turns, _)| turns.chooser()));
-        Ok(Similarity { human: matches, failures, ..Similarity::of_moves(choosers) })
+        let found = Similarity { human: matches, failures, ..Similarity::of_moves(choosers) };
+        require_result(
+            !found.pairs.is_empty() || found.engines[0].self_similarity.is_some(),
+            &found.failures,
+        )?;
+        Ok(found)
     }
 
     pub fn run(self, console: Console) -> anyhow::Result<()> {

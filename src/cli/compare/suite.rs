@@ -1,10 +1,11 @@
 //! `touchstone compare suite`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 
-use super::entrant_args::{EntrantArgs, LimitArgs};
+use super::entrant_args::{EntrantArgs, LimitArgs, require_result};
 use crate::cli::console::{self, Console, WrongCall};
 use crate::compare::positions::Positions;
 use crate::compare::suite::{Key, Scored, Suite};
@@ -43,13 +44,20 @@ impl Args {
             "--json lists them",
         );
         ensure!(!keyed.is_empty(), "{} holds no position with an answer", self.suite.display());
+        let repeats = keyed.len() - keyed.iter().map(|(test, _)| test.key()).collect::<HashSet<_>>().len();
+        if repeats > 0 {
+            console::warn(&format!(
+                "{repeats} of the positions repeat an earlier one; each listing is scored"
+            ));
+        }
         let queries: Vec<_> = keyed.iter().map(|(test, _)| &test.query).collect();
-        let engines = self.engines.enter(1)?;
         let mut found = Suite { positions: keyed.len(), engines: Vec::new(), skipped, failures: Vec::new() };
+        let engines = self.engines.enter(1, &mut found.failures)?;
         for (limit, mut engine) in self.limits.one_of(&engines)?.into_iter().zip(engines) {
             let moves = engine.ask(&BestMove::within(limit), &queries, &mut found.failures)?;
             found.engines.push(Scored::of(engine.name, limit.to_string(), &keyed, &moves));
         }
+        require_result(found.engines.iter().any(|engine| engine.total.positions > 0), &found.failures)?;
         console.print(&found, || report::compare::suite::text(&found))
     }
 }

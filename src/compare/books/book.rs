@@ -116,10 +116,12 @@ impl Book {
     }
 
     /// The moves, most popular first. Ties keep one fixed order, so that they part no two books.
-    pub fn moves(&self, position: &Chess) -> Vec<(Move, Entry)> {
+    /// A position with fewer than `least` games has none.
+    pub fn moves(&self, position: &Chess, least: u32) -> Vec<(Move, Entry)> {
         let mut moves: Vec<_> = self.entries(position).filter(|(_, entry)| entry.games > 0).collect();
         moves.sort_by_key(|(_, entry)| (std::cmp::Reverse(entry.games), entry.code));
-        moves
+        let games = moves.iter().map(|(_, entry)| entry.games).fold(0, u32::saturating_add);
+        if self.suffices(games, least) { moves } else { Vec::new() }
     }
 
     /// Whether so many games are enough to count. Any weight is.

@@ -69,7 +69,7 @@ pub(crate) struct Comparison {
 
 impl Row {
     fn of(books: [&Book; 2], name: &str, position: &Chess, least: u32) -> Option<Row> {
-        let moves = books.map(|book| book.moves(position));
+        let moves = books.map(|book| book.moves(position, least));
         let ranked =
             moves.each_ref().map(|moves| moves.iter().map(|(played, _)| *played).collect::<Vec<Move>>());
         let Measures { m, max_m, overlap_share, .. } = Measures::of(&ranked[0], &ranked[1])?;

@@ -2,11 +2,14 @@
 
 use serde::Serialize;
 use shakmaty::{Position, uci::UciMove};
+use statrs::statistics::Statistics;
 
 use super::Chooser;
 use crate::analysis::{Side, Turn, second};
+use crate::assess::{Warning, pool_warning};
 use crate::compare::drawing::is_open;
 use crate::compare::positions::Test;
+use crate::compare::sampling::finite;
 use crate::engine::query::Query;
 use crate::fit::{Fit, noise::total_excess, sheet::Sheet};
 
@@ -30,7 +33,10 @@ pub(crate) struct Human {
 }
 
 /// A player's turns that pass the paper's filters.
-pub(crate) struct OwnTurns(Vec<Side>);
+pub(crate) struct OwnTurns {
+    sides: Vec<Side>,
+    is_rating_stated: bool,
+}
 
 fn uci(turn: &Turn, place: usize) -> UciMove {
     turn.situation.moves[place].to_uci(turn.situation.position.castles().mode())
@@ -48,7 +54,10 @@ impl OwnTurns {
                 ..side.with_turns(turns.cloned().collect())
             }
         };
-        OwnTurns(sides.iter().map(open).filter(|side| !side.turns.is_empty()).collect())
+        OwnTurns {
+            sides: sides.iter().map(open).filter(|side| !side.turns.is_empty()).collect(),
+            is_rating_stated: rating.is_some(),
+        }
     }
 
     pub fn tests(&self) -> Vec<Test> {
@@ -60,22 +69,27 @@ impl OwnTurns {
                 .map(|turn| Test { query: query(turn), ..Test::of(&turn.situation.position) })
                 .collect::<Vec<_>>()
         };
-        self.0.iter().flat_map(of_side).collect()
+        self.sides.iter().flat_map(of_side).collect()
     }
 
     pub fn chooser(&self) -> Chooser {
         let moves =
-            self.0.iter().flat_map(|side| &side.turns).map(|turn| Some(uci(turn, turn.played))).collect();
-        Chooser { is_human: true, moves, ..Chooser::named(&self.0[0].player) }
+            self.sides.iter().flat_map(|side| &side.turns).map(|turn| Some(uci(turn, turn.played))).collect();
+        Chooser { is_human: true, moves, ..Chooser::named(&self.sides[0].player) }
     }
 
     /// Each engine comes with the name that it gives itself.
     pub fn against(&self, engines: &[(&Chooser, String)], fit: Option<&Fit>) -> Human {
-        let fit =
-            fit.filter(|fit| self.0.iter().all(|side| side.rating.is_some_and(|rating| fit.covers(rating))));
+        let fit = fit
+            .filter(|fit| self.sides.iter().all(|side| side.rating.is_some_and(|rating| fit.covers(rating))));
+        let listed = || self.sides.iter().map(|side| (side, side.rating));
+        let fit = fit.filter(|fit| {
+            listed().all(|(side, _)| side.pace == fit.pace)
+                && (self.is_rating_stated || pool_warning(fit, listed()) != Some(Warning::OtherPool))
+        });
         let matches = |(engine, own_name): &(&Chooser, String)| {
             let key = second::name(own_name, engine.limit.as_deref().unwrap_or_default());
-            let mut sides = self.0.clone();
+            let mut sides = self.sides.clone();
             for (turn, chosen) in sides.iter_mut().flat_map(|side| &mut side.turns).zip(&engine.moves) {
                 let place = (0..turn.situation.moves.len()).find(|&place| Some(uci(turn, place)) == *chosen);
                 turn.choices = place.map(|place| (key.clone(), place)).into_iter().collect();
@@ -102,8 +116,8 @@ impl OwnTurns {
             }
         };
         Human {
-            player: self.0[0].player.clone(),
-            rating: self.0[0].rating,
+            player: self.sides[0].player.clone(),
+            rating: finite(listed().filter_map(|(_, rating)| rating).mean()),
             matches: engines.iter().map(matches).collect(),
         }
     }

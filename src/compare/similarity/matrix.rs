@@ -66,7 +66,12 @@ impl Matrix {
             cells.map(|cell| Some(Share { share: cell?, positions: None, interval: None })).collect()
         };
         let shares = self.matrix.iter().enumerate().map(row).collect();
-        Table { positions: self.positions, are_ponder_hits: self.are_ponder_hits, choosers: self.engines.into_iter().map(chooser).collect(), shares }
+        Table {
+            positions: self.positions,
+            are_ponder_hits: self.are_ponder_hits,
+            choosers: self.engines.into_iter().map(chooser).collect(),
+            shares,
+        }
     }
 
     fn from_json(text: &str) -> Result<Matrix, String> {
@@ -81,7 +86,8 @@ impl Matrix {
 
     /// A key of lines `1) Name`, then rows `1. ----- 50.16 …` in per cent.
     fn from_tester(text: &str) -> Result<Matrix, String> {
-        let mut read = Matrix { positions: None, are_ponder_hits: false, engines: Vec::new(), matrix: Vec::new() };
+        let mut read =
+            Matrix { positions: None, are_ponder_hits: false, engines: Vec::new(), matrix: Vec::new() };
         for line in text.split(['\n', '\r']).map(str::trim) {
             let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
             if rest.len() == line.len() {

@@ -72,7 +72,11 @@ impl Share {
     pub fn of(a: &[Option<UciMove>], b: &[Option<UciMove>]) -> Option<Share> {
         let (matches, positions) = tally(a, b, 0..a.len());
         let interval = share_interval(matches, positions);
-        (positions > 0).then(|| Share { share: matches as f64 / positions as f64, positions: Some(positions), interval })
+        (positions > 0).then(|| Share {
+            share: matches as f64 / positions as f64,
+            positions: Some(positions),
+            interval,
+        })
     }
 }
 
@@ -93,7 +97,7 @@ pub(crate) struct Pair {
     pub share: Share,
     /// Whether they are two engines, and not of one family.
     pub unrelated: bool,
-    /// Against the spread among unrelated engines.
+    /// Against the spread among the other unrelated pairs.
     pub z: Option<f64>,
     /// The higher of the marks that it reaches.
     pub mark: Option<f64>,
@@ -131,7 +135,12 @@ impl Similarity {
         let shares = (0..choosers.len())
             .map(|a| (0..choosers.len()).map(|b| share(a, b).filter(|_| a != b)).collect())
             .collect();
-        Similarity::of(Table { positions: Some(choosers[0].moves.len()), are_ponder_hits: false, choosers, shares })
+        Similarity::of(Table {
+            positions: Some(choosers[0].moves.len()),
+            are_ponder_hits: false,
+            choosers,
+            shares,
+        })
     }
 
     pub fn of(Table { positions, are_ponder_hits, choosers, shares }: Table) -> Similarity {
@@ -145,7 +154,7 @@ impl Similarity {
                 second: choosers[b].name.clone(),
                 share,
                 unrelated: choosers[a].is_unrelated_to(&choosers[b]),
-                z: unrelated.z(share.share).filter(|_| engines),
+                z: unrelated.z(share.share, choosers[a].is_unrelated_to(&choosers[b])).filter(|_| engines),
                 mark: MARKS.into_iter().rfind(|&mark| engines && !are_ponder_hits && share.share >= mark),
             })
         };

@@ -7,8 +7,8 @@ use super::{Chooser, pairs, tally};
 use crate::compare::Summary;
 use crate::compare::sampling::{finite, intervals, resample};
 
-/// With fewer pairs, a deviation says too little for a z.
-const LEAST_PAIRS: usize = 3;
+/// With fewer pairs, a deviation says too little for a z or an interval.
+const LEAST_PAIRS: usize = 4;
 
 #[derive(Serialize)]
 pub(crate) struct Closest {
@@ -83,8 +83,16 @@ impl Unrelated {
         }
     }
 
-    pub(super) fn z(&self, share: f64) -> Option<f64> {
-        finite((share - self.shares.mean?) / self.shares.sd?).filter(|_| self.shares.count >= LEAST_PAIRS)
+    /// A pair that is `within` the yardstick is taken out of it, or a copy would hide itself.
+    pub(super) fn z(&self, share: f64, within: bool) -> Option<f64> {
+        let (mut count, mut mean) = (self.shares.count as f64, self.shares.mean?);
+        let mut squares = self.shares.sd?.powi(2) * (count - 1.0);
+        if within {
+            squares -= (share - mean).powi(2) * count / (count - 1.0);
+            mean -= (share - mean) / (count - 1.0);
+            count -= 1.0;
+        }
+        finite((share - mean) / (squares / (count - 1.0)).sqrt()).filter(|_| count >= LEAST_PAIRS as f64)
     }
 }
 

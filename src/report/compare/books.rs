@@ -40,8 +40,10 @@ pub(crate) fn text(found: &Comparison) -> String {
         found.positions[found.commonest].name
     );
     if !found.missing.is_empty() {
-        summary +=
-            &format!(" A book lacks {} of the positions given; --json names them.", found.missing.len());
+        summary += &format!(
+            " A book has too few games in {} of the positions given; --json names them.",
+            found.missing.len()
+        );
     }
     if found.books.iter().any(|book| book.games.is_none()) {
         summary += " A Polyglot book has weights in place of games, and no scores.";

@@ -25,7 +25,7 @@ pub(crate) fn text(found: &Ladder) -> String {
         found.engine, found.judge, found.fit
     );
     let curve = found.curve.map_or_else(
-        || "There is no extrapolation: it takes two matches, and two depths whose intrinsic rating is within the fit.".to_owned(),
+        || "There is no extrapolation: it takes two matches, and two depths whose intrinsic rating is within the fit, and both must rise with depth.".to_owned(),
         |curve| {
             format!(
                 "In matches the second ply gains {:.0} points, and each further one {}% less. A point in matches is {:.2} points of intrinsic \

@@ -33,7 +33,7 @@ fn failures(failures: &[Failure]) -> String {
         kinds.entry((&failure.engine, &failure.cause)).or_default().push(&failure.position)
     });
     let describe = |((engine, cause), positions): ((_, _), Vec<&str>)| {
-        let number = if positions == ["all"] {
+        let number = if positions == [Failure::EVERYWHERE] {
             "every position".to_owned()
         } else {
             count(positions.len(), "position")

@@ -63,7 +63,7 @@ pub(crate) fn text(found: &Results) -> String {
         (found.unusable > 0).then(|| format!(" Left out: {} without a result or two named players.", count(found.unusable, "game"))),
         (found.groups > 1).then(|| format!(" No chain of games joins the {} groups, so ratings compare only within one.", found.groups)),
         found.players.iter().any(|player| player.interval.is_none()).then(|| {
-            " A player who won or lost every game has no likeliest rating: the figure is only a placeholder, and has no interval.".to_owned()
+            " A player who won or lost every game could be any amount stronger or weaker than shown, and has no interval.".to_owned()
         }),
         (found.players.len() > MOST_IN_MATRIX).then(|| " --json has each pair's results.".to_owned()),
     ];

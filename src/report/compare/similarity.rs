@@ -87,7 +87,7 @@ fn human(found: &Human) -> String {
         ]
     });
     let note = if found.matches.iter().any(|row| row.expected.is_none()) {
-        "An expected count needs a fit for the judge, and a rating that it covers: see --rating and --judge."
+        "An expected count needs a fit for the judge and the games' time control, and a rating on its scale: see --rating and --judge."
     } else if found.matches.iter().any(|row| !row.calibrated) {
         "* The fit does not know this engine and depth, so the count is the plain sum of the model's probabilities. That is too low, \
          since a move that another search also likes is better than the judge says. It is no test; `assess` has those."
@@ -112,7 +112,7 @@ pub(crate) fn text(found: &Similarity) -> String {
     });
     let caution = format!(
         "The marks of {:.0}% and {:.0}% were set for Dailey's 8,238 positions, short searches and the engines of 2011. Other positions, longer \
-         searches or a shared training set move every share, so go by z. Pairs are not normally distributed, and no share shows copying: \
+         searches or a shared training set move every share, so go by z, which sets a pair against the other unrelated ones. It needs many engines of like strength and true families. Pairs are not normally distributed, and no share shows copying: \
          that takes the code.",
         100.0 * MARKS[0],
         100.0 * MARKS[1]
@@ -122,10 +122,6 @@ pub(crate) fn text(found: &Similarity) -> String {
     let caution = if found.are_ponder_hits { ponder } else { &caution };
     let parts = [matrix(found), failures(&found.failures), pairs(found), unrelated(&found.unrelated)];
     joined(
-        parts
-            .into_iter()
-            .chain(found.human.iter().map(human))
-            .chain(concordance)
-            .chain([paragraph(caution)]),
+        parts.into_iter().chain(found.human.iter().map(human)).chain(concordance).chain([paragraph(caution)]),
     )
 }

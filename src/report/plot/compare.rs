@@ -26,7 +26,7 @@ pub(crate) fn rankings(found: &Rankings) -> Vec<(&'static str, Svg)> {
     let bars = |title: &str, pairs: &[&Pair]| {
         let names: Vec<String> = pairs
             .iter()
-            .map(|pair| format!("{} – {}", shortened(&pair.first, 17), shortened(&pair.second, 17)))
+            .map(|pair| format!("{} – {}", shortened(&pair.first, 32), shortened(&pair.second, 32)))
             .collect();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         draw_rows([title, "dots are M, and crosses G", "mean over positions"], 0.0..1.02, &names, |chart| {

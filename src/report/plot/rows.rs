@@ -9,6 +9,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::{Canvas, FONT, GRID, SIZE, Svg, draw_sized, short, shortened};
 
 pub(super) const MOST_ROWS: usize = 60;
+const LONGEST_NAME: usize = 70;
 const ROW_HEIGHT: u32 = 24;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
@@ -25,11 +26,12 @@ pub(super) fn draw_rows(
     names: &[&str],
     content: impl FnOnce(&mut Chart<'_, '_>) -> anyhow::Result<()>,
 ) -> Svg {
-    draw_sized((SIZE.0, 120 + ROW_HEIGHT * names.len() as u32), title, subtitle, |canvas| {
-        let longest = names.iter().map(|name| name.chars().count().min(39)).max().unwrap_or(0);
+    let margin =
+        24 + 8 * names.iter().map(|name| name.chars().count().min(LONGEST_NAME)).max().unwrap_or(0) as u32;
+    draw_sized((SIZE.0.max(margin + 400), 120 + ROW_HEIGHT * names.len() as u32), title, subtitle, |canvas| {
         let mut chart = ChartBuilder::on(canvas)
             .margin_top(8)
-            .margin_left(24 + 8 * longest as u32)
+            .margin_left(margin)
             .x_label_area_size(44)
             .build_cartesian_2d(span.clone(), 0.5 - names.len() as f64..0.5)?;
         let mut mesh = chart.configure_mesh();
@@ -43,7 +45,7 @@ pub(super) fn draw_rows(
         for (name, row) in names.iter().zip(0..) {
             let ((x, y), (left, top)) =
                 (chart.backend_coord(&(span.start, -f64::from(row))), canvas.get_base_pixel());
-            write_at(canvas, &shortened(name, 38), (x - left - 8, y - top))?;
+            write_at(canvas, &shortened(name, LONGEST_NAME), (x - left - 8, y - top))?;
         }
         content(&mut chart)
     })

@@ -5,11 +5,12 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::rows::{draw_rows, write_at};
 use super::{FONT, GRID, INK, MODEL, SIZE, Svg, draw, draw_sized, padded, short, shortened};
-use crate::compare::similarity::{MARKS, Similarity};
+use crate::compare::similarity::{MARKS, Pair, Similarity};
 
 pub(crate) fn similarity(found: &Similarity) -> Vec<(&'static str, Svg)> {
     let tree = (!found.dendrogram.is_empty()).then(|| ("dendrogram.svg", dendrogram(found)));
-    let spread = (found.unrelated.shares.count > 1 && !found.are_ponder_hits).then(|| ("spread.svg", spread(found)));
+    let spread =
+        (found.unrelated.shares.count > 1 && !found.are_ponder_hits).then(|| ("spread.svg", spread(found)));
     [("heat-map.svg", heat_map(found))].into_iter().chain(tree).chain(spread).collect()
 }
 
@@ -44,7 +45,7 @@ fn heat_map(found: &Similarity) -> Svg {
             let top = 26 + side * row;
             write_at(
                 canvas,
-                &format!("{}  {}", shortened(&found.engines[own].name, 30), row + 1),
+                &format!("{} ({})", shortened(&found.engines[own].name, 30), row + 1),
                 (NAMES - 8, top + side / 2),
             )?;
             canvas.draw_text(&(row + 1).to_string(), &centred, (NAMES + side * row + side / 2, 14))?;
@@ -72,10 +73,11 @@ fn heat_map(found: &Similarity) -> Svg {
 
 fn spread(found: &Similarity) -> Svg {
     let pairs = found.pairs.iter().rev();
+    let has_human = |pair: &Pair| found.human.as_ref().is_some_and(|human| human.player == pair.second);
     let shares = |unrelated: bool| {
         pairs
             .clone()
-            .filter(move |pair| pair.unrelated == unrelated && pair.z.is_some())
+            .filter(move |pair| pair.unrelated == unrelated && !has_human(pair))
             .map(|pair| 100.0 * pair.share.share)
     };
     let span = padded(shares(true).chain(shares(false)).chain(MARKS.map(|mark| 100.0 * mark)), 1.0);
