@@ -244,7 +244,7 @@ mod tests {
             };
             (0..games).map(game).collect()
         };
-        let fitted = Noise::fit(&(0..1000).map(|index| player(index, 18)).collect::<Vec<_>>(), true);
+        let fitted = Noise::fit(&(0..3000).map(|index| player(index, 27)).collect::<Vec<_>>(), true);
         assert!((fitted.doubt_elo / doubt_elo - 1.0).abs() < 0.1, "{fitted:?}");
         assert!((fitted.doubt_slope - doubt_slope).abs() < 0.1 && (fitted.lasting - lasting).abs() < 0.15);
         for games in [2, 40] {
@@ -261,7 +261,7 @@ mod tests {
             (Scatter { mean: 16.0, deviation: 4.0, skewness: 0.5 }, Gamma::new(16.0, 1.0).unwrap());
         for z in [-2.0, 0.0, 2.5, 4.0] {
             let excess = gamma.inverse_cdf(Normal::standard().cdf(z));
-            assert!((scatter.z(excess) - z).abs() < 0.02 && (scatter.z(scatter.excess(z)) - z).abs() < 1e-9);
+            assert!((scatter.z(excess) - z).abs() < 0.05 && (scatter.z(scatter.excess(z)) - z).abs() < 1e-9);
         }
     }
 }

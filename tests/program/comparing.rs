@@ -38,7 +38,7 @@ fn a_copy_stands_out_and_a_second_run_costs_nothing() {
         "--depth",
         "2",
         "--count",
-        "60",
+        "100",
         "--self-similarity",
         "--plots",
         "p",
@@ -56,7 +56,7 @@ fn a_copy_stands_out_and_a_second_run_costs_nothing() {
     );
     assert_has(&desk.read("commands"), "setoption name Hash value 8");
     assert_has(&desk.read("p/dendrogram.svg"), "Copy");
-    assert_eq!((searches(&desk), desk.json(&call), searches(&desk)), (480, found.clone(), 480));
+    assert_eq!((searches(&desk), desk.json(&call), searches(&desk)), (800, found.clone(), 800));
 
     desk.write("first.json", found.to_string());
     let again = desk.json(&["compare", "similarity", "--matrix", "first.json", "--against", "first.json"]);
