@@ -51,6 +51,8 @@ pub(crate) struct Ladder {
     pub fit: String,
     pub rungs: Vec<Rung>,
     pub curve: Option<Curve>,
+    /// The depths whose match the curve misses, which puts the projection in doubt.
+    pub off_curve: Vec<u8>,
     pub projection: Vec<Projected>,
     pub failures: Vec<Failure>,
 }
@@ -170,6 +172,11 @@ impl Curve {
         self.first_gain * (-self.decay * (f64::from(depth) - 2.0)).exp()
     }
 
+    pub fn misses(&self, rungs: &[Rung]) -> Vec<u8> {
+        let missed = |rung: &&Rung| rung.gain.is_some_and(|gain| !gain.covers(self.gain(rung.depth)));
+        rungs.iter().filter(missed).map(|rung| rung.depth).collect()
+    }
+
     fn at(&self, depth: u8) -> f64 {
         self.rating_at_depth_1 + self.scale * (2..=depth).map(|depth| self.gain(depth)).sum::<f64>()
     }
@@ -208,7 +215,10 @@ mod tests {
             score: None,
             gain: (depth > 1).then(|| Elo::new(truth.gain(depth), 20.0)),
         };
-        let (_, projection) = Curve::project(&(1..=6).map(rung).collect::<Vec<_>>(), 12);
+        let mut rungs: Vec<Rung> = (1..=6).map(rung).collect();
+        let (curve, projection) = Curve::project(&rungs, 12);
+        rungs[3].gain = Some(Elo::new(0.0, 20.0));
+        assert_eq!(curve.unwrap().misses(&rungs), [4]);
         let width = |depth: usize| projection[depth - 1].interval.map(|[low, high]| high - low).unwrap();
         assert!((projection[11].rating - truth.at(12)).abs() < 0.01 && width(12) > 1.5 * width(3));
     }

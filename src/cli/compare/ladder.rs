@@ -104,8 +104,17 @@ impl Args {
             });
         }
         let (curve, projection) = Curve::project(&rungs, self.to_depth.max(self.depths));
-        let found =
-            Ladder { engine: engine.name, judge, fit: fit.name.clone(), rungs, curve, projection, failures };
+        let off_curve = curve.map(|curve| curve.misses(&rungs)).unwrap_or_default();
+        let found = Ladder {
+            engine: engine.name,
+            judge,
+            fit: fit.name.clone(),
+            rungs,
+            curve,
+            off_curve,
+            projection,
+            failures,
+        };
         self.plots.save(|| plot::ladder(&found))?;
         console.print(&found, || report::compare::ladder::text(&found))
     }

@@ -38,6 +38,12 @@ pub(crate) fn text(found: &Ladder) -> String {
             )
         },
     );
+    let missed: Vec<String> = found.off_curve.iter().map(ToString::to_string).collect();
+    let doubt = format!(
+        "Warning: the curve misses the match at depth {}, so do not rely on it. Raise --depths and --count.",
+        missed.join(" and ")
+    );
+    let curve = if missed.is_empty() { curve } else { format!("{curve} {doubt}") };
     let rows = found
         .projection
         .iter()
