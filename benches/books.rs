@@ -8,7 +8,6 @@
 mod targets;
 
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
 use touchstone::engine::Engine;
 
@@ -17,13 +16,13 @@ const ROUNDS: usize = 2;
 
 /// The time that the commands take when they run side by side.
 fn seconds(commands: &mut [Command]) -> f64 {
-    let began = Instant::now();
-    std::thread::scope(|scope| {
-        for command in commands {
-            scope.spawn(|| assert!(command.output().unwrap().status.success()));
-        }
-    });
-    began.elapsed().as_secs_f64()
+    targets::seconds(|| {
+        std::thread::scope(|scope| {
+            for command in commands {
+                scope.spawn(|| assert!(command.output().unwrap().status.success()));
+            }
+        })
+    })
 }
 
 fn main() -> ExitCode {

@@ -2,43 +2,22 @@
 //!
 //! `cargo bench --bench engine [-- GAMES.pgn PLAYER]`
 
+mod bare;
 mod targets;
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
+use std::process::{Command, ExitCode};
 
+use bare::Bare;
+use targets::seconds;
 use touchstone::engine::Engine;
 
-fn seconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
-    work();
-    began.elapsed().as_secs_f64()
-}
-
-/// Feeds the engine recorded commands, and only waits for the end of each answer.
-fn replay(engine: &Path, commands: &str) {
-    let mut child = Command::new(engine).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for command in commands.lines() {
-        input.write_all(format!("{command}\n").as_bytes()).unwrap();
-        let ends = [("uci", "uciok"), ("isready", "readyok"), ("go", "bestmove")];
-        if let Some((_, end)) = ends.iter().find(|(verb, _)| command.split(' ').next() == Some(verb)) {
-            output.find(|line| line.as_ref().unwrap().starts_with(end));
-        }
-    }
-    drop(input);
-    child.wait().unwrap();
-}
-
 /// A shared machine's speed drifts by more than 3% from one minute to the next. So the bare engine
-/// and Touchstone run at the same time, each confined to one core, and then change cores.
+/// and Touchstone run at the same time, each confined to one core, and then change cores. One job
+/// and two need the whole machine, so they run in the order 1, 2, 2, 1, in which a steady drift cancels.
 fn main() -> ExitCode {
     let engine = Engine::find().unwrap();
     if let Some(log) = std::env::var_os("REPLAY") {
-        replay(engine.path(), &std::fs::read_to_string(log).unwrap());
+        Bare::start(&mut Command::new(engine.path())).replay(&std::fs::read_to_string(log).unwrap());
         return ExitCode::SUCCESS;
     }
     let [games, player] =
@@ -69,7 +48,10 @@ fn main() -> ExitCode {
             ours += assess(own, &format!("core-{own}"), &[]);
         });
     }
-    let [one, two, repeat] = ["1", "2", "2"].map(|jobs| assess("0,1", jobs, &["--jobs", jobs]));
+    let [one, two, two_again, one_again, repeat] =
+        [("a", "1"), ("b", "2"), ("c", "2"), ("d", "1"), ("b", "2")]
+            .map(|(cache, jobs)| assess("0,1", cache, &["--jobs", jobs]));
+    let (one, two) = (one.midpoint(one_again), two.midpoint(two_again));
     let positions = std::fs::read_to_string(&log).unwrap().matches("go depth 6").count();
     println!("{positions} positions, twice: bare engine {bare:.2} s, Touchstone {ours:.2} s");
     println!("assess: one job {one:.2} s, two jobs {two:.2} s, repeated {repeat:.3} s");

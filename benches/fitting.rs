@@ -75,7 +75,7 @@ fn main() -> ExitCode {
         [(1, 5), (10, 1), (1, 5)].map(|(copies, runs)| fit(&sides, copies, runs));
     let time = before.midpoint(after);
 
-    let (began, scale) = (Instant::now(), "log".parse::<Scale>().unwrap());
+    let scale = "log".parse::<Scale>().unwrap();
     let turns = sides.iter().flat_map(Side::turns).map(|turn| {
         let spread = turn.situation().spread();
         (spread.values().iter().map(|&value| scale.loss(spread.best(), value)).collect(), turn.played())
@@ -83,9 +83,10 @@ fn main() -> ExitCode {
     let solver = NelderMead::new(vec![vec![-1.5, -0.3], vec![-1.2, -0.3], vec![-1.5, -0.6]])
         .with_sd_tolerance(1e-8)
         .unwrap();
-    let found =
-        Executor::new(Plain(turns.collect()), solver).configure(|state| state.max_iters(500)).run().unwrap();
-    let (plain_time, logs) = (began.elapsed().as_secs_f64(), found.state.best_param.unwrap());
+    let (search, mut logs) = (Executor::new(Plain(turns.collect()), solver), Vec::new());
+    let plain_time = targets::seconds(|| {
+        logs = search.configure(|state| state.max_iters(500)).run().unwrap().state.best_param.unwrap()
+    });
     let (sigma, c) = (logs[0].exp(), logs[1].exp());
 
     println!("{} turns, {} threads", estimate.turns, rayon::current_num_threads());

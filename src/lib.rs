@@ -32,6 +32,8 @@ pub mod cli;
 mod compare;
 pub mod engine;
 pub mod fit;
+#[cfg(test)]
+mod fuzz;
 pub mod games;
 pub mod model;
 mod report;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use shakmaty::Position;
 
-use super::searcher::Searcher;
+use super::searcher::{Answers, Progress, Searcher};
 use super::turn::History;
 use super::wanted::{Wanted, Work};
 use super::{AnalysisError, Corpus, Judge, Situation, Spread};
-use crate::engine::{Engine, Plan, Values, query::Query};
+use crate::engine::{Engine, Plan, Question, Values, query::Query};
 use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
@@ -45,8 +45,8 @@ impl Analyzer {
         Ok(())
     }
 
-    /// Analyses the selected turns that lack values. Stored values from a plan that differs only in
-    /// its long line are kept. `progress` hears how many of how many positions are searched, first
+    /// Analyses the selected turns that lack values. Stored values from another plan are kept
+    /// where they hold this plan's passes. `progress` hears how many of how many positions are searched, first
     /// for the wide and deep passes, and then for any long lines.
     ///
     /// # Errors
@@ -62,18 +62,14 @@ impl Analyzer {
         let wanted = Wanted::of(corpus, |record, positions| {
             record.missing(positions).filter(|_| !record.stored).collect()
         });
-        let found = self.searcher.look_up(&plan.base(), &wanted.queries())?;
-        self.sign(corpus)?;
-        let answers = self.searcher.fill(&plan.base(), &wanted.queries(), found, progress)?;
+        let answers = self.answers(&plan.base(), &wanted, corpus, progress)?;
         wanted.deliver(answers, corpus, &mut work, |record, ply, values| {
             record.values.extend(values.map(|values| (ply, values.clone())));
         });
 
         if let Some(long) = plan.long {
             let wanted = Wanted::of(corpus, |record, _| record.owed(&plan).collect());
-            let found = self.searcher.look_up(&long, &wanted.queries())?;
-            self.sign(corpus)?;
-            let answers = self.searcher.fill(&long, &wanted.queries(), found, progress)?;
+            let answers = self.answers(&long, &wanted, corpus, progress)?;
             wanted.deliver(answers, corpus, &mut work, |record, ply, pass| {
                 if let Some((values, pass)) = record.values.remove(&ply).zip(pass) {
                     record.values.insert(ply, Values { long: Some(pass.clone()), ..values });
@@ -83,11 +79,20 @@ impl Analyzer {
         Ok(work)
     }
 
-    /// Enters this judge in the corpus, before any engine time is spent on values that could not join it.
-    fn sign(&mut self, corpus: &mut Corpus) -> Result<(), AnalysisError> {
+    /// Enters this judge in the corpus first, so that no engine time is spent on values that could not join it.
+    fn answers<Q: Question>(
+        &mut self,
+        question: &Q,
+        wanted: &Wanted,
+        corpus: &mut Corpus,
+        progress: Progress<'_>,
+    ) -> Result<Answers<Q::Answer>, AnalysisError> {
+        let queries = wanted.queries();
+        let found = self.searcher.look_up(question, &queries)?;
         self.judge.engine.clone_from(self.searcher.identity());
         corpus.add_judge(self.judge.clone(), &self.searcher.path().to_string_lossy());
-        corpus.judge().map(drop)
+        corpus.judge()?;
+        self.searcher.fill(question, &queries, found, progress)
     }
 
     /// The choice that faces the player after the last move of `game`.

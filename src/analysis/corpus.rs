@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::file::{self, Judge};
-use super::{AnalysisError, Notice, record::Record};
+use super::{AnalysisError, Notice, record::Record, shard::Shard};
 use crate::engine::Plan;
 use crate::games::{Color, Game, Players, pace};
 
 /// Distinct games, each with whatever analysis it has.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Corpus {
     pub(super) records: Vec<Record>,
     /// Each different judge, with the first file that names it.
@@ -16,6 +16,8 @@ pub struct Corpus {
     pub(super) notices: Vec<Notice>,
     /// The warnings of selections so far.
     pub(super) doubts: Vec<String>,
+    /// Which part of a larger selection it is.
+    pub(super) shard: Option<Shard>,
 }
 
 impl Corpus {
@@ -88,20 +90,18 @@ impl Corpus {
         self.records.iter().any(|record| !record.stored && incomplete(record) || owes(record))
     }
 
-    /// Files under `plan` the values of any plan that differs from it only in its long line. Lines of
-    /// another length are dropped, and so are the values of unselected sides that would lack one.
+    /// Files under `plan` the values of any plan whose passes hold its own. Long lines of another
+    /// length are dropped, and so are the values of unselected sides that would lack one.
     pub(crate) fn convert(&mut self, plan: &Plan) {
         let plans = || self.judges.iter().map(|(judge, _)| &judge.plan);
-        if plans().all(|own| own == plan) || plans().any(|own| own.base() != plan.base()) {
+        if plans().all(|own| own == plan) || plans().any(|own| !own.holds_passes_of(plan)) {
             return;
         }
         for (judge, origin) in std::mem::take(&mut self.judges) {
             self.add_judge(Judge { plan: plan.clone(), ..judge }, &origin);
         }
         for Record { game, values, wanted, .. } in &mut self.records {
-            for values in values.values_mut() {
-                values.long.take_if(|pass| plan.long.is_none_or(|long| long.depths() != pass.depths()));
-            }
+            values.values_mut().for_each(|values| plan.adopt(values));
             // The whole side goes, or its easy turns alone would pass for its play.
             let owing: Vec<Color> = values
                 .iter()
@@ -131,6 +131,6 @@ impl Corpus {
             .judge()
             .map_err(io::Error::other)?
             .ok_or_else(|| io::Error::other("the games are not analysed"))?;
-        file::write(out, judge, &self.records)
+        file::write(out, judge, self.shard.as_ref(), &self.records)
     }
 }

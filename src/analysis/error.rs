@@ -24,11 +24,14 @@ pub enum AnalysisError {
          `touchstone analyze --again` analyses stored games afresh"
     )]
     Mixed(String, String),
+    /// Analysis files that should make a whole do not.
+    #[error("these files cannot be merged:{0}")]
+    Merge(String),
     /// The engine failed.
     #[error(transparent)]
     Engine(#[from] EngineError),
     /// The cache at this path could not be used.
-    #[error("cannot use the cache {}: {}. Mend that, or choose another folder with --cache DIR", .0.display(), .1)]
+    #[error("cannot use the cache {}: {}. Mend that, or choose another folder with --cache DIR; a new cache costs only time", .0.display(), .1)]
     Cache(PathBuf, String),
     /// A position given by the user is invalid, or offers no move.
     #[error("{0}")]

@@ -7,17 +7,20 @@ use std::io::{self, BufRead, Read, Write};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use shakmaty::{Position, uci::UciMove};
+use shakmaty::{Chess, Position, uci::UciMove};
 
 use super::record::{Choices, Record};
+use super::shard::Shard;
 use crate::engine::pass::Pass;
 use crate::engine::{Identity, Plan, Values, query::legal_uci};
-use crate::games::{Game, Tags, start};
+use crate::games::{Game, MAX_PLIES, Tags, start};
 
 const FORMAT: &str = "touchstone-analysis";
 const VERSION: u32 = 1;
 const MAX_LINE_BYTES: u64 = 64 << 20;
-const LINES_AT_ONCE: usize = 256;
+/// Lines are parsed in parallel, about this much at a time.
+const BATCH_BYTES: usize = 8 << 20;
+const BATCH_LINES: usize = 256;
 
 /// The engine and plan that valued the moves. A fit holds for one judge only.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,11 +53,15 @@ impl fmt::Display for Judge {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub(super) struct Header {
     format: String,
     version: u32,
     #[serde(flatten)]
-    judge: Judge,
+    pub judge: Judge,
+    /// How many games follow, which shows a file that is cut off between two lines.
+    pub games: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,47 +89,74 @@ pub(super) fn is_analysis(head: &[u8]) -> bool {
     head.trim_ascii_start().strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every item is a game")]
 pub(super) enum Item {
-    Header(Judge),
+    Header(Header),
     Game(Record),
     Broken(String),
 }
 
+/// The line with this number; empty at the end.
+fn next_line(reader: &mut dyn BufRead, number: usize) -> Result<Vec<u8>, String> {
+    let mut line = Vec::new();
+    let length =
+        reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
+    if length as u64 == MAX_LINE_BYTES {
+        return Err(format!("line {number} is longer than the limit of 64 MiB"));
+    }
+    Ok(line)
+}
+
 /// Hands each line's number and content to `visit`. Joined files, with several headers, are read too.
 pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item)) -> Result<(), String> {
-    let (mut plan, mut batch, mut number) = (None, Vec::new(), 0);
+    let (mut plan, mut batch, mut bytes, mut number) = (None, Vec::new(), 0, 0);
     loop {
-        let mut line = Vec::new();
-        let length =
-            reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
         number += 1;
-        if length as u64 == MAX_LINE_BYTES {
-            return Err(format!("line {number} is longer than the limit of 64 MiB"));
-        }
+        let line = next_line(reader, number)?;
         let blank = line.trim_ascii().is_empty();
         let is_header = !blank && (plan.is_none() || line.starts_with(b"{\"format\""));
-        if let Some(plan) = plan.as_ref().filter(|_| length == 0 || is_header || batch.len() == LINES_AT_ONCE)
-        {
+        let is_due = line.is_empty() || is_header || batch.len() == BATCH_LINES || bytes >= BATCH_BYTES;
+        if let Some(plan) = plan.as_ref().filter(|_| is_due) {
             let parse = |(number, line): (usize, Vec<u8>)| {
                 (number, parse_game(&line, plan).map_or_else(Item::Broken, Item::Game))
             };
             let items: Vec<_> = batch.par_drain(..).map(parse).collect();
             items.into_iter().for_each(|(number, item)| visit(number, item));
+            bytes = 0;
         }
-        if length == 0 {
+        if line.is_empty() {
             return Ok(());
         } else if is_header {
-            let judge = parse_header(&line).map_err(|cause| format!("line {number}: {cause}"))?;
-            plan = Some(judge.plan.clone());
-            visit(number, Item::Header(judge));
+            let header = parse_header(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+            plan = Some(header.judge.plan.clone());
+            visit(number, Item::Header(header));
         } else if !blank {
+            bytes += line.len();
             batch.push((number, line));
         }
     }
 }
 
-fn parse_header(line: &[u8]) -> Result<Judge, String> {
+/// Hands each game to `visit` with its tags alone, and leaves any fault in a line to [`read`].
+pub(super) fn read_without_moves(
+    reader: &mut dyn BufRead,
+    mut visit: impl FnMut(Game),
+) -> Result<(), String> {
+    #[derive(Deserialize)]
+    struct Tagged {
+        tags: Tags,
+    }
+    for number in 1.. {
+        let line = next_line(reader, number)?;
+        if line.is_empty() {
+            break;
+        } else if let Ok(Tagged { tags }) = serde_json::from_slice(&line) {
+            visit(Game::new(tags, Chess::default(), Vec::new()));
+        }
+    }
+    Ok(())
+}
+
+fn parse_header(line: &[u8]) -> Result<Header, String> {
     let foreign = || {
         "this is JSON, but not the header that `touchstone analyze` writes as an analysis file's first line"
             .to_owned()
@@ -136,12 +170,15 @@ fn parse_header(line: &[u8]) -> Result<Judge, String> {
             "the file has format version {version}, and this program reads up to {VERSION}; upgrade Touchstone"
         ));
     }
-    let Header { judge, .. } =
+    let header: Header =
         serde_json::from_value(header).map_err(|error| format!("the header is damaged: {error}"))?;
-    if !judge.plan.is_possible() {
+    if !header.judge.plan.is_possible() {
         return Err("the header is damaged: its plan has impossible depths".to_owned());
     }
-    Ok(judge)
+    if header.shard.as_ref().is_some_and(|shard| !shard.is_possible()) {
+        return Err("the header is damaged: its shard has impossible numbers".to_owned());
+    }
+    Ok(header)
 }
 
 fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
@@ -149,6 +186,9 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
         let what = if error.is_eof() { "cut short".to_owned() } else { format!("damaged ({error})") };
         format!("the line is {what}; copy the file or analyse the game again")
     })?;
+    if line.moves.len() > MAX_PLIES {
+        return Err(format!("it is longer than the limit of {MAX_PLIES} plies"));
+    }
     let start = start::from_tags(&line.tags).map_err(|error| error.to_string())?;
     let (mut position, mut moves) = (start.clone(), Vec::new());
     for (ply, uci) in line.moves.iter().enumerate() {
@@ -179,10 +219,21 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
     Ok(Record::analysed(game, all, line.second_engines.into_owned()))
 }
 
-pub(super) fn write(out: &mut dyn Write, judge: &Judge, records: &[Record]) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut dyn Write,
+    judge: &Judge,
+    shard: Option<&Shard>,
+    records: &[Record],
+) -> io::Result<()> {
     serde_json::to_writer(
         &mut *out,
-        &Header { format: FORMAT.to_owned(), version: VERSION, judge: judge.clone() },
+        &Header {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            judge: judge.clone(),
+            games: Some(records.len()),
+            shard: shard.cloned(),
+        },
     )?;
     for Record { game, values, choices, .. } in records {
         let turns = values.iter().map(|(&ply, values)| TurnLine {
@@ -191,13 +242,12 @@ pub(super) fn write(out: &mut dyn Write, judge: &Judge, records: &[Record]) -> i
             deep: values.deep.as_ref().map(Cow::Borrowed),
             long: values.long.as_ref().map(Cow::Borrowed),
         });
-        let moves = game.moves.iter().map(|played| played.to_uci(game.castling())).collect();
         writeln!(out)?;
         serde_json::to_writer(
             &mut *out,
             &GameLine {
                 tags: Cow::Borrowed(&game.tags),
-                moves,
+                moves: game.uci(),
                 turns: turns.collect(),
                 second_engines: Cow::Borrowed(choices),
             },

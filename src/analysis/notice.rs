@@ -17,6 +17,8 @@ pub enum NoticeKind {
     Oddity,
     /// The file was passed over.
     Ignored,
+    /// The file is used, but it is cut short, or other shards of its analysis are missing.
+    Incomplete,
 }
 
 /// Something about the input that the user should hear of.
@@ -35,6 +37,12 @@ pub struct Notice {
     pub title: Option<String>,
     /// The cause.
     pub reason: String,
+}
+
+impl Notice {
+    pub(super) fn of_file(kind: NoticeKind, file: &str, reason: String) -> Notice {
+        Notice { kind, file: file.to_owned(), game: None, line: None, title: None, reason }
+    }
 }
 
 impl fmt::Display for Notice {

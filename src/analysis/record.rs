@@ -84,9 +84,9 @@ impl Record {
                 .or_default()
                 .extend(moves.into_iter().filter(|(ply, _)| is_shared(*ply)));
         }
-        for (name, value) in other.game.tags {
-            if self.game.tag(&name).is_none() {
-                self.game.tags.insert(name, value);
+        for (name, value) in other.game.tags.iter() {
+            if self.game.tag(name).is_none() {
+                self.game.tags.set(name, value);
             }
         }
         self.wanted =

@@ -13,6 +13,9 @@ use crate::engine::{Engine, EngineError, Identity, Question, pool::Pool, query::
 /// Hears how many of how many positions are searched.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
+/// A long run starts with about this many positions from all over it, so that they tell how long it will take.
+pub(crate) const FORETASTE: usize = 48;
+
 pub(crate) struct Searcher {
     pool: Pool,
     cache: Cache,
@@ -99,7 +102,10 @@ impl Searcher {
         progress: Progress<'_>,
     ) -> Result<Answers<Q::Answer>, AnalysisError> {
         let (shelf, done) = (self.shelf(question)?, AtomicUsize::new(0));
-        let absent: Vec<usize> = (0..found.len()).filter(|&index| found[index].is_none()).collect();
+        let absent = (0..found.len()).filter(|&index| found[index].is_none());
+        let step = (absent.clone().count() / FORETASTE).max(1);
+        let (first, rest): (Vec<_>, Vec<_>) = absent.enumerate().partition(|(place, _)| place % step == 0);
+        let absent: Vec<usize> = first.into_iter().chain(rest).map(|(_, index)| index).collect();
         let outcomes: Vec<OnceLock<_>> =
             found.into_iter().map(|found| found.map(Ok).map_or_else(OnceLock::new, OnceLock::from)).collect();
         let work = |uci: &mut Uci, &index: &usize| match self.cache.get(shelf, &queries[index].key()) {

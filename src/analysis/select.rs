@@ -18,7 +18,8 @@ impl Corpus {
         if self.records.is_empty() {
             return Err(AnalysisError::NoGames("the input holds no game that could be read".to_owned()));
         }
-        let events: IndexSet<String> = self.games().map(|game| game.event().to_owned()).collect();
+        let events: IndexSet<&str> = self.games().map(|game| game.event()).collect();
+        let events: Vec<String> = events.into_iter().map(str::to_owned).collect();
         let mut warnings = Vec::new();
         // Events first, so that a name need only be unique within the chosen event.
         let admitted = selection.admits(&self.games().collect::<Vec<_>>());
@@ -75,8 +76,9 @@ impl Corpus {
         let broken = self.notices().iter().filter(|notice| {
             notice.kind == NoticeKind::Broken && notice.title.as_ref().is_none_or(may_concern)
         });
-        let mut caveats: Vec<String> =
-            broken.map(|notice| format!("Skipped {notice}")).chain(self.doubts.iter().cloned()).collect();
+        let incomplete = self.notices().iter().filter(|notice| notice.kind == NoticeKind::Incomplete);
+        let mut caveats: Vec<String> = incomplete.map(|notice| format!("Incomplete: {notice}")).collect();
+        caveats.extend(broken.map(|notice| format!("Skipped {notice}")).chain(self.doubts.iter().cloned()));
         if caveats.len() > MOST_CAVEATS {
             let more = caveats.drain(MOST_CAVEATS..).count();
             caveats.push(format!("And {more} more such; `touchstone games --all` lists them"));
@@ -109,11 +111,6 @@ impl Corpus {
             wanted.retain(|&color| seats.contains(&(index, color)));
             !wanted.is_empty()
         });
-    }
-
-    /// Keeps every `count`th game, starting with number `shard`, which counts from 1.
-    pub(crate) fn keep_shard(&mut self, shard: usize, count: usize) {
-        self.retain(|index, _| index % count + 1 == shard);
     }
 
     /// Overrides what the tags say of every game's pace.

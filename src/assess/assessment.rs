@@ -72,6 +72,8 @@ pub struct Assessment {
     /// How many points above the rating the play was, to first order.
     #[serde(skip)]
     pub(crate) surplus: Option<f64>,
+    #[serde(skip)]
+    pub(crate) premises: Premises,
 }
 
 /// How many deviations either way cover this share of players.
@@ -132,11 +134,21 @@ impl Assessment {
                 .any(|warning| warning.withholds_z() && (overall || *warning != Warning::Uncalibrated))
         };
 
+        let play = match *basis {
+            Basis::Fit(fit, _) if fit.judge.matches(judge) => Some((fit, Play::new(fit, &sides))),
+            _ => None,
+        };
         // Stated parameters take no notice of the rating.
-        let sheet =
-            |predictor, side| Sheet::new(predictor, side, premises.rating_of(side).unwrap_or_default());
-        let sheets: Vec<Sheet<'_>> =
-            sides.par_iter().filter_map(|side| Some(sheet(predictor?, *side))).collect();
+        let rating = |side: &Side| premises.rating_of(side).unwrap_or_default();
+        let sheets: Vec<Sheet<'_>> = match (predictor, &play) {
+            (None, _) => Vec::new(),
+            (Some(predictor), Some((_, play))) => {
+                play.sheets(predictor.assistant.as_ref(), |side| Some(rating(side)))
+            }
+            (Some(predictor), None) => {
+                sides.par_iter().map(|side| Sheet::new(predictor, side, rating(side))).collect()
+            }
+        };
         let games: Vec<Evidence> = sheets.iter().map(Sheet::evidence).collect();
         let noise = |statistic| fit.map(|fit| fit.noise(statistic).widened(premises.extra_doubt()));
         let shown = |result: TestResult| TestResult { z: result.z.filter(|_| !withheld(false)), ..result };
@@ -167,12 +179,10 @@ impl Assessment {
         let overall = |statistic: Statistic| {
             Some(noise(statistic)?.z(&statistic.terms(&games))).filter(|z| z.is_finite() && !withheld(true))
         };
-        let intrinsic = match *basis {
-            Basis::Fit(fit, _) if fit.judge.matches(judge) => {
-                Play::new(fit, &sides).rating().map(|elo| (elo, fit.covers(elo.rating)))
-            }
-            _ => None,
-        };
+        let intrinsic = play
+            .as_ref()
+            .filter(|_| premises.wants_intrinsic)
+            .and_then(|(fit, play)| play.rating().map(|elo| (elo, fit.covers(elo.rating))));
         let strength = Statistic::Strength.terms(&games);
         let surplus = total_excess(&strength) / strength.iter().map(|term| term.slope).sum::<f64>();
         let second_engines = second::names(sides.iter().copied()).into_iter().map(|engine| {
@@ -206,6 +216,7 @@ impl Assessment {
             fit: fit.map(|fit| fit.name.clone()),
             model: predictor.map(|predictor| predictor.definition().to_string()),
             warnings,
+            premises,
         }
     }
 }

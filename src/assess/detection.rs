@@ -48,6 +48,11 @@ impl fmt::Display for Assistance {
 /// For one player and event: by kind of assistance, then by statistic, the share caught and the mean z.
 pub(super) type Outcomes = Vec<Vec<[f64; 2]>>;
 
+/// The headline's share caught and mean z, with the share of moves at which plans are compared.
+pub(super) fn benchmark(outcomes: &Outcomes) -> Option<[f64; 2]> {
+    Some(outcomes[Assistance::all().position(|kind| kind == Assistance::Share(0.4))?][0])
+}
+
 /// By second engine. One that lacks a move at any turn is left out, and so is the judge itself.
 pub(super) fn outcomes(
     fit: &Fit,

@@ -32,6 +32,8 @@ pub(crate) struct Premises {
     pub confidence: f64,
     /// The age of a junior whose listed rating is used.
     pub junior: Option<u16>,
+    /// Whether the intrinsic rating is worth its time.
+    pub wants_intrinsic: bool,
 }
 
 impl Default for Premises {
@@ -43,6 +45,7 @@ impl Default for Premises {
             doubt: 0.0,
             confidence: 0.95,
             junior: None,
+            wants_intrinsic: true,
         }
     }
 }

@@ -7,11 +7,12 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::{Data, Median, Statistics};
 
 use super::assessment::LEAST_TURNS;
+use super::follow_up::FollowUp;
 use super::null::NOTABLE_Z;
 use super::{Assessment, Basis, Premises, Warning};
 use crate::analysis::{Judge, Rules, Side};
 use crate::fit::{Fit, FitError, Method, rated};
-use crate::games::Pace;
+use crate::games::{Pace, name};
 use crate::model::Model;
 
 /// The fewest rated players from whom a pool's offset, or an unrated player's strength, is taken.
@@ -34,6 +35,23 @@ pub(crate) struct Screened {
     pub adjusted_z: Option<f64>,
 }
 
+impl Screened {
+    pub(super) fn in_field(mut assessment: Assessment, field: usize) -> Screened {
+        if let Some([rating, _]) = assessment.premises.rating.filter(|_| assessment.premises.is_stand_in) {
+            (assessment.rating, assessment.stated_rating) = (None, None);
+            assessment.warnings.push(Warning::Unrated(rating));
+        }
+        Screened { adjusted_z: assessment.z.map(|z| adjusted(z, field)), assessment }
+    }
+
+    pub(super) fn is_of(&self, side: &Side) -> bool {
+        let Assessment { player, fide_id, .. } = &self.assessment;
+        side.player_index.is_some()
+            && side.fide_id == *fide_id
+            && (fide_id.is_some() || name::key(&side.player) == name::key(player))
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Screening {
     pub events: Vec<String>,
@@ -53,6 +71,7 @@ pub(crate) struct Screening {
     pub notes: Vec<String>,
     /// Highest z first, and those without one last.
     pub players: Vec<Screened>,
+    pub follow_up: Option<FollowUp>,
 }
 
 pub(crate) struct Screen<'a> {
@@ -100,7 +119,11 @@ impl Screen<'_> {
             Some(Offset::Stated(offset)) => vec![Some((offset, 0.0)); players.len()],
             Some(Offset::FromField) => {
                 let measured = |offset| {
-                    field_offsets(&assess(&|_| Premises { offset: Some(offset), ..Premises::default() }))
+                    field_offsets(&assess(&|_| Premises {
+                        offset: Some(offset),
+                        wants_intrinsic: false,
+                        ..Premises::default()
+                    }))
                 };
                 // The measure is of first order, so it is taken again from where it first points.
                 let first =
@@ -122,15 +145,11 @@ impl Screen<'_> {
                 .hypot(assumed(index).map_or(0.0, |(_, doubt)| doubt)),
             ..Premises::default()
         });
-        for (index, assessment) in assessments.iter_mut().enumerate() {
+        for assessment in &mut assessments {
             // The field's own size is reported once, not beside every player.
             assessment
                 .warnings
                 .retain(|warning| own_fits.is_none() || !matches!(warning, Warning::SmallFit(_)));
-            if let Some((rating, _)) = assumed(index) {
-                (assessment.rating, assessment.stated_rating) = (None, None);
-                assessment.warnings.push(Warning::Unrated(rating));
-            }
         }
         let middle = |part: fn(&(f64, f64)) -> f64| {
             Some(Data::new(offsets.iter().flatten().map(part).collect::<Vec<_>>()).median())
@@ -251,11 +270,9 @@ impl Screening {
             notes: Vec::new(),
             players: assessments
                 .into_iter()
-                .map(|assessment| Screened {
-                    adjusted_z: assessment.z.map(|z| adjusted(z, field)),
-                    assessment,
-                })
+                .map(|assessment| Screened::in_field(assessment, field))
                 .collect(),
+            follow_up: None,
         }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use shakmaty::{Chess, EnPassantMode, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, Position};
 
 use crate::analysis::{AnalysisError, Analyzer};
 use crate::engine::{BestMove, Plan, Question, pool::Pool, query::Query};
 use crate::fit::Fit;
-use crate::games::{Color, Game, Tags};
+use crate::games::{Color, Game, Tags, ending};
 
 /// A game still level at this move is drawn, as people would agree to.
 const AGREED_DRAW: (u32, i16) = (50, 20);
@@ -66,11 +66,9 @@ impl Simulation<'_> {
         let winner = loop {
             let (ply, positions) = (game.plies(), game.positions());
             let (position, mover) = (&positions[ply], game.mover(ply));
-            let hash = |position: &Chess| position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal);
-            let repeated = positions.iter().filter(|earlier| hash(earlier) == hash(position)).count() >= 3;
             if position.is_checkmate() {
                 break Some(mover.other());
-            } else if position.is_game_over() || repeated || position.halfmoves() >= 100 || ply >= MAX_PLIES {
+            } else if ending::is_over(&positions) || ply >= MAX_PLIES {
                 break None;
             }
             let situation = self.analyzer.confirmed_situation(&game)?;
@@ -109,11 +107,7 @@ impl Simulation<'_> {
             ("Simulated", format!("played by the Touchstone fit {}, not by people", self.fit.name)),
             ("AssistedPlies", assisted.join(" ")),
         ];
-        game.tags = tags
-            .into_iter()
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(name, value)| (name.to_owned(), value))
-            .collect();
+        game.tags = tags.into_iter().filter(|(_, value)| !value.is_empty()).collect();
         Ok(game)
     }
 }

@@ -26,6 +26,7 @@ const MANY_GAMES: usize = 25;
 
 /// One player in one event, under a finished fit.
 struct Scored {
+    player: String,
     trial: Trial,
     uncorrected_log_loss: f64,
     diagnostics: Diagnostics,
@@ -87,6 +88,7 @@ impl Scored {
             enough.then(|| (engine.clone(), agreement.noise.z(&terms)))
         });
         Scored {
+            player: sides[0].player_key(),
             trial: Trial::of(sides, sheets.iter().flat_map(|sheet| &sheet.rows).map(|row| &row.p)),
             uncorrected_log_loss,
             diagnostics,
@@ -107,9 +109,31 @@ impl Scored {
         }
     }
 
+    fn result(&self) -> EventResult {
+        let fitted = self.assistant.as_ref().and_then(|engine| self.outcomes.get(engine));
+        EventResult {
+            player: self.player.clone(),
+            event: self.trial.event.clone(),
+            turns: self.trial.turns,
+            log_loss: self.trial.log_loss,
+            assisted: fitted.and_then(detection::benchmark),
+        }
+    }
+
     fn headline_z(&self) -> Option<f64> {
         self.z.first().map(|(_, z)| *z)
     }
+}
+
+/// One player in one event, for paired comparisons.
+pub(crate) struct EventResult {
+    pub player: String,
+    pub event: String,
+    pub turns: usize,
+    /// The sum over the turns.
+    pub log_loss: f64,
+    /// The share caught and the mean z, when the engine that the tests were fitted on assists.
+    pub assisted: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -145,6 +169,8 @@ pub(crate) struct Validation {
     pub diagnostics: Diagnostics,
     #[serde(skip)]
     pub z_scores: Vec<f64>,
+    #[serde(skip)]
+    pub by_event: Vec<EventResult>,
 }
 
 impl Validation {
@@ -249,6 +275,7 @@ impl Validation {
             intrinsic: Accuracy::of(&samples),
             falloff: diagnostics.falloff(),
             diagnostics,
+            by_event: scored.iter().map(|scored| scored.result()).collect(),
             z_scores: scored.iter().filter_map(|scored| scored.headline_z()).collect(),
         }
     }

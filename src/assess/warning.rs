@@ -92,7 +92,7 @@ impl fmt::Display for Warning {
             Warning::NoFit(used, fitted) => write!(
                 f,
                 "The moves were valued by {used}, but the fit holds only for {fitted}. Each engine values moves on its own \
-                 scale, so there is no expected count and no z. To get them, run the fit's engine with --engine PATH, or make \
+                 scale, so there is no expected count and no z. To get them, get an engine that has a fit with `touchstone engine install`, or make \
                  a fit for yours with `touchstone calibrate RATED-GAMES.pgn --output my-fit.json` and pass it with --fit."
             ),
             Warning::NoRating => f.write_str(

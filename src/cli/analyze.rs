@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use serde_json::json;
 
 use super::facet_args::FacetArgs;
 use super::second_args::SecondArgs;
-use super::{Console, WrongCall, console, engine_args::EngineArgs, input_args::InputArgs};
-use crate::analysis::Rules;
-use crate::report::{file, text::count};
+use super::slurm::{Array, Task};
+use super::{Console, WrongCall, console, engine_args::EngineArgs, input_args::InputArgs, merge};
+use crate::analysis::{Corpus, Rules, Work, shard::MOST_SHARDS};
+use crate::report::text::count;
 
 /// Value every move with an engine, and write an analysis file
 #[derive(clap::Args)]
@@ -18,9 +18,15 @@ pub(super) struct Args {
     /// The analysis file to write; .zst, .gz or .bz2 compresses it
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Analyse only every Nth game, starting with game I (from 1)
+    /// Analyse only every Nth game, starting with game I (from 1); `merge` joins the shards
     #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
+    /// Run N shards as a Slurm job array, each with --jobs cores (1), and merge them
+    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    slurm: Option<u16>,
+    /// An option for sbatch, as in --sbatch=--time=2:00:00; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
     /// Discard the values in analysis files, and analyse the same sides with this engine and plan
     #[arg(long)]
     again: bool,
@@ -43,24 +49,16 @@ pub(super) struct Args {
     second: SecondArgs,
 }
 
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+fn shard(text: &str) -> Result<(usize, usize), String> {
     let numbers = text.split_once('/').and_then(|(shard, count)| shard.parse().ok().zip(count.parse().ok()));
     numbers
-        .filter(|(shard, count)| (1..=*count).contains(shard))
-        .ok_or("write I/N with I from 1 to N, as in 2/8")
+        .filter(|(shard, count)| (1..=*count).contains(shard) && *count <= MOST_SHARDS)
+        .ok_or(format!("write I/N with I from 1 to N, as in 2/8, and N at most {MOST_SHARDS}"))
 }
 
 impl Args {
-    pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let is_pgn =
-            self.output.to_string_lossy().to_lowercase().split('.').rev().take(2).any(|part| part == "pgn");
-        ensure!(
-            !is_pgn,
-            WrongCall("an analysis file is not PGN; give --output a name that ends in .jsonl".to_owned())
-        );
-        self.input.protect(&self.output)?;
-        self.second.engine()?;
-        let mut corpus = self.input.load()?;
+    pub fn run(mut self, console: Console) -> anyhow::Result<()> {
+        merge::refuse_pgn(&self.output)?;
         ensure!(
             !self.facets.names_turns(),
             WrongCall(
@@ -68,6 +66,35 @@ impl Args {
                     .to_owned()
             )
         );
+        if let Some(shards) = self.slurm.map(usize::from) {
+            let Some(task) = Task::current() else { return self.submit(shards, console) };
+            (self.shard, self.output) = (Some((task.index, shards)), task.output);
+            self.engine.run.confine(task.cache);
+        }
+        self.input.protect(&self.output)?;
+        self.second.engine()?;
+        let mut corpus = self.select()?;
+        if let Some((shard, shards)) = self.shard {
+            corpus.keep_shard(shard, shards);
+        }
+        corpus.reopen(self.again);
+        let (_, mut work) = self.engine.complete(&mut corpus)?;
+        let second = self.second.consult(&mut corpus, &self.engine, &Rules::default(), &mut work)?;
+        corpus.note_failures(work.failures.len());
+        // A task's file says that it is done, and its cache keeps the rest.
+        if work.failures.is_empty() || self.slurm.is_none() {
+            merge::save(&corpus, &self.output, &work, second.as_deref(), console)?;
+        }
+        ensure!(
+            work.failures.is_empty(),
+            "{} could not be analysed; run the command again to retry",
+            count(work.failures.len(), "turn")
+        );
+        Ok(())
+    }
+
+    fn select(&self) -> anyhow::Result<Corpus> {
+        let mut corpus = self.input.load()?;
         self.facets.select(&mut corpus)?;
         if let Some(players) = self.sample {
             let drawn = corpus.keep_sample(players, self.sample_games, self.seed);
@@ -79,35 +106,24 @@ impl Args {
                 console::warn(&format!("only {} can be sampled", count(drawn, "player")));
             }
         }
-        if let Some((shard, shards)) = self.shard {
-            corpus.keep_shard(shard, shards);
-        }
-        corpus.reopen(self.again);
-        let (judge, mut work) = self.engine.complete(&mut corpus)?;
-        let second = self.second.consult(&mut corpus, &self.engine, &Rules::default(), &mut work)?;
-        file::write(&self.output, |out| corpus.write(out))?;
+        Ok(corpus)
+    }
 
-        let (games, turns) = (corpus.games().len(), corpus.analysed_turns());
-        let result = json!({
-            "games": games, "turns": turns, "searched": work.searched, "cached": work.cached,
-            "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
-        });
-        console.print(&result, || {
-            format!(
-                "Wrote {} with {} to {}.\nEngine: {judge}.{} {} searched, {} from the cache.\n",
-                count(games, "game"),
-                count(turns, "analysed turn"),
-                self.output.display(),
-                second.as_ref().map(|name| format!(" Second engine: {name}.")).unwrap_or_default(),
-                count(work.searched, "position"),
-                work.cached
-            )
-        })?;
+    fn submit(&self, shards: usize, console: Console) -> anyhow::Result<()> {
         ensure!(
-            work.failures.is_empty(),
-            "{} could not be analysed; run the command again to retry",
-            count(work.failures.len(), "turn")
+            self.input
+                .files()
+                .all(|input| input.as_os_str() != "-"
+                    && (input.is_file() || input.is_dir() || !input.exists())),
+            WrongCall("every shard reads the input, so --slurm takes files and not a pipe".to_owned())
         );
+        self.input.protect(&self.output)?;
+        let games = self.select()?.digest();
+        let work = format!("{games} {} {} {:?}", self.again, self.engine.signature()?, self.second);
+        let array = Array::new(&self.output, &work, shards, self.engine.run.cores_asked(), &self.sbatch)?;
+        array.complete()?;
+        merge::save(&Corpus::merge(&array.outputs())?, &self.output, &Work::default(), None, console)?;
+        array.clean_up();
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use crate::model::Model;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct BackgroundArgs {
-    /// An analysis file of other players by the same engine under `screen`, from which the trait model also learns; may be repeated
+    /// An analysis file of other players under `screen`, by any one engine, from which the trait model also learns; may be repeated
     #[arg(long, value_name = "FILE")]
     background: Vec<PathBuf>,
 }
@@ -32,11 +32,11 @@ impl BackgroundArgs {
         );
         let mut corpus = Corpus::read(&self.background)?;
         warn_of_notices(&corpus);
-        let base = Judge { engine: judge.engine.clone(), plan: judge.plan.base() };
-        corpus.convert(&base.plan);
+        let base = judge.plan.base();
+        corpus.convert(&base);
         ensure!(
-            !corpus.needs_engine() && corpus.judge()?.is_some_and(|own| own.matches(&base)),
-            "the --background games must be analysis files by {base:#}; `touchstone analyze` makes them"
+            !corpus.needs_engine() && corpus.judge()?.is_some_and(|own| own.plan == base),
+            "the --background games must be analysis files under the plan `screen`; `touchstone analyze` makes them"
         );
         Ok(corpus.sides(rules))
     }

@@ -8,11 +8,12 @@ use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::analysis::Side;
+use crate::analysis::{Side, searcher::FORETASTE};
 use crate::report::text::{count, printable};
 
 const MOST_WARNINGS: usize = 10;
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
+const LONG_RUN: Duration = Duration::from_secs(60);
 
 /// A call that is wrong in a way that clap cannot see. The exit code is 2.
 #[derive(Debug, thiserror::Error)]
@@ -26,13 +27,23 @@ pub(super) struct Console {
 
 impl Console {
     pub fn print(self, result: &impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
-        let output =
-            if self.json { serde_json::to_string_pretty(result)? + "\n" } else { printable(&text()) };
-        match io::stdout().lock().write_all(output.as_bytes()) {
-            // The reader, such as `head`, has all that it wants.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            outcome => outcome.context("cannot write the result"),
+        write(&if self.json { serde_json::to_string_pretty(result)? + "\n" } else { printable(&text()) })
+    }
+
+    /// Prints a text of our own, which holds nothing from the user. In JSON it stands under `key`.
+    pub fn print_verbatim(self, key: &str, text: &str) -> anyhow::Result<()> {
+        if self.json { self.print(&serde_json::json!({ key: text }), String::new) } else { write(text) }
+    }
+}
+
+fn write(output: &str) -> anyhow::Result<()> {
+    match io::stdout().lock().write_all(output.as_bytes()) {
+        // No failure: the reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            say("note", "the pipe was closed before the end of the output");
+            Ok(())
         }
+        outcome => outcome.context("cannot write the result"),
     }
 }
 
@@ -69,11 +80,19 @@ pub(super) fn warn_of_unusable(sides: &[Side]) {
     }
 }
 
-/// A bar with the time left on a terminal, and a line a minute in a log.
+fn rough(time: Duration) -> String {
+    match time.as_secs_f64() / 60.0 {
+        minutes @ ..90.0 => count(minutes.round() as usize, "minute"),
+        minutes => format!("{:.1} hours", minutes / 60.0),
+    }
+}
+
+/// A bar with the time left on a terminal, and a line a minute in a log. A long run is announced.
 pub(super) struct Progress {
     bar: ProgressBar,
     unit: String,
     last_logged: Mutex<Instant>,
+    announces: bool,
 }
 
 impl Progress {
@@ -85,7 +104,12 @@ impl Progress {
             .with_style(style)
             .with_message(unit.clone())
             .with_finish(ProgressFinish::AndClear);
-        Progress { bar, unit, last_logged: Mutex::new(Instant::now()) }
+        Progress { bar, unit, last_logged: Mutex::new(Instant::now()), announces: false }
+    }
+
+    /// For searches that go into the cache.
+    pub fn of_searches(unit: impl AsRef<str>) -> Progress {
+        Progress { announces: true, ..Progress::new(unit) }
     }
 
     pub fn set(&self, done: usize, total: usize) {
@@ -99,6 +123,15 @@ impl Progress {
             state.set_len(total as u64);
             state.set_pos(done as u64);
         });
+        if done == FORETASTE && self.announces {
+            let left = self.bar.elapsed().mul_f64(total.saturating_sub(done) as f64 / done as f64);
+            let advice = "Ctrl-C loses nothing: the same command goes on from there";
+            if left >= LONG_RUN {
+                self.bar.suspend(|| {
+                    say("note", &format!("{total} {} will take about {}. {advice}", self.unit, rough(left)))
+                });
+            }
+        }
         let mut last = self.last_logged.lock().unwrap_or_else(PoisonError::into_inner);
         if !io::stderr().is_terminal() && done > 0 && last.elapsed() >= LOG_INTERVAL {
             *last = Instant::now();

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
+use super::config::Config;
 use super::console::{self, Progress};
 use super::run_args::RunArgs;
 use crate::analysis::{Analyzer, Corpus, Judge, Work};
-use crate::engine::{Engine, EngineError, Plan};
+use crate::engine::{Engine, Plan};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArgs {
-    /// A UCI engine [default: the Stockfish that is installed]
+    /// A UCI engine [default: as `touchstone engine` shows]
     #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
     engine: Option<PathBuf>,
-    /// How positions are searched: screen, full, or full-N for depth N [default: the input's plan, or screen]
+    /// How positions are searched: fast, screen, full, or full-N for depth N [default: the input's plan, or screen]
     #[arg(long, value_name = "NAME")]
     plan: Option<Plan>,
     /// A UCI option for the engine; may be repeated
@@ -38,11 +39,16 @@ impl EngineArgs {
         EngineArgs { engine, plan, engine_option: Vec::new(), engine_arg: Vec::new(), run }
     }
 
-    pub fn engine(&self) -> Result<Engine, EngineError> {
-        let mut engine =
-            self.engine.as_ref().map_or_else(Engine::find, Engine::at)?.timeout(self.run.engine_timeout);
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        let mut engine = Config::engine(self.engine.as_deref())?.timeout(self.run.engine_timeout);
         engine = self.engine_arg.iter().fold(engine, Engine::argument);
         Ok(self.engine_option.iter().fold(engine, |engine, (name, value)| engine.option(name, value)))
+    }
+
+    /// Changes with whatever changes the values, without running the engine.
+    pub fn signature(&self) -> anyhow::Result<String> {
+        let engine = if self.engine.is_some() { self.engine.clone() } else { Config::load()?.engine };
+        Ok(format!("{:?}", (engine, &self.plan, &self.engine_option, &self.engine_arg)))
     }
 
     /// `earlier` is the judge of any analysis that new values must join.
@@ -51,14 +57,29 @@ impl EngineArgs {
         Ok(Analyzer::new(self.engine()?, plan, self.run.jobs(), Some(&self.run.cache()?))?)
     }
 
+    /// Completes the corpus under `plan`, afresh if its values are of no use to that.
+    pub fn complete_under(&self, plan: &Plan, corpus: &mut Corpus) -> anyhow::Result<Judge> {
+        corpus.convert(plan);
+        if corpus.judge()?.is_some_and(|judge| judge.plan != *plan) {
+            corpus.reopen(true);
+        }
+        match corpus.judge()? {
+            Some(judge) if !corpus.needs_engine() => Ok(judge.clone()),
+            _ => Ok(EngineArgs { plan: Some(plan.clone()), ..self.clone() }.complete(corpus)?.0),
+        }
+    }
+
     /// Analyses what the corpus lacks, if anything, and says who valued its moves.
     pub fn complete(&self, corpus: &mut Corpus) -> anyhow::Result<(Judge, Work)> {
         let mut work = Work::default();
         self.plan.iter().for_each(|plan| corpus.convert(plan));
         if corpus.judge()?.is_none() || corpus.needs_engine() {
-            let progress = Progress::new("positions");
-            work =
-                self.analyzer(corpus.judge()?)?.complete(corpus, &|done, total| progress.set(done, total))?;
+            let mut analyzer = self.analyzer(corpus.judge()?)?;
+            let progress = Progress::of_searches(match analyzer.judge().plan.long {
+                Some(_) => "positions in this stage of two",
+                None => "positions",
+            });
+            work = analyzer.complete(corpus, &|done, total| progress.set(done, total))?;
         } else if self.engine.is_some() {
             console::say(
                 "note",

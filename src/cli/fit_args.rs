@@ -3,8 +3,9 @@
 use anyhow::{Context, ensure};
 
 use super::WrongCall;
+use super::engine_args::EngineArgs;
 use super::model_args::{ModelArgs, read};
-use crate::analysis::Judge;
+use crate::analysis::{Analyzer, Judge};
 use crate::fit::predictor::Predictor;
 use crate::fit::{Fit, shipped};
 
@@ -35,6 +36,20 @@ pub(super) fn require_match(fit: &Fit, judge: &Judge) -> anyhow::Result<()> {
         fit.name()
     );
     Ok(())
+}
+
+/// An engine that has said who it is, and its fit, which must cover these ratings.
+pub(super) fn analyzer_with_fit(
+    engine: &EngineArgs,
+    name: Option<&str>,
+    ratings: &[u16],
+) -> anyhow::Result<(Analyzer, Fit)> {
+    let (fits, mut analyzer) = (named_or_shipped(name)?, engine.analyzer(None)?);
+    analyzer.confirm()?;
+    let fit = best_for(&fits, analyzer.judge());
+    require_match(fit, analyzer.judge())?;
+    require_covered(fit, ratings)?;
+    Ok((analyzer, fit.clone()))
 }
 
 pub(super) fn require_covered(fit: &Fit, ratings: &[u16]) -> anyhow::Result<()> {

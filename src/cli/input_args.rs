@@ -69,7 +69,8 @@ impl InputArgs {
     }
 
     pub fn read(&self) -> anyhow::Result<Corpus> {
-        read_with_roster(&self.inputs, self.roster.as_deref())
+        let players: Vec<&str> = self.player.iter().chain(&self.opponent).map(String::as_str).collect();
+        read_for(&players, &self.inputs, self.roster.as_deref())
     }
 
     /// Reads and selects the games, and warns of whatever was left out.
@@ -110,7 +111,12 @@ impl InputArgs {
 }
 
 pub(super) fn read_with_roster(inputs: &[impl AsRef<Path>], roster: Option<&Path>) -> anyhow::Result<Corpus> {
-    let Some(path) = roster else { return Ok(Corpus::read(inputs)?) };
+    read_for(&[], inputs, roster)
+}
+
+/// With any `players`, only as much is kept as it takes to select them.
+fn read_for(players: &[&str], inputs: &[impl AsRef<Path>], roster: Option<&Path>) -> anyhow::Result<Corpus> {
+    let Some(path) = roster else { return Ok(Corpus::read_with(inputs, &Roster::default(), players)?.0) };
     let load = || anyhow::Ok(Roster::read(source::text(File::open(path)?))?);
     let roster = load().with_context(|| format!("cannot use the roster {}", path.display()))?;
     if !roster.ignored.is_empty() {
@@ -119,7 +125,7 @@ pub(super) fn read_with_roster(inputs: &[impl AsRef<Path>], roster: Option<&Path
             &format!("these columns of the roster are not used: {}", roster.ignored.join(", ")),
         );
     }
-    let (corpus, unused) = Corpus::read_with(inputs, &roster)?;
+    let (corpus, unused) = Corpus::read_with(inputs, &roster, players)?;
     let unused: Vec<String> =
         unused.iter().map(|entry| format!("no game has the roster's {entry}")).collect();
     console::warn_of(&unused, "check their spellings and FIDE ids");
@@ -140,9 +146,12 @@ pub(super) fn protect<'a>(inputs: impl Iterator<Item = &'a Path>, output: &Path)
 pub(super) fn warn_of_notices(corpus: &Corpus) {
     let of_kind = |kind| corpus.notices().iter().filter(move |notice| notice.kind == kind);
     let rest = "`touchstone games --all` lists them";
-    for (kind, verb) in
-        [(NoticeKind::Broken, "skipped "), (NoticeKind::Oddity, ""), (NoticeKind::Ignored, "passed over ")]
-    {
+    for (kind, verb) in [
+        (NoticeKind::Broken, "skipped "),
+        (NoticeKind::Incomplete, ""),
+        (NoticeKind::Oddity, ""),
+        (NoticeKind::Ignored, "passed over "),
+    ] {
         console::warn_of(&of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(), rest);
     }
     if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {

@@ -5,7 +5,9 @@ mod assess;
 mod background_args;
 mod calibrate;
 mod compare;
+mod config;
 mod console;
+mod engine;
 mod engine_args;
 mod export;
 mod facet_args;
@@ -13,6 +15,8 @@ mod fit;
 mod fit_args;
 mod games;
 mod input_args;
+mod manual;
+mod merge;
 mod model_args;
 mod predict;
 mod rank;
@@ -23,6 +27,7 @@ mod run_args;
 mod screen;
 mod second_args;
 mod simulate;
+mod slurm;
 mod validate;
 
 use std::process::ExitCode;
@@ -50,6 +55,7 @@ enum Command {
     Compare(compare::Args),
     Games(games::Args),
     Analyze(analyze::Args),
+    Merge(merge::Args),
     Predict(predict::Args),
     Fit(fit::Args),
     Rank(rank::Args),
@@ -57,6 +63,9 @@ enum Command {
     Validate(validate::Args),
     Export(export::Args),
     Simulate(simulate::Args),
+    Engine(engine::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs the command that the process was started with.
@@ -70,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Compare(args) => args.run(console),
         Command::Games(args) => args.run(console),
         Command::Analyze(args) => args.run(console),
+        Command::Merge(args) => args.run(console),
         Command::Predict(args) => args.run(console),
         Command::Fit(args) => args.run(console),
         Command::Rank(args) => args.run(console),
@@ -77,6 +87,9 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => args.run(console),
         Command::Export(args) => args.run(console),
         Command::Simulate(args) => args.run(console),
+        Command::Engine(args) => args.run(console),
+        Command::Completions(args) => args.run(console),
+        Command::Man(args) => args.run(console),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     console::say("error", &format!("{error:#}"));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 
+use super::config::Config;
 use crate::analysis::searcher::Searcher;
 use crate::engine::Engine;
 
@@ -35,8 +36,19 @@ impl RunArgs {
     }
 
     pub fn cache(&self) -> anyhow::Result<PathBuf> {
-        let cache = self.cache.clone().or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
+        let named = if self.cache.is_some() { self.cache.clone() } else { Config::load()?.cache };
+        let cache = named.or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
         cache.context("this user has no cache folder; name one with --cache DIR")
+    }
+
+    /// The cores for a task on a cluster, whose machine has others that are not ours.
+    pub fn cores_asked(&self) -> usize {
+        self.jobs.unwrap_or(1).into()
+    }
+
+    /// Keeps to the cores asked, and to a cache of its own.
+    pub fn confine(&mut self, cache: PathBuf) {
+        (self.jobs, self.cache) = (self.jobs.or(Some(1)), Some(cache));
     }
 
     /// An engine that must value `lines` moves at once.

@@ -4,7 +4,11 @@ use super::console::{Console, Progress, WrongCall};
 use super::fit_args;
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
-use crate::assess::screen::{Offset, Screen};
+use crate::analysis::{Corpus, Judge, Rules};
+use crate::assess::follow_up::FollowUp;
+use crate::assess::screen::{Offset, Screen, Screening};
+use crate::engine::Plan;
+use crate::fit::Fit;
 use crate::report;
 
 /// Rank every player of an event, beside what chance alone gives in a field of that size
@@ -19,6 +23,12 @@ pub(super) struct Args {
     /// Calibrate on the field, leaving out the players being scored, even where a fit holds
     #[arg(long, conflicts_with = "offset")]
     calibrate_on_field: bool,
+    /// Then run the `full` plan on the N highest players, and allow for their having been picked
+    #[arg(long, value_name = "N", conflicts_with = "calibrate_on_field", value_parser = clap::value_parser!(u16).range(1..))]
+    follow_up: Option<u16>,
+    /// The fit for that [default: the shipped fit for the engine under `full`]
+    #[arg(long, value_name = "NAME|FILE", requires = "follow_up")]
+    follow_up_fit: Option<String>,
     #[command(flatten)]
     outputs: ReportArgs,
     #[command(flatten)]
@@ -34,12 +44,46 @@ fn offset(text: &str) -> Result<Offset, &'static str> {
 }
 
 impl Args {
+    fn follow_up(
+        &self,
+        screening: &Screening,
+        count: usize,
+        mut corpus: Corpus,
+        fits: &[Fit],
+    ) -> anyhow::Result<FollowUp> {
+        anyhow::ensure!(screening.field > 0, "no player has a z");
+        anyhow::ensure!(
+            !screening.calibrated_on_field,
+            "a calibration on the field holds for its own plan only"
+        );
+        let plan = if self.follow_up_fit.is_some() { fits[0].judge().plan.clone() } else { Plan::full() };
+        anyhow::ensure!(
+            plan != screening.judge.plan,
+            "the field was screened under `{}` already",
+            plan.name()
+        );
+        let wanted = Judge { plan, ..screening.judge.clone() };
+        let fit = fit_args::best_for(fits, &wanted);
+        anyhow::ensure!(
+            fit.judge().matches(&wanted),
+            "no fit holds for {wanted}; `touchstone calibrate` makes one for --follow-up-fit"
+        );
+        corpus.keep_seats(&screening.seats_of_highest(count, &corpus.sides(&Rules::none())));
+        let (judge, rules) =
+            (self.engine.complete_under(&wanted.plan, &mut corpus)?, self.rules.resolve(Some(fit)));
+        Ok(screening.follow_up(count, &corpus.sides(&rules), &judge, fit, &rules))
+    }
+
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         anyhow::ensure!(
             self.input.player.is_none(),
             WrongCall("`screen` takes every player; use `assess` for one".to_owned())
         );
         let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
+        let deeper = self
+            .follow_up
+            .map(|count| fit_args::named_or_shipped(self.follow_up_fit.as_deref()).map(|fits| (count, fits)))
+            .transpose()?;
         self.outputs.check(&self.input)?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
@@ -60,6 +104,13 @@ impl Args {
             !screening.players.is_empty(),
             "no game names its players, so there is no one to screen"
         );
+        if let Some((count, fits)) = deeper {
+            // The screening has cost its time, and stands whatever becomes of this.
+            match self.follow_up(&screening, count.into(), corpus, &fits) {
+                Ok(found) => screening.follow_up = Some(found),
+                Err(error) => screening.notes.push(format!("There is no follow-up: {error:#}.")),
+            }
+        }
         self.outputs.write(
             (&self.input, self.fit.as_deref()),
             |origin| report::html::event(&screening, origin),

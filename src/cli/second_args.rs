@@ -7,7 +7,7 @@ use super::engine_args::EngineArgs;
 use crate::analysis::{Corpus, Rules, Work};
 use crate::engine::Engine;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Second engine")]
 pub(super) struct SecondArgs {
     /// Also record this UCI engine's move at each turn; it does not change the values or the overall z
@@ -37,7 +37,8 @@ impl SecondArgs {
         work: &mut Work,
     ) -> anyhow::Result<Option<String>> {
         let Some(engine) = self.engine()? else { return Ok(None) };
-        let (mut searcher, progress) = (judge.run.searcher(engine, 1)?, Progress::new("positions"));
+        let (mut searcher, progress) =
+            (judge.run.searcher(engine, 1)?, Progress::of_searches("positions for the second engine"));
         let earlier = work.failures.len();
         let name = corpus
             .consult(&mut searcher, self.second_depth, rules, work, &|done, all| progress.set(done, all))?;

@@ -67,17 +67,13 @@ impl Args {
             WrongCall("--assist is a share from 0 to 1, such as 0.4".to_owned())
         );
         file::check(&self.output)?;
-        let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
-        let mut analyzer = self.engine.analyzer(None)?;
-        analyzer.confirm()?;
-        let fit = fit_args::best_for(&fits, analyzer.judge());
-        fit_args::require_match(fit, analyzer.judge())?;
-        fit_args::require_covered(fit, &self.ratings)?;
+        let (analyzer, fit) = &fit_args::analyzer_with_fit(&self.engine, self.fit.as_deref(), &self.ratings)?;
 
-        let helper = self.assistant.as_ref().map_or_else(|| self.engine.engine(), Engine::at)?;
+        let helper =
+            self.assistant.as_ref().map_or_else(|| self.engine.engine(), |path| Ok(Engine::at(path)?))?;
         let assistant =
             (Pool::new(helper, self.engine.run.jobs()), BestMove::within(Limit::Depth(self.assistant_depth)));
-        let simulation = Simulation { analyzer: &analyzer, fit, assistant, seed: self.seed };
+        let simulation = Simulation { analyzer, fit, assistant, seed: self.seed };
         let contestants = self.contestants();
         let number = self.games.map_or(contestants.len() * (contestants.len() - 1), |games| games as usize);
         let progress = Progress::new("games");

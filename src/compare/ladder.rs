@@ -6,18 +6,20 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;
-use shakmaty::{EnPassantMode, Position, zobrist::Zobrist64};
+use shakmaty::Position;
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::Statistics;
 
 use super::entrant::Failure;
 use super::positions::Test;
 use super::sampling::{finite, intervals};
+use super::strengths::ELO_A_UNIT;
 use crate::analysis::searcher::{Progress, Searcher};
 use crate::analysis::{AnalysisError, Judge, Side, Turn};
 use crate::assess::{Elo, rating::direct::Play};
 use crate::engine::{BestMove, Limit, query::Query};
 use crate::fit::Fit;
+use crate::games::ending;
 
 /// A game that lasts this many plies is drawn.
 const MOST_PLIES: usize = 240;
@@ -67,20 +69,13 @@ pub(crate) fn intrinsic(fit: &Fit, sides: &[Side], engine: &str) -> Option<Elo> 
 
 /// The first mover's points, when the sides search to these depths. Every move is cached, so a match resumes.
 fn play(engine: &Searcher, start: &Test, depths: [u8; 2]) -> Result<f64, AnalysisError> {
-    let (mut positions, mut moves, mut seen) = (vec![start.query.position.clone()], Vec::new(), Vec::new());
+    let (mut positions, mut moves) = (vec![start.query.position.clone()], Vec::new());
     loop {
         let query = Query::after(&positions, &moves);
-        let (hash, mut position) =
-            (query.position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal), query.position.clone());
-        seen.push(hash);
-        let repeated = seen.iter().filter(|&&earlier| earlier == hash).count() >= 3;
+        let mut position = query.position.clone();
         if position.is_checkmate() {
             return Ok((moves.len() % 2) as f64);
-        } else if position.is_game_over()
-            || repeated
-            || position.halfmoves() >= 100
-            || moves.len() >= MOST_PLIES
-        {
+        } else if ending::is_over(&positions) || moves.len() >= MOST_PLIES {
             return Ok(0.5);
         }
         let chosen = engine.answer(&BestMove::within(Limit::Depth(depths[moves.len() % 2])), &query)?;
@@ -114,9 +109,8 @@ pub(crate) fn duel(
 pub(crate) fn gain(scores: &[f64]) -> Option<Elo> {
     let padded = || scores.iter().chain(&[0.0, 1.0]);
     let (score, error) = (padded().mean(), padded().std_dev() / (scores.len() as f64 + 2.0).sqrt());
-    let elo_a_unit = 400.0 / std::f64::consts::LN_10;
     (!scores.is_empty()).then(|| {
-        Elo::new(elo_a_unit * (score / (1.0 - score)).ln(), elo_a_unit * error / (score * (1.0 - score)))
+        Elo::new(ELO_A_UNIT * (score / (1.0 - score)).ln(), ELO_A_UNIT * error / (score * (1.0 - score)))
     })
 }
 

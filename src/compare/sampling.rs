@@ -41,11 +41,6 @@ pub(super) fn share_interval(hits: usize, trials: usize) -> Option<[f64; 2]> {
     Some([0.025, 0.975].map(|share| binomial.inverse_cdf(share) as f64 / trials as f64))
 }
 
-pub(super) fn correlation(pairs: &[(f64, f64)]) -> f64 {
-    let (x, y): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-    (&x).covariance(&y) / (x.std_dev() * y.std_dev())
-}
-
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Summary {
     pub count: usize,

@@ -14,7 +14,7 @@ use crate::model::softmax;
 const VIRTUAL_GAMES: f64 = 2.0;
 /// The deviation of a prior on every unknown. It centres each group on 0, and moves little else.
 const PRIOR: f64 = 20.0;
-const ELO_A_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
+pub(super) const ELO_A_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The games that one player had with White against another: wins, draws and losses.
 #[derive(Clone, Copy)]

@@ -8,8 +8,7 @@ use std::{io, path::PathBuf};
 pub enum EngineError {
     /// No engine was named, and none is installed in a usual place.
     #[error(
-        "no chess engine was found. Install Stockfish (`sudo apt install stockfish`, `brew install stockfish` or \
-         `winget install Stockfish.Stockfish`), or name a UCI engine with --engine PATH"
+        "no chess engine was found. `touchstone engine install` fetches Stockfish; or name a UCI engine with --engine PATH"
     )]
     NotInstalled,
     /// The named engine does not exist or is not a program.

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::EngineError;
+use super::{EngineError, Identity, install, uci::Uci};
+
+/// Other engines that are worth listing, as their packages name them.
+const OTHERS: [&str; 7] =
+    ["fairy-stockfish", "ethereal-chess", "glaurung", "toga2", "fruit", "lc0", "berserk"];
 
 /// A UCI engine on this machine. Nothing runs until there is something to analyse.
 #[derive(Clone, Debug)]
@@ -16,21 +20,23 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The Stockfish on `PATH`, or in the folders that Debian, Homebrew and winget install to.
+    /// The Stockfish from `touchstone engine install`, or else the one on `PATH` or in the folders that
+    /// Debian, Homebrew and winget install to.
     ///
     /// # Errors
     /// If there is none.
     pub fn find() -> Result<Engine, EngineError> {
-        let named_like_a_download = || {
-            let files = folders().into_iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-            let mut found: Vec<PathBuf> = files
-                .filter(|file| file.file_name().to_string_lossy().to_lowercase().starts_with("stockfish"))
-                .map(|file| file.path())
-                .collect();
-            found.sort();
-            found.iter().find_map(|path| Engine::at(path).ok())
-        };
-        Engine::at("stockfish").ok().or_else(named_like_a_download).ok_or(EngineError::NotInstalled)
+        stockfishes().next().ok_or(EngineError::NotInstalled)
+    }
+
+    /// Every Stockfish, in the order of preference, and then other known engines. Some may be links to others.
+    pub(crate) fn all() -> impl Iterator<Item = Engine> {
+        stockfishes().chain(OTHERS.into_iter().filter_map(|name| Engine::at(name).ok()))
+    }
+
+    /// Runs the engine to learn which build it is.
+    pub(crate) fn identify(&self) -> Result<Identity, EngineError> {
+        Identity::of(&mut Uci::start(self)?)
     }
 
     /// The engine at a path, or with a bare name such as `toga2`.
@@ -72,6 +78,22 @@ impl Engine {
         self.timeout = timeout;
         self
     }
+}
+
+fn stockfishes() -> impl Iterator<Item = Engine> {
+    let named_like_a_download = |folder: PathBuf| {
+        let files = folder.read_dir().into_iter().flatten().flatten();
+        let mut found: Vec<PathBuf> = files
+            .filter(|file| file.file_name().to_string_lossy().to_lowercase().starts_with("stockfish"))
+            .map(|file| file.path())
+            .collect();
+        found.sort();
+        found.into_iter().rev()
+    };
+    let installed = install::folder().into_iter().flat_map(named_like_a_download);
+    let paths =
+        installed.chain(["stockfish".into()]).chain(folders().into_iter().flat_map(named_like_a_download));
+    paths.filter_map(|path| Engine::at(path).ok())
 }
 
 fn folders() -> Vec<PathBuf> {

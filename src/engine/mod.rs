@@ -11,6 +11,7 @@
 mod error;
 mod identity;
 mod info;
+pub(crate) mod install;
 mod limit;
 mod locate;
 pub(crate) mod pass;

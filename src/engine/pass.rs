@@ -41,6 +41,20 @@ impl Pass {
         Pass(lines)
     }
 
+    /// The first `depths` depths; `None` if the engine skipped the last of them. A longer pass does
+    /// not record how the engine ordered equal moves there, so they follow their order in `wide`.
+    pub fn cut(&self, depths: usize, wide: &Pass) -> Option<Pass> {
+        let block = |depth: usize| {
+            let mut block: Block = self.0.iter().filter_map(|line| Some((line.0, line.1[depth]?))).collect();
+            block.sort_by_key(|&(uci, score)| {
+                (-score.clipped(), wide.0.iter().position(|line| line.0 == uci))
+            });
+            block
+        };
+        Some(Pass::from_blocks(&(0..depths).map(block).collect::<Vec<_>>()))
+            .filter(|pass| pass.best().is_some())
+    }
+
     /// The first line's value at the last depth.
     pub fn best(&self) -> Option<Score> {
         self.0.first()?.last()

@@ -16,6 +16,7 @@ use super::score::Score;
 use super::{EngineError, Question, uci::Uci};
 
 const FULL_DEPTH: u8 = 14;
+const FAST_DEEP_DEPTH: u8 = 7;
 const LONG_DEPTHS: RangeInclusive<u8> = 11..=40;
 
 /// How each position is searched.
@@ -88,6 +89,12 @@ impl Plan {
         Plan::lengthened("full", FULL_DEPTH)
     }
 
+    /// [`Plan::screen`] with its best five taken only to depth 7, then one line to depth 10.
+    pub fn fast() -> Plan {
+        let long = Long { from_depth: FAST_DEEP_DEPTH + 1, depth: 10, skip_above_cp: 300, skip_lead_cp: 50 };
+        Plan { name: "fast".to_owned(), deep_depth: FAST_DEEP_DEPTH, long: Some(long), ..Plan::screen() }
+    }
+
     fn lengthened(name: &str, depth: u8) -> Plan {
         let screen = Plan::screen();
         let long = Long { from_depth: screen.deep_depth + 1, depth, skip_above_cp: 300, skip_lead_cp: 100 };
@@ -101,8 +108,24 @@ impl Plan {
 
     /// The plan without its long line.
     pub(crate) fn base(&self) -> Plan {
-        let name = if self.long.is_some() { Plan::screen().name } else { self.name.clone() };
-        Plan { name, long: None, ..*self }
+        let screen = Plan::screen();
+        let is_lengthened = self.long.is_some() && self.deep_depth == screen.deep_depth;
+        Plan { name: if is_lengthened { screen.name } else { self.name.clone() }, long: None, ..*self }
+    }
+
+    /// Whether another plan's wide and deep passes can be had from this one's, without an engine.
+    pub(crate) fn holds_passes_of(&self, other: &Plan) -> bool {
+        self.base() == other.base() || self.base() == Plan::screen() && other.base() == Plan::fast().base()
+    }
+
+    /// Makes this plan's values of those from a plan that holds its passes.
+    pub(crate) fn adopt(&self, values: &mut Values) {
+        let depths = usize::from(self.deep_depth - self.wide_depth);
+        let is_cut = values.deep.as_ref().is_some_and(|deep| deep.depths() > depths);
+        if is_cut {
+            values.deep = values.deep.take().and_then(|deep| deep.cut(depths, &values.wide));
+        }
+        values.long.take_if(|pass| is_cut || self.long.is_none_or(|long| long.depths() != pass.depths()));
     }
 
     /// Whether plans analyse a turn in this position.
@@ -141,16 +164,17 @@ impl Plan {
 impl FromStr for Plan {
     type Err = String;
 
-    /// `screen`, `full`, or `full-N`, whose long line goes to depth N.
+    /// `fast`, `screen`, `full`, or `full-N`, whose long line goes to depth N.
     fn from_str(name: &str) -> Result<Plan, String> {
         match (name, name.strip_prefix("full-").and_then(|depth| depth.parse().ok())) {
+            ("fast", _) => Ok(Plan::fast()),
             ("screen", _) => Ok(Plan::screen()),
             ("full", _) | (_, Some(FULL_DEPTH)) => Ok(Plan::full()),
             (_, Some(depth)) if LONG_DEPTHS.contains(&depth) => {
                 Ok(Plan::lengthened(&format!("full-{depth}"), depth))
             }
             _ => Err(format!(
-                "the plans are screen, full, and full-N for a depth N from {} to {}",
+                "the plans are fast, screen, full, and full-N for a depth N from {} to {}",
                 LONG_DEPTHS.start(),
                 LONG_DEPTHS.end()
             )),
@@ -170,6 +194,9 @@ impl Question for Plan {
         {
             let blocks = uci.search(query, self.deep_lines.into(), self.deep_depth)?;
             deep = Some(Pass::from_blocks(&blocks[self.wide_depth.into()..]));
+        }
+        if self.deep_depth == FAST_DEEP_DEPTH {
+            deep = deep.and_then(|deep| deep.cut(deep.depths(), &wide));
         }
         Ok(Values { wide, deep, long: None })
     }

@@ -8,11 +8,15 @@ use std::time::{Duration, Instant};
 use super::{Engine, EngineError};
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
+/// `info` lines are gathered for up to this long, since waking a thread for each disturbs the engine.
+const HOLD: Duration = Duration::from_millis(250);
+const MOST_HELD: usize = 1024;
 
 pub(super) struct Process {
     child: Child,
     input: ChildStdin,
-    output: Receiver<String>,
+    output: Receiver<Vec<String>>,
+    unread: std::vec::IntoIter<String>,
     pub timeout: Duration,
     _guard: Guard,
 }
@@ -23,23 +27,34 @@ impl Process {
         command.args(&engine.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let (mut child, guard) = Guard::spawn(&mut command)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let (sender, receiver) = mpsc::sync_channel(1024);
+        let ((sender, receiver), hold) = (mpsc::sync_channel(4), HOLD.min(engine.timeout / 8));
         std::thread::Builder::new().spawn(move || {
             let mut output = BufReader::with_capacity(1 << 16, output);
-            let mut line = Vec::new();
+            let (mut line, mut held, mut sent) = (Vec::new(), Vec::new(), Instant::now());
             while output
                 .by_ref()
                 .take(MAX_LINE_BYTES)
                 .read_until(b'\n', &mut line)
                 .is_ok_and(|length| length > 0)
             {
-                if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
-                    break;
+                held.push(String::from_utf8_lossy(&line).trim().to_owned());
+                if !line.starts_with(b"info") || held.len() == MOST_HELD || sent.elapsed() >= hold {
+                    sent = Instant::now();
+                    if sender.send(std::mem::take(&mut held)).is_err() {
+                        break;
+                    }
                 }
                 line.clear();
             }
         })?;
-        Ok(Process { child, input, output: receiver, timeout: engine.timeout, _guard: guard })
+        Ok(Process {
+            child,
+            input,
+            output: receiver,
+            unread: Default::default(),
+            timeout: engine.timeout,
+            _guard: guard,
+        })
     }
 
     pub fn send(&mut self, line: &str) -> Result<(), EngineError> {
@@ -57,10 +72,15 @@ impl Process {
         since: Instant,
         patience: Duration,
     ) -> Result<Option<String>, EngineError> {
-        match patience.checked_sub(since.elapsed()).map(|left| self.output.recv_timeout(left)) {
-            Some(Ok(line)) => Ok(Some(line)),
-            Some(Err(RecvTimeoutError::Disconnected)) => Err(EngineError::Crashed),
-            None | Some(Err(RecvTimeoutError::Timeout)) => Ok(None),
+        loop {
+            if let Some(line) = self.unread.next() {
+                return Ok(Some(line));
+            }
+            match patience.checked_sub(since.elapsed()).map(|left| self.output.recv_timeout(left)) {
+                Some(Ok(lines)) => self.unread = lines.into_iter(),
+                Some(Err(RecvTimeoutError::Disconnected)) => return Err(EngineError::Crashed),
+                None | Some(Err(RecvTimeoutError::Timeout)) => return Ok(None),
+            }
         }
     }
 }

@@ -115,6 +115,29 @@ mod tests {
     use super::*;
 
     #[test]
+    fn fuzzed_output_gives_only_legal_moves() {
+        use crate::engine::info::{Output, parse};
+        let output = "info depth 1 multipv 1 score cp 20 nodes 5 pv e2e4\ninfo depth 1 multipv 2 score cp 9 pv d2d4 a1a1\n\
+                      info depth 2 multipv 1 score mate 3 pv g1f3\ninfo depth 2 multipv 2 score mate -2 pv e2e4\nbestmove e2e4";
+        crate::fuzz::run(&[output.as_bytes()], |bytes| {
+            let start = Chess::default();
+            let mut search = Search::new(&start, 2);
+            for line in String::from_utf8_lossy(bytes).lines() {
+                if let Output::Line(info) = parse(line) {
+                    search.push(&info);
+                }
+            }
+            let blocks = search.finish(2).unwrap_or_default().concat();
+            assert!(
+                blocks
+                    .iter()
+                    .all(|(uci, score)| uci.to_move(&start).is_ok() && score.clipped().abs() <= 1000)
+            );
+            !blocks.is_empty()
+        });
+    }
+
+    #[test]
     fn a_single_line_may_end_on_a_bound() {
         let (start, first, score) = (Chess::default(), "e2e4".parse().unwrap(), Score::Centipawns(16));
         let mut search = Search::new(&start, 1);

@@ -21,6 +21,7 @@ mod error;
 mod estimate;
 pub(crate) mod evidence;
 mod file;
+pub(crate) mod line;
 mod logit;
 pub(crate) mod minimise;
 pub(crate) mod noise;

@@ -33,7 +33,7 @@ pub(crate) struct Recipe<'a> {
     pub method: Method,
     pub judge: &'a Judge,
     pub rules: &'a Rules,
-    /// Sides without the judge's long line. They teach the trait model, and set no error bar.
+    /// Sides without the judge's long line, or from another engine. They teach the trait model, and set no error bar.
     pub background: &'a [&'a Side],
 }
 

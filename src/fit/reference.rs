@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
+use super::line::Line;
 use super::{Choices, Method};
 use crate::analysis::{Side, Spread};
 use crate::model::scores::MAX_ERROR;
@@ -37,10 +38,10 @@ impl Reference {
             let rating = sides.iter().filter_map(|side| side.rating).mean();
             Some((strength(rating), reference.log_error(enough.then_some(sides)?)?))
         };
-        let (x, y): (Vec<f64>, Vec<f64>) = players.par_iter().filter_map(point).unzip();
-        let slope = (&x).covariance(&y) / (&x).variance();
-        (x.len() >= LEAST_PLAYERS && slope < 0.0)
-            .then(|| Reference { line: [y.mean() - slope * x.mean(), slope], ..reference })
+        let points: Vec<(f64, f64)> = players.par_iter().filter_map(point).collect();
+        let Line { intercept, slope, .. } = Line::through(&points);
+        (points.len() >= LEAST_PLAYERS && slope < 0.0)
+            .then(|| Reference { line: [intercept, slope], ..reference })
     }
 
     fn log_error(&self, sides: &[&Side]) -> Option<f64> {

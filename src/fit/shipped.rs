@@ -1,5 +1,7 @@
 //! The model definitions in `models/` and the fits in `fits/`, embedded in the program.
 
+use std::sync::LazyLock;
+
 use super::Fit;
 use crate::analysis::Judge;
 use crate::engine::Plan;
@@ -45,12 +47,13 @@ pub(crate) fn fits_of(model: &str) -> impl Iterator<Item = Fit> {
         .filter_map(Fit::shipped)
 }
 
-/// The assistant of the shipped fit whose plan is most like this one.
+/// The assistant of the first shipped fit for this plan or, for `full-N`, for `full`.
 pub(super) fn assistant(plan: &Plan) -> Option<Assistant> {
-    fits_of(DEFAULT_MODEL)
-        .find(|fit| fit.judge.plan.long.is_some() == plan.long.is_some())?
-        .predictor
-        .assistant
+    static ASSISTANTS: LazyLock<Vec<(Plan, Option<Assistant>)>> = LazyLock::new(|| {
+        fits_of(DEFAULT_MODEL).map(|fit| (fit.judge.plan, fit.predictor.assistant)).collect()
+    });
+    let alike = || ASSISTANTS.iter().find(|(own, _)| own.long.is_some() == plan.long.is_some());
+    ASSISTANTS.iter().find(|(own, _)| own == plan).or_else(alike)?.1.clone()
 }
 
 impl Fit {

@@ -1,13 +1,13 @@
 //! One game: its tags, and a main line that is legal by construction.
 
-use indexmap::IndexMap;
 use serde::Serialize;
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
 
 use super::date::Period;
 use super::notation::{self, Word};
+use super::tags::Tags;
 
-pub(crate) type Tags = IndexMap<String, String, foldhash::fast::RandomState>;
+pub(crate) const MAX_PLIES: usize = 4000;
 
 /// A side of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -63,7 +63,7 @@ impl Game {
 
     /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        known_tag(&self.tags, name)
+        self.tags.known(name)
     }
 
     /// The name of one side's player, or `?`.
@@ -122,6 +122,10 @@ impl Game {
         self.start.castles().mode()
     }
 
+    pub(crate) fn uci(&self) -> Vec<UciMove> {
+        self.moves.iter().map(|played| played.to_uci(self.castling())).collect()
+    }
+
     /// Who makes the move with this index.
     pub(crate) fn mover(&self, ply: usize) -> Color {
         let first = self.start.turn().fold_wb(Color::White, Color::Black);
@@ -151,16 +155,9 @@ impl Game {
     }
 }
 
-pub(super) fn known_tag<'a>(tags: &'a Tags, name: &str) -> Option<&'a str> {
-    let value =
-        tags.get(name).or_else(|| Some(tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1))?;
-    let placeholder = value.chars().all(|c| matches!(c, '?' | '-' | '.' | '*' | ' '));
-    (!placeholder).then_some(value.trim())
-}
-
 /// A rating tag's number, with 0 for a player marked as unrated.
 pub(super) fn parse_rating(text: &str) -> Option<u16> {
-    if ["unrated", "unr", "unknown", "none", "n/a"].contains(&text.to_lowercase().as_str()) {
+    if ["unrated", "unr", "unknown", "none", "n/a"].iter().any(|word| word.eq_ignore_ascii_case(text)) {
         return Some(0);
     }
     // Lichess marks a provisional rating with a question mark.
@@ -169,12 +166,12 @@ pub(super) fn parse_rating(text: &str) -> Option<u16> {
 }
 
 pub(super) fn title(tags: &Tags) -> String {
-    let side = |name| known_tag(tags, name).unwrap_or("?");
+    let side = |name| tags.known(name).unwrap_or("?");
     let mut title = format!("{} - {}", side("White"), side("Black"));
-    if let Some(event) = known_tag(tags, "Event") {
+    if let Some(event) = tags.known("Event") {
         title += &format!(", {event}");
     }
-    if let Some(round) = known_tag(tags, "Round") {
+    if let Some(round) = tags.known("Round") {
         title += &format!(", round {round}");
     }
     title

@@ -134,7 +134,7 @@ fn tag(text: &str) -> Option<(Token, usize)> {
     if name.contains(|c: char| c.is_whitespace() || c == ']') {
         return None;
     }
-    let mut value = String::new();
+    let mut value = String::with_capacity(rest.len().min(64));
     let mut ending_in_backslash = None;
     let mut chars = rest.chars();
     let length_if_closed = |after: &str| Some(text.len() - after.trim_start().strip_prefix(']')?.len());
@@ -150,7 +150,7 @@ fn tag(text: &str) -> Option<(Token, usize)> {
                 }
                 value.push(escaped);
             }
-            Some(c) => match length_if_closed(chars.as_str()).filter(|_| is_quote(c)) {
+            Some(c) => match is_quote(c).then(|| length_if_closed(chars.as_str())).flatten() {
                 Some(length) => break (value, length),
                 None => value.push(c),
             },

@@ -27,8 +27,8 @@ impl<R: BufRead> Lines<R> {
         if self.bytes.contains(&0) {
             return Err(self.invalid("is not text; export the games as PGN, in UTF-8"));
         }
-        if self.bytes.is_ascii() {
-            line.push_str(&String::from_utf8_lossy(&self.bytes));
+        if let Some(ascii) = str::from_utf8(&self.bytes).ok().filter(|text| text.is_ascii()) {
+            line.push_str(ascii);
         } else {
             // Line by line, because collections are often joined from files in different
             // encodings. The domain makes Windows-1252 the detector's first choice after UTF-8.

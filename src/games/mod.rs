@@ -11,9 +11,12 @@
 //! assert_eq!(game.rating(Color::White), Some(2200));
 //! ```
 
+pub(crate) mod census;
 mod date;
 pub(crate) mod duplicates;
+pub(crate) mod ending;
 mod game;
+mod inflation;
 pub(crate) mod kind;
 mod lexer;
 pub(crate) mod lines;
@@ -27,12 +30,14 @@ pub(crate) mod roster;
 mod selection;
 pub(crate) mod source;
 pub(crate) mod start;
+mod tags;
 pub(crate) mod write;
 
 pub use date::Period;
-pub(crate) use game::Tags;
+pub(crate) use game::MAX_PLIES;
 pub use game::{Color, Game};
 pub use pace::Pace;
 pub use pgn::{Entry, PgnReader};
 pub use players::{Player, PlayerError, Players};
 pub use selection::{Rounds, Selection, SelectionError};
+pub(crate) use tags::Tags;

@@ -1,14 +1,15 @@
 //! Telling classical games from faster ones, which the same players play much worse.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Game, name, pool::Pool};
 
 /// Weekend events fit three classical games into a day, but not four.
-const CROWDED_DAY: usize = 4;
+pub(super) const CROWDED_DAY: usize = 4;
 
 /// How fast a game was played, as far as its tags say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,32 +38,31 @@ impl fmt::Display for Pace {
     }
 }
 
+/// A game's event and day, if its day is known.
+pub(super) fn session(game: &Game) -> Option<(&str, [u16; 3])> {
+    Some((game.event(), game.date().filter(|date| date.is_day())?.first_day()))
+}
+
 /// Each game's pace: from `TimeControl`, else the event's name, else the event's schedule.
 pub(crate) fn recognise(games: &[&Game]) -> Vec<Pace> {
-    let day = |game: &Game| game.date().filter(|date| date.is_day()).map(|date| date.first_day());
-    let mut games_on_day: HashMap<_, usize> = HashMap::new();
-    for game in games {
-        for color in Color::BOTH {
-            *games_on_day.entry((game.event(), day(game), game.name(color))).or_default() += 1;
+    let sessions: Vec<_> = games.iter().map(|game| session(game)).collect();
+    let (mut played, mut crowded): (HashMap<_, usize>, HashSet<_>) = Default::default();
+    for (game, session) in games.iter().zip(&sessions).filter(|(_, session)| session.is_some()) {
+        for player in Color::BOTH.map(|color| game.name(color)).into_iter().filter(|&name| name != "?") {
+            let count = played.entry((session, player)).or_default();
+            *count += 1;
+            if *count == CROWDED_DAY {
+                crowded.insert(session);
+            }
         }
     }
-    let crowded: HashSet<_> = games_on_day
-        .into_iter()
-        .filter(|&((_, day, player), count)| day.is_some() && player != "?" && count >= CROWDED_DAY)
-        .map(|((event, day, _), _)| (event, day))
-        .collect();
-    let by_schedule = |game: &Game| {
-        if crowded.contains(&(game.event(), day(game))) { Pace::Unclear } else { Pace::Classical }
+    let pace = |(game, session): (&&Game, _)| {
+        game.tag("TimeControl")
+            .map(|control| by_clock(control, Pool::of(game) == Pool::Online))
+            .or_else(|| by_name(game))
+            .unwrap_or(if crowded.contains(session) { Pace::Unclear } else { Pace::Classical })
     };
-    games
-        .iter()
-        .map(|game| {
-            game.tag("TimeControl")
-                .map(|control| by_clock(control, Pool::of(game) == Pool::Online))
-                .or_else(|| by_name(game))
-                .unwrap_or_else(|| by_schedule(game))
-        })
-        .collect()
+    games.par_iter().zip(&sessions).map(pace).collect()
 }
 
 /// Whether a pace comes from a crowded day, and not from the tags.

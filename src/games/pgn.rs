@@ -4,13 +4,12 @@ use std::io::{self, BufRead};
 
 use shakmaty::{Chess, Position};
 
-use super::game::{self, Game, Tags, known_tag};
+use super::game::{self, Game, MAX_PLIES};
 use super::lexer::{Lexer, Token};
 use super::notation::{self, Word};
-use super::start;
+use super::{Tags, start};
 
-const MAX_PLIES: usize = 4000;
-const MAX_TAGS: usize = 256;
+const MAX_NESTING: usize = 256;
 
 /// One item of a PGN file.
 #[derive(Debug)]
@@ -45,18 +44,24 @@ pub struct PgnReader<R> {
     /// The token that ended the last game by beginning the next.
     pending: Option<Token>,
     finished: bool,
+    skips_moves: bool,
 }
 
 impl<R: BufRead> PgnReader<R> {
     /// Reads uncompressed PGN, in UTF-8 or Windows-1252.
     pub fn new(reader: R) -> Self {
-        PgnReader { lexer: Lexer::new(reader), pending: None, finished: false }
+        PgnReader { lexer: Lexer::new(reader), pending: None, finished: false, skips_moves: false }
+    }
+
+    /// Gives each game its tags alone, which is quicker, and finds no fault in its moves.
+    pub(crate) fn without_moves(reader: R) -> Self {
+        PgnReader { skips_moves: true, ..PgnReader::new(reader) }
     }
 
     fn read(&mut self) -> io::Result<Option<Entry>> {
-        // Room for a usual game, which saves growing both several times.
-        let (tags, moves) = (Tags::with_capacity_and_hasher(14, Default::default()), Vec::with_capacity(128));
-        let mut draft = Draft { tags, moves, ..Draft::default() };
+        // Room for a usual game, which saves growing it several times.
+        let (moves, skipped) = (Vec::with_capacity(128), self.skips_moves.then_some(0));
+        let mut draft = Draft { tags: Tags::roomy(), moves, skipped, ..Draft::default() };
         let mut after_blank = false;
         loop {
             let token = self.pending.take().map_or_else(|| self.lexer.next(), Ok)?;
@@ -72,7 +77,9 @@ impl<R: BufRead> PgnReader<R> {
             }
             after_blank = token == Token::BlankLine;
             match token {
-                Token::Tag { name, value } => draft.tag(name, value, line),
+                Token::Tag { name, value } => {
+                    draft.tags.add(&name, &value).unwrap_or_else(|fault| draft.fail(line, fault))
+                }
                 Token::BrokenTag(text) => {
                     draft.fail(
                         line,
@@ -83,7 +90,15 @@ impl<R: BufRead> PgnReader<R> {
                     draft.fail(opened, "a comment opens with { and never closes".to_owned());
                     break;
                 }
-                Token::Open => draft.depth += 1,
+                Token::Open => {
+                    draft.depth += 1;
+                    if draft.depth == MAX_NESTING + 1 {
+                        draft.fail(
+                            line,
+                            format!("its variations nest deeper than the limit of {MAX_NESTING}"),
+                        );
+                    }
+                }
                 Token::Close if draft.depth > 0 => draft.depth -= 1,
                 Token::Close => draft.fail(line, "a ) closes no variation".to_owned()),
                 Token::Word if draft.depth == 0 => draft.word(self.lexer.word(), line),
@@ -123,6 +138,8 @@ struct Draft {
     /// The starting and the current position, once the movetext has begun.
     board: Option<(Chess, Chess)>,
     moves: Vec<shakmaty::Move>,
+    /// How many moves were passed over, if moves are not read.
+    skipped: Option<usize>,
     predictions: Vec<(usize, shakmaty::Move)>,
     /// The position of the latest of those, and its ply.
     predicted_in: Option<(Chess, usize)>,
@@ -138,8 +155,12 @@ struct Draft {
 }
 
 impl Draft {
+    fn plies(&self) -> usize {
+        self.skipped.unwrap_or(self.moves.len())
+    }
+
     fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.moves.is_empty() && self.fault.is_none() && self.depth == 0
+        self.tags.is_empty() && self.plies() == 0 && self.fault.is_none() && self.depth == 0
     }
 
     /// Whether `token` belongs to the next game. A blank line alone does not say so, because
@@ -148,7 +169,7 @@ impl Draft {
         match token {
             Token::Tag { name, .. } => {
                 let opens = after_blank || ["Event", "White", "Black"].contains(&name.as_str());
-                self.in_movetext || self.depth > 0 || (opens && self.tags.contains_key(name))
+                self.in_movetext || self.depth > 0 || (opens && self.tags.get(name).is_some())
             }
             Token::BrokenTag(_) => self.in_movetext && after_blank,
             _ => false,
@@ -157,23 +178,11 @@ impl Draft {
 
     /// Whether `word` opens a game without tags, after one without a result.
     fn is_restarted_by(&self, word: &str) -> bool {
-        self.moves.len() > 1 && self.depth == 0 && word.starts_with("1.") && !word.starts_with("1..")
+        self.plies() > 1 && self.depth == 0 && word.starts_with("1.") && !word.starts_with("1..")
     }
 
     fn fail(&mut self, line: usize, reason: String) {
         self.fault.get_or_insert((line, reason));
-    }
-
-    fn tag(&mut self, name: String, value: String, line: usize) {
-        if self.tags.len() >= MAX_TAGS {
-            return self.fail(line, format!("it has more than the limit of {MAX_TAGS} tags"));
-        }
-        match self.tags.get(&name) {
-            Some(old) if *old != value => {
-                self.fail(line, format!("the tag {name} is given twice, with different values; remove one"))
-            }
-            _ => drop(self.tags.insert(name, value)),
-        }
     }
 
     fn set_up(&mut self) {
@@ -192,6 +201,9 @@ impl Draft {
         let (number, word) = notation::classify(&plain);
         if let Word::Result(result) = word {
             self.result = Some(result);
+        }
+        if let Some(skipped) = &mut self.skipped {
+            return *skipped += usize::from(matches!(word, Word::Move(_)));
         }
         let Some((_, position)) =
             self.board.as_mut().filter(|_| self.fault.is_none() && !self.after_null_move)
@@ -267,16 +279,15 @@ impl Draft {
 
     fn check_tags(&mut self) {
         for name in ["WhiteElo", "BlackElo"] {
-            if let Some(text) = known_tag(&self.tags, name).filter(|text| game::parse_rating(text).is_none())
-            {
+            if let Some(text) = self.tags.known(name).filter(|text| game::parse_rating(text).is_none()) {
                 self.notes.push(format!(
                     "{name} {} is not a rating, so the player counts as unrated; write plain digits",
                     excerpt(text)
                 ));
             }
         }
-        match (known_tag(&self.tags, "Result"), self.result) {
-            (None, Some(result)) => drop(self.tags.insert("Result".to_owned(), result.to_owned())),
+        match (self.tags.known("Result"), self.result) {
+            (None, Some(result)) => self.tags.set("Result", result),
             (Some(_), None) if !self.moves.is_empty() => {
                 self.notes
                     .push("no result follows the moves; check that the game is not cut short".to_owned());

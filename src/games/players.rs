@@ -1,8 +1,9 @@
 //! Who plays in a set of games, and finding one of them by name or FIDE id.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Color, Game, name};
@@ -109,7 +110,7 @@ impl Players {
             })
             .filter(|(_, color, game, _)| game.name(*color) != "?" || game.fide_id(*color).is_some())
             .collect();
-        let mut uses: HashMap<u64, IndexMap<&str, usize>> = HashMap::new();
+        let mut uses: HashMap<u64, IndexMap<&str, usize>> = HashMap::default();
         for (id, name) in
             seats.iter().filter_map(|(_, color, game, _)| Some((game.fide_id(*color)?, game.name(*color))))
         {
@@ -125,7 +126,7 @@ impl Players {
                 name == owner(id) || !(shared || (name != "?" && name::unrelated(name, owner(id))))
             })
         };
-        let mut ids: HashMap<&str, BTreeSet<u64>> = HashMap::new();
+        let mut ids: HashMap<&str, BTreeSet<u64>> = HashMap::default();
         for (_, color, game, key) in &seats {
             ids.entry(key).or_default().extend(own_id(game, *color));
         }
@@ -167,18 +168,12 @@ impl Players {
     /// If nobody matches, or several people match equally well.
     pub fn find(&self, query: &str) -> Result<&Player, PlayerError> {
         let id: Option<u64> = query.trim().parse().ok();
-        let (key, words) = (name::key(query), name::words(query));
-        let has_words = |spelling: &str, whole: bool| {
-            let theirs = name::words(spelling);
-            !words.is_empty()
-                && words.iter().all(|word| theirs.contains(word))
-                && (!whole || theirs.len() == words.len())
-        };
+        let key = name::key(query);
         let tests: [&dyn Fn(&Player) -> bool; 4] = [
             &|player| id.is_some() && player.fide_id == id,
             &|player| player.is_called(|spelling| name::key(spelling) == key),
-            &|player| player.is_called(|spelling| has_words(spelling, true)),
-            &|player| player.is_called(|spelling| has_words(spelling, false)),
+            &|player| player.is_called(|spelling| has_words(query, spelling, true)),
+            &|player| player.is_called(|spelling| has_words(query, spelling, false)),
         ];
         for test in tests {
             match self.0.iter().filter(|player| test(player)).collect::<Vec<_>>()[..] {
@@ -206,7 +201,7 @@ impl Players {
     pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
         let concerns = |other: &Player| player.is_none_or(|player| std::ptr::eq(player, other));
         let mut doubts = Vec::new();
-        let mut families: HashMap<String, Vec<&Player>> = HashMap::new();
+        let mut families: HashMap<String, Vec<&Player>> = HashMap::default();
         for one in &self.0 {
             if let Some(id) =
                 one.disowned_id.filter(|&id| concerns(one) || player.and_then(Player::fide_id) == Some(id))
@@ -233,6 +228,21 @@ impl Players {
     }
 }
 
-fn likeness(query: &str, name: &str) -> f64 {
+/// Whether a spelling has the words of a query and, if `whole`, no others.
+fn has_words(query: &str, spelling: &str, whole: bool) -> bool {
+    let (words, theirs) = (name::words(query), name::words(spelling));
+    !words.is_empty()
+        && words.iter().all(|word| theirs.contains(word))
+        && (!whole || theirs.len() == words.len())
+}
+
+/// Whether [`Players::find`] could take `query` for this name or id.
+pub(super) fn may_mean(query: &str, spelling: &str, id: Option<u64>) -> bool {
+    id.is_some() && query.trim().parse().ok() == id
+        || name::key(spelling) == name::key(query)
+        || has_words(query, spelling, false)
+}
+
+pub(super) fn likeness(query: &str, name: &str) -> f64 {
     f64::from(name::compatible(query, name)) + strsim::jaro_winkler(&name::key(query), &name::key(name))
 }

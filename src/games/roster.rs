@@ -141,9 +141,7 @@ impl Roster {
             ];
             let values = numbers.into_iter().filter_map(|(tag, number)| Some((tag, number?.to_string())));
             for (tag, value) in values.chain([("", entry.name.clone())]) {
-                let tag = format!("{}{tag}", color.pick("White", "Black"));
-                game.tags.retain(|old, _| *old == tag || !old.eq_ignore_ascii_case(&tag));
-                game.tags.insert(tag, value);
+                game.tags.set(&format!("{}{tag}", color.pick("White", "Black")), &value);
             }
             Some(index)
         })

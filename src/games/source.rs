@@ -1,12 +1,14 @@
 //! Turns paths into byte streams: files, folders, archives and standard input.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
+
+use super::inflation::{Inflation, Packed, Plain};
 
 /// One thing found among the inputs.
 pub(crate) enum Source<'a> {
@@ -82,22 +84,28 @@ pub(crate) fn visit(path: &Path, visitor: &mut Visitor<'_>) {
 }
 
 fn visit_file(path: &Path, visitor: &mut Visitor<'_>) {
-    let mut name = path.to_string_lossy();
+    let (mut name, inflation) = (path.to_string_lossy(), &Inflation::default());
+    let open = || File::open(path).map(|file| Packed(BufReader::with_capacity(1 << 16, file), inflation));
     let visited = if name == "-" {
         name = "standard input".into();
-        visit_stream(&name, io::stdin().lock(), visitor)
+        visit_stream(&name, Packed(io::stdin().lock(), inflation), inflation, visitor)
     } else if name.to_lowercase().ends_with(".zip") {
-        File::open(path).and_then(|file| visit_zip(&name, file, visitor))
+        open().and_then(|file| visit_zip(&name, file, inflation, visitor))
     } else {
-        File::open(path).and_then(|file| visit_stream(&name, file, visitor))
+        open().and_then(|file| visit_stream(&name, file, inflation, visitor))
     };
     if let Err(error) = visited {
         visitor(&name, Source::Unreadable(error));
     }
 }
 
-fn visit_zip(name: &str, file: File, visitor: &mut Visitor<'_>) -> io::Result<()> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+fn visit_zip(
+    name: &str,
+    file: impl Read + Seek,
+    inflation: &Inflation,
+    visitor: &mut Visitor<'_>,
+) -> io::Result<()> {
+    let mut archive = zip::ZipArchive::new(file)?;
     for index in 0..archive.len() {
         let member = archive.by_index(index)?;
         let inner = member.name()?.into_owned();
@@ -106,7 +114,7 @@ fn visit_zip(name: &str, file: File, visitor: &mut Visitor<'_>) -> io::Result<()
         }
         let name = format!("{name}/{inner}");
         if is_input(&inner) {
-            visit_stream(&name, member, visitor)?;
+            visit_stream(&name, member, inflation, visitor)?;
         } else {
             visitor(&name, Source::Foreign);
         }
@@ -114,7 +122,12 @@ fn visit_zip(name: &str, file: File, visitor: &mut Visitor<'_>) -> io::Result<()
     Ok(())
 }
 
-fn visit_stream<'a>(name: &str, mut raw: impl Read + 'a, visitor: &mut Visitor<'_>) -> io::Result<()> {
+fn visit_stream<'a>(
+    name: &str,
+    mut raw: impl Read + 'a,
+    inflation: &Inflation,
+    visitor: &mut Visitor<'_>,
+) -> io::Result<()> {
     // niffler refuses a stream shorter than a magic number; such a stream is plain text.
     let mut head = Vec::new();
     let short = raw.by_ref().take(5).read_to_end(&mut head)? < 5;
@@ -127,7 +140,7 @@ fn visit_stream<'a>(name: &str, mut raw: impl Read + 'a, visitor: &mut Visitor<'
     } else {
         niffler::get_reader(raw).map_err(io::Error::other)?.0
     };
-    visitor(name, Source::Stream(&mut text(plain)));
+    visitor(name, Source::Stream(&mut text(Plain(plain, inflation))));
     Ok(())
 }
 

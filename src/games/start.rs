@@ -3,7 +3,7 @@
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, PositionError};
 
-use super::game::{Tags, known_tag};
+use super::Tags;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StartError {
@@ -14,13 +14,13 @@ pub(crate) enum StartError {
 }
 
 pub(crate) fn from_tags(tags: &Tags) -> Result<Chess, StartError> {
-    let variant = known_tag(tags, "Variant").unwrap_or("standard");
+    let variant = tags.known("Variant").unwrap_or("standard");
     let chess960 = match variant.to_lowercase().replace([' ', '-', '/'], "").as_str() {
         "standard" | "chess" | "normal" | "classical" | "fromposition" | "odds" | "oddschess" => false,
         "chess960" | "960" | "fischerandom" | "fischerrandom" | "frc" | "freestyle" | "wildfr" => true,
         _ => return Err(StartError::Variant(variant.to_owned())),
     };
-    match known_tag(tags, "FEN") {
+    match tags.known("FEN") {
         Some(fen) => from_fen(fen, chess960),
         None if chess960 => from_fen(&Fen::default().to_string(), true),
         None => Ok(Chess::default()),

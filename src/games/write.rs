@@ -6,7 +6,7 @@ use super::{Game, notation};
 
 pub(crate) fn to_pgn(game: &Game) -> String {
     let mut pgn = String::new();
-    for (name, value) in &game.tags {
+    for (name, value) in game.tags.iter() {
         let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
         pgn += &format!("[{name} \"{value}\"]\n");
     }

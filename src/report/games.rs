@@ -85,6 +85,7 @@ impl<'a> Inventory<'a> {
         }
         let headings = [
             (NoticeKind::Broken, "Skipped, because they cannot be read"),
+            (NoticeKind::Incomplete, "Incomplete files"),
             (NoticeKind::Duplicate, "Listed twice"),
             (NoticeKind::Oddity, "Read, but worth a look"),
             (NoticeKind::Ignored, "Files passed over"),

@@ -2,6 +2,7 @@
 
 pub(crate) mod assessment;
 pub(crate) mod compare;
+pub(crate) mod engines;
 pub(crate) mod export;
 pub(crate) mod file;
 pub(crate) mod fit;

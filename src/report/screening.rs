@@ -40,10 +40,26 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
     summary
 }
 
+pub(super) fn followed(screening: &Screening) -> &[Screened] {
+    screening.follow_up.as_ref().map_or(&[], |follow_up| &follow_up.players)
+}
+
+pub(super) fn follow_up(screening: &Screening) -> Option<String> {
+    screening.follow_up.as_ref().map(|follow_up| {
+        format!(
+            "The highest {} again, by {}. They were picked for scoring high on these same moves, so their z will be high \
+             too, and is no second piece of evidence. Read the adjusted z, which allows for the whole field of {}, in place of the first.",
+            count(follow_up.players.len(), "player"),
+            follow_up.judge,
+            screening.field
+        )
+    })
+}
+
 /// The field's notes, then what each code in the table means, in the words of its first case.
 pub(super) fn notes(screening: &Screening) -> Vec<String> {
     let mut first = IndexMap::new();
-    for Screened { assessment, .. } in &screening.players {
+    for Screened { assessment, .. } in screening.players.iter().chain(followed(screening)) {
         for warning in &assessment.warnings {
             first
                 .entry(warning.code())
@@ -99,6 +115,9 @@ pub(super) fn method(screening: &Screening) -> String {
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
     parts.push(table(&HEADER, "lrrrrrrrrrl", screening.players.iter().map(row)));
+    if let Some(text) = follow_up(screening) {
+        parts.extend([paragraph(&text), table(&HEADER, "lrrrrrrrrrl", followed(screening).iter().map(row))]);
+    }
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
     parts.retain(|part| !part.is_empty());
@@ -106,10 +125,15 @@ pub(crate) fn text(screening: &Screening) -> String {
 }
 
 pub(crate) fn write_csv(screening: &Screening, out: &mut dyn Write) -> io::Result<()> {
-    let row = |player: &Screened| -> spreadsheet::Row {
+    let row = |(place, player): (usize, &Screened)| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
+        if screening.follow_up.is_some() {
+            let again = followed(screening).get(place);
+            row.insert("follow_up_z".to_owned(), json!(again.and_then(|again| again.assessment.z)));
+            row.insert("follow_up_adjusted_z".to_owned(), json!(again.and_then(|again| again.adjusted_z)));
+        }
         row
     };
-    spreadsheet::write(&screening.players.iter().map(row).collect::<Vec<_>>(), true, out)
+    spreadsheet::write(&screening.players.iter().enumerate().map(row).collect::<Vec<_>>(), true, out)
 }

@@ -3,11 +3,15 @@
 mod assessing;
 mod comparing;
 mod engines;
+mod faults;
 mod fitting;
+mod installing;
 mod judging;
 mod rating;
 mod reading;
 mod real;
+mod scaling;
 mod screening;
 mod storage;
+mod stored;
 mod support;

@@ -77,6 +77,7 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_touchstone"));
         command.args(arguments).current_dir(self.folder.path()).env_remove("TOUCHSTONE_ENGINE");
         command.env("TOUCHSTONE_CACHE", self.path("cache")).env("FAKE_FOLDER", self.folder.path());
+        command.env("TOUCHSTONE_CONFIG", "").env("TOUCHSTONE_ENGINES", self.path("engines"));
         command.envs(self.settings.iter().cloned());
         command
     }

@@ -9,7 +9,7 @@ use super::direct::{Elo, Play};
 use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::assess::null::interval;
-use crate::fit::{Fit, evidence::Statistic};
+use crate::fit::{Fit, evidence::Statistic, line::Line};
 
 /// One player in one event.
 #[derive(Clone, Copy)]
@@ -80,16 +80,10 @@ impl Accuracy {
             let value = Some(statistic(&pairs)).filter(|value| value.is_finite());
             Figure { count: items.len(), value, interval: interval(&items, statistic) }
         };
-        fn slope(pairs: Pairs<'_>) -> f64 {
-            let (x, y): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-            (&x).covariance(&y) / x.variance()
-        }
+        let slope: fn(Pairs<'_>) -> f64 = |pairs| Line::through(pairs).slope;
         let mean: fn(Pairs<'_>) -> f64 = |pairs| pairs.iter().map(|pair| pair.1).mean();
         let error: fn(Pairs<'_>) -> f64 = |pairs| pairs.iter().map(|(x, y)| (y - x).abs()).mean();
-        let correlation: fn(Pairs<'_>) -> f64 = |pairs| {
-            slope(pairs) * pairs.iter().map(|pair| pair.0).std_dev()
-                / pairs.iter().map(|pair| pair.1).std_dev()
-        };
+        let correlation: fn(Pairs<'_>) -> f64 = |pairs| Line::through(pairs).correlation;
         let direct = |sample: &Sample| Some(sample.direct.rating);
         let bias = |index: usize| {
             figure(

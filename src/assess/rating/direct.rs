@@ -12,7 +12,7 @@ use crate::fit::noise::{Noise, total_excess};
 use crate::fit::predictor::Forecast;
 use crate::fit::sheet::Sheet;
 use crate::model::CENTRE_ELO;
-use crate::model::assistance::{STRONG_ELO, cues};
+use crate::model::assistance::{Assistant, STRONG_ELO, cues};
 
 /// The search stops here. Flawless or senseless play has no likeliest rating.
 const LIMITS: [f64; 2] = [0.0, 4500.0];
@@ -78,13 +78,19 @@ impl<'a> Play<'a> {
         Play { fit, games: sides.par_iter().map(|&side| (side, fit.predictor.forecasts(side))).collect() }
     }
 
-    fn sheets(&self, rating: impl Fn(&Side) -> Option<f64> + Sync) -> Vec<Sheet<'a>> {
+    pub fn sheets(
+        &self,
+        assistant: Option<&Assistant>,
+        rating: impl Fn(&Side) -> Option<f64> + Sync,
+    ) -> Vec<Sheet<'a>> {
         let games = self.games.par_iter();
-        games.filter_map(|(side, forecasts)| Some(Sheet::of(forecasts, None, side, rating(side)?))).collect()
+        games
+            .filter_map(|(side, forecasts)| Some(Sheet::of(forecasts, assistant, side, rating(side)?)))
+            .collect()
     }
 
     fn evidence(&self, rating: impl Fn(&Side) -> Option<f64> + Sync) -> Vec<Evidence> {
-        self.sheets(rating).par_iter().map(Sheet::evidence).collect()
+        self.sheets(None, rating).par_iter().map(Sheet::evidence).collect()
     }
 
     fn has_enough(&self, chosen: impl Fn(&Side) -> bool) -> bool {
@@ -143,7 +149,7 @@ impl<'a> Play<'a> {
             })
             .collect();
         Some(solve(self.fit.ratings[1], LIMITS, |rating| {
-            let sheets = self.sheets(|_| Some(rating));
+            let sheets = self.sheets(None, |_| Some(rating));
             let rows = sheets.iter().flat_map(|sheet| &sheet.rows).zip(&q);
             rows.fold((0.0, 0.0), |(score, information), (row, q)| {
                 (

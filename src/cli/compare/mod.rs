@@ -4,6 +4,7 @@ mod book_args;
 mod books;
 mod entrant_args;
 mod ladder;
+mod plans;
 mod position_args;
 mod positions;
 mod rankings;
@@ -32,6 +33,7 @@ enum Command {
     Suite(suite::Args),
     Ladder(ladder::Args),
     Positions(positions::Args),
+    Plans(plans::Args),
 }
 
 impl Args {
@@ -44,6 +46,7 @@ impl Args {
             Command::Suite(args) => args.run(console),
             Command::Ladder(args) => args.run(console),
             Command::Positions(args) => args.run(console),
+            Command::Plans(args) => args.run(console),
         }
     }
 }

@@ -6,11 +6,11 @@ use anyhow::ensure;
 use serde_json::json;
 
 use crate::analysis::Corpus;
+use crate::cli::config::Config;
 use crate::cli::console::{self, Console, Progress};
 use crate::cli::input_args::{protect, warn_of_notices};
 use crate::cli::run_args::RunArgs;
 use crate::compare::drawing::Drawing;
-use crate::engine::Engine;
 use crate::report::{file, text::count};
 
 /// Make a set of positions in which engines can differ, from games or from an engine's own play
@@ -40,7 +40,7 @@ impl Args {
         protect(self.inputs.iter().map(PathBuf::as_path), &self.output)?;
         let corpus = Corpus::read(&self.inputs)?;
         warn_of_notices(&corpus);
-        let judge = &mut self.run.searcher(self.judge.as_ref().map_or_else(Engine::find, Engine::at)?, 4)?;
+        let judge = &mut self.run.searcher(Config::engine(self.judge.as_deref())?, 4)?;
         let (progress, wanted) = (Progress::new("positions"), self.count as usize);
         let mut drawing =
             Drawing { judge, count: wanted, seed: self.seed, progress: &|done, all| progress.set(done, all) };

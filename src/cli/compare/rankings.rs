@@ -83,12 +83,8 @@ impl Args {
     }
 
     fn modelled(&self, tests: &[Test]) -> anyhow::Result<Vec<Ranker>> {
-        let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
-        let mut analyzer = self.judge.engine(&self.engines.run).analyzer(None)?;
-        analyzer.confirm()?;
-        let fit = fit_args::best_for(&fits, analyzer.judge());
-        fit_args::require_match(fit, analyzer.judge())?;
-        fit_args::require_covered(fit, &self.rating)?;
+        let engine = self.judge.engine(&self.engines.run);
+        let (analyzer, fit) = fit_args::analyzer_with_fit(&engine, self.judge.fit.as_deref(), &self.rating)?;
         let progress = Progress::new("positions by the judge");
         let situation = |(test, done): (&Test, usize)| {
             progress.set(done, tests.len());

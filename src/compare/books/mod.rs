@@ -5,12 +5,12 @@ mod book;
 use indexmap::IndexMap;
 use serde::Serialize;
 use shakmaty::{Chess, Move, san::SanPlus};
-use statrs::statistics::Statistics;
 
 use super::Summary;
 use super::lists::{Measures, jensen_shannon_similarity};
 use super::positions::Test;
-use super::sampling::{correlation, finite, intervals, resample};
+use super::sampling::{finite, intervals, resample};
+use crate::fit::line::Line;
 pub(crate) use book::{Book, common_positions};
 
 const LEAST_FOR_CORRELATION: usize = 5;
@@ -110,10 +110,9 @@ impl Row {
 
     fn exponential(&self, book: usize) -> Option<Exponential> {
         let points: Vec<(f64, f64)> = self.shares(book).map(|(rank, share)| (rank, share.ln())).collect();
-        let (ranks, logs): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
-        let rate = -(&ranks).covariance(&logs) / (&ranks).variance();
-        let r_squared = finite(correlation(&points).powi(2)).filter(|_| points.len() > 2)?;
-        Some(Exponential { intercept: logs.mean() + rate * ranks.mean(), rate, r_squared })
+        let Line { intercept, slope, correlation } = Line::through(&points);
+        let r_squared = finite(correlation.powi(2)).filter(|_| points.len() > 2)?;
+        Some(Exponential { intercept, rate: -slope, r_squared })
     }
 }
 
@@ -133,7 +132,8 @@ impl Comparison {
         let rows: Vec<Row> = positions.iter().filter_map(row).collect();
         let commonest = (0..rows.len()).rev().max_by_key(|&index| rows[index].games[0])?;
         let pairs: Vec<(f64, f64)> = rows.iter().filter_map(|row| Some((row.m, row.jsd?))).collect();
-        let value = finite(correlation(&pairs)).filter(|_| pairs.len() >= LEAST_FOR_CORRELATION);
+        let value =
+            finite(Line::through(&pairs).correlation).filter(|_| pairs.len() >= LEAST_FOR_CORRELATION);
         let describe = |book: usize| Described {
             name: named[book].0.to_owned(),
             games: books[book].games,
@@ -149,7 +149,7 @@ impl Comparison {
             jsd: Summary::of(rows.iter().filter_map(|row| row.jsd)),
             correlation: value,
             correlation_interval: value
-                .and_then(|_| intervals(|random| [correlation(&resample(&pairs, random))])[0]),
+                .and_then(|_| intervals(|random| [Line::through(&resample(&pairs, random)).correlation])[0]),
             commonest,
             positions: rows,
             missing,

@@ -2,6 +2,7 @@
 
 pub(crate) mod books;
 pub(crate) mod ladder;
+pub(crate) mod plans;
 pub(crate) mod rankings;
 pub(crate) mod results;
 pub(crate) mod similarity;

@@ -91,6 +91,8 @@ pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String
         plot => (!scores.is_empty()).then(|| plot::field(&scores)).transpose()?.map(Value::from_safe_string),
         header => screening::HEADER,
         rows => found.players.iter().map(screening::row).collect::<Vec<_>>(),
+        follow_up => screening::follow_up(found),
+        followed => screening::followed(found).iter().map(screening::row).collect::<Vec<_>>(),
         notes => screening::notes(found),
         method => screening::method(found),
         judge => format!("{:#}", found.judge),

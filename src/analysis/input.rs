@@ -1,0 +1,66 @@
+//! Tells the kinds of input apart.
+
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use super::{AnalysisError, file};
+use crate::games::census::Census;
+use crate::games::source::{self, Source};
+use crate::games::{Entry, Game, PgnReader, roster::Roster};
+
+pub(super) enum Input<'a> {
+    Pgn(&'a mut dyn BufRead),
+    Analysis(&'a mut dyn BufRead),
+    /// A file in a folder or archive whose name is not that of games or analysis.
+    Foreign,
+}
+
+/// Hands the name and content of each input to `read`, until that fails.
+pub(super) fn each(
+    inputs: &[impl AsRef<Path>],
+    mut read: impl FnMut(&str, Input<'_>) -> Result<(), String>,
+) -> Result<(), AnalysisError> {
+    let mut open = |name: &str, source: Source<'_>| match source {
+        Source::Unreadable(error) => Err(error.to_string()),
+        Source::Foreign => read(name, Input::Foreign),
+        Source::Stream(reader) => {
+            let mut head = Vec::new();
+            Read::take(&mut *reader, 64).read_to_end(&mut head).map_err(|error| error.to_string())?;
+            let whole = &mut Read::chain(&head[..], reader);
+            read(name, if file::is_analysis(&head) { Input::Analysis(whole) } else { Input::Pgn(whole) })
+        }
+    };
+    let mut failure = None;
+    for input in inputs {
+        source::visit(input.as_ref(), &mut |name, source| {
+            if failure.is_none() {
+                failure = open(name, source).err().map(|cause| AnalysisError::Read(name.to_owned(), cause));
+            }
+        });
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+/// A first pass over the tags alone. `None` if an input is a pipe, which can be read only once.
+pub(super) fn census(inputs: &[impl AsRef<Path>], roster: &Roster) -> Result<Option<Census>, AnalysisError> {
+    let is_stored = |path: &Path| path != Path::new("-") && (path.is_file() || path.is_dir());
+    if !inputs.iter().all(|input| is_stored(input.as_ref())) {
+        return Ok(None);
+    }
+    let mut census = Census::default();
+    let mut count = |mut game: Game| {
+        roster.correct(&mut game);
+        census.count(&game);
+    };
+    each(inputs, |_, input| match input {
+        Input::Pgn(reader) => PgnReader::without_moves(reader).try_for_each(|entry| {
+            if let Entry::Game { game, .. } = entry.map_err(|error| error.to_string())? {
+                count(game);
+            }
+            Ok(())
+        }),
+        Input::Analysis(reader) => file::read_without_moves(reader, &mut count),
+        Input::Foreign => Ok(()),
+    })?;
+    Ok(Some(census))
+}

@@ -1,0 +1,115 @@
+//! A game's tags, packed into one string: a large collection has tens of millions of them.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+const MAX_TAGS: usize = 256;
+const MAX_TAG_BYTES: usize = 16 << 10;
+
+/// Names and values, in the order in which they were given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tags {
+    text: String,
+    /// Where each tag's name starts, where its value starts, and where that ends.
+    bounds: Vec<[u32; 3]>,
+}
+
+impl Tags {
+    /// With room for a usual game's.
+    pub fn roomy() -> Tags {
+        Tags { text: String::with_capacity(320), bounds: Vec::with_capacity(18) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bounds.is_empty()
+    }
+
+    fn part(&self, from: u32, to: u32) -> &str {
+        &self.text[from as usize..to as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.bounds.iter().map(|&[name, value, end]| (self.part(name, value), self.part(value, end)))
+    }
+
+    fn find(&self, length: usize, is_it: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut as_long = self.bounds.iter().filter(|[name, value, _]| (value - name) as usize == length);
+        as_long
+            .find(|&&[name, value, _]| is_it(self.part(name, value)))
+            .map(|&[_, value, end]| self.part(value, end))
+    }
+
+    /// The value under exactly this name.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.find(name.len(), |own| own == name)
+    }
+
+    /// A value, whatever the case of its name. Placeholders such as `?` give `None`.
+    pub fn known(&self, name: &str) -> Option<&str> {
+        let value = self.get(name).or_else(|| self.find(name.len(), |own| own.eq_ignore_ascii_case(name)))?;
+        let placeholder = value.bytes().all(|byte| matches!(byte, b'?' | b'-' | b'.' | b'*' | b' '));
+        (!placeholder).then_some(value.trim())
+    }
+
+    fn push(&mut self, name: &str, value: &str) {
+        let start = self.text.len();
+        self.text.extend([name, value]);
+        self.bounds.push([start, start + name.len(), self.text.len()].map(|bound| bound as u32));
+    }
+
+    /// Adds a tag from a file. The error says what is wrong with the game.
+    pub fn add(&mut self, name: &str, value: &str) -> Result<(), String> {
+        if self.bounds.len() >= MAX_TAGS {
+            return Err(format!("it has more than the limit of {MAX_TAGS} tags"));
+        } else if name.len() + value.len() > MAX_TAG_BYTES {
+            return Err(format!(
+                "the tag {name:.30} is longer than the limit of {} KiB",
+                MAX_TAG_BYTES >> 10
+            ));
+        }
+        match self.get(name) {
+            None => self.push(name, value),
+            Some(old) if old == value => {}
+            Some(_) => {
+                return Err(format!("the tag {name} is given twice, with different values; remove one"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a tag this value, in place of any that it has under either case of its name.
+    pub fn set(&mut self, name: &str, value: &str) {
+        if self.find(name.len(), |own| own.eq_ignore_ascii_case(name)).is_some() {
+            let kept = self.iter().filter(|(own, _)| *own == name || !own.eq_ignore_ascii_case(name));
+            *self = kept.map(|(own, old)| (own, if own == name { value } else { old })).collect();
+        }
+        if self.get(name).is_none() {
+            self.push(name, value);
+        }
+    }
+}
+
+/// The names must differ.
+impl<N: AsRef<str>, V: AsRef<str>> FromIterator<(N, V)> for Tags {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Tags {
+        let mut tags = Tags::default();
+        pairs.into_iter().for_each(|(name, value)| tags.push(name.as_ref(), value.as_ref()));
+        tags
+    }
+}
+
+impl Serialize for Tags {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tags {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Error> {
+        let mut tags = Tags::default();
+        for (name, value) in IndexMap::<String, String>::deserialize(deserializer)? {
+            tags.add(&name, &value).map_err(de::Error::custom)?;
+        }
+        Ok(tags)
+    }
+}

@@ -1,0 +1,239 @@
+//! Large inputs and long runs: streamed reading, shards, Slurm, cheaper plans and follow-ups.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, wait_until};
+
+/// Five different games.
+fn event() -> Desk {
+    let desk = Desk::fake();
+    let openings = ["5. a3 a6", "5. a4 a5", "5. a3 a5", "5. a4 a6", "5. b3 a6"];
+    let games = openings.iter().zip(1..).map(|(opening, round)| {
+        game(&format!("W{round}"), "B", &format!("[Round \"{round}\"]"), &MOVES.replace(openings[0], opening))
+    });
+    desk.write("g.pgn", games.collect::<String>());
+    desk
+}
+
+#[test]
+fn picking_a_player_from_files_gives_what_reading_everything_does() {
+    let tags = |event: &str, day: u32, round: u32, more: &str| {
+        format!(
+            "[Event \"{event}\"]\n[Date \"2013.01.0{day}\"]\n[Round \"{round}\"]\n[WhiteElo \"2000\"]\n{more}"
+        )
+    };
+    let id = "[WhiteFideId \"7\"]";
+    // Other spellings stand before the one that is asked for, and strangers show that one day was crowded.
+    let mut pgn = game("Meyer,K", "X", &tags("Open A", 1, 1, ""), MOVES)
+        + &game("Meyer,K", "Y", &tags("Open A", 2, 2, id), MOVES)
+        + &game("Meier, Kim", "Z", &tags("Open B", 3, 1, id), MOVES)
+        + &game("P", "Q", &tags("Open", 4, 1, ""), "1. e4");
+    pgn.extend(
+        (1..=4).map(|round| game("Busy", &format!("S{round}"), &tags("Open B", 3, round, ""), "1. d4")),
+    );
+    let desk = Desk::fake();
+    desk.write("g.pgn", pgn);
+    let both = |arguments: &[&str]| {
+        let run = |input: &str| {
+            let mut command = desk.command(&[arguments, &[input, "--json"]].concat());
+            let output = command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap();
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+        };
+        assert_eq!(run("g.pgn"), run("-"), "{arguments:?}");
+        run("g.pgn")
+    };
+    assert_has(&both(&["games", "--player", "kim meier"]), "\"games\": 3");
+    assert_has(&both(&["games", "--player", "7", "--opponent", "X"]), "\"games\": 1");
+    assert_has(&both(&["games", "--player", "Meier", "--event", "Open"]), "no player");
+    assert_has(&both(&["games", "--player", "Maier"]), "Meyer,K");
+    assert_has(
+        &both(&["analyze", "-o", "a.jsonl", "--player", "7", "--only", "time-control=blitz"]),
+        "leave no game",
+    );
+    desk.json(&["analyze", "g.pgn", "-o", "a.jsonl", "--player", "7", "--only", "time-control=unclear"]);
+    assert_eq!(desk.json_lines("a.jsonl").len(), 2);
+}
+
+#[test]
+fn merged_shards_equal_the_whole_and_a_missing_one_is_named() {
+    let desk = event();
+    desk.json(&["analyze", "g.pgn", "-o", "whole.jsonl"]);
+    for shard in 1..=6 {
+        desk.json(&["analyze", "g.pgn", "-o", &format!("{shard}.jsonl"), "--shard", &format!("{shard}/6")]);
+    }
+    let merge = |shards: &[&str], code| desk.stderr(&[&["merge", "-o", "m.jsonl"], shards].concat(), code);
+    assert_has(&merge(&["1.jsonl", "3.jsonl"], 1), "shards 2, 4-6 are missing");
+    assert_has(&desk.stderr(&["fit", "1.jsonl", "2.jsonl"], 0), "shards 3-6 are missing");
+    let rest = ["6.jsonl", "4.jsonl", "2.jsonl", "5.jsonl", "3.jsonl"];
+    let with = |first: &'static str| [&rest[..], &[first]].concat();
+    for (flags, cause) in [
+        (&["--plan", "fast"][..], "cannot be mixed"),
+        (&["--engine-option", "Hash=8"], "cannot be mixed"),
+        (&["--colour", "white"], "of other games"),
+    ] {
+        desk.json(&[&["analyze", "g.pgn", "-o", "odd.jsonl", "--shard", "1/6"], flags].concat());
+        assert_has(&merge(&with("odd.jsonl"), 1), cause);
+    }
+    desk.write("cut.jsonl", desk.read("1.jsonl").lines().next().unwrap());
+    assert_has(&merge(&with("cut.jsonl"), 1), "with 0 of its 1 games");
+    assert_has(&merge(&["g.pgn"], 1), "must all be analysis files");
+    assert!(!desk.path("m.jsonl").exists());
+    merge(&with("1.jsonl"), 0);
+    assert_eq!(desk.read("m.jsonl"), desk.read("whole.jsonl"));
+
+    let desk = desk.with("FAKE_FAULT", "crash 15");
+    desk.stderr(&["analyze", "g.pgn", "-o", "1.jsonl", "--shard", "1/6", "--cache", "new"], 1);
+    assert_has(
+        &desk.stderr(&[&["merge", "-o", "m.jsonl"], &with("1.jsonl")[..]].concat(), 1),
+        "run shard 1/6 again",
+    );
+}
+
+#[test]
+#[ignore = "needs a Slurm: scripts/with-slurm.sh cargo test slurm -- --ignored"]
+fn slurm_resubmits_a_killed_shard_and_gives_the_result_of_one_machine() {
+    let whole = event();
+    whole.json(&["analyze", "g.pgn", "-o", "a.jsonl"]);
+    let desk = event().with("FAKE_FAULT", "hang 15 once");
+    let name = "it's $(a) `b` c";
+    desk.write(&format!("{name}.pgn"), desk.read("g.pgn"));
+    let arguments = [
+        "analyze",
+        &format!("{name}.pgn"),
+        "-o",
+        &format!("{name}.jsonl"),
+        "--slurm",
+        "3",
+        "--engine-timeout",
+        "600",
+    ];
+    let mut first = desk.command(&arguments).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("an engine hangs midway", || desk.path("faulted").exists());
+    // The command that waits is lost too, and the next one takes over.
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let mut second = desk.command(&arguments).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(second.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_has(&said.next().unwrap(), "submitted before");
+    let running = Command::new("squeue")
+        .args(["--noheader", "--states=running", "--format=%i"])
+        .output()
+        .unwrap()
+        .stdout;
+    let running = String::from_utf8(running).unwrap();
+    assert!(
+        Command::new("scancel")
+            .args(["--full", "--signal=KILL"])
+            .args(running.lines())
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_has(&said.collect::<String>(), "did not finish");
+    assert!(second.wait().unwrap().success());
+    assert_eq!(desk.read(&format!("{name}.jsonl")), whole.read("a.jsonl"));
+    assert!(!desk.path("cache").exists());
+    assert!(std::fs::read_dir(desk.path(".")).unwrap().all(|entry| !entry.unwrap().path().is_dir()));
+
+    let failure =
+        desk.stderr(&["analyze", "g.pgn", "-o", "b.jsonl", "--slurm", "1", "--engine", "absent"], 1);
+    assert_has(&failure, "in 3 tries");
+    assert_has(&failure, "no program at absent");
+}
+
+#[test]
+fn slurm_needs_files_and_a_scheduler() {
+    let desk = event().with("PATH", "");
+    assert_has(&desk.stderr(&["analyze", "-", "-o", "a.jsonl", "--slurm", "2"], 2), "not a pipe");
+    assert_has(&desk.stderr(&["analyze", "g.pgn", "-o", "a.jsonl", "--slurm", "2"], 1), "Slurm login node");
+}
+
+#[test]
+fn a_long_run_says_first_how_long_it_will_take() {
+    let desk = Desk::fake().with("FAKE_DELAY_MS", "60");
+    let mut program =
+        desk.command(&["screen", SAMPLE_PGN, "--jobs", "1"]).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(program.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    program.kill().unwrap();
+    program.wait().unwrap();
+    assert_has(&first, "positions will take about");
+    assert!(desk.read("commands").matches("go depth 6").count() < 200);
+}
+
+#[test]
+fn the_fast_plan_gives_the_same_from_the_engine_as_from_stored_screen_values() {
+    for desk in [Desk::fake(), Desk::new()] {
+        desk.write("g.pgn", game("A", "B", "", MOVES));
+        desk.json(&["analyze", "g.pgn", "-o", "screen.jsonl", "--plan", "full-13"]);
+        let derived = desk.json(&["analyze", "screen.jsonl", "-o", "derived.jsonl", "--plan", "fast"]);
+        desk.json(&["analyze", "g.pgn", "-o", "direct.jsonl", "--plan", "fast", "--cache", "new"]);
+        assert_eq!(desk.read("derived.jsonl"), desk.read("direct.jsonl"));
+        assert_eq!(
+            number(&derived["searched"]),
+            desk.read("direct.jsonl").matches("\"long\":[").count() as f64
+        );
+        assert_has(&desk.stderr(&["fit", "direct.jsonl", "--plan", "screen"], 1), "--again");
+    }
+}
+
+#[test]
+fn plans_are_compared_on_the_same_turns() {
+    // A fake engine of the sample's name and options can add long lines to it.
+    let desk = Desk::fake().with("FAKE_NAME", "Stockfish 15.1");
+    let games = changed_sample(|index, game| {
+        for (tag, name) in [
+            ("Event", format!("E{}", index % 4)),
+            ("White", format!("W{index}")),
+            ("Black", format!("B{index}")),
+        ] {
+            game["tags"][tag] = json!(name);
+        }
+    });
+    desk.write("a.jsonl", games.replacen("\"fingerprint\"", "\"unused\"", 1));
+    let found = desk.json(&[
+        "compare",
+        "plans",
+        "a.jsonl",
+        "--plans",
+        "screen,screen,fast",
+        "--model",
+        "basic",
+        "--folds",
+        "2",
+    ]);
+    let alone = desk.json(&["validate", "a.jsonl", "--model", "basic", "--folds", "2"]);
+    assert_eq!((&found["turns"], &found["plans"][0]["log_loss"]), (&alone["turns"], &alone["log_loss"]));
+    assert_eq!(found["plans"][1]["log_loss_change"], 0.0);
+    let [first, fast] = [0, 2].map(|index| &found["plans"][index]);
+    let change = number(&fast["log_loss"]) - number(&first["log_loss"]);
+    assert!(change > 0.0 && (change - number(&fast["log_loss_change"])).abs() < 1e-9);
+    assert!(fast["assisted_z"].is_null());
+}
+
+#[test]
+fn a_follow_up_is_the_full_plan_on_the_highest_adjusted_for_the_whole_field() {
+    let desk = Desk::fake().with("FAKE_NAME", "Stockfish 15.1");
+    let unsigned = |text: &str| text.replacen("\"fingerprint\"", "\"unused\"", 1);
+    desk.write("a.jsonl", unsigned(&changed_sample(|_, _| ())));
+    desk.write("full.json", unsigned(include_str!("../../fits/sf15.1-full.json")));
+    let flags = ["--follow-up", "1", "--follow-up-fit", "full.json", "--report", "r.html", "--csv", "r.csv"];
+    let found = desk.json(&[&["screen", "a.jsonl"], &flags[..]].concat());
+    let (again, name) = (&found["follow_up"]["players"], found["players"][0]["player"].as_str().unwrap());
+    let searches = desk.read("commands").matches("go depth 14").count();
+    let alone = desk.json(&["assess", "a.jsonl", "--player", name, "--plan", "full", "--fit", "full.json"]);
+    assert_eq!(desk.read("commands").matches("go depth 14").count(), searches);
+    assert!((1..=number(&alone["turns"]) as usize + 20).contains(&searches));
+    assert_eq!((&again[0]["player"], &again[0]["z"], &again[1]), (&json!(name), &alone["z"], &json!(null)));
+    assert!(number(&again[0]["adjusted_z"]) < number(&alone["z"]).max(0.1));
+    assert_has(&desk.read("r.html"), "A deeper look");
+    assert_has(&desk.read("r.csv"), "follow_up_adjusted_z");
+
+    let without = desk.json(&["screen", SAMPLE, "--follow-up", "2"]);
+    assert!(
+        without["follow_up"].is_null() && without["players"] == desk.json(&["screen", SAMPLE])["players"]
+    );
+    assert_has(without["notes"][0].as_str().unwrap(), "There is no follow-up");
+}

@@ -1,0 +1,59 @@
+//! Files that each format version has written go on opening, whole. Never change those in `tests/stored`.
+
+use serde_json::json;
+
+use crate::support::{Desk, FAKE_ENGINE, assert_near, number};
+
+fn version_1() -> Desk {
+    let desk = Desk::new();
+    for file in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1")).unwrap().map(Result::unwrap)
+    {
+        std::fs::copy(file.path(), desk.path(file.file_name().to_str().unwrap())).unwrap();
+    }
+    desk
+}
+
+#[test]
+fn analysis_files_and_shards() {
+    let desk = version_1();
+    desk.json(&["analyze", "analysis.jsonl", "-o", "again.jsonl"]);
+    desk.json(&["merge", "shard-2.jsonl", "shard-1.jsonl", "-o", "merged.jsonl"]);
+    for written in ["again.jsonl", "merged.jsonl"] {
+        assert_eq!(desk.json_lines(written)[1..], desk.json_lines("analysis.jsonl")[1..]);
+    }
+}
+
+#[test]
+fn fits_and_models() {
+    let desk = version_1();
+    for (fit, expected) in [("fit-basic.json", 1.20252), ("fit-traits.json", 1.11781)] {
+        let found =
+            desk.json(&["assess", "analysis.jsonl", "--player", "A", "--rating", "2100", "--fit", fit]);
+        assert_near(&found["tests"]["move_match"]["expected"], expected, 1e-4);
+    }
+    assert!(number(&desk.json(&["fit", "analysis.jsonl", "--model", "model.toml"])["log_loss"]) > 0.0);
+}
+
+/// The cache knows an engine by its file, so a script that never changes stands before the fake one.
+#[cfg(unix)]
+#[test]
+fn the_cache_settings_and_lists_of_engines() {
+    let desk = version_1()
+        .with("FAKE_PROGRAM", FAKE_ENGINE.to_str().unwrap())
+        .with("TOUCHSTONE_CONFIG", "config.toml");
+    let found = desk.json(&["analyze", "games.pgn", "--round", "1", "-o", "a.jsonl", "--cache", "."]);
+    assert_eq!((&found["searched"], &found["cached"]), (&json!(0), &json!(3)));
+    let found = desk.json(&[
+        "compare",
+        "similarity",
+        "--engines",
+        "engines.toml",
+        "--positions",
+        "games.pgn",
+        "--depth",
+        "2",
+    ]);
+    assert_eq!(found["engines"][1]["name"], "Second");
+    assert_eq!(desk.json(&["compare", "similarity", "--matrix", "matrix.json"])["matrix"], found["matrix"]);
+}
