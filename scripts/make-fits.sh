@@ -1,8 +1,11 @@
 #!/bin/sh
-# Makes the shipped fits from analyses of rated classical games by Stockfish 15.1, which must be
-# installed. docs/validation.md says what the files hold. Rebuild afterwards to embed the fits.
+# Makes the shipped fits, or those named, from analyses of rated classical games. docs/validation.md
+# says what the files hold. Stockfish 15.1 must be the default engine, and STOCKFISH_17 must name 17.1.
+# Rebuild afterwards to embed the fits.
 set -eu
-data=${1:?usage: scripts/make-fits.sh FOLDER}
+data=${1:?usage: scripts/make-fits.sh FOLDER [FIT...]}
+shift
+wanted=$*
 fits="$(dirname "$0")/../fits"
 first="$data/classical-2013.jsonl.zst"
 more="$data/classical-2013-more.jsonl.zst"
@@ -12,10 +15,17 @@ full="$data/full-2013.jsonl.zst"
 calibrate() {
     name=$1
     shift
+    case " ${wanted:-$name} " in
+    *" $name "*) ;;
+    *) return ;;
+    esac
     "${TOUCHSTONE:-touchstone}" calibrate "$@" --folds 3 --confirm-engine --output "$fits/$name.json"
 }
 
 calibrate sf15.1-screen "$first" "$more" "$drawn" "$full" --plan screen
 calibrate sf15.1-full "$full" --background "$first" --background "$more" --background "$drawn"
+calibrate sf15.1-fast "$data/fast-2013.jsonl.zst" --background "$first" --background "$more" --background "$drawn"
+calibrate sf17.1-screen "$data/sf17-2013.jsonl.zst" --engine "${STOCKFISH_17:-stockfish-17.1}" \
+    --background "$first" --background "$more" --background "$drawn"
 calibrate sf15.1-screen-basic "$first" --model basic
 calibrate sf15.1-screen-full "$first" --model full

@@ -14,7 +14,7 @@ sample() {
     shift
     count=$("$touchstone" games "$@" --roster "$roster" --player "$name" | sed -n 's/^Read \([0-9]*\) game.*/\1/p')
     step=$(((count + 20) / 21 / 2 * 2 + 1))
-    "$touchstone" analyze "$@" --roster "$roster" --player "$name" --plan full --shard "1/$step" \
+    "$touchstone" analyze "$@" --roster "$roster" --player "$name" --plan full --every "$step" \
         --without odds,exhibition,tiebreak,short-draw --output "$file"
 }
 
@@ -37,11 +37,11 @@ set --
 for id in $({ ids rapid && ids blitz; } | sort | uniq -d); do
     set -- "$@" --only "player=$id"
 done
-"$touchstone" analyze "$games/events/world-rapid-2013.pgn" "$@" --shard 1/7 --output "$out/speeds/rapid.jsonl.zst"
-"$touchstone" analyze "$games/events/world-blitz-2013.pgn" "$@" --shard 1/13 --output "$out/speeds/blitz.jsonl.zst"
+"$touchstone" analyze "$games/events/world-rapid-2013.pgn" "$@" --every 7 --output "$out/speeds/rapid.jsonl.zst"
+"$touchstone" analyze "$games/events/world-blitz-2013.pgn" "$@" --every 13 --output "$out/speeds/blitz.jsonl.zst"
 
 # About 40 games of each decade, evenly spaced.
 for decade in 1970s:149 1980s:163 1990s:121 2000s:97; do
     "$touchstone" analyze "$games/eras/${decade%:*}.pgn.zst" --without odds,exhibition,tiebreak,short-draw \
-        --only time-control=classical --shard "1/${decade#*:}" --output "$out/decades/${decade%:*}.jsonl.zst"
+        --only time-control=classical --every "${decade#*:}" --output "$out/decades/${decade%:*}.jsonl.zst"
 done

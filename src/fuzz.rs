@@ -159,7 +159,7 @@ fn models_and_arguments() {
     run_on_text(
         &[
             "formula:1/(1+x^c)",
-            "formula:p-g",
+            "formula:p*g",
             "cap:2",
             "line:d/(100+abs(v))",
             "2013.04.27",

@@ -4,7 +4,7 @@
 //! [`model`] with a [`fit`] says how likely a player of each rating is to choose each move, and
 //! [`assess`] compares the moves played with that expectation.
 //!
-//! ```no_run
+//! ```
 //! use touchstone::analysis::{Analyzer, Corpus};
 //! use touchstone::assess::Assessment;
 //! use touchstone::engine::{Engine, Plan};
@@ -14,14 +14,17 @@
 //! let mut corpus = Corpus::read(&["games/sample.pgn"])?;
 //! let mut selection = Selection::default();
 //! selection.player = Some("Simulated 2200".to_owned());
+//! selection.rounds = Some("1".parse()?);
 //! corpus.select(&selection)?;
 //!
-//! let mut analyzer = Analyzer::new(Engine::find()?, Plan::screen(), 2, Some("cache".as_ref()))?;
+//! // Two engine processes. A folder in place of `None` keeps their work for later runs.
+//! let mut analyzer = Analyzer::new(Engine::find()?, Plan::screen(), 2, None)?;
 //! analyzer.complete(&mut corpus, &|done, total| eprintln!("{done}/{total}"))?;
 //!
-//! let fit = Fit::shipped_for(analyzer.judge()).ok_or("no fit is shipped for this engine")?;
-//! let assessment = Assessment::new(&corpus.sides(fit.rules()), analyzer.judge(), &fit, None);
-//! println!("{:?}", assessment.tests.move_match);
+//! if let Some(fit) = Fit::shipped_for(analyzer.judge()) {
+//!     let assessment = Assessment::new(&corpus.sides(fit.rules()), analyzer.judge(), &fit, None);
+//!     assert!(assessment.tests.move_match.expected.is_some());
+//! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

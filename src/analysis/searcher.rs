@@ -149,7 +149,7 @@ impl Searcher {
 }
 
 /// Changes whenever the program's file, arguments or options do.
-fn stamp(engine: &Engine) -> Result<String, EngineError> {
+pub(crate) fn stamp(engine: &Engine) -> Result<String, EngineError> {
     let describe = || -> std::io::Result<String> {
         let (path, file) = (engine.path().canonicalize()?, engine.path().metadata()?);
         let modified =

@@ -1,11 +1,11 @@
 //! Narrowing a corpus to the games and sides that the user asked for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexSet;
 
 use super::{AnalysisError, Corpus, NoticeKind};
-use crate::games::{Color, Pace, Selection, name};
+use crate::games::{Color, Game, Pace, Selection, name};
 
 const MOST_CAVEATS: usize = 10;
 
@@ -18,28 +18,8 @@ impl Corpus {
         if self.records.is_empty() {
             return Err(AnalysisError::NoGames("the input holds no game that could be read".to_owned()));
         }
-        let events: IndexSet<&str> = self.games().map(|game| game.event()).collect();
-        let events: Vec<String> = events.into_iter().map(str::to_owned).collect();
-        let mut warnings = Vec::new();
         // Events first, so that a name need only be unique within the chosen event.
-        let admitted = selection.admits(&self.games().collect::<Vec<_>>());
-        let unsure = admitted.iter().filter(|verdict| verdict.is_none()).count();
-        if unsure > 0 {
-            warnings.push(format!(
-                "{unsure} games are left out because their Date or Round tag is too vague for the filter"
-            ));
-        }
-        self.retain(|index, _| admitted[index] == Some(true));
-        if self.records.is_empty() {
-            let shown: Vec<&str> = events.iter().take(20).map(String::as_str).collect();
-            let more = if events.len() > shown.len() { "; and more" } else { "" };
-            let advice = warnings
-                .pop()
-                .unwrap_or_else(|| format!("the events in the input are: {}{more}", shown.join("; ")));
-            return Err(AnalysisError::NoGames(format!(
-                "no game matches the event, date and round asked for; {advice}"
-            )));
-        }
+        let mut warnings = Vec::from_iter(self.filter(selection)?);
 
         let own = self.seats(selection.player.as_deref(), &mut warnings)?;
         if own.is_none() {
@@ -65,6 +45,37 @@ impl Corpus {
         }
         self.doubts.extend(warnings.iter().cloned());
         Ok(warnings)
+    }
+
+    /// Applies the event, date and round. Its warning and its error are about the named players' games alone.
+    fn filter(&mut self, selection: &Selection) -> Result<Option<String>, AnalysisError> {
+        let games: Vec<&Game> = self.games().collect();
+        let (admitted, mut concerned) = (selection.admits(&games), BTreeSet::from_iter(0..games.len()));
+        for name in selection.player.iter().chain(&selection.opponent) {
+            concerned = &concerned & &self.players().games_of_any(name)?;
+        }
+        let unsure = concerned.iter().filter(|&&index| admitted[index].is_none()).count();
+        let warning = (unsure > 0).then(|| {
+            format!("{unsure} games are left out because their Date or Round tag is too vague for the filter")
+        });
+        if !concerned.is_empty() && !concerned.iter().any(|&index| admitted[index] == Some(true)) {
+            let events: IndexSet<&str> = concerned.iter().map(|&index| games[index].event()).collect();
+            let shown: Vec<&str> = events.iter().take(20).copied().collect();
+            let more = if events.len() > shown.len() { "; and more" } else { "" };
+            let whose = selection
+                .player
+                .as_ref()
+                .or(selection.opponent.as_ref())
+                .map(|name| format!(" of {name}"))
+                .unwrap_or_default();
+            let advice = warning
+                .unwrap_or_else(|| format!("the events{whose} in the input are: {}{more}", shown.join("; ")));
+            return Err(AnalysisError::NoGames(format!(
+                "no game{whose} matches the event, date and round asked for; {advice}"
+            )));
+        }
+        self.retain(|index, _| admitted[index] == Some(true));
+        Ok(warning)
     }
 
     /// What a reader of a result must know of its input: the doubts of the selection, and the games
@@ -105,12 +116,22 @@ impl Corpus {
         self.records.retain_mut(|record| indices.next().is_some_and(|index| keep(index, &mut record.wanted)));
     }
 
-    /// Keeps these sides, each given with its game's index.
+    /// Selects only these sides, each given with its game's index. Every game stays, and so does every index.
+    pub(crate) fn want_only(&mut self, seats: &HashSet<(usize, Color)>) {
+        for (index, record) in self.records.iter_mut().enumerate() {
+            record.wanted.retain(|&color| seats.contains(&(index, color)));
+        }
+    }
+
+    /// The same, and drops the other games.
     pub(crate) fn keep_seats(&mut self, seats: &HashSet<(usize, Color)>) {
-        self.retain(|index, wanted| {
-            wanted.retain(|&color| seats.contains(&(index, color)));
-            !wanted.is_empty()
-        });
+        self.want_only(seats);
+        self.retain(|_, wanted| !wanted.is_empty());
+    }
+
+    /// Keeps every `step`th game, starting with the one of index `first`.
+    pub(crate) fn keep_every(&mut self, step: usize, first: usize) {
+        self.retain(|game, _| game % step == first);
     }
 
     /// Overrides what the tags say of every game's pace.

@@ -16,7 +16,7 @@ pub(super) struct Shard {
     /// From 1.
     pub index: usize,
     pub count: usize,
-    /// A digest of all the selected games, which the shards of one analysis share.
+    /// A digest of all the selected games, and the name of any second engine, which the shards of one analysis share.
     pub source: String,
     /// The turns on which the engine kept failing.
     pub failed: usize,
@@ -49,7 +49,7 @@ pub(super) fn gaps(shards: &[(Shard, String)]) -> Vec<(&str, String)> {
         wholes.entry((&shard.source, shard.count)).or_insert((file, BTreeSet::new())).1.insert(shard.index);
     }
     let others = if wholes.len() > 1 {
-        "; the other shards given are of other games, or of another split"
+        "; the other shards given are of other games, or were made with other flags"
     } else {
         ""
     };
@@ -77,7 +77,7 @@ impl Corpus {
     pub(crate) fn digest(&self) -> String {
         let mut digest = blake3::Hasher::new();
         for (game, sides) in self.selected() {
-            digest.update(serde_json::json!([game.title(), game.uci(), sides]).to_string().as_bytes());
+            digest.update(serde_json::json!([game.tags, game.uci(), sides]).to_string().as_bytes());
         }
         digest.finalize().to_hex()[..16].to_owned()
     }
@@ -85,12 +85,21 @@ impl Corpus {
     /// Keeps every `count`th game, starting with number `index`, which counts from 1.
     pub(crate) fn keep_shard(&mut self, index: usize, count: usize) {
         self.shard = Some(Shard { index, count, source: self.digest(), failed: 0 });
-        self.retain(|game, _| game % count + 1 == index);
+        self.keep_every(count, index - 1);
     }
 
-    /// Marks a shard as unfinished, if any turn has failed.
-    pub(crate) fn note_failures(&mut self, turns: usize) {
-        self.shard.iter_mut().for_each(|shard| shard.failed = turns);
+    /// Records in a shard how many turns have failed, and any second engine.
+    pub(crate) fn close_shard(&mut self, failed: usize, second: Option<&str>) {
+        if let Some(shard) = &mut self.shard {
+            shard.failed = failed;
+            shard.source.extend(second.map(|name| format!(" with {name}")));
+        }
+    }
+
+    /// Whether these are analysis files alone, and incomplete, so that no engine could make up for it.
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.notices().iter().any(|notice| notice.kind == NoticeKind::Incomplete)
+            && self.records.iter().all(|record| record.stored)
     }
 
     /// Reads analysis files that must be whole, and from one engine and plan.

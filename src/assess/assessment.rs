@@ -74,6 +74,8 @@ pub struct Assessment {
     pub(crate) surplus: Option<f64>,
     #[serde(skip)]
     pub(crate) premises: Premises,
+    #[serde(skip)]
+    pub(crate) player_index: Option<usize>,
 }
 
 /// How many deviations either way cover this share of players.
@@ -217,6 +219,7 @@ impl Assessment {
             model: predictor.map(|predictor| predictor.definition().to_string()),
             warnings,
             premises,
+            player_index: all.first().and_then(|side| side.player_index),
         }
     }
 }

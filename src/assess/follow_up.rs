@@ -29,7 +29,7 @@ impl Screening {
         sides.map(|side| (side.game_index, side.color)).collect()
     }
 
-    /// Assesses the `count` highest players again, on the same premises, from another judge's `sides`.
+    /// Assesses the `count` highest players again, on the same premises, from another judge's `sides` of the same corpus.
     ///
     /// They were picked for scoring high on the same moves, so their new z alone means little. It is
     /// adjusted for the whole field: the highest of a few can be no higher than the highest of all

@@ -12,7 +12,7 @@ use super::null::NOTABLE_Z;
 use super::{Assessment, Basis, Premises, Warning};
 use crate::analysis::{Judge, Rules, Side};
 use crate::fit::{Fit, FitError, Method, rated};
-use crate::games::{Pace, name};
+use crate::games::Pace;
 use crate::model::Model;
 
 /// The fewest rated players from whom a pool's offset, or an unrated player's strength, is taken.
@@ -45,10 +45,7 @@ impl Screened {
     }
 
     pub(super) fn is_of(&self, side: &Side) -> bool {
-        let Assessment { player, fide_id, .. } = &self.assessment;
-        side.player_index.is_some()
-            && side.fide_id == *fide_id
-            && (fide_id.is_some() || name::key(&side.player) == name::key(player))
+        side.player_index == self.assessment.player_index
     }
 }
 

@@ -1,6 +1,6 @@
 //! `touchstone analyze`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Give each sampled player whole events until they have this many games
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     sample_games: usize,
+    /// Analyse only every Nth selected game, as a sample
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    every: Option<u32>,
     /// The seed of the sample
     #[arg(long, default_value_t = 1, requires = "sample")]
     seed: u64,
@@ -66,6 +69,17 @@ impl Args {
                     .to_owned()
             )
         );
+        let home = std::path::absolute(&self.output)?.parent().and_then(|folder| folder.canonicalize().ok());
+        let holds_output = |input: &Path| {
+            input.canonicalize().is_ok_and(|input| home.as_ref().is_some_and(|home| home.starts_with(input)))
+        };
+        ensure!(
+            self.shard.is_none() || !self.input.files().any(holds_output),
+            WrongCall(
+                "the other shards would read this one as input; write it outside the input's folder"
+                    .to_owned()
+            )
+        );
         if let Some(shards) = self.slurm.map(usize::from) {
             let Some(task) = Task::current() else { return self.submit(shards, console) };
             (self.shard, self.output) = (Some((task.index, shards)), task.output);
@@ -80,7 +94,7 @@ impl Args {
         corpus.reopen(self.again);
         let (_, mut work) = self.engine.complete(&mut corpus)?;
         let second = self.second.consult(&mut corpus, &self.engine, &Rules::default(), &mut work)?;
-        corpus.note_failures(work.failures.len());
+        corpus.close_shard(work.failures.len(), second.as_deref());
         // A task's file says that it is done, and its cache keeps the rest.
         if work.failures.is_empty() || self.slurm.is_none() {
             merge::save(&corpus, &self.output, &work, second.as_deref(), console)?;
@@ -95,6 +109,10 @@ impl Args {
 
     fn select(&self) -> anyhow::Result<Corpus> {
         let mut corpus = self.input.load()?;
+        ensure!(
+            !corpus.has_gaps(),
+            "the output would look whole, and the input is not; add the missing shards, or the games as PGN"
+        );
         self.facets.select(&mut corpus)?;
         if let Some(players) = self.sample {
             let drawn = corpus.keep_sample(players, self.sample_games, self.seed);
@@ -106,6 +124,7 @@ impl Args {
                 console::warn(&format!("only {} can be sampled", count(drawn, "player")));
             }
         }
+        self.every.iter().for_each(|&step| corpus.keep_every(step as usize, 0));
         Ok(corpus)
     }
 
@@ -119,7 +138,8 @@ impl Args {
         );
         self.input.protect(&self.output)?;
         let games = self.select()?.digest();
-        let work = format!("{games} {} {} {:?}", self.again, self.engine.signature()?, self.second);
+        let work =
+            format!("{games} {} {} {}", self.again, self.engine.signature()?, self.second.signature()?);
         let array = Array::new(&self.output, &work, shards, self.engine.run.cores_asked(), &self.sbatch)?;
         array.complete()?;
         merge::save(&Corpus::merge(&array.outputs())?, &self.output, &Work::default(), None, console)?;

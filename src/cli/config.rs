@@ -44,7 +44,7 @@ impl Config {
         let version = table.remove("version").map_or(Some(VERSION), |version| version.as_integer());
         ensure!(
             version == Some(VERSION),
-            "this program reads only `version = {VERSION}`; upgrade Touchstone"
+            "this program reads only `version = {VERSION}`; for a later one, upgrade Touchstone"
         );
         let Config { engine, cache } = table.try_into()?;
         let place = |written: PathBuf| match written.strip_prefix("~").ok().zip(dirs::home_dir()) {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::config::Config;
 use super::console::{self, Progress};
 use super::run_args::RunArgs;
-use crate::analysis::{Analyzer, Corpus, Judge, Work};
+use crate::analysis::{Analyzer, Corpus, Judge, Work, searcher::stamp};
 use crate::engine::{Engine, Plan};
 
 #[derive(Clone, clap::Args)]
@@ -47,8 +47,7 @@ impl EngineArgs {
 
     /// Changes with whatever changes the values, without running the engine.
     pub fn signature(&self) -> anyhow::Result<String> {
-        let engine = if self.engine.is_some() { self.engine.clone() } else { Config::load()?.engine };
-        Ok(format!("{:?}", (engine, &self.plan, &self.engine_option, &self.engine_arg)))
+        Ok(format!("{} {:?}", stamp(&self.engine()?)?, self.plan))
     }
 
     /// `earlier` is the judge of any analysis that new values must join.
@@ -57,10 +56,16 @@ impl EngineArgs {
         Ok(Analyzer::new(self.engine()?, plan, self.run.jobs(), Some(&self.run.cache()?))?)
     }
 
-    /// Completes the corpus under `plan`, afresh if its values are of no use to that.
+    /// Completes the corpus under `plan`, afresh and by the same engine if its values are of no use to that.
     pub fn complete_under(&self, plan: &Plan, corpus: &mut Corpus) -> anyhow::Result<Judge> {
         corpus.convert(plan);
-        if corpus.judge()?.is_some_and(|judge| judge.plan != *plan) {
+        if let Some(stored) = corpus.judge()?.filter(|judge| judge.plan != *plan) {
+            let own = self.analyzer(None)?.judge().engine.clone();
+            ensure!(
+                own.matches(&stored.engine),
+                "the input was analysed by {:#}, and the engine is {own:#}; name the first with --engine",
+                stored.engine
+            );
             corpus.reopen(true);
         }
         match corpus.judge()? {
@@ -83,7 +88,7 @@ impl EngineArgs {
         } else if self.engine.is_some() {
             console::say(
                 "note",
-                "the input is analysed already, so the engine is not run; `touchstone analyze --again` analyses afresh",
+                "the input is analysed already, and its values are used; `touchstone analyze --again` analyses afresh",
             );
         }
         console::warn_of_failures(&work.failures);

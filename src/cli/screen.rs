@@ -68,7 +68,7 @@ impl Args {
             fit.judge().matches(&wanted),
             "no fit holds for {wanted}; `touchstone calibrate` makes one for --follow-up-fit"
         );
-        corpus.keep_seats(&screening.seats_of_highest(count, &corpus.sides(&Rules::none())));
+        corpus.want_only(&screening.seats_of_highest(count, &corpus.sides(&Rules::none())));
         let (judge, rules) =
             (self.engine.complete_under(&wanted.plan, &mut corpus)?, self.rules.resolve(Some(fit)));
         Ok(screening.follow_up(count, &corpus.sides(&rules), &judge, fit, &rules))

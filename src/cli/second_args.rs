@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::console::{self, Progress};
 use super::engine_args::EngineArgs;
-use crate::analysis::{Corpus, Rules, Work};
+use crate::analysis::{Corpus, Rules, Work, searcher::stamp};
 use crate::engine::Engine;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Second engine")]
 pub(super) struct SecondArgs {
     /// Also record this UCI engine's move at each turn; it does not change the values or the overall z
@@ -26,6 +26,11 @@ impl SecondArgs {
     pub fn engine(&self) -> anyhow::Result<Option<Engine>> {
         let engine = self.second_engine.as_ref().map(Engine::at).transpose()?;
         Ok(engine.map(|engine| self.second_arg.iter().fold(engine, Engine::argument)))
+    }
+
+    /// Changes with whatever changes its moves, without running it.
+    pub fn signature(&self) -> anyhow::Result<String> {
+        Ok(format!("{:?} {}", self.engine()?.as_ref().map(stamp).transpose()?, self.second_depth))
     }
 
     /// Adds the second engine's moves, if there is one, and returns its name.

@@ -69,11 +69,13 @@ impl<'a> Array<'a> {
         cores: usize,
         sbatch: &'a [String],
     ) -> anyhow::Result<Array<'a>> {
-        let mut folder = std::path::absolute(output)?.into_os_string();
-        let label =
-            blake3::hash(format!("{} {work} {shards}", folder.display()).as_bytes()).to_hex()[..8].to_owned();
-        folder.push(format!(".shards-{label}"));
-        Ok(Array { folder: folder.into(), name: format!("touchstone-{label}"), shards, cores, sbatch })
+        let output = std::path::absolute(output)?;
+        let name = format!(
+            "touchstone-{}",
+            &blake3::hash(format!("{} {work} {shards}", output.display()).as_bytes()).to_hex()[..8]
+        );
+        // Hidden, so that the shards are no input to each other when the output is in an input's folder.
+        Ok(Array { folder: output.with_file_name(format!(".{name}")), name, shards, cores, sbatch })
     }
 
     pub fn outputs(&self) -> Vec<PathBuf> {
@@ -107,8 +109,9 @@ impl<'a> Array<'a> {
         file::write_text(&script, &self.script()?)?;
         let mut sbatch = Command::new("sbatch");
         sbatch.arg(format!("--cpus-per-task={}", self.cores)).args(self.sbatch);
-        sbatch.args(["--parsable", "--output=%a.log", "--open-mode=append", "--job-name", &self.name]);
-        sbatch.arg(format!("--array={}", spans(shards).join(","))).arg("--chdir").arg(&self.folder);
+        sbatch.args(["--parsable", "--open-mode=append", "--job-name", &self.name]);
+        sbatch.arg(format!("--array={}", spans(shards).join(",")));
+        sbatch.arg(format!("--output={}/%a.log", self.folder.to_string_lossy().replace('%', "%%")));
         let job = run(sbatch.arg(script))?;
         console::say(
             "note",

@@ -81,18 +81,20 @@ impl Engine {
 }
 
 fn stockfishes() -> impl Iterator<Item = Engine> {
-    let named_like_a_download = |folder: PathBuf| {
-        let files = folder.read_dir().into_iter().flatten().flatten();
-        let mut found: Vec<PathBuf> = files
-            .filter(|file| file.file_name().to_string_lossy().to_lowercase().starts_with("stockfish"))
-            .map(|file| file.path())
-            .collect();
+    // The latest version first, as far as names say.
+    let files = |folder: PathBuf| {
+        let mut found: Vec<PathBuf> =
+            folder.read_dir().into_iter().flatten().flatten().map(|file| file.path()).collect();
         found.sort();
         found.into_iter().rev()
     };
-    let installed = install::folder().into_iter().flat_map(named_like_a_download);
-    let paths =
-        installed.chain(["stockfish".into()]).chain(folders().into_iter().flat_map(named_like_a_download));
+    let is_named_like_a_download = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("stockfish"))
+    };
+    let installed = install::folder().into_iter().flat_map(files);
+    let paths = installed
+        .chain(["stockfish".into()])
+        .chain(folders().into_iter().flat_map(files).filter(is_named_like_a_download));
     paths.filter_map(|path| Engine::at(path).ok())
 }
 

@@ -1,10 +1,10 @@
 //! UCI engines: one process, a pool of them, and the plans that say how a position is analysed.
 //!
-//! ```no_run
+//! ```
 //! use touchstone::engine::Engine;
 //!
 //! let engine = Engine::find()?;
-//! println!("{}", engine.path().display());
+//! assert!(engine.path().is_file());
 //! # Ok::<(), touchstone::engine::EngineError>(())
 //! ```
 

@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 
 use super::{Color, Game, name, pace, players};
 
-/// If a name fits nobody, the games of so many near it are kept, for the message that lists them.
-const NEAREST: usize = 50;
+/// The games of so many names near a query are kept too, for the message if it proves to fit nobody.
+const NEAREST: usize = 12;
 
 fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
@@ -27,7 +27,7 @@ fn entrant(game: &Game, color: Color) -> u64 {
 pub(crate) struct Census {
     /// Each pair of a name and an id, by its hash.
     entrants: IndexMap<u64, (String, Option<u64>), FixedState>,
-    /// The session and the entrants of each game whose pace may rest on its schedule.
+    /// The session and the entrants of each game whose day is known.
     schedule: Vec<(u64, [u32; 2])>,
 }
 
@@ -39,21 +39,17 @@ impl Census {
             entry.or_insert_with(|| (game.name(color).to_owned(), game.fide_id(color)));
             index
         });
-        if game.tag("TimeControl").is_none() {
-            self.schedule.extend(pace::session(game).map(|session| (hash(session), entrants)));
-        }
+        self.schedule.extend(pace::session(game).map(|session| (hash(session), entrants)));
     }
 
     /// For each entrant, whether `query` may mean them.
     fn meant_by(&self, query: &str) -> Vec<bool> {
         let entrants = || self.entrants.values();
         let mut meant: Vec<bool> = entrants().map(|(name, id)| players::may_mean(query, name, *id)).collect();
-        if !meant.contains(&true) {
-            let mut nearest: Vec<_> =
-                entrants().map(|(name, _)| players::likeness(query, name)).zip(0..).collect();
-            nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
-            nearest.iter().take(NEAREST).for_each(|&(_, index)| meant[index] = true);
-        }
+        let mut nearest: Vec<_> =
+            entrants().map(|(name, _)| players::likeness(query, name)).zip(0..).collect();
+        nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
+        nearest.iter().take(NEAREST).for_each(|&(_, index)| meant[index] = true);
         meant
     }
 

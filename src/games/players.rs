@@ -196,6 +196,16 @@ impl Players {
         ))
     }
 
+    /// The games of everyone whom `query` could mean among fewer games. The error lists the nearest names.
+    pub(crate) fn games_of_any(&self, query: &str) -> Result<BTreeSet<usize>, PlayerError> {
+        let meant = self
+            .0
+            .iter()
+            .filter(|player| player.is_called(|spelling| may_mean(query, spelling, player.fide_id)));
+        let games: BTreeSet<usize> = meant.flat_map(|player| &player.seats).map(|(game, _)| *game).collect();
+        if games.is_empty() { self.find(query).map(|_| games) } else { Ok(games) }
+    }
+
     /// Where one person may have been taken for two: all that concern `player` or, without one,
     /// all within an event.
     pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {

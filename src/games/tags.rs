@@ -4,6 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const MAX_TAGS: usize = 256;
+/// A stored game can have gained a result, and a roster's corrections.
+const MAX_STORED_TAGS: usize = 2 * MAX_TAGS;
 const MAX_TAG_BYTES: usize = 16 << 10;
 
 /// Names and values, in the order in which they were given.
@@ -59,8 +61,12 @@ impl Tags {
 
     /// Adds a tag from a file. The error says what is wrong with the game.
     pub fn add(&mut self, name: &str, value: &str) -> Result<(), String> {
-        if self.bounds.len() >= MAX_TAGS {
-            return Err(format!("it has more than the limit of {MAX_TAGS} tags"));
+        self.add_within(MAX_TAGS, name, value)
+    }
+
+    fn add_within(&mut self, most: usize, name: &str, value: &str) -> Result<(), String> {
+        if self.bounds.len() >= most {
+            return Err(format!("it has more than the limit of {most} tags"));
         } else if name.len() + value.len() > MAX_TAG_BYTES {
             return Err(format!(
                 "the tag {name:.30} is longer than the limit of {} KiB",
@@ -108,7 +114,7 @@ impl<'de> Deserialize<'de> for Tags {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Error> {
         let mut tags = Tags::default();
         for (name, value) in IndexMap::<String, String>::deserialize(deserializer)? {
-            tags.add(&name, &value).map_err(de::Error::custom)?;
+            tags.add_within(MAX_STORED_TAGS, &name, &value).map_err(de::Error::custom)?;
         }
         Ok(tags)
     }

@@ -95,15 +95,12 @@ fn a_read_only_cache_is_named_and_left_whole() {
 
 #[test]
 fn a_closed_pipe_is_no_crash() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
     let desk = Desk::new();
-    let run = |arguments: &[&str]| {
-        let output = desk.command(arguments).stdout(std::io::pipe().unwrap().1).output().unwrap();
-        (output.status.code(), String::from_utf8(output.stderr).unwrap())
-    };
-    assert_eq!(
-        run(&["games", SAMPLE]),
-        (Some(0), "note: the pipe was closed before the end of the output\n".to_owned())
-    );
+    let output = desk.command(&["games", SAMPLE]).stdout(writer).output().unwrap();
+    assert!(output.status.success());
+    assert_has(&String::from_utf8(output.stderr).unwrap(), "the pipe was closed");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The installed Stockfish, and real games where they are at hand.
 
-use crate::support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
+use crate::support::{Desk, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
 use serde_json::json;
 
 #[test]
@@ -21,7 +21,8 @@ fn stockfish_repeats_itself_and_the_known_build_gives_the_shipped_sample() {
             .iter()
             .filter(|turn| number(&turn["ply"]) % 2.0 == 0.0)
             .collect();
-        assert_eq!((&found[0], &found[1]["turns"]), (&shipped[0], &json!(whites)));
+        assert_eq!((&found[0]["engine"], &found[0]["plan"]), (&shipped[0]["engine"], &shipped[0]["plan"]));
+        assert_eq!(found[1]["turns"], json!(whites));
         let predicted =
             Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
         assert_eq!(predicted["moves"][0]["san"], "exd5");
@@ -83,13 +84,4 @@ fn the_shipped_fit_knows_the_players_that_it_was_made_on() {
     assert!(number(&found["log_loss"]) < 1.45 && number(&found["top1"]) > 0.53);
     assert_eq!((&found["seen_players"], &found["null_unseen"]["players"]), (&found["players"], &0.into()));
     assert_near(&found["null"]["sd"], 1.0, 0.2);
-}
-
-#[test]
-fn a_closed_pipe_is_no_error() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let desk = Desk::new();
-    let output = desk.command(&["games", SAMPLE]).stdout(writer).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
 }

@@ -5,7 +5,9 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, wait_until};
+use crate::support::{
+    Desk, FAKE_ENGINE, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, wait_until,
+};
 
 /// Five different games.
 fn event() -> Desk {
@@ -31,8 +33,12 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
         + &game("Meyer,K", "Y", &tags("Open A", 2, 2, id), MOVES)
         + &game("Meier, Kim", "Z", &tags("Open B", 3, 1, id), MOVES)
         + &game("P", "Q", &tags("Open", 4, 1, ""), "1. e4");
+    pgn.extend((1..=4).map(|round| {
+        game("Busy", &format!("S{round}"), &tags("Open B", 3, round, "[TimeControl \"900\"]"), "1. d4")
+    }));
+    // More names than are kept for being near the one asked for.
     pgn.extend(
-        (1..=4).map(|round| game("Busy", &format!("S{round}"), &tags("Open B", 3, round, ""), "1. d4")),
+        (1..=20).map(|round| game(&format!("Meierei{round}"), "?", &tags("Open", 4, round, ""), "1. c4")),
     );
     let desk = Desk::fake();
     desk.write("g.pgn", pgn);
@@ -47,8 +53,12 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
     };
     assert_has(&both(&["games", "--player", "kim meier"]), "\"games\": 3");
     assert_has(&both(&["games", "--player", "7", "--opponent", "X"]), "\"games\": 1");
-    assert_has(&both(&["games", "--player", "Meier", "--event", "Open"]), "no player");
-    assert_has(&both(&["games", "--player", "Maier"]), "Meyer,K");
+    assert_has(
+        &both(&["games", "--player", "Meier", "--event", "Open"]),
+        "the events of Meier in the input are: Open A; Open B",
+    );
+    assert_has(&both(&["games", "--player", "Meier", "--date", "2013-01-04"]), "no game of Meier");
+    assert_has(&both(&["games", "--player", "Meyr,K"]), "Meyer,K");
     assert_has(
         &both(&["analyze", "-o", "a.jsonl", "--player", "7", "--only", "time-control=blitz"]),
         "leave no game",
@@ -64,15 +74,26 @@ fn merged_shards_equal_the_whole_and_a_missing_one_is_named() {
     for shard in 1..=6 {
         desk.json(&["analyze", "g.pgn", "-o", &format!("{shard}.jsonl"), "--shard", &format!("{shard}/6")]);
     }
+    desk.json(&["analyze", "g.pgn", "-o", "sample.jsonl", "--every", "3"]);
+    let whole = desk.json_lines("whole.jsonl");
+    assert_eq!(desk.json_lines("sample.jsonl")[1..], [whole[1].clone(), whole[4].clone()]);
     let merge = |shards: &[&str], code| desk.stderr(&[&["merge", "-o", "m.jsonl"], shards].concat(), code);
     assert_has(&merge(&["1.jsonl", "3.jsonl"], 1), "shards 2, 4-6 are missing");
     assert_has(&desk.stderr(&["fit", "1.jsonl", "2.jsonl"], 0), "shards 3-6 are missing");
+    assert_has(&desk.stderr(&["analyze", "1.jsonl", "2.jsonl", "-o", "m.jsonl"], 1), "would look whole");
+    assert_has(
+        &desk.stderr(&["analyze", ".", "-o", "m.jsonl", "--shard", "1/2"], 2),
+        "outside the input's folder",
+    );
+    desk.write("roster.csv", "name,rating\nB,2000\n");
     let rest = ["6.jsonl", "4.jsonl", "2.jsonl", "5.jsonl", "3.jsonl"];
     let with = |first: &'static str| [&rest[..], &[first]].concat();
     for (flags, cause) in [
         (&["--plan", "fast"][..], "cannot be mixed"),
         (&["--engine-option", "Hash=8"], "cannot be mixed"),
         (&["--colour", "white"], "of other games"),
+        (&["--roster", "roster.csv"], "of other games"),
+        (&["--second-engine", FAKE_ENGINE.to_str().unwrap()], "with other flags"),
     ] {
         desk.json(&[&["analyze", "g.pgn", "-o", "odd.jsonl", "--shard", "1/6"], flags].concat());
         assert_has(&merge(&with("odd.jsonl"), 1), cause);
@@ -98,18 +119,10 @@ fn slurm_resubmits_a_killed_shard_and_gives_the_result_of_one_machine() {
     let whole = event();
     whole.json(&["analyze", "g.pgn", "-o", "a.jsonl"]);
     let desk = event().with("FAKE_FAULT", "hang 15 once");
-    let name = "it's $(a) `b` c";
+    let name = "100%a/it's $(a) `b` c";
     desk.write(&format!("{name}.pgn"), desk.read("g.pgn"));
-    let arguments = [
-        "analyze",
-        &format!("{name}.pgn"),
-        "-o",
-        &format!("{name}.jsonl"),
-        "--slurm",
-        "3",
-        "--engine-timeout",
-        "600",
-    ];
+    let arguments =
+        ["analyze", "100%a", "-o", &format!("{name}.jsonl"), "--slurm", "3", "--engine-timeout", "600"];
     let mut first = desk.command(&arguments).stderr(Stdio::null()).spawn().unwrap();
     wait_until("an engine hangs midway", || desk.path("faulted").exists());
     // The command that waits is lost too, and the next one takes over.
@@ -136,12 +149,12 @@ fn slurm_resubmits_a_killed_shard_and_gives_the_result_of_one_machine() {
     assert!(second.wait().unwrap().success());
     assert_eq!(desk.read(&format!("{name}.jsonl")), whole.read("a.jsonl"));
     assert!(!desk.path("cache").exists());
-    assert!(std::fs::read_dir(desk.path(".")).unwrap().all(|entry| !entry.unwrap().path().is_dir()));
+    assert_eq!(std::fs::read_dir(desk.path("100%a")).unwrap().count(), 2);
 
     let failure =
-        desk.stderr(&["analyze", "g.pgn", "-o", "b.jsonl", "--slurm", "1", "--engine", "absent"], 1);
+        desk.stderr(&["analyze", "g.pgn", "-o", "b.jsonl", "--slurm", "1", "--engine", "/bin/false"], 1);
     assert_has(&failure, "in 3 tries");
-    assert_has(&failure, "no program at absent");
+    assert_has(&failure, "does not answer as a UCI engine");
 }
 
 #[test]
@@ -204,7 +217,7 @@ fn plans_are_compared_on_the_same_turns() {
         "--folds",
         "2",
     ]);
-    let alone = desk.json(&["validate", "a.jsonl", "--model", "basic", "--folds", "2"]);
+    let alone = desk.json(&["validate", "a.jsonl", "--model", "basic", "--folds", "4"]);
     assert_eq!((&found["turns"], &found["plans"][0]["log_loss"]), (&alone["turns"], &alone["log_loss"]));
     assert_eq!(found["plans"][1]["log_loss_change"], 0.0);
     let [first, fast] = [0, 2].map(|index| &found["plans"][index]);

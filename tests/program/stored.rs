@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, FAKE_ENGINE, assert_near, number};
+use crate::support::{Desk, FAKE_ENGINE, SAMPLE, assert_has, assert_near};
 
 fn version_1() -> Desk {
     let desk = Desk::new();
@@ -32,7 +32,8 @@ fn fits_and_models() {
             desk.json(&["assess", "analysis.jsonl", "--player", "A", "--rating", "2100", "--fit", fit]);
         assert_near(&found["tests"]["move_match"]["expected"], expected, 1e-4);
     }
-    assert!(number(&desk.json(&["fit", "analysis.jsonl", "--model", "model.toml"])["log_loss"]) > 0.0);
+    let mixed = desk.json(&["fit", SAMPLE, "--round", "1-3", "--model", "model.toml"]);
+    assert_has(&mixed["model"].to_string(), "\"depths\":[1,4,8,10]");
 }
 
 /// The cache knows an engine by its file, so a script that never changes stands before the fake one.

@@ -1,5 +1,7 @@
 //! `touchstone compare plans`
 
+use std::collections::HashSet;
+
 use anyhow::ensure;
 
 use crate::analysis::{Rules, Side};
@@ -9,7 +11,8 @@ use crate::cli::background_args::BackgroundArgs;
 use crate::cli::console::{Console, Progress, WrongCall};
 use crate::cli::{engine_args::EngineArgs, input_args::InputArgs, model_args::ModelArgs};
 use crate::engine::Plan;
-use crate::fit::{Method, Recipe, shipped};
+use crate::fit::{Method, Recipe, rated, shipped};
+use crate::games::Game;
 use crate::report;
 
 /// Measure what analysis plans change in prediction and detection, on the same turns of rated players
@@ -45,6 +48,12 @@ impl Args {
             WrongCall("give two or more plans, as in --plans screen,fast".to_owned())
         );
         let ((_, model), corpus) = (self.model.resolve(shipped::DEFAULT_MODEL)?, self.input.load()?);
+        let events: HashSet<&str> = corpus.games().map(Game::event).collect();
+        ensure!(
+            events.len() >= self.folds.into(),
+            "{0} folds by event need games from at least {0} events",
+            self.folds
+        );
         let (rules, mut judges, mut sides) = (Rules::default(), Vec::new(), Vec::new());
         for plan in &self.plans {
             let mut own = corpus.clone();
@@ -52,14 +61,7 @@ impl Args {
             let max_advantage = if sides.is_empty() { rules.max_advantage } else { u16::MAX };
             sides.push(own.sides(&Rules { max_advantage, ..rules }));
         }
-        if let Some(other) = judges.iter().find(|judge| !judge.engine.matches(&judges[0].engine)) {
-            anyhow::bail!(
-                "the plans were run by {:#} and by {:#}; name the input's engine with --engine",
-                judges[0].engine,
-                other.engine
-            );
-        }
-        let counted = crate::fit::rated(&sides[0]).concat().iter().map(|side| side.turns.len()).sum();
+        let counted = rated(&sides[0]).concat().iter().map(|side| side.turns.len()).sum();
         plans::pair(&mut sides);
         let mut validations = Vec::new();
         for (judge, sides) in judges.iter().zip(&sides) {
