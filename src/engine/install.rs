@@ -68,7 +68,10 @@ pub(crate) fn address(engine: &Identity) -> Result<String, InstallError> {
 
 fn download(address: &str, into: &mut File) -> Result<(), ureq::Error> {
     // This fails only if a provider is installed already.
-    #[expect(deprecated, reason = "the post-quantum provider takes minutes to build, and the download is public")]
+    #[expect(
+        deprecated,
+        reason = "the post-quantum provider takes minutes to build, and the download is public"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let agent = ureq::Agent::config_builder()
         .timeout_connect(Some(Duration::from_secs(30)))

@@ -16,8 +16,16 @@ macro_rules! embedded {
 const MODELS: &[(&str, &str)] =
     embedded!("models", ".toml", "traits", "basic", "full", "ridge", "one-parameter");
 /// Named ENGINE-PLAN, with -MODEL unless that is the default.
-const FITS: &[(&str, &str)] =
-    embedded!("fits", ".json", "sf15.1-screen", "sf15.1-full", "sf15.1-screen-basic", "sf15.1-screen-full");
+const FITS: &[(&str, &str)] = embedded!(
+    "fits",
+    ".json",
+    "sf15.1-screen",
+    "sf15.1-full",
+    "sf15.1-fast",
+    "sf17.1-screen",
+    "sf15.1-screen-basic",
+    "sf15.1-screen-full"
+);
 
 /// The model of `assess`, `calibrate` and `validate` unless another is named.
 pub(crate) const DEFAULT_MODEL: &str = "traits";
