@@ -10,7 +10,8 @@ player="Simulated 2200"
 
 "$touchstone" assess games/sample.pgn --player "$player"
 if "$touchstone" assess games/sample.pgn --player "$player" --json | grep -q '"no-fit"'; then
-    printf '\n%s\n\n' "No fit is shipped for your Stockfish. Here are the same games as Stockfish 15.1 analysed them:"
+    printf '\n%s\n\n' "No fit is shipped for your Stockfish; \`$touchstone engine install\` fetches one that has.
+Here are the same games as Stockfish 15.1 analysed them:"
     "$touchstone" assess games/sample.jsonl.zst --player "$player"
 fi
 printf '\n%s\n' "For your own games: $touchstone assess GAMES.pgn --player NAME"

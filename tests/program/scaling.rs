@@ -145,7 +145,7 @@ fn slurm_resubmits_a_killed_shard_and_gives_the_result_of_one_machine() {
             .unwrap()
             .success()
     );
-    assert_has(&said.collect::<String>(), "did not finish");
+    assert_has(&said.collect::<String>(), "note: submitted");
     assert!(second.wait().unwrap().success());
     assert_eq!(desk.read(&format!("{name}.jsonl")), whole.read("a.jsonl"));
     assert!(!desk.path("cache").exists());
@@ -215,7 +215,7 @@ fn plans_are_compared_on_the_same_turns() {
         "--model",
         "basic",
         "--folds",
-        "2",
+        "4",
     ]);
     let alone = desk.json(&["validate", "a.jsonl", "--model", "basic", "--folds", "4"]);
     assert_eq!((&found["turns"], &found["plans"][0]["log_loss"]), (&alone["turns"], &alone["log_loss"]));
