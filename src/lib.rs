@@ -14,7 +14,7 @@
 //! let mut corpus = Corpus::read(&["games/sample.pgn"])?;
 //! let mut selection = Selection::default();
 //! selection.player = Some("Simulated 2200".to_owned());
-//! selection.rounds = Some("1".parse()?);
+//! selection.rounds = Some("2".parse()?);
 //! corpus.select(&selection)?;
 //!
 //! // Two engine processes. A folder in place of `None` keeps their work for later runs.
