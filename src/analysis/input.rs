@@ -41,10 +41,9 @@ pub(super) fn each(
     failure.map_or(Ok(()), Err)
 }
 
-/// A first pass over the tags alone. `None` if an input is a pipe, which can be read only once.
+/// A first pass over the tags alone. `None` if an input is a pipe.
 pub(super) fn census(inputs: &[impl AsRef<Path>], roster: &Roster) -> Result<Option<Census>, AnalysisError> {
-    let is_stored = |path: &Path| path != Path::new("-") && (path.is_file() || path.is_dir());
-    if !inputs.iter().all(|input| is_stored(input.as_ref())) {
+    if inputs.iter().any(|input| source::is_pipe(input.as_ref())) {
         return Ok(None);
     }
     let mut census = Census::default();

@@ -50,7 +50,11 @@ impl Corpus {
     /// Applies the event, date and round. Its warning and its error are about the named players' games alone.
     fn filter(&mut self, selection: &Selection) -> Result<Option<String>, AnalysisError> {
         let games: Vec<&Game> = self.games().collect();
-        let (admitted, mut concerned) = (selection.admits(&games), BTreeSet::from_iter(0..games.len()));
+        let admitted = selection.admits(&games);
+        if admitted.iter().all(|&admitted| admitted == Some(true)) {
+            return Ok(None);
+        }
+        let mut concerned = BTreeSet::from_iter(0..games.len());
         for name in selection.player.iter().chain(&selection.opponent) {
             concerned = &concerned & &self.players().games_of_any(name)?;
         }

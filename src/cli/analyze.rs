@@ -7,8 +7,9 @@ use anyhow::ensure;
 use super::facet_args::FacetArgs;
 use super::second_args::SecondArgs;
 use super::slurm::{Array, Task};
-use super::{Console, WrongCall, console, engine_args::EngineArgs, input_args::InputArgs, merge};
+use super::{Console, WrongCall, analysis_file, console, engine_args::EngineArgs, input_args::InputArgs};
 use crate::analysis::{Corpus, Rules, Work, shard::MOST_SHARDS};
+use crate::games::source;
 use crate::report::text::count;
 
 /// Value every move with an engine, and write an analysis file
@@ -61,7 +62,7 @@ fn shard(text: &str) -> Result<(usize, usize), String> {
 
 impl Args {
     pub fn run(mut self, console: Console) -> anyhow::Result<()> {
-        merge::refuse_pgn(&self.output)?;
+        analysis_file::refuse_pgn(&self.output)?;
         ensure!(
             !self.facets.names_turns(),
             WrongCall(
@@ -97,7 +98,7 @@ impl Args {
         corpus.close_shard(work.failures.len(), second.as_deref());
         // A task's file says that it is done, and its cache keeps the rest.
         if work.failures.is_empty() || self.slurm.is_none() {
-            merge::save(&corpus, &self.output, &work, second.as_deref(), console)?;
+            analysis_file::save(&corpus, &self.output, &work, second.as_deref(), console)?;
         }
         ensure!(
             work.failures.is_empty(),
@@ -130,10 +131,7 @@ impl Args {
 
     fn submit(&self, shards: usize, console: Console) -> anyhow::Result<()> {
         ensure!(
-            self.input
-                .files()
-                .all(|input| input.as_os_str() != "-"
-                    && (input.is_file() || input.is_dir() || !input.exists())),
+            !self.input.files().any(source::is_pipe),
             WrongCall("every shard reads the input, so --slurm takes files and not a pipe".to_owned())
         );
         self.input.protect(&self.output)?;
@@ -142,7 +140,13 @@ impl Args {
             format!("{games} {} {} {}", self.again, self.engine.signature()?, self.second.signature()?);
         let array = Array::new(&self.output, &work, shards, self.engine.run.cores_asked(), &self.sbatch)?;
         array.complete()?;
-        merge::save(&Corpus::merge(&array.outputs())?, &self.output, &Work::default(), None, console)?;
+        analysis_file::save(
+            &Corpus::merge(&array.outputs())?,
+            &self.output,
+            &Work::default(),
+            None,
+            console,
+        )?;
         array.clean_up();
         Ok(())
     }

@@ -67,16 +67,16 @@ impl Args {
         self.second.engine()?;
         let mut corpus = self.input.load()?;
         let (judge, mut work) = self.engine.complete(&mut corpus)?;
-        let rules;
-        let basis = match &candidates {
+        let (rules, fit, stated);
+        let basis = match candidates {
             Candidates::Stated(predictor) => {
-                rules = self.rules.resolve(None);
-                Basis::Stated(predictor)
+                (rules, stated) = (self.rules.resolve(None), predictor);
+                Basis::Stated(&stated)
             }
             Candidates::Fits(fits) => {
-                let fit = fit_args::best_for(fits, &judge);
-                rules = self.rules.resolve(Some(fit));
-                Basis::Fit(fit, &rules)
+                fit = fits.best_for(&judge);
+                rules = self.rules.resolve(Some(&fit));
+                Basis::Fit(&fit, &rules)
             }
         };
         let premises = Premises {

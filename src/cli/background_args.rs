@@ -22,16 +22,27 @@ impl BackgroundArgs {
         self.background.iter().map(PathBuf::as_path)
     }
 
-    pub fn sides(&self, model: &Model, judge: &Judge, rules: &Rules) -> anyhow::Result<Vec<Side>> {
+    pub fn load(&self, model: &Model) -> anyhow::Result<Background> {
         if self.background.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Background(None));
         }
         ensure!(
             matches!(model, Model::Traits(_)),
             WrongCall("--background is for the trait model only".to_owned())
         );
-        let mut corpus = Corpus::read(&self.background)?;
+        let corpus = Corpus::read(&self.background)?;
         warn_of_notices(&corpus);
+        Ok(Background(Some(corpus)))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Background(Option<Corpus>);
+
+impl Background {
+    /// With the passes that `judge` has, and no long line.
+    pub fn sides(self, judge: &Judge, rules: &Rules) -> anyhow::Result<Vec<Side>> {
+        let Some(mut corpus) = self.0 else { return Ok(Vec::new()) };
         let base = judge.plan.base();
         corpus.convert(&base);
         ensure!(

@@ -53,7 +53,7 @@ impl Args {
         let ((name, model), method) = (self.model.resolve(shipped::DEFAULT_MODEL)?, self.method.into());
         self.input.protect(&self.output)?;
         protect(self.background.files(), &self.output)?;
-        let mut corpus = self.input.load()?;
+        let (mut corpus, background) = (self.input.load()?, self.background.load(&model)?);
         let (mut judge, _) = self.engine.complete(&mut corpus)?;
         if self.confirm_engine {
             let mut analyzer = self.engine.analyzer(Some(&judge))?;
@@ -70,7 +70,7 @@ impl Args {
         let sides = corpus.sides(&rules);
         console::warn_of_unusable(&sides);
         let progress = Progress::new("folds");
-        let background = self.background.sides(&model, &judge, &rules)?;
+        let background = background.sides(&judge, &rules)?;
         let background = &background.iter().collect::<Vec<_>>();
         let recipe = Recipe { model: &model, method, judge: &judge, rules: &rules, background };
         let in_folds = |count: u16| {

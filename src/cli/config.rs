@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::engine::Engine;
 use crate::games::source;
 
+pub(super) const ENGINE_VARIABLE: &str = "TOUCHSTONE_ENGINE";
 const VERSION: i64 = 1;
 const MOST_BYTES: u64 = 1 << 20;
 

@@ -8,7 +8,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::config::Config;
+use super::config::{Config, ENGINE_VARIABLE};
 use super::{Console, console, fit_args};
 use crate::engine::{Engine, EngineError, install};
 use crate::fit::{Fit, shipped};
@@ -44,7 +44,7 @@ enum Command {
 }
 
 fn default_engine() -> anyhow::Result<Engine> {
-    Config::engine(std::env::var_os("TOUCHSTONE_ENGINE").map(PathBuf::from).as_deref())
+    Config::engine(std::env::var_os(ENGINE_VARIABLE).map(PathBuf::from).as_deref())
 }
 
 fn list(named: &[PathBuf], console: Console) -> anyhow::Result<()> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 
-use super::config::Config;
+use super::config::{Config, ENGINE_VARIABLE};
 use super::console::{self, Progress};
 use super::run_args::RunArgs;
 use crate::analysis::{Analyzer, Corpus, Judge, Work, searcher::stamp};
@@ -14,7 +14,7 @@ use crate::engine::{Engine, Plan};
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArgs {
     /// A UCI engine [default: as `touchstone engine` shows]
-    #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
+    #[arg(long, value_name = "PATH", env = ENGINE_VARIABLE)]
     engine: Option<PathBuf>,
     /// How positions are searched: fast, screen, full, or full-N for depth N [default: the input's plan, or screen]
     #[arg(long, value_name = "NAME")]
@@ -58,40 +58,51 @@ impl EngineArgs {
 
     /// Completes the corpus under `plan`, afresh and by the same engine if its values are of no use to that.
     pub fn complete_under(&self, plan: &Plan, corpus: &mut Corpus) -> anyhow::Result<Judge> {
+        let own = EngineArgs { plan: Some(plan.clone()), ..self.clone() };
         corpus.convert(plan);
         if let Some(stored) = corpus.judge()?.filter(|judge| judge.plan != *plan) {
-            let own = self.analyzer(None)?.judge().engine.clone();
+            let engine = own.analyzer(None)?.judge().engine.clone();
             ensure!(
-                own.matches(&stored.engine),
-                "the input was analysed by {:#}, and the engine is {own:#}; name the first with --engine",
+                engine.matches(&stored.engine),
+                "the input was analysed by {:#}, and the engine is {engine:#}; name the first with --engine",
                 stored.engine
             );
             corpus.reopen(true);
         }
-        match corpus.judge()? {
-            Some(judge) if !corpus.needs_engine() => Ok(judge.clone()),
-            _ => Ok(EngineArgs { plan: Some(plan.clone()), ..self.clone() }.complete(corpus)?.0),
-        }
+        own.fill(corpus)?;
+        own.judge_of(corpus)
     }
 
     /// Analyses what the corpus lacks, if anything, and says who valued its moves.
     pub fn complete(&self, corpus: &mut Corpus) -> anyhow::Result<(Judge, Work)> {
-        let mut work = Work::default();
         self.plan.iter().for_each(|plan| corpus.convert(plan));
-        if corpus.judge()?.is_none() || corpus.needs_engine() {
-            let mut analyzer = self.analyzer(corpus.judge()?)?;
-            let progress = Progress::of_searches(match analyzer.judge().plan.long {
-                Some(_) => "positions in this stage of two",
-                None => "positions",
-            });
-            work = analyzer.complete(corpus, &|done, total| progress.set(done, total))?;
-        } else if self.engine.is_some() {
+        let work = self.fill(corpus)?;
+        if work.is_none() && self.engine.is_some() {
             console::say(
                 "note",
                 "the input is analysed already, and its values are used; `touchstone analyze --again` analyses afresh",
             );
         }
+        Ok((self.judge_of(corpus)?, work.unwrap_or_default()))
+    }
+
+    /// `None` if nothing was lacking.
+    fn fill(&self, corpus: &mut Corpus) -> anyhow::Result<Option<Work>> {
+        if corpus.judge()?.is_some() && !corpus.needs_engine() {
+            return Ok(None);
+        }
+        let mut analyzer = self.analyzer(corpus.judge()?)?;
+        let progress = Progress::of_searches(match analyzer.judge().plan.long {
+            Some(_) => "positions in this stage of two",
+            None => "positions",
+        });
+        let work = analyzer.complete(corpus, &|done, total| progress.set(done, total))?;
+        drop(progress);
         console::warn_of_failures(&work.failures);
+        Ok(Some(work))
+    }
+
+    fn judge_of(&self, corpus: &Corpus) -> anyhow::Result<Judge> {
         let judge = corpus.judge()?.context("the games are not analysed")?;
         if let Some(plan) = self.plan.as_ref().filter(|plan| **plan != judge.plan) {
             bail!(
@@ -99,6 +110,6 @@ impl EngineArgs {
                 plan.name()
             );
         }
-        Ok((judge.clone(), work))
+        Ok(judge.clone())
     }
 }

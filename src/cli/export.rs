@@ -38,10 +38,11 @@ impl Args {
         self.input.protect(&self.output)?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
-        let basis = candidates
+        let matching = candidates
             .matching(&judge)
             .inspect_err(|error| console::warn(&format!("probabilities are left empty: {error}")))
             .ok();
+        let basis = matching.as_ref().map(|(predictor, fit)| (predictor, fit.as_ref()));
         let sides = corpus.sides(&self.rules.resolve(basis.and_then(|(_, fit)| fit)));
         let export = Export { sides: &sides, basis, rating: self.rating };
         let turns = || sides.iter().flat_map(|side| side.turns().iter().map(move |turn| (side, turn)));

@@ -18,12 +18,38 @@ pub(super) fn named_fit(name: &str) -> anyhow::Result<Fit> {
     }
 }
 
-/// The fit named by `--fit` or, without one, the shipped fits of the default model.
-pub(super) fn named_or_shipped(name: Option<&str>) -> anyhow::Result<Vec<Fit>> {
-    name.map_or_else(
-        || Ok(shipped::fits_of(shipped::DEFAULT_MODEL).collect()),
-        |name| Ok(vec![named_fit(name)?]),
-    )
+/// The fits that a command may use. The shipped ones wait until the judge is known, since parsing
+/// them all would take longer than a repeated command.
+pub(super) enum Fits {
+    Named(Box<Fit>),
+    /// Those of this model, which has some.
+    Shipped(String),
+}
+
+impl Fits {
+    /// The fit named by `--fit` or, without one, the shipped fits of the default model.
+    pub fn named_or_shipped(name: Option<&str>) -> anyhow::Result<Fits> {
+        Ok(match name {
+            Some(name) => Fits::Named(Box::new(named_fit(name)?)),
+            None => Fits::Shipped(shipped::DEFAULT_MODEL.to_owned()),
+        })
+    }
+
+    /// The fit for this judge or, if there is none, the first.
+    pub fn best_for(self, judge: &Judge) -> Fit {
+        match self {
+            Fits::Named(fit) => *fit,
+            Fits::Shipped(model) => shipped::fit_for(&model, judge)
+                .or_else(|| shipped::fits_of(&model).next())
+                .expect("the model has shipped fits"),
+        }
+    }
+
+    /// The fit for this judge.
+    pub fn matching(self, judge: &Judge) -> anyhow::Result<Fit> {
+        let fit = self.best_for(judge);
+        require_match(&fit, judge).map(|()| fit)
+    }
 }
 
 /// Refuses a fit that was made for other values than the judge's.
@@ -44,12 +70,11 @@ pub(super) fn analyzer_with_fit(
     name: Option<&str>,
     ratings: &[u16],
 ) -> anyhow::Result<(Analyzer, Fit)> {
-    let (fits, mut analyzer) = (named_or_shipped(name)?, engine.analyzer(None)?);
+    let (fits, mut analyzer) = (Fits::named_or_shipped(name)?, engine.analyzer(None)?);
     analyzer.confirm()?;
-    let fit = best_for(&fits, analyzer.judge());
-    require_match(fit, analyzer.judge())?;
-    require_covered(fit, ratings)?;
-    Ok((analyzer, fit.clone()))
+    let fit = fits.matching(analyzer.judge())?;
+    require_covered(&fit, ratings)?;
+    Ok((analyzer, fit))
 }
 
 pub(super) fn require_covered(fit: &Fit, ratings: &[u16]) -> anyhow::Result<()> {
@@ -79,8 +104,7 @@ pub(super) struct BasisArgs {
 
 /// The fits, or the stated parameters, that the arguments allow.
 pub(super) enum Candidates {
-    /// Never empty.
-    Fits(Vec<Fit>),
+    Fits(Fits),
     Stated(Box<Predictor>),
 }
 
@@ -95,33 +119,23 @@ impl BasisArgs {
         let advice =
             "give --sigma and --c too, or make a fit with `touchstone calibrate` and pass it with --fit";
         ensure!(!self.model.has_parts(), WrongCall(format!("no fit is shipped for that model; {advice}")));
-        let model = self.model.model.as_deref().unwrap_or(shipped::DEFAULT_MODEL);
-        let fits = match &self.fit {
-            Some(name) => vec![named_fit(name)?],
-            None => shipped::fits_of(model).collect(),
+        let Some(model) = &self.model.model else {
+            return Ok(Candidates::Fits(Fits::named_or_shipped(self.fit.as_deref())?));
         };
         ensure!(
-            !fits.is_empty(),
+            shipped::has_fits(model),
             WrongCall(format!("no fit is shipped for the model \"{model}\"; {advice}"))
         );
-        Ok(Candidates::Fits(fits))
+        Ok(Candidates::Fits(Fits::Shipped(model.clone())))
     }
-}
-
-/// The fit for this judge or, if there is none, the first.
-pub(super) fn best_for<'a>(fits: &'a [Fit], judge: &Judge) -> &'a Fit {
-    fits.iter().find(|fit| fit.judge().matches(judge)).unwrap_or(&fits[0])
 }
 
 impl Candidates {
     /// The predictor for this judge, with its fit if it has one.
-    pub fn matching(&self, judge: &Judge) -> anyhow::Result<(&Predictor, Option<&Fit>)> {
+    pub fn matching(self, judge: &Judge) -> anyhow::Result<(Predictor, Option<Fit>)> {
         match self {
-            Candidates::Stated(predictor) => Ok((predictor, None)),
-            Candidates::Fits(fits) => {
-                let fit = best_for(fits, judge);
-                require_match(fit, judge).map(|()| (&fit.predictor, Some(fit)))
-            }
+            Candidates::Stated(predictor) => Ok((*predictor, None)),
+            Candidates::Fits(fits) => fits.matching(judge).map(|fit| (fit.predictor.clone(), Some(fit))),
         }
     }
 }

@@ -1,13 +1,9 @@
 //! `touchstone merge`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-use serde_json::json;
-
-use super::{Console, WrongCall, input_args};
+use super::{Console, analysis_file, input_args};
 use crate::analysis::{Corpus, Work};
-use crate::report::{file, text::count};
 
 /// Join the shards of an analysis, and check that none is missing
 #[derive(clap::Args)]
@@ -22,49 +18,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        refuse_pgn(&self.output)?;
+        analysis_file::refuse_pgn(&self.output)?;
         input_args::protect(self.inputs.iter().map(PathBuf::as_path), &self.output)?;
         let corpus = Corpus::merge(&self.inputs)?;
         input_args::warn_of_notices(&corpus);
-        save(&corpus, &self.output, &Work::default(), None, console)
+        analysis_file::save(&corpus, &self.output, &Work::default(), None, console)
     }
-}
-
-pub(super) fn refuse_pgn(output: &Path) -> anyhow::Result<()> {
-    let is_pgn = output.to_string_lossy().to_lowercase().split('.').rev().take(2).any(|part| part == "pgn");
-    ensure!(
-        !is_pgn,
-        WrongCall("an analysis file is not PGN; give --output a name that ends in .jsonl".to_owned())
-    );
-    Ok(())
-}
-
-/// Writes an analysis file, and says what is in it. `second` names a second engine.
-pub(super) fn save(
-    corpus: &Corpus,
-    output: &Path,
-    work: &Work,
-    second: Option<&str>,
-    console: Console,
-) -> anyhow::Result<()> {
-    file::write(output, |out| corpus.write(out))?;
-    let judge = corpus.judge()?.context("the games are not analysed")?;
-    let (games, turns) = (corpus.games().len(), corpus.analysed_turns());
-    let result = json!({
-        "games": games, "turns": turns, "searched": work.searched, "cached": work.cached,
-        "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
-    });
-    console.print(&result, || {
-        let effort = (work.searched + work.cached > 0).then(|| {
-            format!(" {} searched, {} from the cache.", count(work.searched, "position"), work.cached)
-        });
-        format!(
-            "Wrote {} with {} to {}.\nEngine: {judge}.{}{}\n",
-            count(games, "game"),
-            count(turns, "analysed turn"),
-            output.display(),
-            second.map(|name| format!(" Second engine: {name}.")).unwrap_or_default(),
-            effort.unwrap_or_default(),
-        )
-    })
 }

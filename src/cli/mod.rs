@@ -1,5 +1,6 @@
 //! The command line. Each command parses its arguments, calls the library and prints.
 
+mod analysis_file;
 mod analyze;
 mod assess;
 mod background_args;

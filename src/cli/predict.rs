@@ -53,7 +53,7 @@ impl Args {
         let mut analyzer = self.engine.analyzer(None)?;
         let situation = analyzer.situation(&game)?;
         let (predictor, fit) = candidates.matching(analyzer.judge())?;
-        let prediction = Prediction::new(predictor, fit, &situation, self.rating);
+        let prediction = Prediction::new(&predictor, fit.as_ref(), &situation, self.rating);
         prediction.warnings.iter().for_each(|warning| console::warn(warning));
         console.print(&prediction, || prediction.text())
     }

@@ -81,14 +81,13 @@ impl Args {
 
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let by: Vec<Facet> = self.by.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
-        let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
+        let fits = fit_args::Fits::named_or_shipped(self.fit.as_deref())?;
         self.outputs.check(&self.input)?;
         let folder = self.plots.as_deref().map(plot::Folder::create).transpose()?;
         let mut corpus = self.input.load()?;
         let left_out = self.facets.select(&mut corpus)?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
-        let fit = fit_args::best_for(&fits, &judge);
-        fit_args::require_match(fit, &judge)?;
+        let fit = &fits.matching(&judge)?;
         let rules = self.rules.resolve(Some(fit));
         let (mut sides, mut warnings, players) =
             (corpus.sides(&rules), corpus.caveats(None), fit.provenance.players);

@@ -10,6 +10,8 @@ use super::config::Config;
 use crate::analysis::searcher::Searcher;
 use crate::engine::Engine;
 
+const TASK_CORES: u16 = 1;
+
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct RunArgs {
@@ -43,12 +45,12 @@ impl RunArgs {
 
     /// The cores for a task on a cluster, whose machine has others that are not ours.
     pub fn cores_asked(&self) -> usize {
-        self.jobs.unwrap_or(1).into()
+        self.jobs.unwrap_or(TASK_CORES).into()
     }
 
     /// Keeps to the cores asked, and to a cache of its own.
     pub fn confine(&mut self, cache: PathBuf) {
-        (self.jobs, self.cache) = (self.jobs.or(Some(1)), Some(cache));
+        (self.jobs, self.cache) = (self.jobs.or(Some(TASK_CORES)), Some(cache));
     }
 
     /// An engine that must value `lines` moves at once.

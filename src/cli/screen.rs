@@ -1,14 +1,13 @@
 //! `touchstone screen`
 
 use super::console::{Console, Progress, WrongCall};
-use super::fit_args;
+use super::fit_args::{self, Fits};
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
 use crate::analysis::{Corpus, Judge, Rules};
 use crate::assess::follow_up::FollowUp;
 use crate::assess::screen::{Offset, Screen, Screening};
 use crate::engine::Plan;
-use crate::fit::Fit;
 use crate::report;
 
 /// Rank every player of an event, beside what chance alone gives in a field of that size
@@ -49,21 +48,21 @@ impl Args {
         screening: &Screening,
         count: usize,
         mut corpus: Corpus,
-        fits: &[Fit],
+        fits: Fits,
     ) -> anyhow::Result<FollowUp> {
         anyhow::ensure!(screening.field > 0, "no player has a z");
         anyhow::ensure!(
             !screening.calibrated_on_field,
             "a calibration on the field holds for its own plan only"
         );
-        let plan = if self.follow_up_fit.is_some() { fits[0].judge().plan.clone() } else { Plan::full() };
+        let plan = if let Fits::Named(fit) = &fits { fit.judge().plan.clone() } else { Plan::full() };
         anyhow::ensure!(
             plan != screening.judge.plan,
             "the field was screened under `{}` already",
             plan.name()
         );
         let wanted = Judge { plan, ..screening.judge.clone() };
-        let fit = fit_args::best_for(fits, &wanted);
+        let fit = &fits.best_for(&wanted);
         anyhow::ensure!(
             fit.judge().matches(&wanted),
             "no fit holds for {wanted}; `touchstone calibrate` makes one for --follow-up-fit"
@@ -79,15 +78,15 @@ impl Args {
             self.input.player.is_none(),
             WrongCall("`screen` takes every player; use `assess` for one".to_owned())
         );
-        let fits = fit_args::named_or_shipped(self.fit.as_deref())?;
+        let fits = Fits::named_or_shipped(self.fit.as_deref())?;
         let deeper = self
             .follow_up
-            .map(|count| fit_args::named_or_shipped(self.follow_up_fit.as_deref()).map(|fits| (count, fits)))
+            .map(|count| Fits::named_or_shipped(self.follow_up_fit.as_deref()).map(|fits| (count, fits)))
             .transpose()?;
         self.outputs.check(&self.input)?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
-        let fit = fit_args::best_for(&fits, &judge);
+        let fit = &fits.best_for(&judge);
         let rules = self.rules.resolve(Some(fit));
         let screen = Screen {
             fit,
@@ -106,7 +105,7 @@ impl Args {
         );
         if let Some((count, fits)) = deeper {
             // The screening has cost its time, and stands whatever becomes of this.
-            match self.follow_up(&screening, count.into(), corpus, &fits) {
+            match self.follow_up(&screening, count.into(), corpus, fits) {
                 Ok(found) => screening.follow_up = Some(found),
                 Err(error) => screening.notes.push(format!("There is no follow-up: {error:#}.")),
             }

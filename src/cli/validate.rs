@@ -48,9 +48,8 @@ impl Args {
         let folder = self.plots.as_deref().map(plot::Folder::create).transpose()?;
         let mut corpus = self.input.load()?;
         let (judge, _) = self.engine.complete(&mut corpus)?;
-        let fit: Option<Fit> = named.or_else(|| {
-            shipped::fits_of(&name).find(|fit| self.folds.is_none() && fit.judge().matches(&judge))
-        });
+        let fit: Option<Fit> =
+            named.or_else(|| self.folds.is_none().then(|| shipped::fit_for(&name, &judge))?);
         let rules = self.rules.resolve(fit.as_ref());
         let sides = corpus.sides(&rules);
         console::warn_of_unusable(&sides);
@@ -82,7 +81,7 @@ impl Args {
                     .or(fit.as_ref().map(|fit| fit.predictor.method()))
                     .unwrap_or_default();
                 let (progress, folds) = (Progress::new("folds"), self.folds.unwrap_or(DEFAULT_FOLDS).into());
-                let background = self.background.sides(&model, &judge, &rules)?;
+                let background = self.background.load(&model)?.sides(&judge, &rules)?;
                 let background = &background.iter().collect::<Vec<_>>();
                 let recipe = Recipe { model: &model, method, judge: &judge, rules: &rules, background };
                 Validation::in_folds(&recipe, &sides, folds, &|done, all| progress.set(done, all))?

@@ -16,7 +16,6 @@ use super::score::Score;
 use super::{EngineError, Question, uci::Uci};
 
 const FULL_DEPTH: u8 = 14;
-const FAST_DEEP_DEPTH: u8 = 7;
 const LONG_DEPTHS: RangeInclusive<u8> = 11..=40;
 
 /// How each position is searched.
@@ -34,6 +33,10 @@ pub struct Plan {
     pub(crate) deep_depth: u8,
     pub(crate) deep_lines: u8,
     pub(crate) skip_deep_above_cp: u16,
+    /// Equal moves of the deep pass keep their order in the wide one, and not the engine's. A deeper
+    /// pass does not record the engine's, so only then can this one be cut from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ties_as_wide: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) long: Option<Long>,
 }
@@ -80,6 +83,7 @@ impl Plan {
             deep_depth: 10,
             deep_lines: 5,
             skip_deep_above_cp: 600,
+            ties_as_wide: false,
             long: None,
         }
     }
@@ -91,8 +95,14 @@ impl Plan {
 
     /// [`Plan::screen`] with its best five taken only to depth 7, then one line to depth 10.
     pub fn fast() -> Plan {
-        let long = Long { from_depth: FAST_DEEP_DEPTH + 1, depth: 10, skip_above_cp: 300, skip_lead_cp: 50 };
-        Plan { name: "fast".to_owned(), deep_depth: FAST_DEEP_DEPTH, long: Some(long), ..Plan::screen() }
+        let long = Long { from_depth: 8, depth: 10, skip_above_cp: 300, skip_lead_cp: 30 };
+        Plan {
+            name: "fast".to_owned(),
+            deep_depth: 7,
+            ties_as_wide: true,
+            long: Some(long),
+            ..Plan::screen()
+        }
     }
 
     fn lengthened(name: &str, depth: u8) -> Plan {
@@ -115,7 +125,9 @@ impl Plan {
 
     /// Whether another plan's wide and deep passes can be had from this one's, without an engine.
     pub(crate) fn holds_passes_of(&self, other: &Plan) -> bool {
-        self.base() == other.base() || self.base() == Plan::screen() && other.base() == Plan::fast().base()
+        let searches = |plan: &Plan| (plan.wide_depth, plan.deep_lines, plan.skip_deep_above_cp);
+        self.base() == other.base()
+            || other.ties_as_wide && searches(self) == searches(other) && self.deep_depth > other.deep_depth
     }
 
     /// Makes this plan's values of those from a plan that holds its passes.
@@ -195,7 +207,7 @@ impl Question for Plan {
             let blocks = uci.search(query, self.deep_lines.into(), self.deep_depth)?;
             deep = Some(Pass::from_blocks(&blocks[self.wide_depth.into()..]));
         }
-        if self.deep_depth == FAST_DEEP_DEPTH {
+        if self.ties_as_wide {
             deep = deep.and_then(|deep| deep.cut(deep.depths(), &wide));
         }
         Ok(Values { wide, deep, long: None })

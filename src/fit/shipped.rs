@@ -48,11 +48,28 @@ pub(crate) fn fit_names() -> impl Iterator<Item = &'static str> {
     FITS.iter().map(|(name, _)| *name)
 }
 
-/// The shipped fits of a model.
+/// The names of a model's shipped fits, each with the name of its plan.
+fn names_of(model: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    fit_names().filter_map(move |name| {
+        let mut parts = name.splitn(3, '-').skip(1);
+        let plan = parts.next()?;
+        (parts.next().unwrap_or(DEFAULT_MODEL) == model).then_some((name, plan))
+    })
+}
+
+pub(crate) fn has_fits(model: &str) -> bool {
+    names_of(model).next().is_some()
+}
+
+/// The shipped fits of a model. Each is parsed only when it is reached.
 pub(crate) fn fits_of(model: &str) -> impl Iterator<Item = Fit> {
-    fit_names()
-        .filter(move |name| name.splitn(3, '-').nth(2).unwrap_or(DEFAULT_MODEL) == model)
-        .filter_map(Fit::shipped)
+    names_of(model).filter_map(|(name, _)| Fit::shipped(name))
+}
+
+/// The shipped fit of a model for an engine and plan.
+pub(crate) fn fit_for(model: &str, judge: &Judge) -> Option<Fit> {
+    let of_plan = names_of(model).filter(|(_, plan)| *plan == judge.plan.name());
+    of_plan.filter_map(|(name, _)| Fit::shipped(name)).find(|fit| fit.judge.matches(judge))
 }
 
 /// The assistant of the first shipped fit for this plan or, for `full-N`, for `full`.
@@ -73,7 +90,7 @@ impl Fit {
 
     /// The shipped fit of the default model for an engine and plan.
     pub fn shipped_for(judge: &Judge) -> Option<Fit> {
-        fits_of(DEFAULT_MODEL).find(|fit| fit.judge.matches(judge))
+        fit_for(DEFAULT_MODEL, judge)
     }
 }
 
@@ -97,6 +114,7 @@ mod tests {
         for (name, text) in FITS {
             let fit = Fit::shipped(name).unwrap();
             assert!(fit.name == *name && fit.validation.is_some() && fit.judge.engine.fingerprint.is_some());
+            assert!(name.split('-').nth(1) == Some(fit.judge.plan.name()));
             assert!(fit.to_json().lines().eq(text.lines()), "{name}");
         }
     }

@@ -51,6 +51,11 @@ pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Whether an input can be read only once.
+pub(crate) fn is_pipe(path: &Path) -> bool {
+    path == Path::new("-") || path.exists() && !path.is_file() && !path.is_dir()
+}
+
 /// The files in a folder and its subfolders, in name order, without hidden ones.
 fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();

@@ -40,7 +40,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         self.plots.check()?;
-        let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
+        let fits = fit_args::Fits::named_or_shipped(self.judge.fit.as_deref())?;
         let mut failures = Vec::new();
         let engines = self.engines.enter(1, &mut failures)?;
         require_result(!engines.is_empty(), &failures)?;
@@ -60,8 +60,7 @@ impl Args {
             "{judge_name} cannot judge itself, since it would match its own moves; rate another engine, or name another --judge"
         );
         let (judge, _) = judging.complete(&mut corpus)?;
-        let fit = fit_args::best_for(&fits, &judge);
-        fit_args::require_match(fit, &judge)?;
+        let fit = &fits.matching(&judge)?;
 
         let mut rungs = Vec::new();
         let failure = |position: &str, cause| Failure {

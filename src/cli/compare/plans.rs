@@ -54,6 +54,7 @@ impl Args {
             "{0} folds by event need games from at least {0} events",
             self.folds
         );
+        let background = self.background.load(&model)?;
         let (rules, mut judges, mut sides) = (Rules::default(), Vec::new(), Vec::new());
         for plan in &self.plans {
             let mut own = corpus.clone();
@@ -65,7 +66,7 @@ impl Args {
         plans::pair(&mut sides);
         let mut validations = Vec::new();
         for (judge, sides) in judges.iter().zip(&sides) {
-            let background = self.background.sides(&model, judge, &rules)?;
+            let background = background.clone().sides(judge, &rules)?;
             let background: &Vec<&Side> = &background.iter().collect();
             let recipe =
                 Recipe { model: &model, method: Method::default(), judge, rules: &rules, background };

@@ -90,7 +90,7 @@ impl Args {
 
     /// The player's turns, and the fit that holds for their analysis, if one does.
     fn own_turns(&self) -> anyhow::Result<(OwnTurns, Option<Fit>)> {
-        let fits = fit_args::named_or_shipped(self.judge.fit.as_deref())?;
+        let fits = fit_args::Fits::named_or_shipped(self.judge.fit.as_deref())?;
         let mut corpus = read_with_roster(&self.games, self.roster.as_deref())?;
         warn_of_notices(&corpus);
         let selection = Selection { player: self.player.clone(), ..Selection::default() };
@@ -101,7 +101,7 @@ impl Args {
             !turns.tests().is_empty(),
             "none of the player's positions is analysed, from move 12 to 50, and open to choice"
         );
-        Ok((turns, fits.into_iter().find(|fit| fit.judge().matches(&judge))))
+        Ok((turns, Some(fits.best_for(&judge)).filter(|fit| fit.judge().matches(&judge))))
     }
 
     fn run_engines(&self) -> anyhow::Result<Similarity> {
