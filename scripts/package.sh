@@ -11,9 +11,9 @@ name="$("$built" --version | tr ' ' -)-${1:-$(rustc --print host-tuple)}"
 folder="target/dist/$name"
 rm -rf "$folder"
 mkdir -p "$folder/completions"
-cp -R "$built" README.md LICENSE docs games "$folder"
+cp -R "$built" README.md LICENSE docs games models "$folder"
 "$built" man "$folder/man"
-for shell in bash zsh fish powershell; do
+for shell in bash zsh fish powershell elvish; do
     "$built" completions "$shell" >"$folder/completions/touchstone.$shell"
 done
 tar -czf "$folder.tar.gz" -C target/dist "$name"

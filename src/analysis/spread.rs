@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move, Position};
 
 use crate::engine::pass::{Line, Pass};
-use crate::engine::score::CLIP;
+use crate::engine::score::{CLIP, Score};
 use crate::engine::{Plan, Values};
 
 /// Move values in centipawns, clipped to ±1000, best first. The first move is *the engine's move*.
@@ -32,6 +32,8 @@ struct LongLine {
     former: usize,
     /// For each move, the share of the line's depths at which it was the choice.
     backing: Vec<f32>,
+    /// Its last value, if it was searched.
+    value: Option<i16>,
 }
 
 impl Spread {
@@ -113,7 +115,8 @@ impl Spread {
         self.table.extend(last);
         self.table.chunks_mut(self.moves).for_each(|row| row[..=first].rotate_right(1));
         backing[..=first].rotate_right(1);
-        self.long = Some(LongLine { former: first, backing });
+        let value = lines[first].and_then(Line::last).map(Score::clipped);
+        self.long = Some(LongLine { former: first, backing, value });
         first
     }
 
@@ -155,6 +158,11 @@ impl Spread {
     /// The share of the long line's depths at which a move was its choice; 0 if there was no such search.
     pub(crate) fn backing(&self, index: usize) -> f64 {
         self.long.as_ref().map_or(0.0, |long| long.backing[index].into())
+    }
+
+    /// The value of the engine's move in the long line itself, if there was such a search.
+    pub(crate) fn long_value(&self) -> Option<i16> {
+        self.long.as_ref()?.value
     }
 
     pub(crate) fn wide_depth(&self) -> usize {

@@ -102,11 +102,6 @@ impl Assessment {
         )
     }
 
-    /// Whether the play was much weaker than the rating, which the classic tests measure best.
-    pub(crate) fn is_far_below(&self) -> bool {
-        self.classic_z.is_some_and(|z| z < -NOTABLE_Z)
-    }
-
     pub(crate) fn on(basis: &Basis<'_>, all: &[Side], judge: &Judge, premises: Premises) -> Assessment {
         let sides: Vec<&Side> =
             all.iter().filter(|side| !side.turns.is_empty() || side.excluded.unanalysed == 0).collect();
@@ -192,6 +187,9 @@ impl Assessment {
             result.matches = shown(result.matches);
             result
         });
+        let second_engines = second_engines.collect();
+        let (z, classic_z) = (fit.and_then(|fit| overall(fit.headline())), overall(Statistic::Classic));
+        warnings.extend(z.and(fit).and_then(|fit| far_below(fit, &games, premises)));
         let by_game = sides.iter().enumerate().map(|(index, side)| GameResult::of(side, games.get(index)));
         Assessment {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
@@ -199,8 +197,8 @@ impl Assessment {
             rating: listed.get(listed.len() / 2).map(|rating| rating.round() as u16),
             games: sides.len(),
             turns,
-            z: fit.and_then(|fit| overall(fit.headline())),
-            classic_z: overall(Statistic::Classic),
+            z,
+            classic_z,
             intrinsic: intrinsic.map(|(elo, _)| elo),
             intrinsic_is_extrapolated: intrinsic.is_some_and(|(_, covered)| !covered),
             checked: fit.and_then(checked),
@@ -211,7 +209,7 @@ impl Assessment {
                 .map(|span| span.map(|rating| rating as u16)),
             surplus: Some(surplus).filter(|surplus| surplus.is_finite()),
             tests: Tests { move_match, equal_value, scaled_error, swing_credit, occasional, critical },
-            second_engines: second_engines.collect(),
+            second_engines,
             excluded,
             by_game: by_game.collect(),
             judge: judge.clone(),
@@ -222,6 +220,16 @@ impl Assessment {
             player_index: all.first().and_then(|side| side.player_index),
         }
     }
+}
+
+/// By the total error, since a game can be thrown in one move, which hardly changes the matches.
+/// Nobody is called weak against a rating that was only supposed for them.
+fn far_below(fit: &Fit, games: &[Evidence], premises: Premises) -> Option<Warning> {
+    let statistic = Statistic::Test(Test::ScaledError);
+    let mut terms = statistic.terms(games);
+    terms.iter_mut().for_each(|term| term.excess += term.slope * premises.allowance());
+    let z = fit.noise(statistic).widened(premises.extra_doubt()).z(&terms);
+    (z < -NOTABLE_Z && !premises.is_stand_in).then_some(Warning::FarBelow(z))
 }
 
 fn checked(fit: &Fit) -> Option<Checked> {

@@ -32,7 +32,7 @@ pub(super) fn split<'a>(players: &'a [Vec<&'a Side>], count: usize) -> Result<Ve
     players.iter().for_each(|sides| events.entry(sides[0].event_key()).or_default().push(sides));
     if events.len() < count {
         return Err(FitError::TooLittle(format!(
-            "{count} folds by event need rated players from at least {count} events, and there are {}; add events, or validate a finished fit with --fit",
+            "{count} folds by event need rated players from at least {count} events, and there are {}; add events, or test a finished fit with `touchstone validate --fit`",
             events.len()
         )));
     }

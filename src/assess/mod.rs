@@ -37,7 +37,8 @@ mod warning;
 
 pub use assessment::Assessment;
 pub(crate) use assessment::{Basis, LEAST_TURNS, reach};
-pub(crate) use premises::{LEAST_PLAYERS_IN_FIT, Premises, pool_warning};
+pub(crate) use premises::{Premises, pool_warning};
 pub use rating::direct::Elo;
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests};
+pub(crate) use warning::Coded;
 pub use warning::Warning;

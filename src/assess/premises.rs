@@ -9,7 +9,7 @@ use crate::analysis::{Judge, Rules, Side};
 use crate::fit::Fit;
 use crate::games::pool::{Pool, RAISED_BELOW};
 
-pub(crate) const LEAST_PLAYERS_IN_FIT: usize = 100;
+pub(super) const LEAST_PLAYERS_IN_FIT: usize = 100;
 const LAST_JUNIOR_AGE: u16 = 20;
 /// The most by which a junior's rating is taken to lag: this for each year under 21, up to a limit.
 /// Published games give no ages to fit these on, so they are an allowance, which only lowers z.
@@ -88,9 +88,14 @@ impl Premises {
         self.rating.map(|[low, high]| low.midpoint(high).into()).or(side.rating)
     }
 
+    /// How far above the nominal rating a junior is taken to be.
+    pub fn allowance(&self) -> f64 {
+        self.lag() / 2.0
+    }
+
     /// The rating at which the player is compared with others.
     pub fn rating_of(&self, side: &Side) -> Option<f64> {
-        Some(self.nominal_rating(side)? + self.offset.unwrap_or_default() + self.lag() / 2.0)
+        Some(self.nominal_rating(side)? + self.offset.unwrap_or_default() + self.allowance())
     }
 
     /// All doubt about the rating beyond the fit's own. Within a range, every rating is taken to be equally likely.
@@ -127,6 +132,7 @@ impl Premises {
             (set_up > 0).then_some(Warning::OtherStart(set_up)),
             (*rules != fit.rules).then_some(Warning::OtherRules),
             (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
+            counted().any(|side| fit.was_made_on(side)).then_some(Warning::Seen),
         ];
         if self.rating.is_none() {
             let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
@@ -144,9 +150,13 @@ impl Premises {
                     .map(Warning::RatingsDiffer),
             );
             found.push(self.junior.map(|age| Warning::Junior(age, self.lag())));
+            let is_born = sides.iter().any(|side| side.game.birth_year(side.color).is_some());
+            let has_age = sides.iter().any(|side| side.game.age(side.color).is_some());
+            found.push((is_born && !has_age).then_some(Warning::NoAge));
         }
-        if (self.rating.is_none() || self.is_stand_in) && self.offset.is_none() {
-            found.push(pool_warning(fit, counted().map(|side| (*side, self.nominal_rating(side)))));
+        if self.rating.is_none() || self.is_stand_in {
+            let pool = pool_warning(fit, counted().map(|side| (*side, self.nominal_rating(side))));
+            found.push(pool.filter(|warning| self.offset.is_none() || *warning != Warning::OtherPool));
         }
         paces
             .into_iter()

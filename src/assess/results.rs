@@ -113,7 +113,7 @@ pub struct Checked {
     pub highest_z: f64,
 }
 
-/// One game's engine matches.
+/// One game's engine matches and error.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct GameResult {
@@ -133,6 +133,10 @@ pub struct GameResult {
     pub actual: usize,
     /// The engine matches expected.
     pub expected: Option<f64>,
+    /// The total error found.
+    pub error: Option<f64>,
+    /// The total error expected.
+    pub expected_error: Option<f64>,
 }
 
 impl GameResult {
@@ -146,6 +150,8 @@ impl GameResult {
             turns: side.turns.len(),
             actual: side.turns.iter().filter(|turn| turn.played == 0).count(),
             expected: evidence.map(|evidence| evidence.expected[Test::MoveMatch as usize]),
+            error: evidence.map(|evidence| evidence.actual[Test::ScaledError as usize]),
+            expected_error: evidence.map(|evidence| evidence.expected[Test::ScaledError as usize]),
         }
     }
 }

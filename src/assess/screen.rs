@@ -58,7 +58,7 @@ pub(crate) struct Screening {
     pub flags: usize,
     pub flags_by_chance: f64,
     pub chance_of_a_flag: f64,
-    /// The players whose classic tests are as far below the expected as the flagged ones are above it.
+    /// The players whose total error is as far on the weak side as the flagged ones are on the strong.
     pub far_below: usize,
     pub offset: Option<f64>,
     /// Its standard error, if it is from the field.
@@ -86,11 +86,7 @@ impl Screen<'_> {
         let mut notes = Vec::new();
         let events: indexmap::IndexSet<String> =
             sides.iter().map(|side| side.game.event().to_owned()).collect();
-        let unnamed = sides.iter().filter(|side| side.player_index.is_none()).count();
-        notes.extend(
-            (unnamed > 0)
-                .then(|| format!("In {unnamed} of the games a player has no name, and is left out.")),
-        );
+        notes.extend(Warning::of_unnamed(&sides).map(|warning| warning.to_string()));
         let mut grouped: IndexMap<usize, Vec<Side>> = IndexMap::new();
         sides
             .into_iter()
@@ -259,7 +255,11 @@ impl Screening {
             flags: scores.iter().filter(|&&z| z > NOTABLE_Z).count(),
             flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
             chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
-            far_below: assessments.iter().filter(|assessment| assessment.is_far_below()).count(),
+            far_below: assessments
+                .iter()
+                .flat_map(|assessment| &assessment.warnings)
+                .filter(|warning| matches!(warning, Warning::FarBelow(_)))
+                .count(),
             offset: None,
             offset_se: None,
             calibrated_on_field: false,

@@ -37,7 +37,7 @@ struct Scored {
     textbook_z: Option<f64>,
     /// The headline z of the first few games alone.
     short_z: Option<f64>,
-    /// In a player's first event: the headline z of all their games, if they are many.
+    /// In a player's first event: the headline z of all their games in that year, if they are many.
     long_z: Option<f64>,
     second_z: Vec<(String, f64)>,
     outcomes: IndexMap<String, Outcomes>,
@@ -56,7 +56,9 @@ impl Scored {
         let mut events: IndexMap<String, Vec<&Side>> = IndexMap::new();
         sides.iter().for_each(|side| events.entry(side.event_key()).or_default().push(side));
         let mut scored: Vec<Scored> = events.values().map(|sides| Scored::of(fit, sides)).collect();
-        let all: Vec<Evidence> = scored.iter().flat_map(|event| event.games.clone()).collect();
+        let year = |sides: &Vec<&Side>| sides[0].game.date().map(|date| date.year());
+        let of_year = scored.iter().zip(events.values()).filter(|(_, sides)| year(sides) == year(&events[0]));
+        let all: Vec<Evidence> = of_year.flat_map(|(event, _)| event.games.clone()).collect();
         scored[0].long_z = z(fit, fit.headline(), &all).filter(|_| all.len() >= MANY_GAMES);
         scored
     }

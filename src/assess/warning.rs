@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::analysis::Side;
 use crate::games::Pace;
 
 /// A limit on an assessment. Its text says what to do.
@@ -42,11 +43,25 @@ pub enum Warning {
     OtherPool,
     /// FIDE's change of March 2024 to ratings under 2000 lies between the games and the fit.
     RatingsRescaled,
+    /// The fit was made on this player in this event.
+    Seen,
+    /// A year of birth is given, but the games' dates give no age.
+    NoAge,
+    /// The total error is far more than expected, with this z.
+    FarBelow(f64),
     /// Something about the input, such as a game that could not be read.
     Input(String),
 }
 
 impl Warning {
+    /// If any of the sides has no player's name, where results are by player.
+    pub(super) fn of_unnamed(sides: &[Side]) -> Option<Warning> {
+        let games = sides.iter().filter(|side| side.player_index.is_none()).count();
+        (games > 0).then(|| {
+            Warning::Input(format!("In {games} of the games a player has no name, and is left out."))
+        })
+    }
+
     /// Whether a z would mislead.
     pub(super) fn withholds_z(&self) -> bool {
         matches!(
@@ -81,6 +96,9 @@ impl Warning {
             Warning::RatingsDiffer(_) => "ratings-differ",
             Warning::OtherPool => "other-pool",
             Warning::RatingsRescaled => "ratings-rescaled",
+            Warning::Seen => "seen",
+            Warning::NoAge => "no-age",
+            Warning::FarBelow(_) => "far-below",
             Warning::Input(_) => "input",
         }
     }
@@ -97,12 +115,12 @@ impl fmt::Display for Warning {
             ),
             Warning::NoRating => f.write_str(
                 "The games list no rating for this player, and what to expect depends on it, so there is no expected count \
-                 and no z. Give the rating with --rating ELO.",
+                 and no z. Give the rating with `assess --rating ELO`, or in a --roster.",
             ),
             Warning::RatingOutsideFit(rating, [low, high]) => write!(
                 f,
                 "The rating {rating:.0} is outside the fit, which covers {low:.0} to {high:.0}, so there is no expected count \
-                 and no z. Calibrate on players of that strength, or compare with a covered rating by --rating ELO."
+                 and no z. Calibrate on players of that strength, or compare with a covered rating by `assess --rating ELO` or a --roster."
             ),
             Warning::FewTurns(turns, least) => write!(
                 f,
@@ -114,13 +132,13 @@ impl fmt::Display for Warning {
                     f,
                     "The fit is for {fitted} chess, but {games} of the games {kind}. People play worse when they \
                      play faster, so there is no z. Leave those games out with --event or --round or, if they were {fitted}, \
-                     say so with --time-control {fitted}. If all are of one pace, --offset gives the points that it costs."
+                     say so with --time-control {fitted}. If all are of one pace, an offset can take off the points that it costs, as in --offset -300."
                 )
             }
             Warning::OffsetPace(pace, fitted) => write!(
                 f,
-                "The games are {pace} and the fit is for {fitted} chess, so z rests on the offset. Its error bars were measured \
-                 on {fitted} games only."
+                "The games are {pace} and the fit is for {fitted} chess, so z rests on the offset, which is negative for faster \
+                 play. Its error bars were measured on {fitted} games only."
             ),
             Warning::OtherStart(games) => write!(
                 f,
@@ -152,7 +170,7 @@ impl fmt::Display for Warning {
             Warning::RatingsDiffer([low, high]) => write!(
                 f,
                 "Within one event the games list ratings from {low:.0} to {high:.0} for this player. One of them may be a slip, so \
-                 there is no z. Give the right one with --rating ELO, or in a --roster."
+                 there is no z. Give the right one with `assess --rating ELO`, or in a --roster."
             ),
             Warning::OtherPool => f.write_str(
                 "Online ratings and over-the-board ratings are on different scales, and these games are not of the fit's kind, \
@@ -161,8 +179,21 @@ impl fmt::Display for Warning {
             ),
             Warning::RatingsRescaled => f.write_str(
                 "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on the \
-                 other side of that change from the fit's. Against an older fit, a recent rating makes z too low. Bring it to the \
-                 fit's scale with --rating or --offset.",
+                 other side of that change from the fit's. Against an older fit, a recent rating makes z too low. No one --offset \
+                 undoes that for all ratings; `assess --rating` states one on the fit's scale.",
+            ),
+            Warning::Seen => f.write_str(
+                "The fit was made on this player's games in this event. It expects those very moves, so z is some tenths too low. \
+                 Use a fit that has not seen them; `screen --calibrate-on-field` makes one.",
+            ),
+            Warning::NoAge => f.write_str(
+                "A year of birth is given, but no game has a date from that year on, so there is no allowance for a junior. Mend the \
+                 year or the Date tags, or give `assess --rating LOW-HIGH`.",
+            ),
+            Warning::FarBelow(z) => write!(
+                f,
+                "The play was far below the rating: its total error gives z = {z:.2}. That can come from poor form, illness or a \
+                 wrong rating, and also from losing on purpose."
             ),
             Warning::Input(caveat) => f.write_str(caveat),
             Warning::Uncalibrated => f.write_str(
@@ -175,6 +206,19 @@ impl fmt::Display for Warning {
 
 impl Serialize for Warning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::json!({ "code": self.code(), "message": self.to_string() }).serialize(serializer)
+        Coded::from(self).serialize(serializer)
+    }
+}
+
+/// A warning as every command's JSON has it.
+#[derive(Serialize)]
+pub(crate) struct Coded {
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl From<&Warning> for Coded {
+    fn from(warning: &Warning) -> Coded {
+        Coded { code: warning.code(), message: warning.to_string() }
     }
 }

@@ -101,7 +101,7 @@ impl Args {
             _ => None,
         };
         self.outputs.write(
-            (&self.input, self.basis.fit.as_deref()),
+            (&self.input, if let Basis::Fit(fit, _) = basis { Some(fit) } else { None }),
             |origin| report::html::player(&assessment, scrutiny.as_ref(), &rules, origin),
             |out| report::assessment::write_csv(&assessment, out),
         )?;

@@ -90,8 +90,8 @@ pub(super) fn require_covered(fit: &Fit, ratings: &[u16]) -> anyhow::Result<()> 
 #[command(next_help_heading = "Model")]
 pub(super) struct BasisArgs {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine and model]
-    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["model", "sigma"])]
-    pub fit: Option<String>,
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "sigma", conflicts_with_all = ModelArgs::IDS)]
+    fit: Option<String>,
     /// Instead of a fit: this sigma, whatever the rating
     #[arg(long, requires = "c")]
     sigma: Option<f64>,

@@ -78,12 +78,6 @@ impl InputArgs {
         let mut corpus = self.read()?;
         warn_of_notices(&corpus);
         self.select(&mut corpus)?;
-        match self.time_control {
-            Some(PaceArg::Classical) => corpus.set_pace(Pace::Classical),
-            Some(PaceArg::Rapid) => corpus.set_pace(Pace::Rapid),
-            Some(PaceArg::Blitz) => corpus.set_pace(Pace::Blitz),
-            None => {}
-        }
         Ok(corpus)
     }
 
@@ -106,6 +100,12 @@ impl InputArgs {
             rounds: self.round.clone(),
         };
         console::warn_of(&corpus.select(&selection)?, "select an event or a player to see theirs");
+        match self.time_control {
+            Some(PaceArg::Classical) => corpus.set_pace(Pace::Classical),
+            Some(PaceArg::Rapid) => corpus.set_pace(Pace::Rapid),
+            Some(PaceArg::Blitz) => corpus.set_pace(Pace::Blitz),
+            None => {}
+        }
         Ok(())
     }
 }

@@ -37,6 +37,11 @@ use clap::{Parser, Subcommand};
 
 use console::{Console, WrongCall};
 
+/// Hides an argument that a command shares with others and cannot use, and says why when it is given.
+fn refused(reason: &'static str) -> impl FnOnce(clap::Arg) -> clap::Arg {
+    move |argument| argument.hide(true).value_parser(move |_: &str| Err::<String, _>(reason))
+}
+
 /// Measures chess skill from the moves themselves, and says how many engine matches a player should have had.
 #[derive(Parser)]
 #[command(name = "touchstone", version, max_term_width = 100)]

@@ -57,6 +57,8 @@ fn tie(text: &str) -> Result<Tie, &'static str> {
 }
 
 impl ModelArgs {
+    pub const IDS: [&str; 8] = ["model", "curve", "relation", "scale", "floor", "depths", "swing", "tie"];
+
     /// Whether any flag changes a part of the model.
     pub fn has_parts(&self) -> bool {
         let FormArgs { floor, depths, swing, tie } = &self.form;

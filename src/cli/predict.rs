@@ -54,7 +54,7 @@ impl Args {
         let situation = analyzer.situation(&game)?;
         let (predictor, fit) = candidates.matching(analyzer.judge())?;
         let prediction = Prediction::new(&predictor, fit.as_ref(), &situation, self.rating);
-        prediction.warnings.iter().for_each(|warning| console::warn(warning));
+        prediction.warnings.iter().for_each(|warning| console::warn(&warning.message));
         console.print(&prediction, || prediction.text())
     }
 }

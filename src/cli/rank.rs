@@ -15,8 +15,8 @@ use crate::report;
 
 /// Rank many models by held-out log-loss and by bias in expected matches
 ///
-/// Every combination of the curves, relations and scales given is ranked, beside each --model.
-/// With none of these flags, the shipped models are ranked.
+/// Every combination of the curves, relations and scales given is ranked, with any --floor, --depths,
+/// --swing and --tie. Each --model is ranked beside them as it is. With no flag, the shipped models are ranked.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A shipped model, a TOML file, or `all`; may be repeated

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use indexmap::IndexSet;
-use rayon::prelude::*;
 
 use super::console::{Console, WrongCall};
 use super::facet_args::FacetArgs;
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, fit_args, input_args::InputArgs, report_args::ReportArgs};
-use crate::analysis::Exclusions;
-use crate::assess::LEAST_PLAYERS_IN_FIT;
-use crate::assess::rating::{self, Difference, Rated, Ratings, facet::Facet};
+use crate::assess::rating::table::{Difference, Ratings};
+use crate::assess::rating::{Rated, facet::Facet};
+use crate::assess::{Coded, Warning};
 use crate::games::name;
 use crate::report::{self, plot, text::count};
 
@@ -89,48 +88,19 @@ impl Args {
         let (judge, _) = self.engine.complete(&mut corpus)?;
         let fit = &fits.matching(&judge)?;
         let rules = self.rules.resolve(Some(fit));
-        let (mut sides, mut warnings, players) =
-            (corpus.sides(&rules), corpus.caveats(None), fit.provenance.players);
-        warnings.extend((rules != fit.rules).then(|| "Other turns count here than in the games that the fit was made on, so the ratings may be biased.".to_owned()));
-        warnings.extend((players < LEAST_PLAYERS_IN_FIT).then(|| format!("The fit rests on only {players} players, so its scale is itself uncertain. The intervals leave that out.")));
-        if let turns @ 1.. = Exclusions::total(&sides).unanalysed {
-            warnings.push(format!(
-                "The engine's values are missing for {}, which are left out.",
-                count(turns, "turn")
-            ));
-        }
-        let unnamed =
-            sides.extract_if(.., |side| by.contains(&Facet::Player) && side.player_index.is_none()).count();
-        warnings.extend(
-            (unnamed > 0)
-                .then(|| format!("In {unnamed} of the games a player has no name, and is left out.")),
-        );
-
-        let groups = Vec::from_iter(rating::groups(&sides, &by, |side, turn| self.facets.admits(side, turn)));
-        ensure!(!groups.is_empty(), "no move that counts is left to rate");
-        let mut ratings: Vec<Rated> = groups
-            .into_par_iter()
-            .map(|(key, sides)| Rated::of(fit, by.iter().copied().zip(key).collect(), &sides))
-            .collect();
-        if by == [Facet::Player] {
-            ratings.sort_by(|a, b| b.rating.unwrap_or(f64::MIN).total_cmp(&a.rating.unwrap_or(f64::MIN)));
-        }
-        let differences = self.differences(&ratings)?;
-        let found = Ratings {
-            by,
-            ratings,
-            differences,
-            left_out,
-            judge,
-            fit: fit.name.clone(),
-            calibrated: fit.ratings,
-            warnings,
-        };
+        let admits = |side: &_, turn: &_| self.facets.admits(side, turn);
+        let mut found =
+            Ratings { left_out, ..Ratings::of(fit, (judge, &rules), corpus.sides(&rules), by, admits) };
+        ensure!(!found.ratings.is_empty(), "no move that counts is left to rate");
+        found.differences = self.differences(&found.ratings)?;
+        found
+            .warnings
+            .extend(corpus.caveats(None).into_iter().map(|caveat| Coded::from(&Warning::Input(caveat))));
         if let Some(folder) = folder {
             plot::ratings(&found).into_iter().try_for_each(|(name, svg)| folder.save(&name, svg))?;
         }
         self.outputs.write(
-            (&self.input, self.fit.as_deref()),
+            (&self.input, [fit]),
             |origin| report::html::ratings(&found, origin),
             |out| report::ratings::write_csv(&found, out),
         )?;

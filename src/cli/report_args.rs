@@ -1,9 +1,10 @@
 //! The arguments that ask for a result as a web page or a spreadsheet.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{WrongCall, input_args::InputArgs};
+use crate::fit::Fit;
 use crate::games::source;
 use crate::report::{file, html::Origin};
 
@@ -28,10 +29,9 @@ impl ReportArgs {
         self.report.iter().chain(&self.csv).try_for_each(|path| input.protect(path))
     }
 
-    /// `fit` is the value of `--fit`, whose digest is recorded too if it is a file.
-    pub fn write(
+    pub fn write<'a>(
         &self,
-        (input, fit): (&InputArgs, Option<&str>),
+        (input, fits): (&InputArgs, impl IntoIterator<Item = &'a Fit>),
         html: impl FnOnce(&Origin) -> anyhow::Result<String>,
         csv: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> anyhow::Result<()> {
@@ -40,11 +40,8 @@ impl ReportArgs {
                 std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
             let command =
                 shlex::try_join(["touchstone"].into_iter().chain(arguments.iter().map(String::as_str)))?;
-            let files = input.files().chain(fit.map(Path::new).filter(|fit| fit.is_file()));
-            file::write_text(
-                path,
-                &html(&Origin { command, inputs: files.flat_map(source::digests).collect() })?,
-            )?;
+            let inputs = input.files().flat_map(source::digests).chain(fits.into_iter().map(Fit::digest));
+            file::write_text(path, &html(&Origin { command, inputs: inputs.collect() })?)?;
         }
         Ok(self.csv.as_ref().map_or(Ok(()), |path| file::write(path, csv))?)
     }

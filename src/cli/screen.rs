@@ -1,17 +1,19 @@
 //! `touchstone screen`
 
-use super::console::{Console, Progress, WrongCall};
+use super::console::{Console, Progress};
 use super::fit_args::{self, Fits};
 use super::rule_args::RuleArgs;
-use super::{engine_args::EngineArgs, input_args::InputArgs, report_args::ReportArgs};
+use super::{engine_args::EngineArgs, input_args::InputArgs, refused, report_args::ReportArgs};
 use crate::analysis::{Corpus, Judge, Rules};
 use crate::assess::follow_up::FollowUp;
 use crate::assess::screen::{Offset, Screen, Screening};
 use crate::engine::Plan;
+use crate::fit::Fit;
 use crate::report;
 
 /// Rank every player of an event, beside what chance alone gives in a field of that size
 #[derive(clap::Args)]
+#[command(mut_arg("player", refused("`screen` takes every player; use `assess` for one")))]
 pub(super) struct Args {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine, or else the field itself]
     #[arg(long, value_name = "NAME|FILE")]
@@ -49,7 +51,7 @@ impl Args {
         count: usize,
         mut corpus: Corpus,
         fits: Fits,
-    ) -> anyhow::Result<FollowUp> {
+    ) -> anyhow::Result<(FollowUp, Fit)> {
         anyhow::ensure!(screening.field > 0, "no player has a z");
         anyhow::ensure!(
             !screening.calibrated_on_field,
@@ -62,22 +64,18 @@ impl Args {
             plan.name()
         );
         let wanted = Judge { plan, ..screening.judge.clone() };
-        let fit = &fits.best_for(&wanted);
+        let fit = fits.best_for(&wanted);
         anyhow::ensure!(
             fit.judge().matches(&wanted),
             "no fit holds for {wanted}; `touchstone calibrate` makes one for --follow-up-fit"
         );
         corpus.want_only(&screening.seats_of_highest(count, &corpus.sides(&Rules::none())));
         let (judge, rules) =
-            (self.engine.complete_under(&wanted.plan, &mut corpus)?, self.rules.resolve(Some(fit)));
-        Ok(screening.follow_up(count, &corpus.sides(&rules), &judge, fit, &rules))
+            (self.engine.complete_under(&wanted.plan, &mut corpus)?, self.rules.resolve(Some(&fit)));
+        Ok((screening.follow_up(count, &corpus.sides(&rules), &judge, &fit, &rules), fit))
     }
 
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            self.input.player.is_none(),
-            WrongCall("`screen` takes every player; use `assess` for one".to_owned())
-        );
         let fits = Fits::named_or_shipped(self.fit.as_deref())?;
         let deeper = self
             .follow_up
@@ -103,15 +101,16 @@ impl Args {
             !screening.players.is_empty(),
             "no game names its players, so there is no one to screen"
         );
+        let mut deeper_fit = None;
         if let Some((count, fits)) = deeper {
             // The screening has cost its time, and stands whatever becomes of this.
             match self.follow_up(&screening, count.into(), corpus, fits) {
-                Ok(found) => screening.follow_up = Some(found),
+                Ok((found, fit)) => (screening.follow_up, deeper_fit) = (Some(found), Some(fit)),
                 Err(error) => screening.notes.push(format!("There is no follow-up: {error:#}.")),
             }
         }
         self.outputs.write(
-            (&self.input, self.fit.as_deref()),
+            (&self.input, [fit].into_iter().chain(&deeper_fit)),
             |origin| report::html::event(&screening, origin),
             |out| report::screening::write_csv(&screening, out),
         )?;

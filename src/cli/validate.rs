@@ -18,7 +18,7 @@ const DEFAULT_FOLDS: u16 = 3;
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The fit to test; with --folds, its model is refitted [default: the shipped fit for the engine and model]
-    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["model", "curve", "relation", "scale", "floor", "depths", "swing", "tie"])]
+    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ModelArgs::IDS)]
     fit: Option<String>,
     /// Refit in K folds by event, each time scoring the players left out [default: 3, if there is no fit]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]

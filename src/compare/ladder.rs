@@ -15,7 +15,7 @@ use super::positions::Test;
 use super::sampling::{finite, intervals};
 use super::strengths::ELO_A_UNIT;
 use crate::analysis::searcher::{Progress, Searcher};
-use crate::analysis::{AnalysisError, Judge, Side, Turn};
+use crate::analysis::{AnalysisError, Corpus, Judge, Side, Turn, Work};
 use crate::assess::{Elo, rating::direct::Play};
 use crate::engine::{BestMove, Limit, query::Query};
 use crate::fit::Fit;
@@ -59,8 +59,50 @@ pub(crate) struct Ladder {
     pub failures: Vec<Failure>,
 }
 
+/// An engine to measure, depth by depth: in the positions of analysed games, and in matches from `starts`.
+pub(crate) struct Climb<'a> {
+    pub engine: &'a mut Searcher,
+    pub name: &'a str,
+    pub fit: &'a Fit,
+    pub corpus: Corpus,
+    pub starts: Vec<Test>,
+    pub failures: Vec<Failure>,
+}
+
+impl Climb<'_> {
+    pub fn rung(&mut self, depth: u8, progress: Progress<'_>) -> Result<Rung, AnalysisError> {
+        let (fit, mut work, mut scores) = (self.fit, Work::default(), Vec::new());
+        let failure = |position: &str, cause| Failure {
+            engine: self.name.to_owned(),
+            position: position.to_owned(),
+            cause,
+        };
+        let consulted = self.corpus.consult(self.engine, depth, fit.rules(), &mut work, progress)?;
+        self.failures.extend(work.failures.into_iter().map(|cause| failure("in the games", cause)));
+        let intrinsic = intrinsic(fit, &self.corpus.sides(fit.rules()), &consulted);
+        let starts = if depth > 1 { &self.starts[..] } else { &[] };
+        for (outcome, start) in duel(self.engine, starts, depth, progress).into_iter().zip(starts) {
+            match outcome {
+                Err(AnalysisError::Engine(error)) => {
+                    self.failures.push(failure(&start.query.text, error.to_string()))
+                }
+                outcome => scores.push(outcome?),
+            }
+        }
+        let (anchors, gain) = (intrinsic.is_some_and(|elo| fit.covers(elo.rating)), gain(&scores));
+        Ok(Rung {
+            depth,
+            intrinsic,
+            anchors,
+            games: 2 * scores.len(),
+            score: gain.map(|_| scores.mean()),
+            gain,
+        })
+    }
+}
+
 /// The rating of a second engine's moves, at the turns where it has one.
-pub(crate) fn intrinsic(fit: &Fit, sides: &[Side], engine: &str) -> Option<Elo> {
+fn intrinsic(fit: &Fit, sides: &[Side], engine: &str) -> Option<Elo> {
     let replace = |turn: &Turn| Some(Turn { played: turn.choice_of(engine)?, ..turn.clone() });
     let replaced: Vec<Side> =
         sides.iter().map(|side| side.with_turns(side.turns.iter().filter_map(replace).collect())).collect();
@@ -87,7 +129,7 @@ fn play(engine: &Searcher, start: &Test, depths: [u8; 2]) -> Result<f64, Analysi
 }
 
 /// The deeper search's score from each start, played with both colours, or why the engine failed there.
-pub(crate) fn duel(
+fn duel(
     engine: &Searcher,
     starts: &[Test],
     depth: u8,
@@ -106,7 +148,7 @@ pub(crate) fn duel(
 
 /// The Elo difference of pairs of games with these scores. One won and one lost pair are added,
 /// so that a clean sweep gives a finite figure and an even match some doubt.
-pub(crate) fn gain(scores: &[f64]) -> Option<Elo> {
+fn gain(scores: &[f64]) -> Option<Elo> {
     let padded = || scores.iter().chain(&[0.0, 1.0]);
     let (score, error) = (padded().mean(), padded().std_dev() / (scores.len() as f64 + 2.0).sqrt());
     (!scores.is_empty()).then(|| {

@@ -2,12 +2,16 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use shakmaty::uci::UciMove;
+use shakmaty::{Position, uci::UciMove};
 
 use super::Summary;
 use super::entrant::Failure;
 use super::lists::Measures;
 use super::similarity::pairs;
+use super::{books::Book, positions::Test};
+use crate::analysis::Situation;
+use crate::engine::{Limit, pass::Block};
+use crate::fit::Fit;
 
 /// Something that ranks moves.
 pub(crate) struct Ranker {
@@ -16,6 +20,43 @@ pub(crate) struct Ranker {
     pub search: Option<(String, String)>,
     /// For each position, its top moves with any values in centipawns. Empty where it has none.
     pub lists: Vec<Vec<(UciMove, Option<i16>)>>,
+}
+
+impl Ranker {
+    /// From an engine's lines in each position, where it gave any.
+    pub fn of_engine(name: &str, limit: Limit, blocks: &[Option<Block>]) -> Ranker {
+        let list = |block: &Option<Block>| {
+            block.iter().flatten().map(|(uci, score)| (*uci, Some(score.clipped()))).collect()
+        };
+        let search = Some((name.to_owned(), limit.to_string()));
+        Ranker { name: format!("{name}, {limit}"), search, lists: blocks.iter().map(list).collect() }
+    }
+
+    /// By popularity.
+    pub fn of_book(name: String, book: &Book, least_games: u32, tests: &[Test], top: usize) -> Ranker {
+        let list = |test: &Test| {
+            let (moves, mode) =
+                (book.moves(&test.query.position, least_games), test.query.position.castles().mode());
+            moves.iter().take(top).map(|(played, _)| (played.to_uci(mode), None)).collect()
+        };
+        Ranker { name, search: None, lists: tests.iter().map(list).collect() }
+    }
+
+    /// By probability.
+    pub fn of_model(fit: &Fit, rating: u16, situations: &[Situation], top: usize) -> Ranker {
+        let list = |situation: &Situation| {
+            let mut moves: Vec<_> =
+                situation.moves.iter().zip(fit.probabilities(situation, rating.into())).collect();
+            moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let mode = situation.position.castles().mode();
+            moves.iter().take(top).map(|(legal, _)| (legal.to_uci(mode), None)).collect()
+        };
+        Ranker {
+            name: format!("model at {rating}"),
+            search: None,
+            lists: situations.iter().map(list).collect(),
+        }
+    }
 }
 
 /// The mean of each measure over positions, and its deviation.

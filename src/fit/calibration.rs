@@ -131,6 +131,11 @@ impl Fit {
         }
     }
 
+    /// Whether it was fitted on this side's player and event, and so probably on this very game.
+    pub(crate) fn was_made_on(&self, side: &Side) -> bool {
+        digests(side).iter().all(|digest| self.provenance.seen.contains(digest))
+    }
+
     /// Whether it was fitted on this side's player or event.
     pub(crate) fn has_seen(&self, side: &Side) -> bool {
         digests(side).iter().any(|digest| self.provenance.seen.contains(digest))

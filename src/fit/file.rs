@@ -9,6 +9,7 @@ use super::noise::Noise;
 use super::predictor::Fitted;
 use super::reference::Reference;
 use super::{Fit, FitError};
+use crate::games::source::Digest;
 
 const FORMAT: &str = "touchstone-fit";
 const VERSION: u32 = 1;
@@ -76,6 +77,12 @@ impl Fit {
             return Err(damaged(&"its reference positions or their line are impossible"));
         }
         Ok(fit)
+    }
+
+    /// That of its file, which tells it from another fit of the same name.
+    pub(crate) fn digest(&self) -> Digest {
+        let blake3 = Some(blake3::hash(self.to_json().as_bytes()).to_string());
+        Digest { file: format!("the fit {}", self.name), blake3 }
     }
 
     /// The text of a fit file. A model with a closure for a part is written, but cannot be read back.

@@ -82,11 +82,14 @@ impl Game {
         id.parse().ok().filter(|&id| id > 0)
     }
 
-    /// One side's age in the year of the game, if a roster or the tags give a year of birth.
+    /// One side's year of birth, from a roster or the tags.
+    pub(crate) fn birth_year(&self, color: Color) -> Option<u16> {
+        self.tag(color.pick("WhiteBirthYear", "BlackBirthYear"))?.parse().ok()
+    }
+
+    /// One side's age in the year of the game.
     pub(crate) fn age(&self, color: Color) -> Option<u16> {
-        self.date()?
-            .year()
-            .checked_sub(self.tag(color.pick("WhiteBirthYear", "BlackBirthYear"))?.parse().ok()?)
+        self.date()?.year().checked_sub(self.birth_year(color)?)
     }
 
     /// The event's name, or `?`.

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::{Game, Pace, name, pace};
+use super::{Game, Pace, pace, signs};
 
 const LAST_MOVE_OF_SHORT_DRAW: usize = 20;
 
@@ -26,29 +26,15 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub fn of(game: &Game, pace: Pace) -> impl Iterator<Item = Kind> + use<> {
-        let words: Vec<String> =
-            ["Event", "EventType"].iter().filter_map(|tag| game.tag(tag)).flat_map(name::words).collect();
-        let has = |signs: &[&str]| words.iter().any(|word| signs.contains(&word.as_str()));
+        let has = signs::of(game);
         let material = game.start.board().material();
         // A position from the middle of a game has a later move number, or few pieces.
         let is_opening = game.start.fullmoves().get() == 1 && game.start.board().occupied().count() >= 28;
-        let exhibition = has(&[
-            "sim",
-            "simul",
-            "simultaneous",
-            "blind",
-            "blindfold",
-            "exhibition",
-            "exh",
-            "consultation",
-            "casual",
-            "offhand",
-        ]);
+        let exhibition = has(signs::EXHIBITION);
         let found = [
-            has(&["odds", "handicap"]) || is_opening && material.white != material.black,
+            has(signs::ODDS) || is_opening && material.white != material.black,
             exhibition,
-            has(&["tb", "tiebreak", "tiebreaks", "playoff", "playoffs", "armageddon"])
-                || pace::is_by_schedule(game, pace) && !exhibition,
+            has(signs::TIEBREAK) || pace::is_by_schedule(game, pace) && !exhibition,
             game.white_half_points() == Some(1) && game.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW,
         ];
         [Kind::Odds, Kind::Exhibition, Kind::Tiebreak, Kind::ShortDraw]

@@ -28,6 +28,7 @@ mod players;
 pub(crate) mod pool;
 pub(crate) mod roster;
 mod selection;
+mod signs;
 pub(crate) mod source;
 pub(crate) mod start;
 mod tags;

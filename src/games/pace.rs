@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Game, name, pool::Pool};
+use super::{Color, Game, pool::Pool, signs};
 
 /// Weekend events fit three classical games into a day, but not four.
 pub(super) const CROWDED_DAY: usize = 4;
@@ -76,49 +76,38 @@ fn by_clock(control: &str, online: bool) -> Pace {
     let period = control.split(':').next().unwrap_or(control);
     let clock = period.rsplit('/').next().unwrap_or(period);
     let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-    let (Ok(mut base), Ok(increment)) = (base.trim().parse::<f64>(), increment.trim().parse::<f64>()) else {
+    let (Ok(base), Ok(increment)) = (base.trim().parse::<f64>(), increment.trim().parse::<f64>()) else {
         // In words, only a first number that is a long game's minutes says anything sure.
-        let first =
-            control.split(|c: char| !c.is_ascii_digit()).find_map(|number| number.parse::<u32>().ok());
-        return if first.is_some_and(|minutes| (60..=150).contains(&minutes)) {
+        let from_number = control.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let unit = from_number.trim_start_matches(|c: char| c.is_ascii_digit());
+        let first = from_number[..from_number.len() - unit.len()].parse::<u32>();
+        let in_seconds = unit.trim_start().starts_with(['s', 'S', '"']);
+        return if !in_seconds && first.is_ok_and(|minutes| (60..=150).contains(&minutes)) {
             Pace::Classical
         } else {
             Pace::Unclear
         };
     };
-    if !online && base <= 150.0 && (increment >= 10.0 || period != clock) {
-        base *= 60.0;
-    }
-    match base + 60.0 * increment {
+    let pace = |seconds: f64| match seconds + 60.0 * increment {
         86_400.0.. => Pace::Unclear,
         3600.0.. => Pace::Classical,
         ..=600.0 => Pace::Blitz,
         _ => Pace::Rapid,
+    };
+    let (in_seconds, in_minutes) = (pace(base), pace(60.0 * base));
+    if online || base > 150.0 {
+        in_seconds
+    } else if increment >= 10.0 || period != clock || in_seconds == in_minutes {
+        in_minutes
+    } else {
+        Pace::Unclear
     }
 }
 
 fn by_name(game: &Game) -> Option<Pace> {
-    let words: Vec<String> =
-        ["Event", "EventType"].iter().filter_map(|tag| game.tag(tag)).flat_map(name::words).collect();
-    let has = |signs: &[&str]| words.iter().any(|word| signs.contains(&word.as_str()));
-    let blitz =
-        has(&["blitz", "bullet", "ultrabullet", "lightning", "armageddon", "relampago", "blitzschach"]);
-    let rapid =
-        has(&["rapid", "rapide", "rapido", "rapidplay", "active", "activo", "schnellschach", "semilampo"]);
-    let other = has(&[
-        "tb",
-        "tiebreak",
-        "tiebreaks",
-        "playoff",
-        "playoffs",
-        "speed",
-        "blind",
-        "blindfold",
-        "simul",
-        "sim",
-        "corr",
-        "correspondence",
-    ]);
+    let has = signs::of(game);
+    let (blitz, rapid) = (has(signs::BLITZ), has(signs::RAPID));
+    let other = [signs::OTHER_PACE, signs::TIEBREAK, signs::EXHIBITION].into_iter().any(has);
     let online = game.tag("Site").is_some_and(|site| site.ends_with(" INT"));
     match (blitz, rapid) {
         (true, false) => Some(Pace::Blitz),
@@ -130,6 +119,7 @@ fn by_name(game: &Game) -> Option<Pace> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::{Entry, PgnReader};
 
     #[test]
     fn clocks_follow_the_limits_of_fide() {
@@ -140,11 +130,26 @@ mod tests {
                 Pace::Classical,
                 &["1800+30", "40/7200:1800+30", "90+30", "40/120:60", "G/90", "90 min + 30 sec"],
             ),
-            (Pace::Unclear, &["1/259200", "15 min + 10 sec", "3'+2\"", "fast"]),
+            (
+                Pace::Unclear,
+                &["1/259200", "15 min + 10 sec", "3'+2\"", "fast", "90+5", "120", "15+5", "60 sec + 1"],
+            ),
         ];
         for (pace, controls) in cases {
             controls.iter().for_each(|control| assert_eq!(by_clock(control, false), pace, "{control}"));
         }
-        assert_eq!(by_clock("60+10", true), Pace::Rapid);
+        assert_eq!([by_clock("60+10", true), by_clock("120+1", true)], [Pace::Rapid, Pace::Blitz]);
+    }
+
+    #[test]
+    fn no_exhibition_tiebreak_or_fast_event_passes_for_classical() {
+        let compounds = ["Blitzturnier", "Schnellturnier", "Rapid2013", "Rápidas"];
+        for word in signs::EXHIBITION.iter().chain(signs::TIEBREAK).chain(&compounds) {
+            let pgn = format!("[Event \"Town {word} 1999\"]\n1. e4 *\n");
+            let Some(Ok(Entry::Game { game, .. })) = PgnReader::new(pgn.as_bytes()).next() else {
+                panic!("{word}")
+            };
+            assert_ne!(recognise(&[&game]), [Pace::Classical], "{word}");
+        }
     }
 }

@@ -29,7 +29,8 @@ impl Column {
             "name" | "player" | "playername" => Column::Name,
             "fideid" | "idnumber" | "fideno" => Column::FideId,
             "rating" | "elo" | "rtg" | "rtgi" | "fiderating" => Column::Rating,
-            "born" | "birthyear" | "yearofbirth" | "byear" | "bday" | "birthday" => Column::Born,
+            "born" | "birthyear" | "yearofbirth" | "byear" | "bday" | "birthday" | "birthdate"
+            | "dateofbirth" | "dob" => Column::Born,
             "also" | "alias" | "aliases" | "spelling" | "spellings" => Column::Spellings,
             _ => return None,
         })
@@ -99,7 +100,11 @@ impl Roster {
         }
         let ignored = header.iter().filter(|heading| !heading.is_empty() && Column::of(heading).is_none());
         let mut roster = Roster { ignored: ignored.map(str::to_owned).collect(), ..Roster::default() };
-        for row in rows.iter().filter(|row| row.iter().any(|cell| !cell.is_empty()) && *row != header) {
+        // A footer under an unused heading says nothing of any player.
+        let has_data = |row: &csv::StringRecord| {
+            row.iter().enumerate().any(|(index, cell)| !cell.is_empty() && columns.get(index) != Some(&None))
+        };
+        for row in rows.iter().filter(|row| has_data(row) && *row != header) {
             let line = row.position().map_or(0, csv::Position::line);
             let entry =
                 Entry::parse(&columns, row).map_err(|cause| RosterError(format!("line {line}: {cause}")))?;

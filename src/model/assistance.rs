@@ -1,5 +1,5 @@
 //! What a move says of assistance: how much likelier it is from an engine than from a person.
-//! See "The tests" in `docs/method.md`.
+//! See "Tests" in `docs/method.md`.
 //!
 //! The constants define the overall z. They were fixed on players that no detection figure uses,
 //! and changing one makes it another test, with another name.
@@ -22,8 +22,10 @@ const CRITICAL_HALF_RANK: f64 = 4.0;
 const CRITICAL_WEIGHT: f64 = 1.0 / 3.0;
 /// The rating whose choices serve as a cue: a shallow search misses much that strong people see.
 pub(crate) const STRONG_ELO: f64 = 2700.0;
+/// On the `log` scale. Beyond it, a change of value says no more.
+const MOST_GAIN: f64 = 0.5;
 
-pub(crate) const CUES: usize = 10;
+pub(crate) const CUES: usize = 12;
 const CUE_NAMES: [&str; CUES] = [
     "loss",
     "loss_one_depth_before",
@@ -32,9 +34,11 @@ const CUE_NAMES: [&str; CUES] = [
     "first",
     "log_rank",
     "strong_player",
+    "strong_share",
     "long_move",
     "long_share",
     "long_candidate",
+    "long_gain",
 ];
 pub(crate) type Cues = [f64; CUES];
 
@@ -53,12 +57,22 @@ pub(crate) fn cues(spread: &Spread, strong: &[f64]) -> Vec<Cues> {
             f64::from(rank == 0),
             (rank as f64).ln_1p(),
             strong[index].ln(),
+            strong[index],
             f64::from(index == 0 && backing > 0.0),
             backing,
             f64::from(backing > 0.0),
+            if index == 0 { long_gain(spread) } else { 0.0 },
         ]
     };
     (0..strong.len()).map(cues).collect()
+}
+
+/// How far the long line values its move above the deep pass. A move that rises is more often found again.
+fn long_gain(spread: &Spread) -> f64 {
+    let Some(long) = spread.long_value() else { return 0.0 };
+    let deep = spread.at_depth(spread.deep_depth())[0];
+    let change = felt(Scale::log().loss(long.max(deep), long.min(deep)).min(MOST_GAIN));
+    if long < deep { -change } else { change }
 }
 
 /// Where a stronger engine's move falls: a conditional logit on the cues.
@@ -116,7 +130,10 @@ pub(crate) fn ratio_scores(p: f64, q: f64, rank: usize) -> [f64; 3] {
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::Chess;
+
     use super::*;
+    use crate::engine::Plan;
 
     #[test]
     fn the_first_two_scores_are_log_likelihood_ratios() {
@@ -125,6 +142,25 @@ mod tests {
             let mean: f64 = p.iter().zip(q).map(|(&p, q)| p * ratio_scores(p, q, rank)[test].exp()).sum();
             assert!((mean - 1.0).abs() < 1e-12);
         }
+    }
+
+    #[test]
+    fn the_long_line_tells_by_how_its_own_move_gains() {
+        let gains = |long: &str| {
+            let values = format!(
+                r#"{{"wide": [["e2e4", [0, 0, 0, 0, 0, 0]]], "deep": [["e2e4", [9, 9, 9, 50]], ["d2d4", [0, 0, 0, 0]]], "long": {long}}}"#
+            );
+            let (_, spread) =
+                Spread::of(&serde_json::from_str(&values).unwrap(), &Chess::default(), &Plan::full());
+            let cues = cues(&spread, &[0.05; 20]);
+            [cues[0][CUES - 1], cues[1][CUES - 1]]
+        };
+        let rise = felt(1.2f64.ln());
+        for (value, gain) in [(20, rise), (-20, -rise), (0, 0.0), (900, felt(MOST_GAIN))] {
+            let [own, other] = gains(&format!(r#"[["d2d4", [1, 2, 3, {value}]]]"#));
+            assert!((own - gain).abs() < 1e-6 && other == 0.0, "{value}: {own}");
+        }
+        assert_eq!(gains("null"), [0.0; 2]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::fit::agreement::LEAST_PLAYERS;
 use crate::model::scores::Test;
 
 /// Some hundreds of players can confirm odds up to about here, and no further.
-const VALIDATED_Z: f64 = 3.0;
+pub(super) const VALIDATED_Z: f64 = 3.0;
 
 pub(super) const LIMITS: [&str; 3] = [
     "This is not a verdict, and how rare a score is does not give the chance that anyone cheated. Preparation, good form or an \
@@ -23,7 +23,6 @@ pub(super) const LIMITS: [&str; 3] = [
      odd score high for that reason alone, so assess the player's other games too.",
     "Touchstone is not approved by FIDE, and its z is not the one that FIDE's thresholds refer to.",
 ];
-pub(super) const FAR_BELOW: &str = "Play far below a rating can come from poor form, illness or a wrong rating, and also from losing on purpose.";
 
 pub(super) fn heading(assessment: &Assessment) -> String {
     let span = |[low, high]: [u16; 2]| if low == high { low.to_string() } else { format!("{low} to {high}") };
@@ -114,16 +113,10 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
 
 pub(super) fn overall(assessment: &Assessment) -> Option<String> {
     let z = assessment.z?;
-    let mut text = format!(
+    Some(format!(
         "Overall z = {z:.2}, where 0 is average for the rating and higher is more like an engine. {}",
         rarity(z, assessment.checked.as_ref())
-    );
-    if let Some(classic) = assessment.classic_z.filter(|_| assessment.is_far_below()) {
-        text += &format!(
-            " The play was far below the rating: the three classic tests give z = {classic:.2}. {FAR_BELOW}"
-        );
-    }
-    Some(text)
+    ))
 }
 
 pub(super) fn tests_note(assessment: &Assessment) -> String {
@@ -148,21 +141,36 @@ fn rarity(z: f64, checked: Option<&Checked>) -> String {
     if z.abs() < 1.0 {
         "That is typical: two in three ordinary players score between -1 and 1.".to_owned()
     } else if z.abs() <= VALIDATED_Z {
+        let caveat = if checked.is_none() {
+            " Those odds are extrapolated: this fit has not been validated."
+        } else {
+            ""
+        };
         format!(
-            "About 1 in {:.0} ordinary players scores this {side} in a set of games like this.",
+            "About 1 in {:.0} ordinary players scores this {side} in a set of games like this.{caveat}",
             one_in(z)
         )
     } else {
-        let observed = checked.filter(|_| z > 0.0).map(|Checked { player_events, highest_z }| {
-            format!(" In the {player_events} ordinary performances that it was checked on, the highest z was {highest_z:.2}.")
-        });
         format!(
-            "Fewer than about 1 in {:.0} ordinary players score this {side}. Longer odds would be extrapolated: the fit has not been \
-             checked on enough players to confirm them.{}",
+            "Fewer than about 1 in {:.0} ordinary players score this {side}. {}",
             one_in(VALIDATED_Z),
-            observed.unwrap_or_default()
+            extrapolation(checked, z)
         )
     }
+}
+
+/// For a z beyond those that a validation can confirm.
+pub(super) fn extrapolation(checked: Option<&Checked>, z: f64) -> String {
+    let Some(Checked { player_events, highest_z }) = checked else {
+        return "All such odds are extrapolated: this fit has not been validated.".to_owned();
+    };
+    let observed = format!(
+        " In the {player_events} ordinary performances that it was checked on, the highest z was {highest_z:.2}."
+    );
+    format!(
+        "Longer odds would be extrapolated: the fit has not been checked on enough players to confirm them.{}",
+        if z > 0.0 { observed.as_str() } else { "" }
+    )
 }
 
 pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
@@ -189,11 +197,13 @@ fn games(assessment: &Assessment) -> String {
         let (round, color) = (game.round.as_deref().unwrap_or("-"), game.color.pick("white", "black"));
         let words =
             [game.event.as_str(), round, color, &game.opponent].into_iter().skip(skip).map(str::to_owned);
-        words.chain([game.turns.to_string(), game.actual.to_string(), optional(game.expected, 1)]).collect()
+        let figures = [game.expected, game.error, game.expected_error].map(|figure| optional(figure, 1));
+        words.chain([game.turns, game.actual].map(|count| count.to_string())).chain(figures).collect()
     });
     table(
-        &["event", "round", "colour", "opponent", "moves", "matches", "expected"][skip..],
-        &"llllrrr"[skip..],
+        &["event", "round", "colour", "opponent", "moves", "matches", "expected", "error", "expected"]
+            [skip..],
+        &"llllrrrrr"[skip..],
         rows,
     )
 }
@@ -317,6 +327,7 @@ mod tests {
         assert!(rarity(0.4, None).contains("typical"));
         assert!(rarity(2.0, None).contains("1 in 44 ordinary players scores this high"));
         assert!(rarity(-2.5, None).contains("1 in 160 ordinary players scores this low"));
+        assert!([2.0, 7.0].iter().all(|&z| rarity(z, None).contains("has not been validated")));
         let beyond = rarity(7.0, Some(&Checked { player_events: 500, highest_z: 3.1 }));
         assert!(
             ["1 in 740", "extrapolated", "the 500 ordinary", "3.10"].iter().all(|part| beyond.contains(part))

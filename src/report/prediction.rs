@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::text::{paragraph, percent, table};
 use crate::analysis::Situation;
+use crate::assess::Coded;
 use crate::fit::{Fit, predictor::Predictor};
 
 /// A reason is shown if it changes a move's odds by at least this factor.
@@ -16,7 +17,7 @@ pub(crate) struct Prediction {
     fit: Option<String>,
     /// Likeliest first.
     moves: Vec<Candidate>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Coded>,
 }
 
 #[derive(Serialize)]
@@ -56,21 +57,22 @@ impl Prediction {
         let warnings = fit.into_iter().flat_map(|fit| {
             let (first, decided) =
                 (fit.rules.first_move, situation.spread().best().unsigned_abs() > fit.rules.max_advantage);
+            let outside =
+                format!("the rating {asked} is outside the fit, so this is the prediction for {elo}");
+            let early = format!("the fit knows no opening theory, and was made on moves from {first} on");
             [
-                (elo != asked).then(|| {
-                    format!("the rating {asked} is outside the fit, so this is the prediction for {elo}")
-                }),
-                (situation.move_number() < first).then(|| {
-                    format!("the fit knows no opening theory, and was made on moves from {first} on")
-                }),
-                decided.then(|| "the fit was not made on positions as one-sided as this".to_owned()),
+                (elo != asked, "rating-outside-fit", outside),
+                (situation.move_number() < first, "opening", early),
+                (decided, "decided", "the fit was not made on positions as one-sided as this".to_owned()),
             ]
         });
         Prediction {
             rating: rating.map(|_| elo as u16),
             fit: fit.map(|fit| fit.name.clone()),
             moves,
-            warnings: warnings.flatten().collect(),
+            warnings: warnings
+                .filter_map(|(holds, code, message)| holds.then_some(Coded { code, message }))
+                .collect(),
         }
     }
 

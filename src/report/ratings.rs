@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::spreadsheet::{self, Row};
 use super::text::{bullet, optional, paragraph, percent, range, table};
-use crate::assess::rating::{Difference, Note, Rated, Ratings};
+use crate::assess::rating::table::{Difference, Ratings};
+use crate::assess::rating::{Note, Rated};
 use crate::games::kind::Kind;
 
 pub(super) const LIMITS: [&str; 3] = [
@@ -118,7 +119,7 @@ pub(super) fn notes(found: &Ratings) -> Vec<String> {
         .chain(flagged)
         .chain(left_out)
         .chain(above)
-        .chain(found.warnings.iter().cloned())
+        .chain(found.warnings.iter().map(|warning| warning.message.clone()))
         .collect()
 }
 

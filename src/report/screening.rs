@@ -23,11 +23,24 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
         count(field, "player"),
         100.0 * chance_of_a_flag
     )];
+    let highest = &screening.players[0].assessment;
+    if let Some(z) = highest.z.filter(|&z| z > assessment::VALIDATED_Z) {
+        summary.push(format!(
+            "A z above {} says that the score is rare, but not how rare. {}",
+            assessment::VALIDATED_Z,
+            assessment::extrapolation(highest.checked.as_ref(), z)
+        ));
+    }
     if far_below > 0 {
         summary.push(format!(
-            "{} scored below -{threshold} in the three classic tests, which chance gives just as often. {}",
-            count(far_below, "player"),
-            assessment::FAR_BELOW
+            "{} had a total error far beyond their rating's, noted as far-below. Chance alone gives {flags_by_chance:.1} of those too.",
+            count(far_below, "player")
+        ));
+    }
+    if let unscreened @ 1.. = screening.players.len() - field {
+        summary.push(format!(
+            "There is no z for {}, at the end of the table, so they have not been screened. Their notes say why.",
+            count(unscreened, "player")
         ));
     }
     let error = screening

@@ -17,12 +17,34 @@ pub(super) fn write(rows: &[Row], with_header: bool, out: &mut dyn Write) -> io:
     table.flush()
 }
 
-/// A spreadsheet would run text that starts like a formula, so an apostrophe goes before it.
+/// A spreadsheet would run text that starts like a formula, so an apostrophe goes before it. Many
+/// also start a cell after a semicolon or a tab.
+fn inert(text: &str) -> String {
+    let guarded = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '\t', '\r']);
+        if is_formula { format!("'{part}") } else { part.to_owned() }
+    };
+    text.split_inclusive([';', '\t']).map(guarded).collect()
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-        Value::String(text) => text.clone(),
+        Value::String(text) => inert(text),
         number => number.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+
+    #[test]
+    fn no_part_that_could_become_a_cell_is_a_formula() {
+        let cases =
+            [("=1", "'=1"), ("x;=1+1;y", "x;'=1+1;y"), ("x\t@y", "x\t'@y"), ("Day-Lewis; D", "Day-Lewis; D")];
+        for (text, written) in cases {
+            assert_eq!(inert(text), written);
+        }
     }
 }

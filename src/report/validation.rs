@@ -56,18 +56,20 @@ pub(crate) fn text(validation: &Validation) -> String {
             [optional(null.mean, 2), range(null.mean_interval, 2)],
             [optional(null.sd, 2), range(null.sd_interval, 2)],
         );
-        [[name, null.players.to_string()], mean, sd, [null.above_2_5.to_string(), optional(null.highest, 2)]]
-            .concat()
+        let high = [null.above_2_5.to_string(), share_range(null.above_2_5_interval)];
+        let ends = [optional(null.highest, 2), null.below_minus_2_5.to_string()];
+        [[name, null.players.to_string()], mean, sd, high, ends].concat()
     });
     [
         paragraph(&summary),
         table(&["measure", "value", "interval"], "lrr", measures),
         table(&["engine matches", "turns", "expected", "actual", "bias", "interval"], "lrrrrr", rates),
-        table(&["z", "count", "mean", "interval", "sd", "interval", "> 2.5", "highest"], "lrrrrrrr", nulls),
-        paragraph(&format!(
-            "The share of players above 2.5 is {} per cent, with 95% confidence; a standard normal gives 0.6.",
-            share_range(validation.null.above_2_5_interval)
-        )),
+        table(
+            &["z", "count", "mean", "interval", "sd", "interval", "> 2.5", "per cent", "highest", "< -2.5"],
+            "lrrrrrrrrr",
+            nulls,
+        ),
+        paragraph("A standard normal has 0.6 per cent above 2.5, and as many below -2.5."),
         accuracy(&validation.intrinsic),
         falloff(&validation.falloff),
     ]

@@ -132,10 +132,10 @@ fn no_z_is_given_that_would_mislead() {
         assert!(text.contains(advice) && !text.contains("NaN") && !text.contains("Overall z"), "{text}");
     }
     let usual = assess(&desk, SAMPLE, &[]);
-    assert_eq!(
-        codes(&desk.json(&["assess", "recent.jsonl", "--player", "Simulated 1800"])),
-        ["ratings-rescaled"]
-    );
+    for offset in [&[][..], &["--offset", "-50"]] {
+        let recent = desk.json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset].concat());
+        assert_eq!(codes(&recent), ["ratings-rescaled"]);
+    }
     assert_eq!(assess(&desk, "recent.jsonl", &[]), usual);
     assert_has(
         &desk.text(&["assess", SAMPLE, "--player", PLAYER, "--rating", "2300-2500"]),
@@ -307,6 +307,7 @@ fn predictions_and_simulations_need_a_fit_for_their_engine() {
     desk.write("fake.json", fit.to_string());
     let found =
         desk.json(&["predict", "startpos", "--moves", "1. e4 e5", "--rating", "2000", "--fit", "fake.json"]);
+    assert_eq!(codes(&found), ["opening"]);
     let moves = found["moves"].as_array().unwrap();
     assert!(moves.len() == 29 && moves.is_sorted_by_key(|candidate| -number(&candidate["probability"])));
     assert!(
@@ -336,4 +337,27 @@ fn predictions_and_simulations_need_a_fit_for_their_engine() {
     let matches = desk.json(&["assess", "s.pgn", "--player", "Assisted 2000"]);
     assert_eq!(number(&matches["tests"]["move_match"]["actual"]), number(&matches["turns"]));
     assert_has(&desk.read("s.pgn"), "[AssistedPlies \"16 18");
+}
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused() {
+    let desk = Desk::new();
+    let calls: [(&[&str], &str); 8] = [
+        (&["assess", SAMPLE, "--player", PLAYER, "--fit", "sf15.1-screen", "--curve", "sech-a"], "--curve"),
+        (&["screen", SAMPLE, "--player", PLAYER], "takes every player"),
+        (&["compare", "plans", SAMPLE, "--plan", "fast"], "--plans"),
+        (&["compare", "results", SAMPLE, "--colour", "white"], "both colours"),
+        (&["compare", "rankings", "--lists", "e4", "d4", "--depth", "3"], "--depth"),
+        (&["compare", "rankings", "--book", "a", "--book", "b", "--fit", "x"], "--rating"),
+        (&["compare", "similarity", "--matrix", "m", "--count", "3"], "--count"),
+        (&["compare", "similarity", "--engine", "a", "--fit", "x"], "--games"),
+    ];
+    for (call, cause) in calls {
+        assert_has(&desk.stderr(call, 2), cause);
+    }
+}
+
+#[test]
+fn ratings_give_their_warnings_a_code() {
+    assert_eq!(codes(&Desk::new().json(&["rate", SAMPLE, "--first-move", "12"])), ["other-rules"]);
 }

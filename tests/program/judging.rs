@@ -172,9 +172,67 @@ fn the_overall_z_joins_the_two_ratios_unless_the_model_has_none() {
 }
 
 #[test]
-fn play_far_below_the_rating_is_reported() {
-    let text = Desk::new().text(&["assess", SAMPLE, "--player", "Simulated 1800", "--rating", "2800"]);
-    assert_has(&text, "far below the rating");
+fn thrown_games_are_reported_but_not_for_a_juniors_allowance() {
+    let desk = Desk::new();
+    let far_below = |flags: &[&str]| {
+        let found = desk.json(&[&["assess", "a.jsonl", "--player", "Simulated 2600"], flags].concat());
+        assert!(found["classic_z"].is_number());
+        let warnings = found["warnings"].as_array().unwrap();
+        let z = warnings.iter().find(|warning| warning["code"] == "far-below").map(|warning| {
+            let (_, rest) = warning["message"].as_str().unwrap().split_once("z = ").unwrap();
+            rest.split_once(". ").unwrap().0.parse::<f64>().unwrap()
+        });
+        (z, number(&found["tests"]["scaled_error"]["z"]))
+    };
+    desk.write("a.jsonl", changed_sample(|_, _| ()));
+    assert_eq!(far_below(&[]).0, None);
+
+    // Each game ends on the player's worst move, at their last turn that is near level.
+    let thrown = changed_sample(|_, game| {
+        game["tags"]["Date"] = json!("2020.??.??");
+        let Some(side) = ["White", "Black"].iter().position(|side| game["tags"][side] == "Simulated 2600")
+        else {
+            return;
+        };
+        let mut turns = game["turns"].as_array().unwrap().clone();
+        let is_level = |turn: &Value| turn["deep"][0][1][3].as_i64().is_some_and(|best| best.abs() < 200);
+        let last = turns.iter().rposition(|turn| number(&turn["ply"]) as usize % 2 == side && is_level(turn));
+        turns.truncate(last.unwrap() + 1);
+        let turn = turns.last().unwrap();
+        let moves = game["moves"].as_array_mut().unwrap();
+        moves.truncate(number(&turn["ply"]) as usize);
+        moves.push(turn["wide"].as_array().unwrap().last().unwrap()[0].clone());
+        game["turns"] = json!(turns);
+    });
+    desk.write("a.jsonl", thrown);
+    let (adult, error_z) = far_below(&[]);
+    assert!((adult.unwrap() - error_z).abs() < 0.01);
+    assert_eq!(desk.json(&["screen", "a.jsonl"])["far_below"], 1);
+    desk.write("r.csv", "name,born\nSimulated 2600,2010");
+    let (junior, raised_z) = far_below(&["--roster", "r.csv"]);
+    assert!(junior.is_none_or(|z| z > raised_z + 0.1), "{junior:?} {raised_z}");
+}
+
+#[test]
+fn a_fit_says_when_it_was_made_on_the_games_that_it_scores() {
+    let desk = Desk::new();
+    desk.json(&["calibrate", SAMPLE, "--model", "basic", "-o", "own.json"]);
+    desk.write("later.jsonl", changed_sample(|_, game| game["tags"]["Event"] = json!("Another")));
+    let is_seen = |input| {
+        let found = desk.json(&[
+            "assess",
+            input,
+            "--player",
+            "Simulated 2200",
+            "--fit",
+            "own.json",
+            "--report",
+            "r.html",
+        ]);
+        found["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "seen")
+    };
+    assert_eq!([SAMPLE, "later.jsonl"].map(is_seen), [true, false]);
+    assert_has(&desk.read("r.html"), blake3::hash(desk.read("own.json").as_bytes()).to_hex().as_str());
 }
 
 #[test]

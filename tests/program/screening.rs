@@ -39,6 +39,15 @@ fn a_screen_ranks_what_assess_finds() {
 }
 
 #[test]
+fn the_summary_names_what_the_screen_cannot_say() {
+    let desk = Desk::new();
+    desk.write("r.csv", "name,rating\nSimulated 2600,900\nAssisted 2000,1600");
+    let text = desk.text(&["screen", SAMPLE, "--roster", "r.csv"]).replace('\n', " ");
+    assert_has(&text, "There is no z for 1 player");
+    assert_has(&text, "Longer odds would be extrapolated");
+}
+
+#[test]
 fn the_field_gives_its_offset_although_a_quarter_of_it_is_assisted() {
     let desk = Desk::new();
     desk.write("true.jsonl", field(|_| ()));
@@ -131,7 +140,7 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
         {"name": "B", "fide_id": null, "games": 1, "rating": null},
         {"name": "C", "fide_id": 7, "games": 1, "rating": null},
     ]);
-    let german = "sep=;\r\nStart list;;;;\r\n\r\nNo.;Name;FideID;Rtg;Birthday;Also 1;Also 2\r\n1;Müller, Jo;5.0; 1950 ;03.02.2004;Muller,J;J. Mueller\r\n;;;;\r\n2;C;7;-;;;\r\n";
+    let german = "sep=;\r\nStart list;;;;\r\n\r\nNo.;Name;FideID;Rtg;Date of birth;Also 1;Also 2\r\n1;Müller, Jo;5.0; 1950 ;03.02.2004;Muller,J;J. Mueller\r\n;;;;\r\n2;C;7;-;;;\r\nAll details are on our site\r\n";
     let forms: [Vec<u8>; 3] = [
         plain.into(),
         german.chars().map(|c| c as u8).collect(),
@@ -156,6 +165,8 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     let arguments = ["assess", "a.jsonl", "--player", "Simulated 2200", "--roster", "r.csv"];
     assert_has(&desk.stderr(&arguments, 0), "no game has the roster's Absent (line 2)");
     assert_has(&desk.text(&arguments), "was about 15");
+    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("????.??.??")));
+    assert_eq!(desk.json(&arguments)["warnings"][0]["code"], "no-age");
 }
 
 #[test]

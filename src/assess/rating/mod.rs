@@ -3,6 +3,7 @@
 pub(crate) mod accuracy;
 pub(crate) mod direct;
 pub(crate) mod facet;
+pub(crate) mod table;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;
 
 use super::{Warning, pool_warning};
-use crate::analysis::{Judge, Side, Turn};
+use crate::analysis::{Side, Turn};
 use crate::fit::{Fit, reference::Reference};
 use crate::games::kind::Kind;
 use direct::{Elo, Play};
@@ -76,7 +77,7 @@ pub(crate) struct Regan {
 
 /// Divides the sides' turns by the facets, keeping those that `admits`. Groups come in the order of
 /// the first facet's values, then the second's: dates and fixed values in theirs, others as they first occur.
-pub(crate) fn groups(
+fn groups(
     sides: &[Side],
     facets: &[Facet],
     admits: impl Fn(&Side, &Turn) -> bool,
@@ -195,34 +196,4 @@ impl Regan {
         };
         Some(Regan { rating, interval: (parts >= LEAST_JACKKNIFE_PARTS).then(interval).flatten() })
     }
-}
-
-/// One group's rating less another's.
-#[derive(Serialize)]
-pub(crate) struct Difference {
-    pub first: String,
-    pub second: String,
-    pub difference: f64,
-    pub interval: [f64; 2],
-}
-
-impl Difference {
-    pub fn of(first: &Rated, second: &Rated) -> Option<Difference> {
-        let Elo { rating: difference, interval, .. } = first.elo()?.less(&second.elo()?);
-        Some(Difference { first: first.label.clone(), second: second.label.clone(), difference, interval })
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct Ratings {
-    pub by: Vec<Facet>,
-    pub ratings: Vec<Rated>,
-    pub differences: Vec<Difference>,
-    /// How many games `--without` left out, by kind.
-    pub left_out: BTreeMap<Kind, usize>,
-    pub judge: Judge,
-    pub fit: String,
-    /// The ratings that the fit was made on.
-    pub calibrated: [f64; 2],
-    pub warnings: Vec<String>,
 }

@@ -1,16 +1,13 @@
 //! `touchstone compare ladder`
 
 use anyhow::{bail, ensure};
-use statrs::statistics::Statistics;
 
 use super::PlotArgs;
 use super::entrant_args::{EntrantArgs, require_result};
 use super::position_args::{JudgeArgs, PositionArgs};
-use crate::analysis::{AnalysisError, Work};
 use crate::cli::console::{Console, Progress, WrongCall};
 use crate::cli::{fit_args, input_args::InputArgs};
-use crate::compare::entrant::Failure;
-use crate::compare::ladder::{self, Curve, Ladder, Rung};
+use crate::compare::ladder::{Climb, Curve, Ladder, Rung};
 use crate::report::{self, plot};
 
 /// Each gives two games between two depths.
@@ -62,46 +59,14 @@ impl Args {
         let (judge, _) = judging.complete(&mut corpus)?;
         let fit = &fits.matching(&judge)?;
 
-        let mut rungs = Vec::new();
-        let failure = |position: &str, cause| Failure {
-            engine: engine.name.clone(),
-            position: position.to_owned(),
-            cause,
+        let mut climb =
+            Climb { engine: &mut engine.searcher, name: &engine.name, fit, corpus, starts, failures };
+        let rung = |depth| {
+            let progress = Progress::new(format!("positions, then games, at depth {depth}"));
+            Ok(self.engines.run.with_jobs(|| climb.rung(depth, &|done, all| progress.set(done, all)))??)
         };
-        for depth in 1..=self.depths {
-            let (progress, mut work) =
-                (Progress::new(format!("positions, then games, at depth {depth}")), Work::default());
-            let progress = &|done, all| progress.set(done, all);
-            let name = corpus.consult(&mut engine.searcher, depth, fit.rules(), &mut work, progress)?;
-            failures.extend(work.failures.into_iter().map(|cause| failure("in the games", cause)));
-            let intrinsic = ladder::intrinsic(fit, &corpus.sides(fit.rules()), &name);
-            let starts = if depth > 1 { &starts[..] } else { &[] };
-            let mut scores = Vec::new();
-            for (outcome, start) in self
-                .engines
-                .run
-                .with_jobs(|| ladder::duel(&engine.searcher, starts, depth, progress))?
-                .into_iter()
-                .zip(starts)
-            {
-                match outcome {
-                    Err(AnalysisError::Engine(error)) => {
-                        failures.push(failure(&start.query.text, error.to_string()))
-                    }
-                    outcome => scores.push(outcome?),
-                }
-            }
-            let (anchors, gain) =
-                (intrinsic.is_some_and(|elo| fit.covers(elo.rating)), ladder::gain(&scores));
-            rungs.push(Rung {
-                depth,
-                intrinsic,
-                anchors,
-                games: 2 * scores.len(),
-                score: gain.map(|_| scores.mean()),
-                gain,
-            });
-        }
+        let rungs: Vec<Rung> = (1..=self.depths).map(rung).collect::<anyhow::Result<_>>()?;
+        let failures = climb.failures;
         let (curve, projection) = Curve::project(&rungs, self.to_depth.max(self.depths));
         let off_curve = curve.map(|curve| curve.misses(&rungs)).unwrap_or_default();
         let found = Ladder {

@@ -9,7 +9,7 @@ use crate::assess::plans::{self, PlanComparison};
 use crate::assess::validation::Validation;
 use crate::cli::background_args::BackgroundArgs;
 use crate::cli::console::{Console, Progress, WrongCall};
-use crate::cli::{engine_args::EngineArgs, input_args::InputArgs, model_args::ModelArgs};
+use crate::cli::{engine_args::EngineArgs, input_args::InputArgs, model_args::ModelArgs, refused};
 use crate::engine::Plan;
 use crate::fit::{Method, Recipe, rated, shipped};
 use crate::games::Game;
@@ -17,16 +17,10 @@ use crate::report;
 
 /// Measure what analysis plans change in prediction and detection, on the same turns of rated players
 #[derive(clap::Args)]
-#[command(mut_arg("plan", |plan| plan.hide(true)))]
+#[command(mut_arg("plan", refused("name the plans with --plans")))]
 pub(super) struct Args {
     /// The plans; the first says which turns count, and the others are compared with it
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "screen,fast,full",
-        conflicts_with = "plan"
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "screen,fast,full")]
     plans: Vec<Plan>,
     /// Each plan's model is fitted in K folds by event
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = clap::value_parser!(u16).range(2..))]

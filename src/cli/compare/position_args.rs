@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure};
 
 use crate::cli::console;
-use crate::cli::{engine_args::EngineArgs, run_args::RunArgs};
+use crate::cli::{config::ENGINE_VARIABLE, engine_args::EngineArgs, run_args::RunArgs};
 use crate::compare::positions::Positions;
 use crate::engine::Plan;
 
@@ -48,7 +48,7 @@ impl PositionArgs {
 #[command(next_help_heading = "Judge")]
 pub(super) struct JudgeArgs {
     /// The engine that values moves for the model of human play [default: the Stockfish that is installed]
-    #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
+    #[arg(long, value_name = "PATH", env = ENGINE_VARIABLE)]
     judge: Option<PathBuf>,
     /// The judge's plan [default: the input's, or screen]
     #[arg(long, value_name = "NAME")]

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use serde_json::json;
 
 use crate::analysis::Corpus;
-use crate::cli::config::Config;
+use crate::cli::config::{Config, ENGINE_VARIABLE};
 use crate::cli::console::{self, Console, Progress};
 use crate::cli::input_args::{protect, warn_of_notices};
 use crate::cli::run_args::RunArgs;
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The engine that tells one-sided positions and clearly best moves [default: the Stockfish that is installed]
-    #[arg(long, value_name = "PATH", env = "TOUCHSTONE_ENGINE")]
+    #[arg(long, visible_alias = "engine", value_name = "PATH", env = ENGINE_VARIABLE)]
     judge: Option<PathBuf>,
     #[command(flatten)]
     run: RunArgs,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use shakmaty::{Position, uci::UciMove};
+use shakmaty::uci::UciMove;
 
 use super::PlotArgs;
 use super::book_args::{self, BookArgs};
@@ -24,9 +24,14 @@ const MOST_LISTED: usize = 1000;
 
 /// Compare ranked moves: two lists, or those of engines, books and the model at a rating
 #[derive(clap::Args)]
+#[command(
+    mut_arg("count", |count| count.help(format!("Use only the first so many [default: {DEFAULT_POSITIONS}, or all of --positions]"))),
+    mut_arg("fit", |fit| fit.requires("rating")),
+    mut_arg("plan", |plan| plan.requires("rating"))
+)]
 pub(super) struct Args {
     /// Two lists of moves, best first, such as "e4 d4 Nf3" "d4 c4 e4"
-    #[arg(long, value_names = ["FIRST", "SECOND"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["engine", "engines", "book", "rating", "top", "positions"])]
+    #[arg(long, value_names = ["FIRST", "SECOND"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["engine", "engines", "book", "rating", "top", "positions", "count", "limit", "min_games", "plies", "roster", "plan", "fit"])]
     lists: Vec<String>,
     /// Games or a Polyglot .bin, ranked by popularity; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -91,17 +96,11 @@ impl Args {
             analyzer.confirmed_situation(&Game::new(Tags::default(), test.query.position.clone(), Vec::new()))
         };
         let situations: Vec<_> = tests.iter().zip(0..).map(situation).collect::<Result<_, _>>()?;
-        let ranker = |&rating: &u16| {
-            let lists = situations.iter().map(|situation| {
-                let mut moves: Vec<_> =
-                    situation.moves.iter().zip(fit.probabilities(situation, rating.into())).collect();
-                moves.sort_by(|a, b| b.1.total_cmp(&a.1));
-                let mode = situation.position.castles().mode();
-                moves.iter().take(self.top.into()).map(|(legal, _)| (legal.to_uci(mode), None)).collect()
-            });
-            Ranker { name: format!("model at {rating}"), search: None, lists: lists.collect() }
-        };
-        Ok(self.rating.iter().map(ranker).collect())
+        Ok(self
+            .rating
+            .iter()
+            .map(|&rating| Ranker::of_model(&fit, rating, &situations, self.top.into()))
+            .collect())
     }
 
     fn measure(&self) -> anyhow::Result<Rankings> {
@@ -134,32 +133,12 @@ impl Args {
         let mut rankers = Vec::new();
         for (mut engine, limits) in engines.into_iter().zip(limits) {
             for limit in limits {
-                let blocks =
-                    engine.ask(&TopMoves { lines: top, limit }, &queries, &mut failures)?.into_iter();
-                let lists = blocks.map(|block| {
-                    block.iter().flatten().map(|(uci, score)| (*uci, Some(score.clipped()))).collect()
-                });
-                let search = Some((engine.name.clone(), limit.to_string()));
-                rankers.push(Ranker {
-                    name: format!("{}, {limit}", engine.name),
-                    search,
-                    lists: lists.collect(),
-                });
+                let blocks = engine.ask(&TopMoves { lines: top, limit }, &queries, &mut failures)?;
+                rankers.push(Ranker::of_engine(&engine.name, limit, &blocks));
             }
         }
         for (path, book) in self.book.iter().zip(&books) {
-            let list = |test: &Test| -> Vec<(UciMove, _)> {
-                let (moves, mode) = (
-                    book.moves(&test.query.position, self.books.min_games),
-                    test.query.position.castles().mode(),
-                );
-                moves.iter().take(top).map(|(played, _)| (played.to_uci(mode), None)).collect()
-            };
-            rankers.push(Ranker {
-                name: book_args::name(path),
-                search: None,
-                lists: tests.iter().map(list).collect(),
-            });
+            rankers.push(Ranker::of_book(book_args::name(path), book, self.books.min_games, &tests, top));
         }
         rankers.extend(modelled);
         Ok(Rankings::of(&rankers, failures))

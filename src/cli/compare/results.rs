@@ -1,15 +1,20 @@
 //! `touchstone compare results`
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 
 use super::PlotArgs;
-use crate::cli::console::{Console, WrongCall};
-use crate::cli::{fit_args, input_args::InputArgs};
+use crate::cli::console::Console;
+use crate::cli::{fit_args, input_args::InputArgs, refused};
 use crate::compare::results::Results;
 use crate::report::{self, plot};
 
 /// A cross table, win and draw rates, and ratings from the results
 #[derive(clap::Args)]
+#[command(
+    mut_arg("player", refused("a cross table takes every player")),
+    mut_arg("color", refused("a cross table takes both colours")),
+    mut_arg("time_control", refused("results are rated alike at any pace"))
+)]
 pub(super) struct Args {
     /// The players' mean rating [default: that of their listed ratings, or 0]
     #[arg(long, value_name = "ELO", value_parser = fit_args::rating)]
@@ -22,7 +27,6 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        ensure!(self.input.player.is_none(), WrongCall("`compare results` takes every player".to_owned()));
         let found =
             Results::of(&self.input.load()?, self.average.map(f64::from)).map_err(|cause| anyhow!(cause))?;
         self.plots.save(|| plot::results(&found))?;

@@ -24,12 +24,13 @@ use crate::report::{self, plot};
 
 /// How often engines, and a person, choose the same move
 #[derive(clap::Args)]
+#[command(mut_arg("fit", |fit| fit.requires("games")), mut_arg("plan", |plan| plan.requires("games")))]
 pub(super) struct Args {
     /// Instead of running engines: the matrix that Dailey's tester printed, or an earlier --json
-    #[arg(long, value_name = "FILE", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions"])]
+    #[arg(long, value_name = "FILE", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions", "count", "limit", "plan", "fit"])]
     matrix: Option<PathBuf>,
     /// Instead of running engines: engine games that record the predicted move, as TCEC's do
-    #[arg(long, value_name = "INPUT", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions"])]
+    #[arg(long, value_name = "INPUT", group = "stored", conflicts_with_all = ["engine", "engines", "games", "positions", "count", "limit", "plan", "fit"])]
     ponder_hits: Option<PathBuf>,
     /// Engines of one family, by the beginnings of their names; may be repeated
     #[arg(long, value_name = "NAME,NAME…")]

@@ -7,7 +7,7 @@ use shakmaty::{File, Position, Rank, Square};
 use super::text::{optional, percent};
 use super::{assessment, plot, ratings, screening};
 use crate::analysis::Rules;
-use crate::assess::rating::Ratings;
+use crate::assess::rating::table::Ratings;
 use crate::assess::screen::Screening;
 use crate::assess::scrutiny::{Scrutiny, Surprise};
 use crate::assess::{Assessment, reach};

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use super::rows::{MOST_ROWS, draw_rows};
 use super::{FONT, GRID, INK, MODEL, Svg, draw, padded, short, shortened};
 use crate::assess::rating::direct::Elo;
-use crate::assess::rating::{Rated, Ratings, facet::Facet};
+use crate::assess::rating::{Rated, facet::Facet, table::Ratings};
 
 const MOST_LINES: usize = 24;
 const LEGEND: &str = "bars are 95% intervals; a cross is the listed rating";
