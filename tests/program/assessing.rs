@@ -209,7 +209,7 @@ fn any_model_calibrates_and_the_talks_are_unbiased_on_their_own_games() {
             );
         }
         let assessed = assess(&desk, SAMPLE, &["--fit", "mine.json"]);
-        assert_eq!((&assessed["fit"], codes(&assessed)), (&json!("mine"), vec!["small-fit"]));
+        assert_eq!((&assessed["fit"], codes(&assessed)), (&json!("mine"), vec!["small-fit", "seen"]));
     }
     let fit = desk.read("mine.json");
     let faults = [
