@@ -14,7 +14,7 @@ pub struct Corpus {
     /// Each different judge, with the first file that names it.
     judges: Vec<(Judge, String)>,
     pub(super) notices: Vec<Notice>,
-    /// The warnings of selections so far.
+    /// The warnings of a roster and of selections so far.
     pub(super) doubts: Vec<String>,
     /// Which part of a larger selection it is.
     pub(super) shard: Option<Shard>,

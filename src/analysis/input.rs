@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{AnalysisError, file};
 use crate::games::census::Census;
 use crate::games::source::{self, Source};
-use crate::games::{Entry, Game, PgnReader, roster::Roster};
+use crate::games::{Entry, Game, PgnReader, roster::Roster, roster::Usage};
 
 pub(super) enum Input<'a> {
     Pgn(&'a mut dyn BufRead),
@@ -48,7 +48,7 @@ pub(super) fn census(inputs: &[impl AsRef<Path>], roster: &Roster) -> Result<Opt
     }
     let mut census = Census::default();
     let mut count = |mut game: Game| {
-        roster.correct(&mut game);
+        roster.correct(&mut game, &mut Usage::default());
         census.count(&game);
     };
     each(inputs, |_, input| match input {

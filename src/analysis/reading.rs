@@ -1,6 +1,5 @@
 //! Reads a set of inputs into a corpus, with an account of what was not read.
 
-use std::collections::HashSet;
 use std::io::{self, BufRead};
 use std::path::Path;
 
@@ -10,7 +9,7 @@ use super::shard::{self, Shard};
 use super::{AnalysisError, Corpus, Notice, NoticeKind, record::Record};
 use crate::games::census::Sieve;
 use crate::games::duplicates::Duplicates;
-use crate::games::{Entry, PgnReader, roster::Roster};
+use crate::games::{Entry, PgnReader, roster::Roster, roster::Usage};
 
 /// Each costs a notice, so a file of something else would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
@@ -26,7 +25,7 @@ impl Corpus {
     }
 
     /// Corrects each game by `roster` before it is compared with the others, since a spelling can
-    /// hide a duplicate. Also returns the roster's entries that no game has.
+    /// hide a duplicate. Also returns warnings of the roster's entries that were not used.
     ///
     /// If any `players` are named, it may drop the games that a selection of them would not use.
     pub(crate) fn read_with(
@@ -35,12 +34,13 @@ impl Corpus {
         players: &[&str],
     ) -> Result<(Corpus, Vec<String>), AnalysisError> {
         let census = if players.is_empty() { None } else { input::census(inputs, roster)? };
-        let (corpus, duplicates, files, origins, shards, listed) = Default::default();
+        let (corpus, duplicates, files, origins, shards, usage) = Default::default();
         let sieve = census.map(|census| census.sieve(players));
-        let mut reading = Reading { corpus, duplicates, files, origins, shards, roster, listed, sieve };
+        let mut reading = Reading { corpus, duplicates, files, origins, shards, roster, usage, sieve };
         input::each(inputs, |file, input| reading.input(file, input))?;
-        let unlisted = roster.other_than(&reading.listed);
-        Ok((reading.finish(), unlisted))
+        let [contradicted, absent] = roster.unused(&reading.usage);
+        reading.corpus.doubts.clone_from(&contradicted);
+        Ok((reading.finish(), [contradicted, absent].concat()))
     }
 }
 
@@ -62,8 +62,7 @@ struct Reading<'a> {
     origins: Vec<Place>,
     shards: Vec<(Shard, String)>,
     roster: &'a Roster,
-    /// The roster's entries that have been met.
-    listed: HashSet<usize>,
+    usage: Usage,
     sieve: Option<Sieve>,
 }
 
@@ -130,7 +129,7 @@ impl Reading<'_> {
     }
 
     fn add(&mut self, mut record: Record, place: Place, notes: Vec<String>) {
-        self.listed.extend(self.roster.correct(&mut record.game).into_iter().flatten());
+        self.roster.correct(&mut record.game, &mut self.usage);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
             return;
         }

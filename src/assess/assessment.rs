@@ -123,6 +123,8 @@ impl Assessment {
                 (usable.map(|fit| &fit.predictor), usable)
             }
         };
+        let is_one = all.iter().all(|side| side.player_index == all[0].player_index);
+        warnings.extend((!is_one).then_some(Warning::SeveralPlayers));
         warnings.extend((turns < LEAST_TURNS).then_some(Warning::FewTurns(turns, LEAST_TURNS)));
         warnings.extend((excluded.unanalysed > 0).then_some(Warning::Unanalysed(excluded.unanalysed)));
         let withheld = |overall: bool| {

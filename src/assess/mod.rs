@@ -14,6 +14,9 @@
 //! let fit = Fit::shipped_for(judge).expect("a fit is shipped for the sample's engine");
 //! let assessment = Assessment::new(&corpus.sides(fit.rules()), judge, &fit, None);
 //! assert!(assessment.z.is_some_and(|z| z.abs() < 3.0));
+//!
+//! let everyone = Corpus::read(&["games/sample.jsonl.zst"])?;
+//! assert_eq!(Assessment::new(&everyone.sides(fit.rules()), judge, &fit, None).z, None);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

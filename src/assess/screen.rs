@@ -9,7 +9,7 @@ use statrs::statistics::{Data, Median, Statistics};
 use super::assessment::LEAST_TURNS;
 use super::follow_up::FollowUp;
 use super::null::NOTABLE_Z;
-use super::{Assessment, Basis, Premises, Warning};
+use super::{Assessment, Basis, Coded, Premises, Warning};
 use crate::analysis::{Judge, Rules, Side};
 use crate::fit::{Fit, FitError, Method, rated};
 use crate::games::Pace;
@@ -65,7 +65,7 @@ pub(crate) struct Screening {
     pub offset_se: Option<f64>,
     pub calibrated_on_field: bool,
     pub judge: Judge,
-    pub notes: Vec<String>,
+    pub warnings: Vec<Coded>,
     /// Highest z first, and those without one last.
     pub players: Vec<Screened>,
     pub follow_up: Option<FollowUp>,
@@ -83,10 +83,10 @@ pub(crate) struct Screen<'a> {
 impl Screen<'_> {
     /// `progress` hears how many of how many calibrations on the field are done.
     pub fn run(&self, sides: Vec<Side>, progress: &dyn Fn(usize, usize)) -> Result<Screening, FitError> {
-        let mut notes = Vec::new();
+        let mut warnings = Vec::new();
         let events: indexmap::IndexSet<String> =
             sides.iter().map(|side| side.game.event().to_owned()).collect();
-        notes.extend(Warning::of_unnamed(&sides).map(|warning| warning.to_string()));
+        warnings.extend(Warning::of_unnamed(&sides).iter().map(Coded::from));
         let mut grouped: IndexMap<usize, Vec<Side>> = IndexMap::new();
         sides
             .into_iter()
@@ -94,7 +94,7 @@ impl Screen<'_> {
             .for_each(|(player, side)| grouped.entry(player).or_default().push(side));
         let players: Vec<Vec<Side>> = grouped.into_values().collect();
 
-        let own_fits = self.field_fits(&players, &mut notes, progress)?;
+        let own_fits = self.field_fits(&players, &mut warnings, progress)?;
         let fit_for = |index: usize| own_fits.as_ref().map_or(self.fit, |fits| &fits[index % FIELD_FOLDS]);
         let assess = |premises: &(dyn Fn(usize) -> Premises + Sync)| -> Vec<Assessment> {
             let one = |(index, sides): (usize, &Vec<Side>)| {
@@ -105,7 +105,11 @@ impl Screen<'_> {
         let offsets = match self.offset {
             _ if own_fits.is_some() => {
                 let unused = "--offset is not used, since a fit made on the field is already on the scale of its ratings.";
-                notes.extend(self.offset.is_some().then(|| unused.to_owned()));
+                warnings.extend(
+                    self.offset
+                        .is_some()
+                        .then(|| Coded { code: "offset-unused", message: unused.to_owned() }),
+                );
                 vec![None; players.len()]
             }
             None => vec![None; players.len()],
@@ -153,7 +157,7 @@ impl Screen<'_> {
             offset: middle(|(offset, _)| *offset),
             offset_se: middle(|(_, error)| *error),
             calibrated_on_field: own_fits.is_some(),
-            notes,
+            warnings,
             ..Screening::of(assessments, self.judge)
         })
     }
@@ -163,7 +167,7 @@ impl Screen<'_> {
     fn field_fits(
         &self,
         players: &[Vec<Side>],
-        notes: &mut Vec<String>,
+        warnings: &mut Vec<Coded>,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Option<Vec<Fit>>, FitError> {
         let all_at = |pace: Pace| players.iter().flatten().all(|side| side.pace == pace);
@@ -185,7 +189,7 @@ impl Screen<'_> {
             return if self.on_field {
                 Err(FitError::TooLittle(message))
             } else {
-                Ok(None).inspect(|_| notes.push(message))
+                Ok(None).inspect(|_| warnings.push(Coded { code: "small-field", message }))
             };
         }
         let model: Model = self.fit.predictor.definition();
@@ -203,10 +207,11 @@ impl Screen<'_> {
             .iter()
             .fold(fits[0].ratings, |[low, high], fit| [low.min(fit.ratings[0]), high.max(fit.ratings[1])]);
         fits.iter_mut().for_each(|fit| (fit.name, fit.ratings) = ("the field".to_owned(), ratings));
-        notes.push(format!(
+        let message = format!(
             "The expectations come from this field's own {enough} rated players, each scored by a fit that has not seen them. \
              Assistance that is widespread would pass for normal, and the fewer the players, the less sure the error bars."
-        ));
+        );
+        warnings.push(Coded { code: "calibrated-on-field", message });
         Ok(Some(fits))
     }
 }
@@ -264,7 +269,7 @@ impl Screening {
             offset_se: None,
             calibrated_on_field: false,
             judge: judge.clone(),
-            notes: Vec::new(),
+            warnings: Vec::new(),
             players: assessments
                 .into_iter()
                 .map(|assessment| Screened::in_field(assessment, field))

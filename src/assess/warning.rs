@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::analysis::Side;
+use crate::analysis::{Corpus, Side};
 use crate::games::Pace;
 
 /// A limit on an assessment. Its text says what to do.
@@ -12,32 +12,45 @@ use crate::games::Pace;
 #[non_exhaustive]
 pub enum Warning {
     /// No fit holds for the engine and plan that were used (first), only for others (second).
+    #[non_exhaustive]
     NoFit(String, String),
+    /// The sides are those of more than one player.
+    SeveralPlayers,
     /// The games list no rating for the player.
     NoRating,
     /// The rating (first) is outside the range that the fit speaks for (second).
+    #[non_exhaustive]
     RatingOutsideFit(f64, [f64; 2]),
     /// So many turns count (first), where a z needs so many (second).
+    #[non_exhaustive]
     FewTurns(usize, usize),
     /// So many games were played at another pace (second) than the fit's (third).
+    #[non_exhaustive]
     OtherPace(usize, Pace, Pace),
     /// All games were played at another pace (first) than the fit's (second), and an offset allows for it.
+    #[non_exhaustive]
     OffsetPace(Pace, Pace),
     /// So many games are Chess960, or start from a set position.
+    #[non_exhaustive]
     OtherStart(usize),
     /// Other turns count than those that the fit was made on.
     OtherRules,
     /// So many turns have no values from the engine.
+    #[non_exhaustive]
     Unanalysed(usize),
     /// The fit was made on only so many players.
+    #[non_exhaustive]
     SmallFit(usize),
     /// σ and c were stated, not calibrated.
     Uncalibrated,
     /// The player has no rating, and was compared with the field's median, which is given.
+    #[non_exhaustive]
     Unrated(u16),
     /// The player was of this age, and is taken to be up to so many points stronger than rated.
+    #[non_exhaustive]
     Junior(u16, f64),
     /// Within one event the games list ratings as far apart as these.
+    #[non_exhaustive]
     RatingsDiffer([f64; 2]),
     /// One of the games and the fit has online ratings, and the other has not.
     OtherPool,
@@ -48,8 +61,10 @@ pub enum Warning {
     /// A year of birth is given, but the games' dates give no age.
     NoAge,
     /// The total error is far more than expected, with this z.
+    #[non_exhaustive]
     FarBelow(f64),
     /// Something about the input, such as a game that could not be read.
+    #[non_exhaustive]
     Input(String),
 }
 
@@ -67,6 +82,7 @@ impl Warning {
         matches!(
             self,
             Warning::NoFit(..)
+                | Warning::SeveralPlayers
                 | Warning::NoRating
                 | Warning::RatingOutsideFit(..)
                 | Warning::FewTurns(..)
@@ -81,6 +97,7 @@ impl Warning {
     pub fn code(&self) -> &'static str {
         match self {
             Warning::NoFit(..) => "no-fit",
+            Warning::SeveralPlayers => "several-players",
             Warning::NoRating => "no-rating",
             Warning::RatingOutsideFit(..) => "rating-outside-fit",
             Warning::FewTurns(..) => "few-turns",
@@ -112,6 +129,9 @@ impl fmt::Display for Warning {
                 "The moves were valued by {used}, but the fit holds only for {fitted}. Each engine values moves on its own \
                  scale, so there is no expected count and no z. To get them, get an engine that has a fit with `touchstone engine install`, or make \
                  a fit for yours with `touchstone calibrate RATED-GAMES.pgn --output my-fit.json` and pass it with --fit."
+            ),
+            Warning::SeveralPlayers => f.write_str(
+                "These moves are by several players, and the error bars hold for one, so there is no z. Select a player first.",
             ),
             Warning::NoRating => f.write_str(
                 "The games list no rating for this player, and what to expect depends on it, so there is no expected count \
@@ -215,6 +235,13 @@ impl Serialize for Warning {
 pub(crate) struct Coded {
     pub code: &'static str,
     pub message: String,
+}
+
+impl Coded {
+    /// What a result for all players must say of its input.
+    pub fn of_input(corpus: &Corpus) -> impl Iterator<Item = Coded> {
+        corpus.caveats(None).into_iter().map(|caveat| Coded::from(&Warning::Input(caveat)))
+    }
 }
 
 impl From<&Warning> for Coded {

@@ -2,21 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde_json::json;
 
-use super::{Console, WrongCall};
+use super::Console;
 use crate::analysis::{Corpus, Work};
 use crate::report::{file, text::count};
-
-pub(super) fn refuse_pgn(output: &Path) -> anyhow::Result<()> {
-    let is_pgn = output.to_string_lossy().to_lowercase().split('.').rev().take(2).any(|part| part == "pgn");
-    ensure!(
-        !is_pgn,
-        WrongCall("an analysis file is not PGN; give --output a name that ends in .jsonl".to_owned())
-    );
-    Ok(())
-}
 
 /// Writes an analysis file, and says what is in it. `second` names a second engine.
 pub(super) fn save(
@@ -33,7 +24,7 @@ pub(super) fn save(
         "games": games, "turns": turns, "searched": work.searched, "cached": work.cached,
         "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
     });
-    console.print(&result, || {
+    console.print_with(corpus, &result, || {
         let effort = (work.searched + work.cached > 0).then(|| {
             format!(" {} searched, {} from the cache.", count(work.searched, "position"), work.cached)
         });

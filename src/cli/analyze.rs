@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::facet_args::FacetArgs;
+use super::output::Kind;
 use super::second_args::SecondArgs;
 use super::slurm::{Array, Task};
 use super::{Console, WrongCall, analysis_file, console, engine_args::EngineArgs, input_args::InputArgs};
@@ -62,7 +63,7 @@ fn shard(text: &str) -> Result<(usize, usize), String> {
 
 impl Args {
     pub fn run(mut self, console: Console) -> anyhow::Result<()> {
-        analysis_file::refuse_pgn(&self.output)?;
+        Kind::Analysis.check(&self.output, self.input.files())?;
         ensure!(
             !self.facets.names_turns(),
             WrongCall(
@@ -86,7 +87,6 @@ impl Args {
             (self.shard, self.output) = (Some((task.index, shards)), task.output);
             self.engine.run.confine(task.cache);
         }
-        self.input.protect(&self.output)?;
         self.second.engine()?;
         let mut corpus = self.select()?;
         if let Some((shard, shards)) = self.shard {
@@ -134,7 +134,6 @@ impl Args {
             !self.input.files().any(source::is_pipe),
             WrongCall("every shard reads the input, so --slurm takes files and not a pipe".to_owned())
         );
-        self.input.protect(&self.output)?;
         let games = self.select()?.digest();
         let work =
             format!("{games} {} {} {}", self.again, self.engine.signature()?, self.second.signature()?);

@@ -9,10 +9,7 @@ use super::background_args::BackgroundArgs;
 use super::console::{self, Console, Progress};
 use super::model_args::{MethodArg, ModelArgs};
 use super::rule_args::RuleArgs;
-use super::{
-    engine_args::EngineArgs,
-    input_args::{InputArgs, protect},
-};
+use super::{engine_args::EngineArgs, input_args::InputArgs, output::Kind};
 use crate::assess::validation::Validation;
 use crate::fit::{Recipe, shipped};
 use crate::games::source;
@@ -51,8 +48,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let ((name, model), method) = (self.model.resolve(shipped::DEFAULT_MODEL)?, self.method.into());
-        self.input.protect(&self.output)?;
-        protect(self.background.files(), &self.output)?;
+        Kind::Fit.check(&self.output, self.input.files().chain(self.background.files()))?;
         let (mut corpus, background) = (self.input.load()?, self.background.load(&model)?);
         let (mut judge, _) = self.engine.complete(&mut corpus)?;
         if self.confirm_engine {
@@ -93,7 +89,7 @@ impl Args {
             "players": made.players, "events": made.events, "games": made.games, "turns": made.turns,
             "ratings": fit.ratings, "noise": fit.noise, "validation": validation,
         });
-        console.print(&result, || {
+        console.print_with(&corpus, &result, || {
             let validated =
                 validation.as_ref().map(|validation| format!("\n{}", report::validation::text(validation)));
             format!(

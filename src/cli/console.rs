@@ -8,7 +8,8 @@ use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::analysis::{Side, searcher::FORETASTE};
+use crate::analysis::{Corpus, Side, searcher::FORETASTE};
+use crate::assess::Coded;
 use crate::report::text::{count, printable};
 
 const MOST_WARNINGS: usize = 10;
@@ -28,6 +29,22 @@ pub(super) struct Console {
 impl Console {
     pub fn print(self, result: &impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
         write(&if self.json { serde_json::to_string_pretty(result)? + "\n" } else { printable(&text()) })
+    }
+
+    /// For a result without warnings of its own: in JSON it gains those about the games behind it.
+    pub fn print_with(
+        self,
+        corpus: &Corpus,
+        result: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        #[derive(Serialize)]
+        struct Qualified<T> {
+            #[serde(flatten)]
+            result: T,
+            warnings: Vec<Coded>,
+        }
+        self.print(&Qualified { result, warnings: Coded::of_input(corpus).collect() }, text)
     }
 
     /// Prints a text of our own, which holds nothing from the user. In JSON it stands under `key`.

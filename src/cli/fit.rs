@@ -68,7 +68,7 @@ impl Args {
             folder.save_diagnostics(&diagnostics, &model.to_string())?;
         }
         let output = Output { model: &model, estimate: &estimate, falloff: diagnostics.falloff() };
-        console.print(&output, || {
+        console.print_with(&corpus, &output, || {
             report::fit::estimate(&model, &estimate) + "\n" + &report::fit::falloff(&output.falloff)
         })
     }

@@ -1,5 +1,7 @@
 //! The arguments that say what to expect of a player: a fit, or stated parameters, and a rating.
 
+use std::path::Path;
+
 use anyhow::{Context, ensure};
 
 use super::WrongCall;
@@ -109,6 +111,11 @@ pub(super) enum Candidates {
 }
 
 impl BasisArgs {
+    /// The fit's file, if its name is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.fit.as_deref().map(Path::new)
+    }
+
     /// Checks the arguments before any engine time is spent.
     pub fn resolve(&self) -> anyhow::Result<Candidates> {
         if let Some((sigma, c)) = self.sigma.zip(self.c) {

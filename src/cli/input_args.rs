@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::ValueEnum;
 
-use super::console::{self, WrongCall};
+use super::console;
 use crate::analysis::{Corpus, NoticeKind};
 use crate::games::{Color, Pace, Period, Rounds, Selection, roster::Roster, source};
-use crate::report::{file, text::count};
+use crate::report::text::count;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ColorArg {
@@ -81,11 +81,6 @@ impl InputArgs {
         Ok(corpus)
     }
 
-    /// Checks that `output` can be written, and would not replace an input.
-    pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
-        protect(self.files(), output)
-    }
-
     pub fn select(&self, corpus: &mut Corpus) -> anyhow::Result<()> {
         let selection = Selection {
             player: self.player.clone(),
@@ -126,21 +121,8 @@ fn read_for(players: &[&str], inputs: &[impl AsRef<Path>], roster: Option<&Path>
         );
     }
     let (corpus, unused) = Corpus::read_with(inputs, &roster, players)?;
-    let unused: Vec<String> =
-        unused.iter().map(|entry| format!("no game has the roster's {entry}")).collect();
     console::warn_of(&unused, "check their spellings and FIDE ids");
     Ok(corpus)
-}
-
-pub(super) fn protect<'a>(inputs: impl Iterator<Item = &'a Path>, output: &Path) -> anyhow::Result<()> {
-    let target = output.canonicalize().ok().filter(|target| target.is_file());
-    let is_input =
-        target.is_some() && inputs.flat_map(source::files).any(|input| input.canonicalize().ok() == target);
-    anyhow::ensure!(
-        !is_input,
-        WrongCall(format!("{} is an input; choose another name for the output", output.display()))
-    );
-    Ok(file::check(output)?)
 }
 
 pub(super) fn warn_of_notices(corpus: &Corpus) {

@@ -19,6 +19,7 @@ mod input_args;
 mod manual;
 mod merge;
 mod model_args;
+mod output;
 mod predict;
 mod rank;
 mod rate;

@@ -105,7 +105,7 @@ impl Args {
                 progress.set(done, all)
             })?;
         drop(progress);
-        console.print(&json!({ "folds": self.folds, "models": standings }), || {
+        console.print_with(&corpus, &json!({ "folds": self.folds, "models": standings }), || {
             report::validation::ranking(&standings)
         })
     }

@@ -9,9 +9,9 @@ use super::console::{Console, WrongCall};
 use super::facet_args::FacetArgs;
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, fit_args, input_args::InputArgs, report_args::ReportArgs};
+use crate::assess::Coded;
 use crate::assess::rating::table::{Difference, Ratings};
 use crate::assess::rating::{Rated, facet::Facet};
-use crate::assess::{Coded, Warning};
 use crate::games::name;
 use crate::report::{self, plot, text::count};
 
@@ -93,9 +93,7 @@ impl Args {
             Ratings { left_out, ..Ratings::of(fit, (judge, &rules), corpus.sides(&rules), by, admits) };
         ensure!(!found.ratings.is_empty(), "no move that counts is left to rate");
         found.differences = self.differences(&found.ratings)?;
-        found
-            .warnings
-            .extend(corpus.caveats(None).into_iter().map(|caveat| Coded::from(&Warning::Input(caveat))));
+        found.warnings.extend(Coded::of_input(&corpus));
         if let Some(folder) = folder {
             plot::ratings(&found).into_iter().try_for_each(|(name, svg)| folder.save(&name, svg))?;
         }

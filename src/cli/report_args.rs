@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{WrongCall, input_args::InputArgs};
+use super::{WrongCall, input_args::InputArgs, output::Kind};
 use crate::fit::Fit;
 use crate::games::source;
 use crate::report::{file, html::Origin};
@@ -26,7 +26,8 @@ impl ReportArgs {
             csv.is_none() || csv != report,
             WrongCall("--report and --csv need different files".to_owned())
         );
-        self.report.iter().chain(&self.csv).try_for_each(|path| input.protect(path))
+        self.report.iter().try_for_each(|path| Kind::Report.check(path, input.files()))?;
+        self.csv.iter().try_for_each(|path| Kind::Table.check(path, input.files()))
     }
 
     pub fn write<'a>(
@@ -43,6 +44,11 @@ impl ReportArgs {
             let inputs = input.files().flat_map(source::digests).chain(fits.into_iter().map(Fit::digest));
             file::write_text(path, &html(&Origin { command, inputs: inputs.collect() })?)?;
         }
-        Ok(self.csv.as_ref().map_or(Ok(()), |path| file::write(path, csv))?)
+        let Some(path) = &self.csv else { return Ok(()) };
+        let mut table = Vec::new();
+        csv(&mut table)?;
+        // Without a byte-order mark, Excel garbles every accent.
+        let mark = if table.is_ascii() { "" } else { "\u{feff}" };
+        Ok(file::write(path, |out| out.write_all(&[mark.as_bytes(), &table].concat()))?)
     }
 }

@@ -5,6 +5,7 @@ use super::fit_args::{self, Fits};
 use super::rule_args::RuleArgs;
 use super::{engine_args::EngineArgs, input_args::InputArgs, refused, report_args::ReportArgs};
 use crate::analysis::{Corpus, Judge, Rules};
+use crate::assess::Coded;
 use crate::assess::follow_up::FollowUp;
 use crate::assess::screen::{Offset, Screen, Screening};
 use crate::engine::Plan;
@@ -96,7 +97,7 @@ impl Args {
         let progress = Progress::new("calibrations");
         let mut screening = screen.run(corpus.sides(&rules), &|done, all| progress.set(done, all))?;
         drop(progress);
-        screening.notes.extend(corpus.caveats(None));
+        screening.warnings.extend(Coded::of_input(&corpus));
         anyhow::ensure!(
             !screening.players.is_empty(),
             "no game names its players, so there is no one to screen"
@@ -106,7 +107,10 @@ impl Args {
             // The screening has cost its time, and stands whatever becomes of this.
             match self.follow_up(&screening, count.into(), corpus, fits) {
                 Ok((found, fit)) => (screening.follow_up, deeper_fit) = (Some(found), Some(fit)),
-                Err(error) => screening.notes.push(format!("There is no follow-up: {error:#}.")),
+                Err(error) => screening.warnings.push(Coded {
+                    code: "no-follow-up",
+                    message: format!("There is no follow-up: {error:#}."),
+                }),
             }
         }
         self.outputs.write(

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::console::{Console, Progress, WrongCall};
 use super::engine_args::EngineArgs;
-use super::fit_args;
+use super::{fit_args, output::Kind};
 use crate::assess::simulate::{Contestant, Simulation};
 use crate::engine::{BestMove, Engine, Limit, pool::Pool};
 use crate::games::write::to_pgn;
@@ -66,7 +66,7 @@ impl Args {
             (0.0..=1.0).contains(&self.assist),
             WrongCall("--assist is a share from 0 to 1, such as 0.4".to_owned())
         );
-        file::check(&self.output)?;
+        Kind::Games.check(&self.output, std::iter::empty())?;
         let (analyzer, fit) = &fit_args::analyzer_with_fit(&self.engine, self.fit.as_deref(), &self.ratings)?;
 
         let helper =

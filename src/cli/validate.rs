@@ -100,6 +100,6 @@ impl Args {
                 folder.save(&format!("detection-{number}.svg"), plot::detection(detection))?;
             }
         }
-        console.print(&validation, || report::validation::text(&validation))
+        console.print_with(&corpus, &validation, || report::validation::text(&validation))
     }
 }

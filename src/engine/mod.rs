@@ -28,6 +28,6 @@ pub use error::EngineError;
 pub use identity::Identity;
 pub(crate) use limit::Limit;
 pub use locate::Engine;
-pub use plan::Plan;
 pub(crate) use plan::Values;
+pub use plan::{Plan, PlanError};
 pub(crate) use question::{BestMove, Question, TopMoves};

@@ -173,11 +173,17 @@ impl Plan {
     }
 }
 
+/// A name that is no plan's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the plans are fast, screen, full, and full-N for a depth N from {} to {}", LONG_DEPTHS.start(), LONG_DEPTHS.end())]
+#[non_exhaustive]
+pub struct PlanError;
+
 impl FromStr for Plan {
-    type Err = String;
+    type Err = PlanError;
 
     /// `fast`, `screen`, `full`, or `full-N`, whose long line goes to depth N.
-    fn from_str(name: &str) -> Result<Plan, String> {
+    fn from_str(name: &str) -> Result<Plan, PlanError> {
         match (name, name.strip_prefix("full-").and_then(|depth| depth.parse().ok())) {
             ("fast", _) => Ok(Plan::fast()),
             ("screen", _) => Ok(Plan::screen()),
@@ -185,11 +191,7 @@ impl FromStr for Plan {
             (_, Some(depth)) if LONG_DEPTHS.contains(&depth) => {
                 Ok(Plan::lengthened(&format!("full-{depth}"), depth))
             }
-            _ => Err(format!(
-                "the plans are fast, screen, full, and full-N for a depth N from {} to {}",
-                LONG_DEPTHS.start(),
-                LONG_DEPTHS.end()
-            )),
+            _ => Err(PlanError),
         }
     }
 }

@@ -34,7 +34,13 @@ pub(super) struct Lexer<R> {
 
 impl<R: BufRead> Lexer<R> {
     pub fn new(reader: R) -> Self {
-        Lexer { lines: Lines::new(reader), line: String::new(), at: 0, word_start: 0, prediction: None }
+        Lexer {
+            lines: Lines::new(reader, "PGN"),
+            line: String::new(),
+            at: 0,
+            word_start: 0,
+            prediction: None,
+        }
     }
 
     pub fn line_number(&self) -> usize {

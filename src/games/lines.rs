@@ -10,13 +10,15 @@ pub(crate) struct Lines<R> {
     reader: R,
     bytes: Vec<u8>,
     after_return: bool,
+    /// The format that is expected, for messages.
+    format: &'static str,
     /// The number of the line last read, from 1.
     pub number: usize,
 }
 
 impl<R: BufRead> Lines<R> {
-    pub fn new(reader: R) -> Self {
-        Lines { reader, bytes: Vec::new(), after_return: false, number: 0 }
+    pub fn new(reader: R, format: &'static str) -> Self {
+        Lines { reader, bytes: Vec::new(), after_return: false, format, number: 0 }
     }
 
     /// Replaces `line` by the next line. Returns false at the end of the input.
@@ -25,7 +27,7 @@ impl<R: BufRead> Lines<R> {
         self.number += 1;
         let found = self.read_bytes()?;
         if self.bytes.contains(&0) {
-            return Err(self.invalid("is not text; export the games as PGN, in UTF-8"));
+            return Err(self.invalid("is not text"));
         }
         if let Some(ascii) = str::from_utf8(&self.bytes).ok().filter(|text| text.is_ascii()) {
             line.push_str(ascii);
@@ -57,7 +59,7 @@ impl<R: BufRead> Lines<R> {
             let used = end.map_or(buffer.len(), |end| end + 1);
             self.reader.consume(used);
             if self.bytes.len() > MAX_LINE_BYTES {
-                return Err(self.invalid("is longer than the limit of 8 MiB; is this a PGN file?"));
+                return Err(self.invalid("is longer than the limit of 8 MiB"));
             }
             if end.is_some() {
                 return Ok(true);
@@ -66,6 +68,9 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn invalid(&self, cause: &str) -> io::Error {
-        io::Error::new(io::ErrorKind::InvalidData, format!("line {} {cause}", self.number))
+        io::Error::new(
+            io::ErrorKind::InvalidData,
+            format!("line {} {cause}; save the file as {}, in UTF-8", self.number, self.format),
+        )
     }
 }

@@ -70,13 +70,28 @@ pub(super) fn is_by_schedule(game: &Game, pace: Pace) -> bool {
     pace == Pace::Unclear && game.tag("TimeControl").is_none() && by_name(game).is_none()
 }
 
-/// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`, and the minutes that
-/// arbiters write, such as `90+30` or `40/120:60`. FIDE's limits apply.
+/// A number, or parts in base 60 such as `1:30` and `01:30:00`.
+fn amount(text: &str) -> Option<f64> {
+    let mut parts = text.trim().split(':');
+    let first = parts.next()?.parse().ok()?;
+    parts.try_fold(first, |sum, part| {
+        Some(60.0 * sum + part.parse::<f64>().ok().filter(|&number| part.len() == 2 && number < 60.0)?)
+    })
+}
+
+/// Reads PGN's form in seconds, such as `180+2` or `40/7200:1800+30`, and the minutes or clock faces
+/// that arbiters write, such as `90+30`, `40/120:60` or `1:30:00+30`. FIDE's limits apply.
 fn by_clock(control: &str, online: bool) -> Pace {
+    let read = |clock: &str| {
+        let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
+        Some((amount(base)?, amount(increment)?, online || base.matches(':').count() > 1))
+    };
     let period = control.split(':').next().unwrap_or(control);
     let clock = period.rsplit('/').next().unwrap_or(period);
-    let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-    let (Ok(base), Ok(increment)) = (base.trim().parse::<f64>(), increment.trim().parse::<f64>()) else {
+    let face = read(control).filter(|_| !period.contains('+') || control.split(':').count() > 2);
+    let Some((base, increment, is_in_seconds)) =
+        face.or_else(|| read(clock).filter(|_| period.trim().len() > 2))
+    else {
         // In words, only a first number that is a long game's minutes says anything sure.
         let from_number = control.trim_start_matches(|c: char| !c.is_ascii_digit());
         let unit = from_number.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -95,8 +110,11 @@ fn by_clock(control: &str, online: bool) -> Pace {
         _ => Pace::Rapid,
     };
     let (in_seconds, in_minutes) = (pace(base), pace(60.0 * base));
-    if online || base > 150.0 {
+    if is_in_seconds || base > 150.0 {
         in_seconds
+    } else if period != clock && base < 10.0 {
+        // Hours, as likely as not.
+        Pace::Unclear
     } else if increment >= 10.0 || period != clock || in_seconds == in_minutes {
         in_minutes
     } else {
@@ -124,15 +142,39 @@ mod tests {
     #[test]
     fn clocks_follow_the_limits_of_fide() {
         let cases = [
-            (Pace::Blitz, &["180+2", "600", "3+2"][..]),
-            (Pace::Rapid, &["900+10", "15+10", "25+10"]),
+            (Pace::Blitz, &["180+2", "600", "3+2", "5:00+3", "0:03:00+2"][..]),
+            (Pace::Rapid, &["900+10", "15+10", "25+10", "15:00+10", "0:02:00+10", "25+10:15+10", "15+10:30"]),
             (
                 Pace::Classical,
-                &["1800+30", "40/7200:1800+30", "90+30", "40/120:60", "G/90", "90 min + 30 sec"],
+                &[
+                    "1800+30",
+                    "40/7200:1800+30",
+                    "90+30",
+                    "40/120:60",
+                    "G/90",
+                    "90 min + 30 sec",
+                    "1:30+30",
+                    "1:30:00",
+                    "01:30:00+00:00:30",
+                    "90+30:30+30",
+                    "5400:1800",
+                ],
             ),
             (
                 Pace::Unclear,
-                &["1/259200", "15 min + 10 sec", "3'+2\"", "fast", "90+5", "120", "15+5", "60 sec + 1"],
+                &[
+                    "1/259200",
+                    "15 min + 10 sec",
+                    "3'+2\"",
+                    "fast",
+                    "90+5",
+                    "120",
+                    "15+5",
+                    "60 sec + 1",
+                    "1:30",
+                    "40/2:00",
+                    "1:30 h",
+                ],
             ),
         ];
         for (pace, controls) in cases {

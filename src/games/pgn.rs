@@ -222,6 +222,8 @@ impl Draft {
             Word::Move(_) if self.moves.len() >= MAX_PLIES => {
                 self.fail(line, format!("it is longer than the limit of {MAX_PLIES} plies"));
             }
+            // The result of a double forfeit.
+            Word::Move("0-0") if self.moves.is_empty() && self.tags.get("Result") == Some("0-0") => {}
             Word::Move(text) => match notation::parse_move(position, text) {
                 Ok(played) => {
                     position.play_unchecked(played);

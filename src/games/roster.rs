@@ -58,10 +58,17 @@ pub(crate) struct Roster {
     pub ignored: Vec<String>,
 }
 
+/// What became of a roster's entries, by their index.
+#[derive(Default)]
+pub(crate) struct Usage {
+    applied: HashSet<usize>,
+    conflicts: HashMap<usize, String>,
+}
+
 impl Roster {
     /// Reads CSV with commas, semicolons or tabs. The headings are the first row that has `name`.
     pub fn read(reader: impl BufRead) -> Result<Roster, RosterError> {
-        let (mut lines, mut line, mut text) = (Lines::new(reader), String::new(), String::new());
+        let (mut lines, mut line, mut text) = (Lines::new(reader, "CSV"), String::new(), String::new());
         while lines.read(&mut line).map_err(|error| RosterError(error.to_string()))? {
             if lines.number > MAX_LINES {
                 return Err(RosterError(format!("it has more than the limit of {MAX_LINES} lines")));
@@ -69,6 +76,9 @@ impl Roster {
             text.extend([&line, "\n"]);
         }
         for delimiter in [b',', b';', b'\t'] {
+            // People type a space after the delimiter, and then CSV takes no notice of a quote.
+            let sign = char::from(delimiter);
+            let text = text.replace(&format!("{sign} \""), &format!("{sign}\""));
             let mut reader = csv::ReaderBuilder::new();
             reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
             let rows = reader.from_reader(text.as_bytes()).into_records().collect::<Result<Vec<_>, _>>();
@@ -78,7 +88,7 @@ impl Roster {
                 columns.len() > 1 && columns.contains(&Column::Name)
             };
             if let Some(start) = rows.iter().position(is_header) {
-                return Roster::from_rows(&rows[start], &rows[start + 1..]);
+                return Roster::from_rows(&text, &rows[start], &rows[start + 1..]);
             }
         }
         Err(RosterError(
@@ -86,7 +96,11 @@ impl Roster {
         ))
     }
 
-    fn from_rows(header: &csv::StringRecord, rows: &[csv::StringRecord]) -> Result<Roster, RosterError> {
+    fn from_rows(
+        text: &str,
+        header: &csv::StringRecord,
+        rows: &[csv::StringRecord],
+    ) -> Result<Roster, RosterError> {
         let columns: Vec<Option<Column>> = header.iter().map(Column::of).collect();
         let repeats = |index: &usize| {
             columns[*index]
@@ -105,7 +119,12 @@ impl Roster {
             row.iter().enumerate().any(|(index, cell)| !cell.is_empty() && columns.get(index) != Some(&None))
         };
         for row in rows.iter().filter(|row| has_data(row) && *row != header) {
-            let line = row.position().map_or(0, csv::Position::line);
+            // A row's position is that of any blank lines before it.
+            let line = row.position().map_or(0, |start| {
+                start.line()
+                    + text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n').count()
+                        as u64
+            });
             let entry =
                 Entry::parse(&columns, row).map_err(|cause| RosterError(format!("line {line}: {cause}")))?;
             roster.add(Entry { line, ..entry })?;
@@ -134,10 +153,11 @@ impl Roster {
         Ok(())
     }
 
-    /// Rewrites a game's tags. Returns the index of each side's entry, if it has one.
-    pub fn correct(&self, game: &mut Game) -> [Option<usize>; 2] {
-        Color::BOTH.map(|color| {
-            let index = self.find(game, color)?;
+    /// Rewrites a game's tags.
+    pub fn correct(&self, game: &mut Game, usage: &mut Usage) {
+        for color in Color::BOTH {
+            let Some(index) = self.find(game, color, usage) else { continue };
+            usage.applied.insert(index);
             let entry = &self.entries[index];
             let numbers = [
                 ("FideId", entry.fide_id),
@@ -148,25 +168,49 @@ impl Roster {
             for (tag, value) in values.chain([("", entry.name.clone())]) {
                 game.tags.set(&format!("{}{tag}", color.pick("White", "Black")), &value);
             }
-            Some(index)
-        })
+        }
     }
 
-    /// By FIDE id or else by name, unless the game and the entry have different ids.
-    fn find(&self, game: &Game, color: Color) -> Option<usize> {
+    /// By FIDE id or else by name, unless the game contradicts the other of the two. An id column that has
+    /// slipped by a row would otherwise give every player another's games.
+    fn find(&self, game: &Game, color: Color, usage: &mut Usage) -> Option<usize> {
         if self.entries.is_empty() {
             return None;
         }
-        let id = game.fide_id(color);
-        let named = self.by_name.get(&name::key(game.name(color))).copied().flatten();
-        id.and_then(|id| self.by_id.get(&id).copied())
-            .or(named.filter(|&index| id.is_none() || self.entries[index].fide_id.is_none()))
+        let (id, written) = (game.fide_id(color), game.name(color));
+        let named = self.by_name.get(&name::key(written)).copied().flatten();
+        if let Some(&index) = id.and_then(|id| self.by_id.get(&id)) {
+            let Entry { name, spellings, .. } = &self.entries[index];
+            let is_alike = |own: &String| !name::unrelated(own, written);
+            if named == Some(index) || written == "?" || spellings.iter().chain([name]).any(is_alike) {
+                return Some(index);
+            }
+            usage.conflicts.insert(
+                index,
+                format!(
+                    "its FIDE id is that of {written} in the games; correct the id, or list that spelling"
+                ),
+            );
+        }
+        let index = named?;
+        let Some((id, _)) = id.zip(self.entries[index].fide_id) else { return Some(index) };
+        usage.conflicts.entry(index).or_insert_with(|| format!("the games give that name the FIDE id {id}"));
+        None
     }
 
-    /// Names the entries whose index is not among these.
-    pub fn other_than(&self, indices: &HashSet<usize>) -> Vec<String> {
-        let others = self.entries.iter().enumerate().filter(|(index, _)| !indices.contains(index));
-        others.map(|(_, entry)| format!("{} (line {})", entry.name, entry.line)).collect()
+    /// The entries that corrected no game: first those that a game contradicts, then those that none has.
+    pub fn unused(&self, usage: &Usage) -> [Vec<String>; 2] {
+        let (mut contradicted, mut absent) = (Vec::new(), Vec::new());
+        for (index, entry) in
+            self.entries.iter().enumerate().filter(|(index, _)| !usage.applied.contains(index))
+        {
+            let entry = format!("the roster's {} (line {})", entry.name, entry.line);
+            match usage.conflicts.get(&index) {
+                Some(conflict) => contradicted.push(format!("{entry} is not used, since {conflict}")),
+                None => absent.push(format!("no game has {entry}")),
+            }
+        }
+        [contradicted, absent]
     }
 }
 
@@ -183,7 +227,9 @@ impl Entry {
             let whole = cell.strip_suffix(".0").unwrap_or(cell);
             match column {
                 Some(Column::Name) => cell.clone_into(&mut entry.name),
-                Some(Column::Spellings) => entry.spellings.extend(cell.split('|').map(str::to_owned)),
+                Some(Column::Spellings) => entry
+                    .spellings
+                    .extend(cell.split('|').filter(|part| !part.trim().is_empty()).map(str::to_owned)),
                 Some(Column::FideId) => {
                     entry.fide_id = Some(whole.parse().map_err(|_| bad("a FIDE id; write plain digits"))?)
                         .filter(|&id| id > 0)
@@ -194,6 +240,7 @@ impl Entry {
                             .ok_or_else(|| bad("a rating; write plain digits, or 0 for none"))?,
                     )
                 }
+                Some(Column::Born) if whole == "0" => {}
                 Some(Column::Born) => {
                     // A whole date will do, in any order, since only its year has four digits.
                     let year = whole

@@ -310,8 +310,11 @@ pub(super) fn columns(assessment: &Assessment) -> Row {
     own.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(tests).chain([notes]).collect()
 }
 
+pub(super) const INTRINSIC_EXTRAPOLATED: &str = "intrinsic-extrapolated";
+
 pub(super) fn codes(assessment: &Assessment) -> String {
-    assessment.warnings.iter().map(Warning::code).collect::<Vec<_>>().join(" ")
+    let beyond = assessment.intrinsic_is_extrapolated.then_some(INTRINSIC_EXTRAPOLATED);
+    assessment.warnings.iter().map(Warning::code).chain(beyond).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn write_csv(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {

@@ -24,8 +24,7 @@ pub(crate) enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Option<Format> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        match name.rsplit('.').find(|part| !["gz", "zst", "bz2"].contains(part))? {
+        match super::file::format(path).as_str() {
             "csv" => Some(Format::Csv),
             "json" => Some(Format::Json),
             "jsonl" | "ndjson" => Some(Format::JsonLines),

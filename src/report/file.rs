@@ -69,7 +69,15 @@ fn encode(
     .map(drop)
 }
 
-pub(crate) fn extension(path: &Path) -> String {
+/// The ending that says what a file holds, before any of compression.
+pub(crate) fn format(path: &Path) -> String {
+    match extension(path).as_str() {
+        "zst" | "gz" | "bz2" => extension(&path.with_extension("")),
+        plain => plain.to_owned(),
+    }
+}
+
+fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

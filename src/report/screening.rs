@@ -78,8 +78,15 @@ pub(super) fn notes(screening: &Screening) -> Vec<String> {
                 .entry(warning.code())
                 .or_insert_with(|| format!("{}, as for {}: {warning}", warning.code(), assessment.player));
         }
+        if assessment.intrinsic_is_extrapolated {
+            let code = assessment::INTRINSIC_EXTRAPOLATED;
+            first.insert(
+                code,
+                format!("{code}: the intrinsic rating is beyond those that the fit was made on."),
+            );
+        }
     }
-    screening.notes.iter().cloned().chain(first.into_values()).collect()
+    screening.warnings.iter().map(|warning| warning.message.clone()).chain(first.into_values()).collect()
 }
 
 pub(super) const HEADER: [&str; 11] = [

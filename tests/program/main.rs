@@ -10,6 +10,7 @@ mod judging;
 mod rating;
 mod reading;
 mod real;
+mod rosters;
 mod scaling;
 mod screening;
 mod storage;

@@ -167,6 +167,8 @@ fn games_without_moves_tags_or_results_stay_apart() {
     let found =
         read("[Event \"A\"]\n\n[White \"A\"]\n\n[Event \"B\"]\n1. e4 e5\n\n1. d4 d5\n[Event \"C\"]\n0-1\n");
     assert_eq!((&found["games"], &found["plies"], &found["skipped"]), (&json!(4), &json!(4), &json!([])));
+    let forfeited = read("[Result \"0-0\"]\n0-0\n\n[Event \"B\"]\n1. e4 *\n");
+    assert_eq!((&forfeited["games"], &forfeited["skipped"]), (&json!(2), &json!([])));
 }
 
 #[test]

@@ -248,5 +248,5 @@ fn a_follow_up_is_the_full_plan_on_the_highest_adjusted_for_the_whole_field() {
     assert!(
         without["follow_up"].is_null() && without["players"] == desk.json(&["screen", SAMPLE])["players"]
     );
-    assert_has(without["notes"][0].as_str().unwrap(), "There is no follow-up");
+    assert_eq!(without["warnings"][0]["code"], "no-follow-up");
 }

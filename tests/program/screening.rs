@@ -1,4 +1,4 @@
-//! Screening a field, rosters, and the reports.
+//! Screening a field, and the reports.
 
 use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
@@ -122,51 +122,43 @@ fn an_unrated_player_is_marked_and_doubt_narrows_z() {
 }
 
 #[test]
-fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
+fn an_output_never_replaces_a_file_of_another_kind() {
     let desk = Desk::new();
-    desk.write(
-        "g.pgn",
-        game("Muller,J", "B", "[WhiteElo \"1000\"]", "1. e4")
-            + &game("J. Mueller", "X", "[BlackFideId \"7\"]", "1. d4"),
-    );
-    let players = |roster: &[u8]| {
-        desk.write("r.csv", roster);
-        desk.json(&["games", "g.pgn", "--roster", "r.csv"])["players"].clone()
-    };
-    let plain =
-        "name,fide id,rating,born,spellings\n\"Müller, Jo\",5,1950,2004,\"Muller,J|J. Mueller\"\nC,7,,,\n";
-    let expected = json!([
-        {"name": "Müller, Jo", "fide_id": 5, "games": 2, "rating": 1950},
-        {"name": "B", "fide_id": null, "games": 1, "rating": null},
-        {"name": "C", "fide_id": 7, "games": 1, "rating": null},
-    ]);
-    let german = "sep=;\r\nStart list;;;;\r\n\r\nNo.;Name;FideID;Rtg;Date of birth;Also 1;Also 2\r\n1;Müller, Jo;5.0; 1950 ;03.02.2004;Muller,J;J. Mueller\r\n;;;;\r\n2;C;7;-;;;\r\nAll details are on our site\r\n";
-    let forms: [Vec<u8>; 3] = [
-        plain.into(),
-        german.chars().map(|c| c as u8).collect(),
-        format!("\u{feff}{}", german.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    let fit = include_str!("../../fits/sf15.1-screen-basic.json");
+    let calls: [(&[&str], &str); 7] = [
+        (&["screen", SAMPLE, "--report"], "r1.pgn"),
+        (&["rate", SAMPLE, "--csv"], "r1.JSONL.zst"),
+        (&["screen", SAMPLE, "--csv"], "list.xlsx"),
+        (&["calibrate", SAMPLE, "-o"], "r1.pgn"),
+        (&["analyze", SAMPLE, "-o"], "r1.pgn.gz"),
+        (&["simulate", "--ratings", "2000,2000", "-o"], "r1.jsonl"),
+        (&["export", SAMPLE, "--fit", "mine.json", "-o"], "mine.json"),
     ];
-    forms.iter().for_each(|form| assert_eq!(players(form), expected));
-
-    let faults = [
-        ("name,rating\nB,1.950", "line 2: \"1.950\" is not a rating"),
-        ("name,rating\nMuller,J,1950", "put quotes"),
-        ("name,rating\nB,1900\nb,2000", "lines 2 and 3 name the same player"),
-        ("name,elo,rating\nB,1900,2000", "remove one of the columns"),
-        ("name,born\nB,04", "four digits"),
-        ("B,1900", "row of headings"),
-    ];
-    for (roster, cause) in faults {
-        desk.write("r.csv", roster);
-        assert_has(&desk.stderr(&["games", "g.pgn", "--roster", "r.csv"], 1), cause);
+    for (call, file) in calls {
+        desk.write(file, fit);
+        assert_has(&desk.stderr(&[call, &[file]].concat(), 2), file);
+        assert_eq!(desk.read(file), fit);
     }
-    desk.write("r.csv", "name,born\nAbsent,1990\nSimulated 2200,2005");
-    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
-    let arguments = ["assess", "a.jsonl", "--player", "Simulated 2200", "--roster", "r.csv"];
-    assert_has(&desk.stderr(&arguments, 0), "no game has the roster's Absent (line 2)");
-    assert_has(&desk.text(&arguments), "was about 15");
-    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("????.??.??")));
-    assert_eq!(desk.json(&arguments)["warnings"][0]["code"], "no-age");
+}
+
+#[test]
+fn a_spreadsheet_gets_accents_and_the_mark_of_an_extrapolated_rating() {
+    let desk = Desk::new();
+    desk.write("r.csv", "name,spellings\nMüller,Simulated 2200");
+    desk.json(&["screen", SAMPLE, "--csv", "plain.csv"]);
+    let found = desk.json(&["screen", SAMPLE, "--roster", "r.csv", "--csv", "accents.csv"]);
+    assert!(
+        desk.read("plain.csv").starts_with("player,")
+            && desk.read("accents.csv").starts_with("\u{feff}player,")
+    );
+    let beyond = found["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|player| player["intrinsic_is_extrapolated"] == true)
+        .count();
+    assert!(beyond > 0);
+    assert_eq!(desk.read("plain.csv").matches("intrinsic-extrapolated").count(), beyond);
 }
 
 #[test]
@@ -212,6 +204,17 @@ fn a_report_tells_of_the_games_that_it_lacks() {
         ["player.html", "event.html"].map(|page| desk.read(page).matches("not a legal move").count()),
         [1, 2]
     );
+    for command in [
+        &["screen"][..],
+        &["rate"],
+        &["fit"],
+        &["validate"],
+        &["export", "-o", "t.csv"],
+        &["compare", "results"],
+    ] {
+        let warnings = &desk.json(&[command, &[SAMPLE, "more"]].concat())["warnings"];
+        assert_eq!(warnings.to_string().matches(r#""code":"input""#).count(), 2, "{command:?}");
+    }
     assert_has(&desk.stderr(&["screen", SAMPLE, "more", "--csv", "more/g.pgn"], 2), "is an input");
 }
 

@@ -71,6 +71,6 @@ impl Args {
             validations.push((judge.plan.name(), validation));
         }
         let found = PlanComparison::of(&validations, counted);
-        console.print(&found, || report::compare::plans::text(&found))
+        console.print_with(&corpus, &found, || report::compare::plans::text(&found))
     }
 }

@@ -8,7 +8,8 @@ use serde_json::json;
 use crate::analysis::Corpus;
 use crate::cli::config::{Config, ENGINE_VARIABLE};
 use crate::cli::console::{self, Console, Progress};
-use crate::cli::input_args::{protect, warn_of_notices};
+use crate::cli::input_args::warn_of_notices;
+use crate::cli::output::Kind;
 use crate::cli::run_args::RunArgs;
 use crate::compare::drawing::Drawing;
 use crate::report::{file, text::count};
@@ -37,7 +38,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        protect(self.inputs.iter().map(PathBuf::as_path), &self.output)?;
+        Kind::Positions.check(&self.output, self.inputs.iter().map(PathBuf::as_path))?;
         let corpus = Corpus::read(&self.inputs)?;
         warn_of_notices(&corpus);
         let judge = &mut self.run.searcher(Config::engine(self.judge.as_deref())?, 4)?;

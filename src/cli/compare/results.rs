@@ -27,9 +27,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let found =
-            Results::of(&self.input.load()?, self.average.map(f64::from)).map_err(|cause| anyhow!(cause))?;
+        let corpus = self.input.load()?;
+        let found = Results::of(&corpus, self.average.map(f64::from)).map_err(|cause| anyhow!(cause))?;
         self.plots.save(|| plot::results(&found))?;
-        console.print(&found, || report::compare::results::text(&found))
+        console.print_with(&corpus, &found, || report::compare::results::text(&found))
     }
 }
