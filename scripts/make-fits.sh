@@ -10,7 +10,6 @@ fits="$(dirname "$0")/../fits"
 first="$data/classical-2013.jsonl.zst"
 more="$data/classical-2013-more.jsonl.zst"
 drawn="$data/screen-2013-players.jsonl.zst"
-full="$data/full-2013.jsonl.zst"
 
 calibrate() {
     name=$1
@@ -22,9 +21,9 @@ calibrate() {
     "${TOUCHSTONE:-touchstone}" calibrate "$@" --folds 3 --confirm-engine --output "$fits/$name.json"
 }
 
-calibrate sf15.1-screen "$first" "$more" "$drawn" "$full" --plan screen
-calibrate sf15.1-full "$full" --background "$first" --background "$more" --background "$drawn"
-calibrate sf15.1-fast "$data/fast-2013.jsonl.zst" --background "$first" --background "$more" --background "$drawn"
+calibrate sf15.1-screen "$first" "$more" "$drawn" "$data/second-2013.jsonl.zst" --plan screen
+calibrate sf15.1-full "$data/full-2013.jsonl.zst" --background "$more"
+calibrate sf15.1-fast "$data/fast-2013.jsonl.zst" --background "$first" --background "$more"
 calibrate sf17.1-screen "$data/sf17-2013.jsonl.zst" --engine "${STOCKFISH_17:-stockfish-17.1}" \
     --background "$first" --background "$more" --background "$drawn"
 calibrate sf15.1-screen-basic "$first" --model basic
