@@ -16,6 +16,8 @@ pub struct Corpus {
     pub(super) notices: Vec<Notice>,
     /// The warnings of a roster and of selections so far.
     pub(super) doubts: Vec<String>,
+    /// The events that the last selection asked for, if it named any.
+    pub(super) events: Vec<String>,
     /// Which part of a larger selection it is.
     pub(super) shard: Option<Shard>,
 }

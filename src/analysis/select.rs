@@ -43,6 +43,7 @@ impl Corpus {
                 "no game matches the player, opponent and colour asked for".to_owned(),
             ));
         }
+        self.events.clone_from(&selection.events);
         self.doubts.extend(warnings.iter().cloned());
         Ok(warnings)
     }
@@ -83,11 +84,16 @@ impl Corpus {
     }
 
     /// What a reader of a result must know of its input: the doubts of the selection, and the games
-    /// that could not be read, unless they are plainly not `player`'s.
+    /// that could not be read, unless they are plainly not `player`'s, or of another event.
     pub(crate) fn caveats(&self, player: Option<&str>) -> Vec<String> {
         let surname = player.map(name::surname).unwrap_or_default();
-        let may_concern =
-            |title: &String| title.starts_with('?') || name::words(title).concat().contains(&surname);
+        let in_event = |title: &str| {
+            self.events.is_empty()
+                || self.events.iter().any(|event| name::key(title).contains(&name::key(event)))
+        };
+        let may_concern = |title: &String| {
+            title.starts_with('?') || name::words(title).concat().contains(&surname) && in_event(title)
+        };
         let broken = self.notices().iter().filter(|notice| {
             notice.kind == NoticeKind::Broken && notice.title.as_ref().is_none_or(may_concern)
         });

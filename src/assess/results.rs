@@ -29,6 +29,8 @@ pub struct TestResult {
 
 impl TestResult {
     pub(super) fn counted(actual: f64) -> TestResult {
+        // An empty sum is -0, which would be printed with its sign.
+        let actual = actual + 0.0;
         TestResult { actual, expected: None, independent_sd: None, sd: None, interval: None, z: None }
     }
 

@@ -95,7 +95,7 @@ impl Plan {
 
     /// [`Plan::screen`] with its best five taken only to depth 7, then one line to depth 10.
     pub fn fast() -> Plan {
-        let long = Long { from_depth: 8, depth: 10, skip_above_cp: 300, skip_lead_cp: 30 };
+        let long = Long { from_depth: 8, depth: 10, skip_above_cp: 300, skip_lead_cp: 20 };
         Plan {
             name: "fast".to_owned(),
             deep_depth: 7,

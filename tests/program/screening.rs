@@ -215,6 +215,11 @@ fn a_report_tells_of_the_games_that_it_lacks() {
         let warnings = &desk.json(&[command, &[SAMPLE, "more"]].concat())["warnings"];
         assert_eq!(warnings.to_string().matches(r#""code":"input""#).count(), 2, "{command:?}");
     }
+    let of_event = |event: &str, moves: &str| game("Y", "Z", &format!("[Event \"{event}\"]"), moves);
+    desk.write("two.pgn", of_event("Here", "1. e4") + &of_event("Here", "1. e5") + &of_event("Far", "1. e6"));
+    let found = desk.json(&["screen", "two.pgn", "--event", "here"]);
+    assert_eq!(found["warnings"].to_string().matches("not a legal move").count(), 1);
+    assert_eq!(found["players"][0]["tests"]["move_match"]["actual"].to_string(), "0.0");
     assert_has(&desk.stderr(&["screen", SAMPLE, "more", "--csv", "more/g.pgn"], 2), "is an input");
 }
 
