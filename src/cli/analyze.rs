@@ -63,7 +63,6 @@ fn shard(text: &str) -> Result<(usize, usize), String> {
 
 impl Args {
     pub fn run(mut self, console: Console) -> anyhow::Result<()> {
-        Kind::Analysis.check(&self.output, self.input.files())?;
         ensure!(
             !self.facets.names_turns(),
             WrongCall(
@@ -87,6 +86,7 @@ impl Args {
             (self.shard, self.output) = (Some((task.index, shards)), task.output);
             self.engine.run.confine(task.cache);
         }
+        Kind::Analysis.check(&self.output, self.input.files())?;
         self.second.engine()?;
         let mut corpus = self.select()?;
         if let Some((shard, shards)) = self.shard {
@@ -134,6 +134,7 @@ impl Args {
             !self.input.files().any(source::is_pipe),
             WrongCall("every shard reads the input, so --slurm takes files and not a pipe".to_owned())
         );
+        Kind::Analysis.check(&self.output, self.input.files())?;
         let games = self.select()?.digest();
         let work =
             format!("{games} {} {} {}", self.again, self.engine.signature()?, self.second.signature()?);
