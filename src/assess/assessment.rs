@@ -15,6 +15,7 @@ use crate::fit::noise::total_excess;
 use crate::fit::predictor::Predictor;
 use crate::fit::sheet::Sheet;
 use crate::model::Scale;
+use crate::model::constants::TestConstants;
 use crate::model::scores::{COUNTS, Test, scores};
 
 /// Below this a sum is too far from normal for its z to mean what it says.
@@ -151,6 +152,7 @@ impl Assessment {
         let games: Vec<Evidence> = sheets.iter().map(Sheet::evidence).collect();
         let noise = |statistic| fit.map(|fit| fit.noise(statistic).widened(premises.extra_doubt()));
         let shown = |result: TestResult| TestResult { z: result.z.filter(|_| !withheld(false)), ..result };
+        let constants = predictor.map_or(&TestConstants::FIRST, |predictor| &predictor.constants);
         let compared = |test: Test| {
             predictor.filter(|predictor| turns > 0 && predictor.tests().contains(&test))?;
             let (statistic, actual) =
@@ -161,13 +163,14 @@ impl Assessment {
                 &statistic.terms(&games),
                 noise(statistic),
                 premises.confidence,
+                constants,
             )))
         };
         let scale = predictor.map_or(Scale::log(), Predictor::scale);
         let counted = |test: Test| {
             let turns = sides.iter().flat_map(|side| &side.turns);
             TestResult::counted(
-                turns.map(|turn| scores(turn.spread(), scale)[turn.played][test as usize]).sum(),
+                turns.map(|turn| scores(turn.spread(), scale, constants)[turn.played][test as usize]).sum(),
             )
         };
         let [move_match, equal_value, scaled_error, swing_credit]: [_; COUNTS] =
@@ -253,12 +256,12 @@ fn second_engine(
     let turns = sides.iter().flat_map(|side| &side.turns);
     let matched: Vec<bool> = turns.filter_map(|turn| Some(turn.choice_of(engine)? == turn.played)).collect();
     let actual = matched.iter().copied().map(f64::from).sum();
-    let agreement =
-        fit.and_then(|fit| fit.second_engines.get(engine)).filter(|_| matched.len() >= LEAST_TURNS);
-    let matches = agreement.map_or(TestResult::counted(actual), |agreement| {
+    let agreement = fit.and_then(|fit| Some((fit.second_engines.get(engine)?, &fit.predictor.constants)));
+    let agreement = agreement.filter(|_| matched.len() >= LEAST_TURNS);
+    let matches = agreement.map_or(TestResult::counted(actual), |(agreement, constants)| {
         let (terms, noise) =
             (agreement.terms(sheets, engine), agreement.noise.widened(premises.extra_doubt()));
-        TestResult::compared(Test::MoveMatch, actual, &terms, Some(noise), premises.confidence)
+        TestResult::compared(Test::MoveMatch, actual, &terms, Some(noise), premises.confidence, constants)
     });
     SecondEngineResult { engine: engine.to_owned(), turns: matched.len(), matches }
 }

@@ -7,6 +7,7 @@ use crate::analysis::Side;
 use crate::fit::evidence::{Evidence, Term};
 use crate::fit::noise::{Noise, Scatter, total_excess};
 use crate::games::Color;
+use crate::model::constants::TestConstants;
 use crate::model::scores::Test;
 
 /// One test. Counts are in moves. What cannot honestly be given is `None`.
@@ -41,11 +42,12 @@ impl TestResult {
         terms: &[Term<'_>],
         noise: Option<Noise>,
         confidence: f64,
+        constants: &TestConstants,
     ) -> TestResult {
         let independent_sd = terms.iter().map(|term| term.variance).sum::<f64>().sqrt();
         let scatter = noise.map_or(Scatter::normal(independent_sd), |noise| noise.scatter(terms));
         let sum_at = |excess: f64| actual + test.direction() * (excess - total_excess(terms));
-        let [least, most] = test.bounds(terms.iter().map(|term| term.turns as usize).sum());
+        let [least, most] = test.bounds(terms.iter().map(|term| term.turns as usize).sum(), constants);
         let end = |side: f64| {
             sum_at(scatter.excess(side * test.direction() * reach(confidence))).clamp(least, most)
         };

@@ -85,6 +85,9 @@ impl Fit {
         {
             return Err(damaged(&"its parameters do not match its model"));
         }
+        if !fit.predictor.constants.are_possible() {
+            return Err(damaged(&"the constants of its tests are impossible"));
+        }
         let (noise, tests) = (&fit.noise, fit.predictor.tests());
         if noise.ratios.is_some() != fit.predictor.assistant.is_some() || !noise.tests.keys().eq(tests) {
             return Err(damaged(&"its error bars do not match its tests"));

@@ -6,8 +6,9 @@ use super::correction::Correction;
 use super::solve::{Line, Problem};
 use super::train::{self, Halves};
 use super::{Choices, FitError, Method, Status};
-use crate::analysis::{Side, Situation};
-use crate::model::assistance::Assistant;
+use crate::analysis::{Side, Situation, Spread};
+use crate::model::assistance::{Assistant, Cues, cues};
+use crate::model::constants::TestConstants;
 use crate::model::network::Ensemble;
 use crate::model::scores::{COUNTS, Scores, Test, scores};
 use crate::model::talk::Parameters;
@@ -37,6 +38,8 @@ pub(crate) enum Fitted {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Predictor {
+    #[serde(default = "TestConstants::first")]
+    pub constants: TestConstants,
     pub correction: Option<Correction>,
     /// Without one there are no likelihood-ratio tests.
     pub assistant: Option<Assistant>,
@@ -71,12 +74,13 @@ impl Predictor {
                 ));
             }
         };
-        Ok((Predictor { model, correction: None, assistant: None }, halves))
+        Ok((Predictor { model, constants: TestConstants::FIRST, correction: None, assistant: None }, halves))
     }
 
     pub fn stated(talk: Talk, parameters: Parameters) -> Predictor {
         Predictor {
             model: Fitted::Stated { definition: talk, parameters },
+            constants: TestConstants::FIRST,
             correction: None,
             assistant: None,
         }
@@ -148,7 +152,7 @@ impl Predictor {
             }
             Fitted::Traits { networks, .. } => networks.odds(chosen, &Facts::of(situation)).into_flattened(),
         };
-        let mut scores = scores(situation.spread(), self.scale());
+        let mut scores = scores(situation.spread(), self.scale(), &self.constants);
         scores.iter_mut().for_each(|scores| scores[self.tests().len().min(COUNTS)..].fill(0.0));
         Forecast { predictor: self, inputs, scores, move_number: situation.move_number() }
     }
@@ -183,6 +187,15 @@ impl Forecast<'_> {
             correction.apply(&mut p, &self.scores, rating, self.move_number);
         }
         p
+    }
+
+    pub fn constants(&self) -> &TestConstants {
+        &self.predictor.constants
+    }
+
+    /// What hints at each move being a stronger engine's. `spread` must be this turn's.
+    pub fn cues(&self, spread: &Spread) -> Vec<Cues> {
+        cues(spread, &self.uncorrected(self.constants().strong_elo), self.constants().max_gain)
     }
 
     pub fn uncorrected(&self, rating: f64) -> Vec<f64> {

@@ -18,7 +18,7 @@ use super::{Fit, FitError, Method, shipped};
 use crate::analysis::{Judge, Rules, Side, second};
 use crate::games::{Pace, pool::Pool};
 use crate::model::Model;
-use crate::model::assistance::{Assistant, STRONG_ELO, cues};
+use crate::model::assistance::Assistant;
 
 const LEAST_PLAYERS: usize = 4;
 const LEAST_TURNS: usize = 200;
@@ -142,7 +142,7 @@ impl Recipe<'_> {
         };
         let choices = turns().filter_map(|(turn, forecast)| {
             let taken = turn.choice_of(engine)?;
-            let cues = cues(turn.spread(), &forecast.uncorrected(STRONG_ELO));
+            let cues = forecast.cues(turn.spread());
             Some(Choice { options: cues.into_iter().map(|cues| (0.0, cues)).collect(), taken })
         });
         Some(Assistant { engine: engine.to_owned(), weights: logit::fit(&choices.collect::<Vec<_>>()) })

@@ -3,11 +3,8 @@
 use super::evidence::{Evidence, MEASURES, STRENGTH, Sums, mean, moments};
 use super::predictor::{Forecast, Predictor};
 use crate::analysis::Side;
-use crate::model::assistance::{Assistant, STRONG_ELO, cues, ratio_scores};
+use crate::model::assistance::{Assistant, ratio_scores};
 use crate::model::scores::{COUNTS, Test};
-
-/// Slopes in rating are taken over this many points either way.
-const ELO_STEP: f64 = 50.0;
 
 pub(crate) struct Sheet<'a> {
     pub side: &'a Side,
@@ -47,13 +44,14 @@ impl<'a> Sheet<'a> {
             let forecast = &forecasts[index];
             let harder = |other: &usize| (errors[*other], index) > (errors[index], *other);
             let rank = 1 + (0..errors.len()).filter(harder).count();
-            let [above, below] = [ELO_STEP, -ELO_STEP].map(|step| forecast.at(rating + step));
-            let change: Vec<f64> = above.iter().zip(below).map(|(a, b)| (a - b) / (2.0 * ELO_STEP)).collect();
-            let q = assistant.map(|assistant| {
-                assistant.probabilities(&cues(side.turns[index].spread(), &forecast.uncorrected(STRONG_ELO)))
-            });
+            let (constants, step) = (forecast.constants(), forecast.constants().elo_step);
+            let [above, below] = [step, -step].map(|step| forecast.at(rating + step));
+            let change: Vec<f64> = above.iter().zip(below).map(|(a, b)| (a - b) / (2.0 * step)).collect();
+            let q = assistant
+                .map(|assistant| assistant.probabilities(&forecast.cues(side.turns[index].spread())));
             let scores = |place: usize| {
-                let ratios = q.as_ref().map_or([0.0; 3], |q| ratio_scores(p[place], q[place], rank));
+                let ratios =
+                    q.as_ref().map_or([0.0; 3], |q| ratio_scores(p[place], q[place], rank, constants));
                 let mut scores = [change[place] / p[place].max(f64::MIN_POSITIVE); MEASURES];
                 scores[..COUNTS].copy_from_slice(&forecast.scores[place]);
                 scores[COUNTS..STRENGTH].copy_from_slice(&ratios);

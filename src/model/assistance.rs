@@ -1,29 +1,13 @@
 //! What a move says of assistance: how much likelier it is from an engine than from a person.
 //! See "Tests" in `docs/method.md`.
-//!
-//! The constants define the overall z. They were fixed on players that no detection figure uses,
-//! and changing one makes it another test, with another name.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::constants::TestConstants;
 use super::traits::felt;
 use super::{Scale, softmax};
 use crate::analysis::Spread;
-
-/// The share of moves that the test for occasional assistance supposes to be an engine's. A small
-/// one suits the faint signs of partial help, and larger shares are caught all the same.
-const OCCASIONAL_SHARE: f64 = 0.1;
-/// The test for critical moments supposes this share at a game's hardest turn, and half as much at
-/// the turn of this rank. The fall is gradual, since a cheat does not know the model's ranking.
-const CRITICAL_SHARE: f64 = 0.4;
-const CRITICAL_HALF_RANK: f64 = 4.0;
-/// The weight of the critical score in the overall one, beside the occasional score's 1.
-const CRITICAL_WEIGHT: f64 = 1.0 / 3.0;
-/// The rating whose choices serve as a cue: a shallow search misses much that strong people see.
-pub(crate) const STRONG_ELO: f64 = 2700.0;
-/// On the `log` scale. Beyond it, a change of value says no more.
-const MOST_GAIN: f64 = 0.5;
 
 pub(crate) const CUES: usize = 12;
 const CUE_NAMES: [&str; CUES] = [
@@ -43,7 +27,7 @@ const CUE_NAMES: [&str; CUES] = [
 pub(crate) type Cues = [f64; CUES];
 
 /// What hints at each move being a stronger engine's, given its probability for a strong person.
-pub(crate) fn cues(spread: &Spread, strong: &[f64]) -> Vec<Cues> {
+pub(crate) fn cues(spread: &Spread, strong: &[f64], max_gain: f64) -> Vec<Cues> {
     let losses = |depth| Scale::log().losses(spread.at_depth(depth)).map(felt).collect::<Vec<_>>();
     let deep = [0, 1, 2, 3].map(|back| losses(spread.deep_depth().saturating_sub(back)));
     let wide = losses(spread.wide_depth());
@@ -61,17 +45,17 @@ pub(crate) fn cues(spread: &Spread, strong: &[f64]) -> Vec<Cues> {
             f64::from(index == 0 && backing > 0.0),
             backing,
             f64::from(backing > 0.0),
-            if index == 0 { long_gain(spread) } else { 0.0 },
+            if index == 0 { long_gain(spread, max_gain) } else { 0.0 },
         ]
     };
     (0..strong.len()).map(cues).collect()
 }
 
 /// How far the long line values its move above the deep pass. A move that rises is more often found again.
-fn long_gain(spread: &Spread) -> f64 {
+fn long_gain(spread: &Spread, max_gain: f64) -> f64 {
     let Some(long) = spread.long_value() else { return 0.0 };
     let deep = spread.at_depth(spread.deep_depth())[0];
-    let change = felt(Scale::log().loss(long.max(deep), long.min(deep)).min(MOST_GAIN));
+    let change = felt(Scale::log().loss(long.max(deep), long.min(deep)).min(max_gain));
     if long < deep { -change } else { change }
 }
 
@@ -121,11 +105,12 @@ impl TryFrom<Stored> for Assistant {
 ///
 /// `p` and `q` are its probabilities from a person and from an engine. `rank` is the turn's place
 /// in its game by expected error, from 1.
-pub(crate) fn ratio_scores(p: f64, q: f64, rank: usize) -> [f64; 3] {
+pub(crate) fn ratio_scores(p: f64, q: f64, rank: usize, constants: &TestConstants) -> [f64; 3] {
     let score = |share: f64| (1.0 - share + share * q / p).ln();
-    let occasional = score(OCCASIONAL_SHARE);
-    let critical = score(CRITICAL_SHARE / (1.0 + (rank as f64 / CRITICAL_HALF_RANK).powi(4)));
-    [occasional, critical, occasional + CRITICAL_WEIGHT * critical]
+    let occasional = score(constants.occasional_share);
+    let fall = 1.0 + (rank as f64 / constants.critical_half_rank).powf(constants.critical_power);
+    let critical = score(constants.critical_share / fall);
+    [occasional, critical, occasional + constants.critical_weight * critical]
 }
 
 #[cfg(test)]
@@ -135,11 +120,14 @@ mod tests {
     use super::*;
     use crate::engine::Plan;
 
+    const FIRST: TestConstants = TestConstants::FIRST;
+
     #[test]
     fn the_first_two_scores_are_log_likelihood_ratios() {
         let (p, q) = ([0.5, 0.3, 0.2], [0.1, 0.85, 0.05]);
         for (test, rank) in [(0, 1), (1, 1), (1, 9)] {
-            let mean: f64 = p.iter().zip(q).map(|(&p, q)| p * ratio_scores(p, q, rank)[test].exp()).sum();
+            let mean: f64 =
+                p.iter().zip(q).map(|(&p, q)| p * ratio_scores(p, q, rank, &FIRST)[test].exp()).sum();
             assert!((mean - 1.0).abs() < 1e-12);
         }
     }
@@ -152,11 +140,11 @@ mod tests {
             );
             let (_, spread) =
                 Spread::of(&serde_json::from_str(&values).unwrap(), &Chess::default(), &Plan::full());
-            let cues = cues(&spread, &[0.05; 20]);
+            let cues = cues(&spread, &[0.05; 20], FIRST.max_gain);
             [cues[0][CUES - 1], cues[1][CUES - 1]]
         };
         let rise = felt(1.2f64.ln());
-        for (value, gain) in [(20, rise), (-20, -rise), (0, 0.0), (900, felt(MOST_GAIN))] {
+        for (value, gain) in [(20, rise), (-20, -rise), (0, 0.0), (900, felt(FIRST.max_gain))] {
             let [own, other] = gains(&format!(r#"[["d2d4", [1, 2, 3, {value}]]]"#));
             assert!((own - gain).abs() < 1e-6 && other == 0.0, "{value}: {own}");
         }
@@ -165,12 +153,12 @@ mod tests {
 
     #[test]
     fn a_move_that_people_and_engines_both_find_says_nothing() {
-        assert_eq!(ratio_scores(0.9, 0.9, 1).map(|score| score.abs() < 1e-12), [true; 3]);
+        assert_eq!(ratio_scores(0.9, 0.9, 1, &FIRST).map(|score| score.abs() < 1e-12), [true; 3]);
     }
 
     #[test]
     fn a_rare_engine_move_counts_most_at_a_hard_turn() {
-        let [hard, easy] = [1, 20].map(|rank| ratio_scores(0.05, 0.8, rank));
+        let [hard, easy] = [1, 20].map(|rank| ratio_scores(0.05, 0.8, rank, &FIRST));
         assert!(hard[0] == easy[0] && hard[1] > 100.0 * easy[1] && hard[2] > easy[2] && easy[2] > 0.0);
     }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod assistance;
+pub(crate) mod constants;
 mod curve;
 mod definition;
 mod dual;

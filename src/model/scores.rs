@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scale;
+use super::{Scale, constants::TestConstants};
 use crate::analysis::Spread;
 
-/// One blunder counts for no more than this, so that it cannot rule the sum.
-pub(crate) const MAX_ERROR: f64 = 1.5;
-/// Swing compares losses up to this size: which of two lost moves looked better means nothing.
-const MAX_SWING: f64 = 0.5;
+/// The most that one error counts for when a model of the talk is fitted or judged.
+pub(crate) const MAX_ERROR: f64 = TestConstants::FIRST.max_error;
+/// The largest loss that swing compares, as an input of those models.
+pub(crate) const MAX_SWING: f64 = TestConstants::FIRST.max_swing;
 
 /// A sum over turns of a score of the move played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -45,11 +45,11 @@ impl Test {
     }
 
     /// The least and the most that its sum over so many turns can be.
-    pub fn bounds(self, turns: usize) -> [f64; 2] {
+    pub fn bounds(self, turns: usize, constants: &TestConstants) -> [f64; 2] {
         let per_turn = match self {
             Test::MoveMatch | Test::EqualValue => [0.0, 1.0],
-            Test::ScaledError => [0.0, MAX_ERROR],
-            Test::SwingCredit => [-MAX_SWING, MAX_SWING],
+            Test::ScaledError => [0.0, constants.max_error],
+            Test::SwingCredit => [-constants.max_swing, constants.max_swing],
             Test::Occasional | Test::Critical => return [f64::MIN, f64::MAX],
         };
         per_turn.map(|bound| bound * turns as f64)
@@ -68,20 +68,20 @@ impl Test {
 }
 
 /// Every move's scores.
-pub(crate) fn scores(spread: &Spread, scale: &Scale) -> Vec<Scores> {
-    let moves = scale.losses(spread.values()).zip(swings(spread, scale)).enumerate();
+pub(crate) fn scores(spread: &Spread, scale: &Scale, constants: &TestConstants) -> Vec<Scores> {
+    let moves = scale.losses(spread.values()).zip(swings(spread, scale, constants.max_swing)).enumerate();
     moves
         .map(|(index, (loss, swing))| {
             // Only good moves earn credit, and only moves that turn out worse lose it.
             let credit = if loss == 0.0 { swing } else { swing.min(0.0) };
-            [f64::from(index == 0), f64::from(loss == 0.0), loss.min(MAX_ERROR), credit]
+            [f64::from(index == 0), f64::from(loss == 0.0), loss.min(constants.max_error), credit]
         })
         .collect()
 }
 
 /// How much better each move is at the last depth than it looked, on average, at the earlier ones.
-pub(crate) fn swings(spread: &Spread, scale: &Scale) -> Vec<f64> {
-    let capped = |depth| scale.losses(spread.at_depth(depth)).map(|loss| loss.min(MAX_SWING));
+pub(crate) fn swings(spread: &Spread, scale: &Scale, max_swing: f64) -> Vec<f64> {
+    let capped = |depth| scale.losses(spread.at_depth(depth)).map(|loss| loss.min(max_swing));
     let mut swings = vec![0.0; spread.values().len()];
     let last: Vec<f64> = capped(spread.depth()).collect();
     for depth in 1..spread.depth() {

@@ -205,7 +205,7 @@ impl Talk {
         let mut inputs: Vec<f64> =
             depths.iter().flat_map(|&depth| self.scale.losses(spread.at_depth(depth))).collect();
         if self.swing {
-            inputs.extend(scores::swings(spread, &self.scale));
+            inputs.extend(scores::swings(spread, &self.scale, scores::MAX_SWING));
         }
         inputs
     }

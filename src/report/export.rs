@@ -10,7 +10,7 @@ use shakmaty::{EnPassantMode, fen::Fen};
 use super::spreadsheet::{self, Row};
 use crate::analysis::{Side, Turn};
 use crate::fit::{Fit, predictor::Predictor};
-use crate::model::{Scale, scores::swings};
+use crate::model::{Scale, scores::MAX_SWING, scores::swings};
 
 const SIDES_AT_ONCE: usize = 16;
 
@@ -87,7 +87,7 @@ impl Export<'_> {
         let scaled = self.scaled_rating(side).unwrap_or_default();
         let p = self.predictor(side).map(|predictor| predictor.forecast(situation).at(scaled));
         let (swings, fen) = (
-            swings(spread, scale),
+            swings(spread, scale, MAX_SWING),
             Fen::from_position(&situation.position, EnPassantMode::Legal).to_string(),
         );
         let row = |(index, (uci, san)): (usize, (String, String))| {

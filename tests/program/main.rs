@@ -5,6 +5,7 @@ mod comparing;
 mod engines;
 mod faults;
 mod fitting;
+mod golden;
 mod installing;
 mod judging;
 mod rating;

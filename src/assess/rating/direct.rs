@@ -12,7 +12,7 @@ use crate::fit::noise::{Noise, total_excess};
 use crate::fit::predictor::Forecast;
 use crate::fit::sheet::Sheet;
 use crate::model::CENTRE_ELO;
-use crate::model::assistance::{Assistant, STRONG_ELO, cues};
+use crate::model::assistance::Assistant;
 
 /// The search stops here. Flawless or senseless play has no likeliest rating.
 const LIMITS: [f64; 2] = [0.0, 4500.0];
@@ -143,11 +143,8 @@ impl<'a> Play<'a> {
     pub fn ceiling(&self) -> Option<f64> {
         let assistant = self.fit.predictor.assistant.as_ref()?;
         let turns = self.games.iter().flat_map(|(side, forecasts)| side.turns.iter().zip(forecasts));
-        let q: Vec<Vec<f64>> = turns
-            .map(|(turn, forecast)| {
-                assistant.probabilities(&cues(turn.spread(), &forecast.uncorrected(STRONG_ELO)))
-            })
-            .collect();
+        let q: Vec<Vec<f64>> =
+            turns.map(|(turn, forecast)| assistant.probabilities(&forecast.cues(turn.spread()))).collect();
         Some(solve(self.fit.ratings[1], LIMITS, |rating| {
             let sheets = self.sheets(None, |_| Some(rating));
             let rows = sheets.iter().flat_map(|sheet| &sheet.rows).zip(&q);

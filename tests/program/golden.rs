@@ -1,0 +1,64 @@
+//! The overall z under every shipped fit, as released. A fit that answers to its name keeps these digits.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, SAMPLE, assert_has, assert_near, number, sample_lines};
+
+/// The first three games of one player of the sample, analysed by Stockfish 15.1 under other plans.
+const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl.zst");
+const FAST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/fast.jsonl.zst");
+/// The sample's values under the name of Stockfish 17.1. They pin that fit's arithmetic all the same.
+const RELABELLED: &str = "relabelled.jsonl";
+
+/// Each fit with its input, and the z of its players from the highest down.
+const GOLDEN: [(&str, &str, &[f64]); 6] = [
+    ("sf15.1-screen", SAMPLE, &[4.910_028_979, 0.377_927_552, -0.408_650_522, -0.641_200_638]),
+    ("sf15.1-screen-basic", SAMPLE, &[4.594_502_887, 1.081_000_494, 0.768_242_812, -0.607_612_609]),
+    ("sf15.1-screen-full", SAMPLE, &[5.480_131_652, 0.900_108_177, 0.616_452_373, -0.490_815_031]),
+    ("sf17.1-screen", RELABELLED, &[4.902_252_626, 0.382_465_744, -0.210_456_780, -0.246_081_523]),
+    ("sf15.1-full", FULL, &[5.854_549_426]),
+    ("sf15.1-fast", FAST, &[2.615_042_721]),
+];
+
+fn shipped(name: &str) -> Value {
+    let path = format!("{}/fits/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+#[test]
+fn every_shipped_fit_gives_its_released_z() {
+    let (desk, mut lines) = (Desk::new(), sample_lines());
+    lines[0]["engine"] = shipped("sf17.1-screen")["engine"].clone();
+    desk.write(RELABELLED, lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+    assert_eq!(
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fits")).unwrap().count(),
+        GOLDEN.len()
+    );
+    for (fit, input, golden) in GOLDEN {
+        let found = desk.json(&["screen", input, "--fit", fit]);
+        assert_eq!(found["field"], golden.len(), "{fit}");
+        golden.iter().enumerate().for_each(|(rank, &z)| assert_near(&found["players"][rank]["z"], z, 1e-6));
+    }
+}
+
+#[test]
+fn the_constants_of_the_tests_come_from_the_fit() {
+    let (desk, released) = (Desk::new(), shipped("sf15.1-full"));
+    let assess = ["assess", FULL, "--player", "Assisted 2000", "--fit", "fit.json"];
+    let z_under = |fit: &Value| {
+        desk.write("fit.json", fit.to_string());
+        number(&desk.json(&assess)["z"])
+    };
+    let (golden, mut fit) = (z_under(&released), released.clone());
+    for (name, value) in released["constants"].as_object().unwrap() {
+        fit["constants"] = released["constants"].clone();
+        fit["constants"][name] = json!(0.8 * number(value));
+        assert!((z_under(&fit) - golden).abs() > 1e-7, "{name} is not used");
+    }
+    fit["constants"]["occasional_share"] = json!(1.5);
+    desk.write("fit.json", fit.to_string());
+    assert_has(&desk.stderr(&assess, 1), "constants");
+
+    fit.as_object_mut().unwrap().remove("constants").unwrap();
+    assert_eq!(z_under(&fit), golden, "a fit without the key has the first release's constants");
+}
