@@ -15,7 +15,7 @@ use crate::games::{Entry, Period, PgnReader, Rounds, roster::Roster, write::to_p
 use crate::model::{Curve, Model, Relation, Scale};
 
 const SPLINTERS: &str = "( ) { } [ ] \" \\ , ; : = / . - 0 1 9 255 256 -1 65536 4294967296 99999999999999999999 1e308 null \
-                         # -- O-O 1. 1-0 * é ♞ ½ \u{feff} \0 \r \n \t pd=";
+                         # -- O-O 1. 1-0 * é ♞ ½ \u{feff} \0 \r \n \t pd= %clk Round";
 
 fn damage(bytes: &mut Vec<u8>, seeds: &[&[u8]], random: &mut ChaCha8Rng) {
     let at = random.random_range(0..=bytes.len());
@@ -68,10 +68,13 @@ fn run_on_file(seeds: &[&[u8]], accepts: impl Fn(&Path) -> bool + std::panic::Re
     run(seeds, |bytes| std::fs::write(path, bytes).map(|()| accepts(path)).unwrap());
 }
 
-const PGN: [&[u8]; 2] = [
+const PGN: [&[u8]; 3] = [
     b"[Event \"E\"]\n[Date \"2013.04.??\"]\n[Round \"3.1\"]\n[White \"A \\\"a\\\"\"]\n[WhiteElo \"2000\"]\n[TimeControl \"40/7200:900+30\"]\n\n\
       1. e4 {pd=e5} e5 $1 (1... c5 2. Nf3) 2. Ng1-f3 ; note\nb8c6 {pd=Nf3,} 3. Bb5!? a6 4. 0-0 -- 1/2-1/2\n",
     b"[Variant \"Chess960\"]\n[FEN \"1r2k2r/P7/8/3pP3/8/8/8/1R2K2R w HBhb d6 99 40\"]\n\n40. exd6 O-O 41. axb8=Q *\n",
+    b"[Event \"Cup, 3. Runde: Aaa - Bbb\"]\n[BroadcastName \"Cup - Rd3 | Final (clone)\"]\n[Date \"25 May 2023\"]\n[White \"GM Aaa, Dr. B\"]\n\
+      [Black \"Bbb\"]\n[TimeControl \"1h30 / 40 moves + 30' & 30\"\"]\n\n1. e4 {[%clk 1:30:30] [%emt 5]} e5 {[%clk\n1:30:00.5]} \
+      2. Ke2 {[%clk 1:30:50]} d6 {[%clk 1:29:00]} 3. Ke3 {[%clk 1:20:00]} h6 4. Kd4 Ke5 0-1\n",
 ];
 
 #[test]
@@ -81,7 +84,7 @@ fn pgn_that_is_read_is_written_and_read_alike() {
         _ => None,
     };
     run(&PGN, |bytes| {
-        PgnReader::without_moves(bytes).for_each(drop);
+        PgnReader::new(bytes).without_moves().for_each(drop);
         let games: Vec<_> = PgnReader::new(bytes).filter_map(game).collect();
         // A damaged tag's name can hold anything but what ends it, and need not be fit to write.
         for own in games.iter().filter(|own| {
@@ -123,8 +126,13 @@ fn fit_files() {
 #[test]
 fn rosters() {
     run(
-        &[b"Title\nname;fide id;rating;born;spellings\n\"A, B\";123;1950;2009-01-02;A,B|B. A\nC;;0;;\n"],
-        |bytes| Roster::read(bytes).is_ok(),
+        &[
+            b"Title\nname;fide id;rating;born;spellings\n\"A, B\";123;1950;2009-01-02;A,B|B. A\nC;;0;;\n",
+            b"012 Cup\n001    1    g A,B                               2558 CHI     3400042 1969.12.06  6.0\n",
+            b"ID Number      Name       Fed mar14 Gms B-day\n10207538       A, B       BAN 1869  4   0000\n",
+            b"<playerslist><player><fideid>1</fideid><name>A &amp; B</name><rating>1900</rating></player></playerslist>",
+        ],
+        |bytes| Roster::read("r", bytes, None).is_ok(),
     );
 }
 

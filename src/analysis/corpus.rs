@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::file::{self, Judge};
 use super::{AnalysisError, Notice, record::Record, shard::Shard};
 use crate::engine::Plan;
-use crate::games::{Color, Game, Players, pace};
+use crate::games::{Color, Game, Players, copies, occasion::Survey};
 
 /// Distinct games, each with whatever analysis it has.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Corpus {
     pub(super) notices: Vec<Notice>,
     /// The warnings of a roster and of selections so far.
     pub(super) doubts: Vec<String>,
+    /// How the files were read, where that changes nothing if it is right.
+    pub(crate) remarks: Vec<String>,
     /// The events that the last selection asked for, if it named any.
     pub(super) events: Vec<String>,
     /// Which part of a larger selection it is.
@@ -25,15 +27,12 @@ pub struct Corpus {
 impl Corpus {
     /// A corpus of these games, none of them analysed.
     pub fn from_games(games: impl IntoIterator<Item = Game>) -> Corpus {
-        let mut corpus =
-            Corpus { records: games.into_iter().map(Record::unanalysed).collect(), ..Corpus::default() };
-        corpus.recognise_pace();
-        corpus
-    }
-
-    pub(super) fn recognise_pace(&mut self) {
-        let paces = pace::recognise(&self.games().collect::<Vec<_>>());
-        self.records.iter_mut().zip(paces).for_each(|(record, pace)| record.pace = pace);
+        let mut games: Vec<Game> = games.into_iter().collect();
+        for (index, reason) in copies::find(&games.iter().collect::<Vec<_>>(), &[]) {
+            games[index].copy = Some(reason);
+        }
+        Survey::settle_all(&mut games.iter_mut().collect::<Vec<_>>());
+        Corpus { records: games.into_iter().map(Record::unanalysed).collect(), ..Corpus::default() }
     }
 
     /// The games.

@@ -14,6 +14,7 @@ use super::shard::Shard;
 use crate::engine::pass::Pass;
 use crate::engine::{Identity, Plan, Values, query::legal_uci};
 use crate::games::{Game, MAX_PLIES, Tags, start};
+use crate::games::{clocks::Clocks, occasion::Stated};
 
 const FORMAT: &str = "touchstone-analysis";
 const VERSION: u32 = 1;
@@ -71,6 +72,14 @@ struct GameLine<'a> {
     turns: Vec<TurnLine<'a>>,
     #[serde(default, skip_serializing_if = "Choices::is_empty")]
     second_engines: Cow<'a, Choices>,
+    #[serde(default, skip_serializing_if = "Clocks::is_empty")]
+    clocks: Cow<'a, Clocks>,
+    #[serde(default, skip_serializing_if = "Stated::is_empty")]
+    occasion: Stated,
+    #[serde(default, skip_serializing_if = "<[String]>::is_empty")]
+    doubts: Cow<'a, [String]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unscored: Option<String>,
 }
 
 /// `Values` spelled out, since `#[serde(flatten)]` would buffer every turn.
@@ -144,13 +153,15 @@ pub(super) fn read_without_moves(
     #[derive(Deserialize)]
     struct Tagged {
         tags: Tags,
+        #[serde(default)]
+        occasion: Stated,
     }
     for number in 1.. {
         let line = next_line(reader, number)?;
         if line.is_empty() {
             break;
-        } else if let Ok(Tagged { tags }) = serde_json::from_slice(&line) {
-            visit(Game::new(tags, Chess::default(), Vec::new()));
+        } else if let Ok(Tagged { tags, occasion }) = serde_json::from_slice(&line) {
+            visit(Game::with(tags, Chess::default(), Vec::new(), Clocks::default(), occasion));
         }
     }
     Ok(())
@@ -195,7 +206,11 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
         moves.push(uci.to_move(&position).map_err(|_| format!("the move {uci} at ply {ply} is illegal"))?);
         position.play_unchecked(moves[ply]);
     }
-    let game = Game::new(line.tags.into_owned(), start, moves);
+    if !line.clocks.are_possible(moves.len()) {
+        return Err("its clocks are damaged; copy the file or analyse the game again".to_owned());
+    }
+    let game = Game::with(line.tags.into_owned(), start, moves, line.clocks.into_owned(), line.occasion);
+    let game = Game { doubts: line.doubts.into_owned(), copy: line.unscored, ..game };
     let positions = game.positions();
     let mut all = BTreeMap::new();
     for TurnLine { ply, wide, deep, long } in line.turns {
@@ -250,6 +265,10 @@ pub(super) fn write(
                 moves: game.uci(),
                 turns: turns.collect(),
                 second_engines: Cow::Borrowed(choices),
+                clocks: Cow::Borrowed(&game.clocks),
+                occasion: Stated::needed_by(game),
+                doubts: Cow::Borrowed(&game.doubts),
+                unscored: game.copy.clone(),
             },
         )?;
     }

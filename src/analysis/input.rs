@@ -3,10 +3,35 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::{AnalysisError, file};
 use crate::games::census::Census;
+use crate::games::occasion::Stated;
 use crate::games::source::{self, Source};
 use crate::games::{Entry, Game, PgnReader, roster::Roster, roster::Usage};
+
+/// What the user knows of the inputs that they do not say themselves.
+#[derive(Default)]
+pub(crate) struct Corrections {
+    /// Each is applied in turn.
+    pub rosters: Vec<Roster>,
+    pub stated: Stated,
+    /// That of the files that are not in UTF-8.
+    pub encoding: Option<&'static Encoding>,
+}
+
+impl Corrections {
+    /// `usages` has one for each roster.
+    pub(super) fn apply(&self, game: &mut Game, usages: &mut [Usage]) {
+        game.state(&self.stated);
+        self.rosters.iter().zip(usages).for_each(|(roster, usage)| roster.correct(game, usage));
+    }
+
+    pub(super) fn usages(&self) -> Vec<Usage> {
+        self.rosters.iter().map(|_| Usage::default()).collect()
+    }
+}
 
 pub(super) enum Input<'a> {
     Pgn(&'a mut dyn BufRead),
@@ -42,22 +67,30 @@ pub(super) fn each(
 }
 
 /// A first pass over the tags alone. `None` if an input is a pipe.
-pub(super) fn census(inputs: &[impl AsRef<Path>], roster: &Roster) -> Result<Option<Census>, AnalysisError> {
+pub(super) fn census(
+    inputs: &[impl AsRef<Path>],
+    corrections: &Corrections,
+) -> Result<Option<Census>, AnalysisError> {
     if inputs.iter().any(|input| source::is_pipe(input.as_ref())) {
         return Ok(None);
     }
-    let mut census = Census::default();
+    let (mut census, mut usages) = (Census::default(), corrections.usages());
     let mut count = |mut game: Game| {
-        roster.correct(&mut game, &mut Usage::default());
+        corrections.apply(&mut game, &mut usages);
         census.count(&game);
     };
     each(inputs, |_, input| match input {
-        Input::Pgn(reader) => PgnReader::without_moves(reader).try_for_each(|entry| {
-            if let Entry::Game { game, .. } = entry.map_err(|error| error.to_string())? {
-                count(game);
+        Input::Pgn(reader) => {
+            // The second pass reports any error.
+            for entry in
+                PgnReader::in_encoding(reader, corrections.encoding).without_moves().map_while(Result::ok)
+            {
+                if let Entry::Game { game, .. } = entry {
+                    count(game);
+                }
             }
             Ok(())
-        }),
+        }
         Input::Analysis(reader) => file::read_without_moves(reader, &mut count),
         Input::Foreign => Ok(()),
     })?;

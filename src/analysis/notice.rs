@@ -19,6 +19,8 @@ pub enum NoticeKind {
     Ignored,
     /// The file is used, but it is cut short, or other shards of its analysis are missing.
     Incomplete,
+    /// The game is used, but some or all of its clock readings are missing or cannot be right.
+    Clocks,
 }
 
 /// Something about the input that the user should hear of.

@@ -4,12 +4,13 @@ use std::io::{self, BufRead};
 use std::path::Path;
 
 use super::file::{self, Header, Item};
-use super::input::{self, Input};
+use super::input::{self, Corrections, Input};
 use super::shard::{self, Shard};
 use super::{AnalysisError, Corpus, Notice, NoticeKind, record::Record};
 use crate::games::census::Sieve;
 use crate::games::duplicates::Duplicates;
-use crate::games::{Entry, PgnReader, roster::Roster, roster::Usage};
+use crate::games::occasion::Survey;
+use crate::games::{Entry, Game, PgnReader, copies, roster::Usage};
 
 /// Each costs a notice, so a file of something else would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
@@ -21,26 +22,41 @@ impl Corpus {
     /// # Errors
     /// If a file is missing, damaged or from a newer version.
     pub fn read(inputs: &[impl AsRef<Path>]) -> Result<Corpus, AnalysisError> {
-        Ok(Corpus::read_with(inputs, &Roster::default(), &[])?.0)
+        Ok(Corpus::read_with(inputs, &Corrections::default(), &[])?.0)
     }
 
-    /// Corrects each game by `roster` before it is compared with the others, since a spelling can
-    /// hide a duplicate. Also returns warnings of the roster's entries that were not used.
+    /// Corrects each game before it is compared with the others, since a spelling can
+    /// hide a duplicate. Also returns warnings of the rosters' entries that were not used.
     ///
     /// If any `players` are named, it may drop the games that a selection of them would not use.
     pub(crate) fn read_with(
         inputs: &[impl AsRef<Path>],
-        roster: &Roster,
+        corrections: &Corrections,
         players: &[&str],
     ) -> Result<(Corpus, Vec<String>), AnalysisError> {
-        let census = if players.is_empty() { None } else { input::census(inputs, roster)? };
-        let (corpus, duplicates, files, origins, shards, usage) = Default::default();
-        let sieve = census.map(|census| census.sieve(players));
-        let mut reading = Reading { corpus, duplicates, files, origins, shards, roster, usage, sieve };
+        let census = if players.is_empty() { None } else { input::census(inputs, corrections)? };
+        let (corpus, duplicates, files, origins, shards, survey, dropped) = Default::default();
+        let (sieve, usages) = (census.map(|census| census.sieve(players)), corrections.usages());
+        let mut reading = Reading {
+            corpus,
+            duplicates,
+            files,
+            origins,
+            shards,
+            corrections,
+            usages,
+            survey,
+            sieve,
+            dropped,
+        };
         input::each(inputs, |file, input| reading.input(file, input))?;
-        let [contradicted, absent] = roster.unused(&reading.usage);
-        reading.corpus.doubts.clone_from(&contradicted);
-        Ok((reading.finish(), [contradicted, absent].concat()))
+        let mut unused = Vec::new();
+        for (roster, usage) in corrections.rosters.iter().zip(&reading.usages) {
+            let [contradicted, absent] = roster.unused(usage);
+            reading.corpus.doubts.extend(contradicted.iter().cloned());
+            unused.extend(contradicted.into_iter().chain(absent));
+        }
+        Ok((reading.finish(), unused))
     }
 }
 
@@ -61,9 +77,12 @@ struct Reading<'a> {
     /// For each record, where it was first listed.
     origins: Vec<Place>,
     shards: Vec<(Shard, String)>,
-    roster: &'a Roster,
-    usage: Usage,
+    corrections: &'a Corrections,
+    usages: Vec<Usage>,
+    survey: Survey,
     sieve: Option<Sieve>,
+    /// The fingerprints of the games that the sieve dropped.
+    dropped: Vec<u64>,
 }
 
 impl Reading<'_> {
@@ -82,8 +101,20 @@ impl Reading<'_> {
     }
 
     fn pgn(&mut self, start: Place, reader: &mut dyn BufRead) -> io::Result<()> {
-        let mut last_read = 0;
-        for (entry, game) in PgnReader::new(reader).zip(1..) {
+        let (mut last_read, mut entries) = (0, PgnReader::in_encoding(reader, self.corrections.encoding));
+        for (entry, game) in entries.by_ref().zip(1..) {
+            if entry.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof)
+                && last_read > 0
+            {
+                let reason =
+                    format!("it is cut short after game {last_read}, and may still be being written");
+                self.corpus.notices.push(Notice::of_file(
+                    NoticeKind::Incomplete,
+                    &self.files[start.file],
+                    reason,
+                ));
+                break;
+            }
             match entry? {
                 Entry::Broken { reason, .. } if game - last_read > MOST_BROKEN_IN_A_ROW => {
                     return Err(io::Error::other(format!(
@@ -99,6 +130,11 @@ impl Reading<'_> {
                 }
             }
         }
+        let (name, lines) = (&self.files[start.file], entries.lines());
+        self.corpus.remarks.extend(lines.guess_note().map(|note| format!("{name}: {note}")));
+        self.corpus
+            .notices
+            .extend(lines.garbled_note().map(|note| Notice::of_file(NoticeKind::Oddity, name, note)));
         Ok(())
     }
 
@@ -129,12 +165,16 @@ impl Reading<'_> {
     }
 
     fn add(&mut self, mut record: Record, place: Place, notes: Vec<String>) {
-        self.roster.correct(&mut record.game, &mut self.usage);
+        self.corrections.apply(&mut record.game, &mut self.usages);
+        self.survey.hear(&mut record.game);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
-            return;
+            return self.dropped.extend(copies::fingerprint(&record.game));
         }
-        for note in notes {
-            self.notice(NoticeKind::Oddity, place, Some(record.game.title()), note);
+        let caveats = record.game.caveats().into_iter().filter(|caveat| !notes.contains(caveat)).collect();
+        for note in [notes, caveats].concat() {
+            let is_of_clocks = record.game.clocks.fault.as_ref() == Some(&note);
+            let kind = if is_of_clocks { NoticeKind::Clocks } else { NoticeKind::Oddity };
+            self.notice(kind, place, Some(record.game.title()), note);
         }
         let records = &self.corpus.records;
         match self.duplicates.find_or_note(&record.game, records.len(), |index| &records[index].game) {
@@ -156,7 +196,24 @@ impl Reading<'_> {
         self.corpus.notices.push(Notice { game: Some(place.game), line: Some(place.line), title, ..notice });
     }
 
-    fn finish(self) -> Corpus {
+    /// Decides what depends on other games: the occasions, the copies, and each speed's ratings.
+    fn settle(&mut self) {
+        for (index, reason) in copies::find(&self.corpus.games().collect::<Vec<_>>(), &self.dropped) {
+            if self.corpus.records[index].game.copy.replace(reason.clone()).is_none() {
+                let title = self.corpus.records[index].game.title();
+                self.notice(NoticeKind::Oddity, self.origins[index], Some(title), reason);
+            }
+        }
+        let mut games: Vec<&mut Game> =
+            self.corpus.records.iter_mut().map(|record| &mut record.game).collect();
+        self.survey.settle(&mut games);
+        for roster in &self.corrections.rosters {
+            games.iter_mut().for_each(|game| roster.rate(game));
+        }
+    }
+
+    fn finish(mut self) -> Corpus {
+        self.settle();
         let Reading { mut corpus, origins, shards, .. } = self;
         for (file, gap) in shard::gaps(&shards) {
             corpus.notices.push(Notice::of_file(NoticeKind::Incomplete, file, gap));
@@ -168,7 +225,6 @@ impl Reading<'_> {
                 .sort_by_key(|(origin, _)| origin.in_shard.map(|(shard, game)| shards[shard].0.place(game)));
             corpus.records = records.into_iter().map(|(_, record)| record).collect();
         }
-        corpus.recognise_pace();
         corpus
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use shakmaty::{Chess, uci::UciMove};
 
 use crate::engine::{Plan, Values};
-use crate::games::{Color, Game, Pace};
+use crate::games::{Color, Game, occasion::Occasion, signal};
 
 /// The moves of second engines, by their name and then by ply.
 pub(super) type Choices = BTreeMap<String, BTreeMap<usize, UciMove>>;
@@ -20,7 +20,8 @@ pub(crate) struct Record {
     pub wanted: Vec<Color>,
     /// Whether every listing of the game is from an analysis file, which needs no engine.
     pub stored: bool,
-    pub pace: Pace,
+    /// Whether any listing is.
+    pub is_in_analysis: bool,
 }
 
 impl Record {
@@ -31,7 +32,7 @@ impl Record {
             choices: Choices::new(),
             wanted: Color::BOTH.to_vec(),
             stored: false,
-            pace: Pace::Classical,
+            is_in_analysis: false,
         }
     }
 
@@ -40,7 +41,7 @@ impl Record {
             .into_iter()
             .filter(|&color| values.keys().any(|&ply| game.mover(ply) == color))
             .collect();
-        Record { game, values, choices, wanted, stored: true, pace: Pace::Classical }
+        Record { game, values, choices, wanted, stored: true, is_in_analysis: true }
     }
 
     /// The selected turns that a plan covers and that have no values yet.
@@ -63,12 +64,21 @@ impl Record {
     }
 
     /// Takes in a later listing of the same game. Its tags and moves win, as corrections come
-    /// later, unless it is merely shorter or would displace analysed moves.
+    /// later, unless it is merely shorter or would displace analysed moves. PGN's tags and clocks
+    /// always win over those of an analysis file.
     pub fn absorb(&mut self, mut later: Record) {
         let shared = self.game.shared_plies(&later.game).unwrap_or(0);
         let cut_short = shared == later.game.plies() && shared < self.game.plies();
         let displaces = later.values.is_empty() && self.values.keys().any(|&ply| ply > shared);
-        if !cut_short && !displaces {
+        // An older analysis can end with the king's move that signalled the result.
+        let is_trimmed = |pgn: &Record, analysis: &Record| {
+            !pgn.stored
+                && analysis.stored
+                && shared == pgn.game.plies()
+                && analysis.game.plies() == shared + 1
+                && signal::could_be(analysis.game.moves[shared], pgn.game.white_half_points())
+        };
+        if is_trimmed(&later, self) || !cut_short && !displaces && !is_trimmed(self, &later) {
             std::mem::swap(self, &mut later);
         }
         let other = later;
@@ -84,13 +94,48 @@ impl Record {
                 .or_default()
                 .extend(moves.into_iter().filter(|(ply, _)| is_shared(*ply)));
         }
-        for (name, value) in other.game.tags.iter() {
-            if self.game.tag(name).is_none() {
-                self.game.tags.set(name, value);
-            }
-        }
+        self.take_from(other.game, shared, self.stored && !other.stored);
         self.wanted =
             Color::BOTH.into_iter().filter(|c| self.wanted.contains(c) || other.wanted.contains(c)).collect();
         self.stored &= other.stored;
+        self.is_in_analysis |= other.is_in_analysis;
+    }
+
+    /// Takes the tags and clocks of another listing: where this one has none or, if it `prevails`, all.
+    fn take_from(&mut self, mut other: Game, shared_plies: usize, prevails: bool) {
+        let game = &mut self.game;
+        if prevails {
+            std::mem::swap(&mut game.tags, &mut other.tags);
+            (game.stated, game.copy) = (other.stated, other.copy);
+            let own = std::mem::take(&mut game.clocks);
+            game.clocks.fill_from(&other.clocks, shared_plies);
+            game.clocks.fill_from(&own, game.moves.len());
+        } else {
+            game.clocks.fill_from(&other.clocks, shared_plies);
+        }
+        for (name, value) in other.tags.iter() {
+            let is_unrated = name.ends_with("Elo") && game.tag(name) == Some("0");
+            if game.tag(name).is_none() || is_unrated && other.tags.known(name).is_some() {
+                game.tags.set(name, value);
+            }
+        }
+        // A rating's doubt goes with the rating.
+        let doubts: Vec<String> =
+            other.doubts.into_iter().filter(|doubt| !game.doubts.contains(doubt)).collect();
+        game.doubts.extend(doubts);
+        game.occasion = Occasion::of(game);
+    }
+
+    /// The selected sides, without any that the analysis plainly left out. One whose first turn to
+    /// value came later is kept, since the game may have gone on after it was analysed.
+    pub fn analysed_sides(&self) -> Vec<Color> {
+        let positions = self.game.positions();
+        let last = self.values.keys().next_back().copied().unwrap_or(0);
+        let is_left_out = |color: Color| {
+            let mut missing = self.missing(&positions).filter(|&ply| self.game.mover(ply) == color);
+            self.values.keys().all(|&ply| self.game.mover(ply) != color)
+                && missing.next().is_some_and(|first| first < last || first + 1 == self.game.plies())
+        };
+        self.wanted.iter().copied().filter(|&color| !is_left_out(color)).collect()
     }
 }

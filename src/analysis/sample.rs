@@ -69,7 +69,7 @@ impl Corpus {
         }
         let usable = |&(index, color): &Seat| {
             let record = &self.records[index];
-            record.pace == Pace::Classical
+            record.game.occasion.pace == Pace::Classical
                 && record.game.rating(color).is_some()
                 && !record.game.is_chess960()
         };

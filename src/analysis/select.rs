@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{AnalysisError, Corpus, NoticeKind};
+use super::{AnalysisError, Corpus, NoticeKind, record::Record};
 use crate::games::{Color, Game, Pace, Selection, name};
 
 const MOST_CAVEATS: usize = 10;
@@ -38,6 +38,9 @@ impl Corpus {
                 !wanted.is_empty()
             });
         }
+        if own.is_none() && opposing.is_none() && selection.color.is_none() {
+            self.keep_analysed_sides();
+        }
         if self.records.is_empty() {
             return Err(AnalysisError::NoGames(
                 "no game matches the player, opponent and colour asked for".to_owned(),
@@ -46,6 +49,26 @@ impl Corpus {
         self.events.clone_from(&selection.events);
         self.doubts.extend(warnings.iter().cloned());
         Ok(warnings)
+    }
+
+    /// PGN beside an analysis of all its games only adds clocks and tags, and so asks for no side
+    /// that the analysis leaves out.
+    fn keep_analysed_sides(&mut self) {
+        let is_covered = |record: &Record| {
+            record.is_in_analysis || record.missing(&record.game.positions()).next().is_none()
+        };
+        if !self.records.iter().any(|record| record.is_in_analysis) || !self.records.iter().all(is_covered) {
+            return;
+        }
+        let mut left_out = 0;
+        for record in self.records.iter_mut().filter(|record| !record.stored) {
+            let sides = record.analysed_sides();
+            left_out += record.wanted.len() - sides.len();
+            record.wanted = sides;
+        }
+        self.remarks.extend((left_out > 0).then(|| {
+            format!("the analysis has only one side of {left_out} of the games; to analyse the other too, give the PGN alone")
+        }));
     }
 
     /// Applies the event, date and round. Its warning and its error are about the named players' games alone.
@@ -100,11 +123,35 @@ impl Corpus {
         let incomplete = self.notices().iter().filter(|notice| notice.kind == NoticeKind::Incomplete);
         let mut caveats: Vec<String> = incomplete.map(|notice| format!("Incomplete: {notice}")).collect();
         caveats.extend(broken.map(|notice| format!("Skipped {notice}")).chain(self.doubts.iter().cloned()));
+        caveats.extend(self.caveats_of_games(|_| true));
         if caveats.len() > MOST_CAVEATS {
             let more = caveats.drain(MOST_CAVEATS..).count();
             caveats.push(format!("And {more} more such; `touchstone games --all` lists them"));
         }
         caveats.into_iter().map(|caveat| caveat + ".").collect()
+    }
+
+    /// The caveats that are not among the notices.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = String> {
+        let noticed: HashSet<&String> = self.notices().iter().map(|notice| &notice.reason).collect();
+        let of_games = self.caveats_of_games(|caveat| !noticed.contains(caveat));
+        self.doubts.iter().cloned().chain(of_games).map(|doubt| doubt + ".")
+    }
+
+    /// Each different caveat of the selected games, once.
+    fn caveats_of_games(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<String> {
+        let mut concerned: IndexMap<String, Vec<&Game>> = IndexMap::new();
+        for game in self.games() {
+            game.caveats()
+                .into_iter()
+                .filter(&is_wanted)
+                .for_each(|caveat| concerned.entry(caveat).or_default().push(game));
+        }
+        let describe = |(caveat, games): (String, Vec<&Game>)| match games.len() - 1 {
+            0 => format!("In {}: {caveat}", games[0].title()),
+            more => format!("In {}, and in {more} more: {caveat}", games[0].title()),
+        };
+        concerned.into_iter().map(describe).collect()
     }
 
     /// The side that a named player has in each of their games.
@@ -144,8 +191,10 @@ impl Corpus {
         self.retain(|game, _| game % step == first);
     }
 
-    /// Overrides what the tags say of every game's pace.
+    /// Overrides what the clocks and tags say of every game's pace.
     pub fn set_pace(&mut self, pace: Pace) {
-        self.records.iter_mut().for_each(|record| record.pace = pace);
+        for Record { game, .. } in &mut self.records {
+            (game.stated.speed, game.occasion.pace) = (Some(pace), pace);
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{EnPassantMode, Position, zobrist::Zobrist64};
 
 use super::record::Record;
-use super::{Corpus, History, Situation, Spread, Turn};
+use super::{Corpus, History, Seat, Situation, Spread, Turn};
 use crate::engine::Plan;
 use crate::games::{Color, Game, Pace, Player, name, pool};
 
@@ -54,6 +54,8 @@ pub struct Exclusions {
     pub unanalysed: usize,
     /// With one side too far ahead.
     pub decided: usize,
+    /// In a game whose moves another game has too.
+    pub copied: usize,
 }
 
 impl Exclusions {
@@ -65,6 +67,7 @@ impl Exclusions {
             repeated: a.repeated + b.repeated,
             unanalysed: a.unanalysed + b.unanalysed,
             decided: a.decided + b.decided,
+            copied: a.copied + b.copied,
         })
     }
 }
@@ -102,7 +105,7 @@ impl Side {
         &self.player
     }
 
-    /// The rating listed in this game or, failing that, in the player's others.
+    /// The rating listed in this game or, failing that, in the player's others of the event.
     pub fn rating(&self) -> Option<f64> {
         self.rating
     }
@@ -127,6 +130,10 @@ impl Side {
         self.rating.map(|rating| self.scaled(rating))
     }
 
+    pub(crate) fn seat(&self) -> Seat<'_> {
+        Seat { game: &self.game, game_index: self.game_index, color: self.color, rating: self.rating }
+    }
+
     pub(crate) fn with_turns(&self, turns: Vec<Turn>) -> Side {
         Side { game: self.game.clone(), player: self.player.clone(), turns, ..*self }
     }
@@ -146,13 +153,18 @@ impl Corpus {
     /// The selected sides of all games, with the turns that count under `rules`.
     pub fn sides(&self, rules: &Rules) -> Vec<Side> {
         let players = self.players();
-        let mut seated: HashMap<(usize, Color), (usize, &Player)> = HashMap::new();
+        let mut seated: HashMap<(usize, Color), (usize, &Player, Option<f64>)> = HashMap::new();
         for (index, player) in players.all().iter().enumerate() {
-            seated.extend(player.seats().iter().map(|&seat| (seat, (index, player))));
+            seated.extend(
+                self.seats_of(player)
+                    .iter()
+                    .map(|seat| ((seat.game_index, seat.color), (index, player, seat.rating))),
+            );
         }
         let plan = self.judge().ok().flatten().map(|judge| &judge.plan);
         let side = |game_index: usize, record: &Record, color: Color| {
-            let (player_index, player) = seated.get(&(game_index, color)).copied().unzip();
+            let seat = seated.get(&(game_index, color));
+            let (player_index, player) = seat.map(|&(index, player, _)| (index, player)).unzip();
             let (turns, excluded) = turns(record, color, plan, rules);
             Side {
                 game: record.game.clone(),
@@ -161,8 +173,8 @@ impl Corpus {
                 player_index,
                 player: player.map_or("?", Player::name).to_owned(),
                 fide_id: player.and_then(Player::fide_id),
-                rating: record.game.rating(color).or(player.and_then(Player::rating)).map(f64::from),
-                pace: record.pace,
+                rating: seat.map_or(record.game.rating(color).map(f64::from), |seat| seat.2),
+                pace: record.game.occasion.pace,
                 turns,
                 excluded,
             }
@@ -189,6 +201,7 @@ fn turns(record: &Record, color: Color, plan: Option<&Plan>, rules: &Rules) -> (
         let number = position.fullmoves().get();
         match &offer {
             _ if number < rules.first_move.max(Plan::FIRST_MOVE) => excluded.opening += 1,
+            _ if game.copy.is_some() => excluded.copied += 1,
             _ if rules.last_move.is_some_and(|last| number > last) => excluded.late += 1,
             _ if !Plan::covers(position) => excluded.forced += 1,
             _ if repeated && !rules.repetitions => excluded.repeated += 1,

@@ -37,7 +37,7 @@ pub struct Assessment {
     pub listed_rating: Option<[u16; 2]>,
     /// The points that were added to the rating, to bring it to the fit's scale.
     pub offset: f64,
-    /// The player's games, without any whose side an analysis file leaves out.
+    /// The player's games, without any whose side an analysis file leaves out, or that alone have no rating.
     pub games: usize,
     /// The turns that count.
     pub turns: usize,
@@ -104,10 +104,16 @@ impl Assessment {
     }
 
     pub(crate) fn on(basis: &Basis<'_>, all: &[Side], judge: &Judge, premises: Premises) -> Assessment {
-        let sides: Vec<&Side> =
-            all.iter().filter(|side| !side.turns.is_empty() || side.excluded.unanalysed == 0).collect();
-        let premises = premises.with_age(all);
-        let mut listed: Vec<f64> = all.iter().filter_map(|side| premises.nominal_rating(side)).collect();
+        let rating_of = |side: &Side| premises.nominal_rating(side.seat());
+        let mut listed: Vec<f64> = all.iter().filter_map(rating_of).collect();
+        // A rating from another event may be years old, so a game without one cannot be scored beside those that have one.
+        let is_unrated =
+            |side: &Side| matches!(basis, Basis::Fit(..)) && !listed.is_empty() && rating_of(side).is_none();
+        let unrated = all.iter().filter(|side| is_unrated(side) && !side.turns.is_empty()).count();
+        let is_scored =
+            |side: &&Side| (!side.turns.is_empty() || side.excluded.unanalysed == 0) && !is_unrated(side);
+        let sides: Vec<&Side> = all.iter().filter(is_scored).collect();
+        let premises = premises.with_age(all.iter().map(Side::seat));
         listed.sort_by(f64::total_cmp);
         let (turns, excluded) = (sides.iter().map(|side| side.turns.len()).sum(), Exclusions::total(all));
 
@@ -126,6 +132,7 @@ impl Assessment {
         };
         let is_one = all.iter().all(|side| side.player_index == all[0].player_index);
         warnings.extend((!is_one).then_some(Warning::SeveralPlayers));
+        warnings.extend((unrated > 0).then_some(Warning::UnratedGames(unrated)));
         warnings.extend((turns < LEAST_TURNS).then_some(Warning::FewTurns(turns, LEAST_TURNS)));
         warnings.extend((excluded.unanalysed > 0).then_some(Warning::Unanalysed(excluded.unanalysed)));
         let withheld = |overall: bool| {
@@ -139,7 +146,7 @@ impl Assessment {
             _ => None,
         };
         // Stated parameters take no notice of the rating.
-        let rating = |side: &Side| premises.rating_of(side).unwrap_or_default();
+        let rating = |side: &Side| premises.rating_of(side.seat()).unwrap_or_default();
         let sheets: Vec<Sheet<'_>> = match (predictor, &play) {
             (None, _) => Vec::new(),
             (Some(predictor), Some((_, play))) => {

@@ -21,6 +21,7 @@
 //! ```
 
 mod assessment;
+pub(crate) mod check;
 pub(crate) mod detection;
 pub(crate) mod diagnostics;
 mod folds;

@@ -1,13 +1,14 @@
 //! What an assessment assumes, and whether the games and the fit bear that out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shakmaty::Chess;
 use statrs::statistics::Statistics;
 
 use super::Warning;
-use crate::analysis::{Judge, Rules, Side};
+use crate::analysis::{Judge, Rules, Seat, Side};
 use crate::fit::Fit;
+use crate::games::Game;
 use crate::games::pool::{Pool, RAISED_BELOW, deflation};
 
 pub(super) const LEAST_PLAYERS_IN_FIT: usize = 100;
@@ -18,6 +19,9 @@ const LAG_A_YEAR: f64 = 25.0;
 const MOST_LAG: f64 = 250.0;
 /// A rating seldom moves further than this within one event, even a league's season.
 const MOST_RATING_DRIFT: f64 = 120.0;
+
+/// Games that are further apart than so many days are taken to be of two events, if their tags say so.
+const MOST_DAYS_IN_EVENT: i32 = 14;
 
 /// What is assumed of the player, beyond the games' own tags.
 #[derive(Clone, Copy, Debug)]
@@ -56,27 +60,54 @@ pub(super) fn span(ratings: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
     ratings.map(|rating| [rating; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
-/// Whether these sides' ratings are on another scale than the fit's.
+/// Whether these games' ratings are on another scale than the fit's.
 pub(crate) fn pool_warning<'a>(
     fit: &Fit,
-    sides: impl Iterator<Item = (&'a Side, Option<f64>)>,
+    games: impl Iterator<Item = (&'a Game, Option<f64>)>,
 ) -> Option<Warning> {
-    let strangers: Vec<_> = sides
-        .map(|(side, rating)| (Pool::of(&side.game), rating))
-        .filter(|(pool, _)| *pool != fit.pool)
-        .collect();
-    if strangers.iter().any(|(pool, _)| *pool == Pool::Online || fit.pool == Pool::Online) {
-        return Some(Warning::OtherPool);
+    let mut warning = None;
+    for (game, rating) in games {
+        let (pool, is_other_server) =
+            (Pool::of(game), fit.server.is_some_and(|server| server != game.occasion.pool));
+        if (pool == Pool::Online) != (fit.pool == Pool::Online) || is_other_server {
+            return Some(Warning::OtherPool);
+        } else if pool != fit.pool && rating.is_some_and(|rating| rating < RAISED_BELOW) {
+            warning = Some(Warning::RatingsRescaled);
+        }
     }
-    strangers
-        .iter()
-        .any(|(_, rating)| rating.is_some_and(|rating| rating < RAISED_BELOW))
-        .then_some(Warning::RatingsRescaled)
+    warning
+}
+
+/// Two of a player's events that may be one under two names: they are close in time, or undated, and
+/// the player has no round in both. Form is taken to vary between events, so a split narrows the error bars.
+fn split_event(seats: &[Seat<'_>]) -> Option<Warning> {
+    /// Comparing every two events would take quadratic time.
+    const NEIGHBOURS: usize = 8;
+    let day =
+        |[year, month, day]: [u16; 3]| 365 * i32::from(year) + 365 * i32::from(month) / 12 + i32::from(day);
+    let mut events: BTreeMap<&str, (BTreeSet<u32>, Option<[i32; 2]>)> = BTreeMap::new();
+    for Seat { game, .. } in seats {
+        let (rounds, days) = events.entry(game.event()).or_default();
+        rounds.extend(game.occasion.round);
+        let own = game.era().map(|date| [day(date.first_day()), day(date.last_day())]);
+        *days = own.into_iter().chain(*days).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    }
+    let mut events = Vec::from_iter(events);
+    events.sort_by_key(|(_, (_, days))| *days);
+    events.iter().enumerate().find_map(|(index, (name, (rounds, days)))| {
+        let (other, _) =
+            events[index + 1..].iter().take(NEIGHBOURS).find(|(_, (other_rounds, other_days))| {
+                let is_near =
+                    days.zip(*other_days).is_none_or(|(own, other)| other[0] - own[1] <= MOST_DAYS_IN_EVENT);
+                is_near && rounds.is_disjoint(other_rounds)
+            })?;
+        Some(Warning::SplitEvent((*name).to_owned(), (*other).to_owned()))
+    })
 }
 
 impl Premises {
-    pub fn with_age(self, sides: &[Side]) -> Premises {
-        let age = sides.iter().filter_map(|side| side.game.age(side.color)).min();
+    pub fn with_age<'a>(self, seats: impl Iterator<Item = Seat<'a>>) -> Premises {
+        let age = seats.filter_map(|seat| seat.game.age(seat.color)).min();
         Premises { junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && self.rating.is_none()), ..self }
     }
 
@@ -85,8 +116,8 @@ impl Premises {
     }
 
     /// As stated or listed.
-    pub fn nominal_rating(&self, side: &Side) -> Option<f64> {
-        self.rating.map(|[low, high]| low.midpoint(high).into()).or(side.rating)
+    pub fn nominal_rating(&self, seat: Seat<'_>) -> Option<f64> {
+        self.rating.map(|[low, high]| low.midpoint(high).into()).or(seat.rating)
     }
 
     /// How far above the nominal rating a junior is taken to be.
@@ -95,8 +126,9 @@ impl Premises {
     }
 
     /// The rating at which the player is compared with others.
-    pub fn rating_of(&self, side: &Side) -> Option<f64> {
-        Some(side.scaled(self.nominal_rating(side)?) + self.offset.unwrap_or_default() + self.allowance())
+    pub fn rating_of(&self, seat: Seat<'_>) -> Option<f64> {
+        let rating = self.nominal_rating(seat)?;
+        Some(rating + deflation(seat.game, rating) + self.offset.unwrap_or_default() + self.allowance())
     }
 
     /// All doubt about the rating beyond the fit's own. Within a range, every rating is taken to be equally likely.
@@ -106,16 +138,23 @@ impl Premises {
 
     /// What keeps a fit from saying anything of this player.
     pub(super) fn obstacles(&self, fit: &Fit, judge: &Judge, sides: &[Side]) -> Vec<Warning> {
-        let ratings = || sides.iter().filter_map(|side| self.rating_of(side));
+        let no_fit = (!fit.judge.matches(judge)).then(|| {
+            let [used, fitted] = judge.told_from(&fit.judge);
+            Warning::NoFit(used, fitted)
+        });
+        no_fit
+            .into_iter()
+            .chain(self.rating_obstacles(fit, &Vec::from_iter(sides.iter().map(Side::seat))))
+            .collect()
+    }
+
+    /// Those of the obstacles that need no engine to be found.
+    pub(super) fn rating_obstacles(&self, fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
+        let ratings = || seats.iter().filter_map(|&seat| self.rating_of(seat));
+        let outside = ratings().find(|&rating| !fit.covers(rating));
         let found = [
-            (!fit.judge.matches(judge)).then(|| {
-                let [used, fitted] = judge.told_from(&fit.judge);
-                Warning::NoFit(used, fitted)
-            }),
             ratings().next().is_none().then_some(Warning::NoRating),
-            ratings()
-                .find(|&rating| !fit.covers(rating))
-                .map(|rating| Warning::RatingOutsideFit(rating, fit.ratings)),
+            outside.map(|rating| Warning::RatingOutsideFit(rating, fit.ratings)),
         ];
         found.into_iter().flatten().collect()
     }
@@ -123,14 +162,11 @@ impl Premises {
     /// How these games, or this fit, differ from those that the error bars were measured on.
     pub(super) fn cautions(&self, fit: &Fit, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
         let counted = || sides.iter().filter(|side| !side.turns.is_empty());
-        let mut paces = BTreeMap::new();
-        counted()
-            .filter(|side| side.pace != fit.pace)
-            .for_each(|side| *paces.entry(side.pace).or_insert(0) += 1);
-        let set_up = counted().filter(|side| side.game.start != Chess::default()).count();
+        let seats: Vec<Seat<'_>> = counted().map(|side| side.seat()).collect();
+        let set_up = seats.iter().filter(|seat| seat.game.start != Chess::default()).count();
         let players = fit.provenance.players;
         let deflation =
-            counted().filter_map(|side| Some(deflation(&side.game, self.nominal_rating(side)?))).mean();
+            seats.iter().filter_map(|&seat| Some(deflation(seat.game, self.nominal_rating(seat)?))).mean();
         let mut found = vec![
             (set_up > 0).then_some(Warning::OtherStart(set_up)),
             (*rules != fit.rules).then_some(Warning::OtherRules),
@@ -139,37 +175,46 @@ impl Premises {
             counted().any(|side| fit.was_made_on(side)).then_some(Warning::Seen),
         ];
         if self.rating.is_none() {
-            let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-            counted().for_each(|side| {
-                events
-                    .entry((side.game.event(), side.game.date().map(|date| date.year())))
-                    .or_default()
-                    .extend(side.rating)
-            });
-            let mut spans = events.into_values().filter_map(|ratings| span(ratings.into_iter()));
-            // Online ratings change with every game, under one event's name.
-            found.push(
-                spans
-                    .find(|[low, high]| high - low > MOST_RATING_DRIFT && fit.pool != Pool::Online)
-                    .map(Warning::RatingsDiffer),
-            );
             found.push(self.junior.map(|age| Warning::Junior(age, self.lag())));
             let is_born = sides.iter().any(|side| side.game.birth_year(side.color).is_some());
             let has_age = sides.iter().any(|side| side.game.age(side.color).is_some());
             found.push((is_born && !has_age).then_some(Warning::NoAge));
         }
-        if self.rating.is_none() || self.is_stand_in {
-            let pool = pool_warning(fit, counted().map(|side| (*side, self.nominal_rating(side))));
-            found.push(pool.filter(|warning| self.offset.is_none() || *warning != Warning::OtherPool));
+        let may_be_deflated = |seat: &&Seat<'_>| {
+            let is_low = self.nominal_rating(**seat).is_some_and(|rating| rating < RAISED_BELOW);
+            is_low && seat.game.era().is_none() && Pool::of(seat.game) == Pool::Board
+        };
+        let undated = seats.iter().filter(may_be_deflated).count();
+        found.extend([split_event(&seats), (undated > 0).then_some(Warning::Undated(undated))]);
+        self.mismatches(fit, &seats).into_iter().chain(found.into_iter().flatten()).collect()
+    }
+
+    /// Where the speed or the ratings of the games that count are not the fit's kind. This needs no engine.
+    pub(super) fn mismatches(&self, fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
+        let mut paces = BTreeMap::new();
+        for pace in seats.iter().map(|seat| seat.game.occasion.pace).filter(|&pace| pace != fit.pace) {
+            *paces.entry(pace).or_insert(0) += 1;
         }
-        paces
-            .into_iter()
-            .map(|(pace, games)| match self.offset {
-                // One offset cannot serve games of several paces.
-                Some(_) if games == counted().count() => Warning::OffsetPace(pace, fit.pace),
-                _ => Warning::OtherPace(games, pace, fit.pace),
-            })
-            .chain(found.into_iter().flatten())
-            .collect()
+        let of_pace = |(pace, games)| match self.offset {
+            // One offset cannot serve games of several paces.
+            Some(_) if games == seats.len() => Warning::OffsetPace(pace, fit.pace),
+            _ => Warning::OtherPace(games, pace, fit.pace),
+        };
+        let mut found: Vec<Warning> = paces.into_iter().map(of_pace).collect();
+        // Online ratings change with every game, under one event's name.
+        if self.rating.is_none() && fit.pool != Pool::Online {
+            let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
+            for Seat { game, rating, .. } in seats {
+                events.entry((game.event(), game.era().map(|date| date.year()))).or_default().extend(*rating);
+            }
+            let mut spans = events.into_values().filter_map(|ratings| span(ratings.into_iter()));
+            found
+                .extend(spans.find(|[low, high]| high - low > MOST_RATING_DRIFT).map(Warning::RatingsDiffer));
+        }
+        if self.rating.is_none() || self.is_stand_in {
+            let pool = pool_warning(fit, seats.iter().map(|&seat| (seat.game, self.nominal_rating(seat))));
+            found.extend(pool.filter(|warning| self.offset.is_none() || *warning != Warning::OtherPool));
+        }
+        found
     }
 }

@@ -149,7 +149,7 @@ impl GameResult {
     pub(super) fn of(side: &Side, evidence: Option<&Evidence>) -> GameResult {
         GameResult {
             event: side.game.event().to_owned(),
-            round: side.game.tag("Round").map(str::to_owned),
+            round: side.game.round_label(),
             opponent: side.game.name(side.color.other()).to_owned(),
             color: side.color,
             rating: side.rating.map(|rating| rating as u16),

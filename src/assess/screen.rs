@@ -128,11 +128,13 @@ impl Screen<'_> {
                 measured(first)?.into_iter().map(|(rest, error)| Some((first + rest, error))).collect()
             }
         };
-        let listed: Vec<f64> = players.iter().filter_map(|sides| sides[0].rating).collect();
+        let listed: Vec<f64> =
+            players.iter().filter_map(|sides| sides.iter().find_map(|side| side.rating)).collect();
         // An unrated player is taken for a random member of the field.
         let stand_in = (listed.len() >= LEAST_FOR_OFFSET)
             .then(|| (Data::new(listed.clone()).median() as u16, listed.iter().std_dev()));
-        let assumed = |index: usize| stand_in.filter(|_| players[index][0].rating.is_none());
+        let assumed =
+            |index: usize| stand_in.filter(|_| players[index].iter().all(|side| side.rating.is_none()));
         let mut assessments = assess(&|index| Premises {
             rating: assumed(index).map(|(rating, _)| [rating; 2]),
             is_stand_in: assumed(index).is_some(),
@@ -144,9 +146,9 @@ impl Screen<'_> {
         });
         for assessment in &mut assessments {
             // The field's own size is reported once, not beside every player.
-            assessment
-                .warnings
-                .retain(|warning| own_fits.is_none() || !matches!(warning, Warning::SmallFit(_)));
+            assessment.warnings.retain(|warning| {
+                own_fits.is_none() || !matches!(warning, Warning::SmallFit(_) | Warning::Undated(_))
+            });
         }
         let middle = |part: fn(&(f64, f64)) -> f64| {
             Some(Data::new(offsets.iter().flatten().map(part).collect::<Vec<_>>()).median())
@@ -171,7 +173,7 @@ impl Screen<'_> {
         progress: &dyn Fn(usize, usize),
     ) -> Result<Option<Vec<Fit>>, FitError> {
         let all_at = |pace: Pace| players.iter().flatten().all(|side| side.pace == pace);
-        let other_pace = [Pace::Classical, Pace::Rapid, Pace::Blitz]
+        let other_pace = [Pace::Classical, Pace::Rapid, Pace::Blitz, Pace::Bullet]
             .into_iter()
             .any(|pace| pace != self.fit.pace && all_at(pace));
         if !self.on_field && (!other_pace || self.offset.is_some()) && self.fit.judge.matches(self.judge) {

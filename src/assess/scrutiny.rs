@@ -56,11 +56,11 @@ pub(crate) struct Candidate {
 impl Scrutiny {
     /// For sides whose assessment under these premises has a z.
     pub fn of(fit: &Fit, sides: &[Side], premises: Premises) -> Scrutiny {
-        let premises = premises.with_age(sides);
+        let premises = premises.with_age(sides.iter().map(Side::seat));
         let rated: Vec<(&Side, f64)> = sides
             .iter()
             .filter(|side| !side.turns.is_empty())
-            .filter_map(|side| Some((side, premises.rating_of(side)?)))
+            .filter_map(|side| Some((side, premises.rating_of(side.seat())?)))
             .collect();
         let sheets = |bonus: f64| -> Vec<Sheet<'_>> {
             rated.par_iter().map(|(side, rating)| Sheet::new(&fit.predictor, side, rating + bonus)).collect()

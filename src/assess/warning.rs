@@ -52,7 +52,7 @@ pub enum Warning {
     /// Within one event the games list ratings as far apart as these.
     #[non_exhaustive]
     RatingsDiffer([f64; 2]),
-    /// One of the games and the fit has online ratings, and the other has not.
+    /// The games and the fit have ratings from different pools: FIDE's and a server's, or two servers'.
     OtherPool,
     /// FIDE's change of March 2024 to ratings under 2000 lies between the games and the fit.
     RatingsRescaled,
@@ -69,6 +69,15 @@ pub enum Warning {
     /// Something about the input, such as a game that could not be read.
     #[non_exhaustive]
     Input(String),
+    /// So many games are left out, since their event lists no rating for the player.
+    #[non_exhaustive]
+    UnratedGames(usize),
+    /// These two events may be one.
+    #[non_exhaustive]
+    SplitEvent(String, String),
+    /// So many games have no date, and a rating whose meaning depends on it.
+    #[non_exhaustive]
+    Undated(usize),
 }
 
 impl Warning {
@@ -121,6 +130,9 @@ impl Warning {
             Warning::NoAge => "no-age",
             Warning::FarBelow(_) => "far-below",
             Warning::Input(_) => "input",
+            Warning::UnratedGames(_) => "unrated-games",
+            Warning::SplitEvent(..) => "split-event",
+            Warning::Undated(_) => "undated",
         }
     }
 }
@@ -197,9 +209,9 @@ impl fmt::Display for Warning {
                  there is no z. Give the right one with `assess --rating ELO`, or in a --roster."
             ),
             Warning::OtherPool => f.write_str(
-                "Online ratings and over-the-board ratings are on different scales, and these games are not of the fit's kind, \
+                "Each server's ratings and FIDE's are on different scales, and these games are not of the fit's kind, \
                  so there is no z. Give a rating on the fit's scale with --rating, the difference with --offset, or calibrate \
-                 on games of this kind.",
+                 on games of this kind. If the games' pool was misread, state it with --pool.",
             ),
             Warning::RatingsRescaled => f.write_str(
                 "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on the \
@@ -223,6 +235,21 @@ impl fmt::Display for Warning {
                 f,
                 "The play was far below the rating: its total error gives z = {z:.2}. That can come from poor form, illness or a \
                  wrong rating, and also from losing on purpose."
+            ),
+            Warning::UnratedGames(games) => write!(
+                f,
+                "{games} of the games are left out, since their event lists no rating for this player, and one from another event \
+                 may be out of date. Give the rating with `assess --rating ELO`, or in a --roster."
+            ),
+            Warning::SplitEvent(one, other) => write!(
+                f,
+                "\"{one}\" and \"{other}\" are taken to be two events, but their rounds and dates would fit one. A player's form is \
+                 taken to vary between events, so z is too large if they are one. In that case, give --one-event."
+            ),
+            Warning::Undated(games) => write!(
+                f,
+                "{games} of the games have no date. FIDE ratings under 2000 were too low from 2014 to March 2024, so z is too high \
+                 if they were played then. Give their year with --set-date."
             ),
             Warning::Input(caveat) => f.write_str(caveat),
             Warning::Uncalibrated => f.write_str(

@@ -66,7 +66,7 @@ impl FacetArgs {
         }
         let (mut kept, mut left_out) = (HashSet::new(), BTreeMap::<_, HashSet<_>>::new());
         for side in sides.iter().filter(|side| holds(&conditions, |facet| facet.of_side(side))) {
-            match Kind::of(&side.game, side.pace).find(|kind| self.without.contains(kind)) {
+            match Kind::of(&side.game).find(|kind| self.without.contains(kind)) {
                 Some(kind) => left_out.entry(kind).or_default().insert(side.game_index),
                 None => kept.insert((side.game_index, side.color)),
             };

@@ -39,9 +39,15 @@ impl Fits {
 
     /// The fit for this judge or, if there is none, the first.
     pub fn best_for(self, judge: &Judge) -> Fit {
+        self.best_for_any(Some(judge))
+    }
+
+    /// The same, where the judge may not be known yet.
+    pub fn best_for_any(self, judge: Option<&Judge>) -> Fit {
         match self {
             Fits::Named(fit) => *fit,
-            Fits::Shipped(model) => shipped::fit_for(&model, judge)
+            Fits::Shipped(model) => judge
+                .and_then(|judge| shipped::fit_for(&model, judge))
                 .or_else(|| shipped::fits_of(&model).next())
                 .expect("the model has shipped fits"),
         }

@@ -5,22 +5,27 @@ use super::{
     input_args::{self, InputArgs},
 };
 
+use super::fit_args::Fits;
 use crate::report::games::Inventory;
 
 const MOST_ROWS: usize = 30;
 
-/// Show what the inputs hold and what cannot be read, without an engine
+/// Check the games before an engine runs: events, players, what cannot be read, and who would get no z
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// List every player and every skipped game, not only the first 30
+    /// List every event, player and note, not only the first 30
     #[arg(long)]
     all: bool,
+    /// The fit to check against: a shipped one or a file from `calibrate` [default: a shipped one]
+    #[arg(long, value_name = "NAME|FILE")]
+    fit: Option<String>,
     #[command(flatten)]
     input: InputArgs,
 }
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
+        let fits = Fits::named_or_shipped(self.fit.as_deref())?;
         let mut corpus = self.input.read()?;
         // With no game to select from, the reasons for that are the result.
         if corpus.games().len() > 0 || corpus.notices().is_empty() {
@@ -29,7 +34,8 @@ impl Args {
         if console.json {
             input_args::warn_of_notices(&corpus);
         }
-        let inventory = Inventory::of(&corpus);
+        let (players, fit) = (corpus.players(), fits.best_for_any(corpus.judge().ok().flatten()));
+        let inventory = Inventory::of(&corpus, &players, &fit);
         console.print(&inventory, || inventory.text(if self.all { usize::MAX } else { MOST_ROWS }))
     }
 }

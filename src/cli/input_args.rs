@@ -1,14 +1,15 @@
 //! The arguments that say which games to read.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::ValueEnum;
+use encoding_rs::Encoding;
 
 use super::console;
-use crate::analysis::{Corpus, NoticeKind};
-use crate::games::{Color, Pace, Period, Rounds, Selection, roster::Roster, source};
+use crate::analysis::{Corpus, Corrections, NoticeKind};
+use crate::games::{Color, Pace, Period, Rounds, Selection};
+use crate::games::{occasion::Stated, pool::RatingPool, roster::Roster};
 use crate::report::text::count;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,6 +23,16 @@ enum PaceArg {
     Classical,
     Rapid,
     Blitz,
+    Bullet,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PoolArg {
+    Fide,
+    Lichess,
+    #[value(name = "chess.com")]
+    ChessCom,
+    Unknown,
 }
 
 #[derive(clap::Args)]
@@ -54,23 +65,90 @@ pub(super) struct InputArgs {
     /// Only these rounds, such as 3 or 1-5,9
     #[arg(long, visible_alias = "rounds")]
     round: Option<Rounds>,
-    /// A CSV of players that corrects their names, FIDE ids, ratings and years of birth
-    #[arg(long, value_name = "FILE.csv")]
-    roster: Option<PathBuf>,
-    /// State how fast all the games were played [default: as their tags suggest]
-    #[arg(long, value_name = "PACE", ignore_case = true)]
+    #[command(flatten)]
+    corrections: CorrectionArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Corrections")]
+struct CorrectionArgs {
+    /// The players' names, FIDE ids, ratings and years of birth: CSV, xlsx, TRF or a FIDE rating list; may be repeated
+    #[arg(long, value_name = "FILE")]
+    roster: Vec<PathBuf>,
+    /// State how fast all the games were played [default: as their clocks and tags say]
+    #[arg(long, visible_alias = "speed", value_name = "PACE", ignore_case = true)]
     time_control: Option<PaceArg>,
+    /// State whose ratings all the games list; fide means over the board [default: as their tags say]
+    #[arg(long, ignore_case = true)]
+    pool: Option<PoolArg>,
+    /// State that all the games are of one event
+    #[arg(long)]
+    one_event: bool,
+    /// State that all the games are of one event, with this name
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    set_event: Option<String>,
+    /// State the round of all the games
+    #[arg(long, value_name = "N")]
+    set_round: Option<u32>,
+    /// State the year, month or day in which all the games were played
+    #[arg(long, value_name = "DATE")]
+    set_date: Option<Period>,
+    /// The encoding of files that are not in UTF-8, such as windows-1250 [default: a guess for each file]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.is_ascii_compatible()).ok_or(
+        "name one such as windows-1250 (central Europe), windows-1251 (Cyrillic), windows-1252 (western Europe) or \
+         windows-1254 (Turkish). UTF-16 needs a byte-order mark, and no flag",
+    )
+}
+
+impl CorrectionArgs {
+    fn resolve(&self) -> anyhow::Result<Corrections> {
+        let stated = Stated {
+            event: self.set_event.clone().or_else(|| self.one_event.then(|| "the event".to_owned())),
+            round: self.set_round,
+            date: self.set_date,
+            speed: self.time_control.map(|pace| match pace {
+                PaceArg::Classical => Pace::Classical,
+                PaceArg::Rapid => Pace::Rapid,
+                PaceArg::Blitz => Pace::Blitz,
+                PaceArg::Bullet => Pace::Bullet,
+            }),
+            pool: self.pool.map(|pool| match pool {
+                PoolArg::Fide => RatingPool::Fide,
+                PoolArg::Lichess => RatingPool::Lichess,
+                PoolArg::ChessCom => RatingPool::ChessCom,
+                PoolArg::Unknown => RatingPool::Unknown,
+            }),
+        };
+        let rosters =
+            self.roster.iter().map(|path| open_roster(path, self.encoding)).collect::<Result<_, _>>()?;
+        Ok(Corrections { rosters, stated, encoding: self.encoding })
+    }
+}
+
+fn open_roster(path: &Path, encoding: Option<&'static Encoding>) -> anyhow::Result<Roster> {
+    let roster =
+        Roster::open(path, encoding).with_context(|| format!("cannot use the roster {}", path.display()))?;
+    roster
+        .notes
+        .iter()
+        .for_each(|note| console::say("note", &format!("the roster {}: {note}", path.display())));
+    Ok(roster)
 }
 
 impl InputArgs {
     /// The inputs, and any roster.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.inputs.iter().chain(&self.roster).map(PathBuf::as_path)
+        self.inputs.iter().chain(&self.corrections.roster).map(PathBuf::as_path)
     }
 
     pub fn read(&self) -> anyhow::Result<Corpus> {
         let players: Vec<&str> = self.player.iter().chain(&self.opponent).map(String::as_str).collect();
-        read_for(&players, &self.inputs, self.roster.as_deref())
+        read_for(&players, &self.inputs, &self.corrections.resolve()?)
     }
 
     /// Reads and selects the games, and warns of whatever was left out.
@@ -95,32 +173,24 @@ impl InputArgs {
             rounds: self.round.clone(),
         };
         console::warn_of(&corpus.select(&selection)?, "select an event or a player to see theirs");
-        match self.time_control {
-            Some(PaceArg::Classical) => corpus.set_pace(Pace::Classical),
-            Some(PaceArg::Rapid) => corpus.set_pace(Pace::Rapid),
-            Some(PaceArg::Blitz) => corpus.set_pace(Pace::Blitz),
-            None => {}
-        }
+        corpus.remarks.drain(..).for_each(|remark| console::say("note", &remark));
         Ok(())
     }
 }
 
 pub(super) fn read_with_roster(inputs: &[impl AsRef<Path>], roster: Option<&Path>) -> anyhow::Result<Corpus> {
-    read_for(&[], inputs, roster)
+    let rosters = roster.iter().map(|path| open_roster(path, None)).collect::<Result<_, _>>()?;
+    read_for(&[], inputs, &Corrections { rosters, ..Corrections::default() })
 }
 
 /// With any `players`, only as much is kept as it takes to select them.
-fn read_for(players: &[&str], inputs: &[impl AsRef<Path>], roster: Option<&Path>) -> anyhow::Result<Corpus> {
-    let Some(path) = roster else { return Ok(Corpus::read_with(inputs, &Roster::default(), players)?.0) };
-    let load = || anyhow::Ok(Roster::read(source::text(File::open(path)?))?);
-    let roster = load().with_context(|| format!("cannot use the roster {}", path.display()))?;
-    if !roster.ignored.is_empty() {
-        console::say(
-            "note",
-            &format!("these columns of the roster are not used: {}", roster.ignored.join(", ")),
-        );
-    }
-    let (corpus, unused) = Corpus::read_with(inputs, &roster, players)?;
+fn read_for(
+    players: &[&str],
+    inputs: &[impl AsRef<Path>],
+    corrections: &Corrections,
+) -> anyhow::Result<Corpus> {
+    let (mut corpus, unused) = Corpus::read_with(inputs, corrections, players)?;
+    corpus.remarks.drain(..).for_each(|remark| console::say("note", &remark));
     console::warn_of(&unused, "check their spellings and FIDE ids");
     Ok(corpus)
 }
@@ -135,6 +205,12 @@ pub(super) fn warn_of_notices(corpus: &Corpus) {
         (NoticeKind::Ignored, "passed over "),
     ] {
         console::warn_of(&of_kind(kind).map(|notice| format!("{verb}{notice}")).collect::<Vec<_>>(), rest);
+    }
+    if let games @ 1.. = of_kind(NoticeKind::Clocks).count() {
+        console::say(
+            "note",
+            &format!("clock readings are missing or wrong in {}; {rest}", count(games, "game")),
+        );
     }
     if let duplicates @ 1.. = of_kind(NoticeKind::Duplicate).count() {
         console::say("note", &format!("{} listed twice, and counted once", count(duplicates, "game")));

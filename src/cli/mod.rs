@@ -77,7 +77,8 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    // Windows leaves it to the program to expand `*.pgn`.
+    let matches = Cli::command().get_matches_from(wild::args_os());
     let cli = rule_args::check(&matches)
         .and_then(|()| Cli::from_arg_matches(&matches))
         .unwrap_or_else(|error| error.exit());

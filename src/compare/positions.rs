@@ -78,7 +78,7 @@ impl Positions {
     }
 
     fn lines(&mut self, name: &str, reader: &mut dyn BufRead) -> std::io::Result<()> {
-        let (mut lines, mut line) = (Lines::new(reader, "EPD"), String::new());
+        let (mut lines, mut line) = (Lines::new(reader, "EPD", None), String::new());
         while lines.read(&mut line)? {
             let line = line.trim().trim_start_matches('\u{feff}');
             if !line.is_empty() && !line.starts_with('#') {

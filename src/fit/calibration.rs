@@ -11,7 +11,7 @@ use super::predictor::Predictor;
 use super::reference::Reference;
 use super::{FitError, Method, Recipe};
 use crate::analysis::{Judge, Rules, Side, Situation};
-use crate::games::{Pace, pool::Pool, source::Digest};
+use crate::games::{Pace, pool::Pool, pool::RatingPool, source::Digest};
 use crate::model::Model;
 use crate::model::scores::Test;
 
@@ -25,6 +25,8 @@ pub struct Fit {
     pub(crate) rules: Rules,
     pub(crate) pace: Pace,
     pub(crate) pool: Pool,
+    /// For an online pool, whose it is. Without it, the fit is taken to hold on any server.
+    pub(crate) server: Option<RatingPool>,
     /// The ratings that it speaks for: those that it was fitted on, widened to whole hundreds.
     pub(crate) ratings: [f64; 2],
     pub(crate) provenance: Provenance,

@@ -13,7 +13,7 @@ use super::predictor::{Fitted, Predictor};
 use super::reference::Reference;
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Rules};
-use crate::games::{Pace, pool::Pool, source::Digest};
+use crate::games::{Pace, pool::Pool, pool::RatingPool, source::Digest};
 
 const FORMAT: &str = "touchstone-fit";
 const VERSION: u32 = 1;
@@ -35,6 +35,8 @@ struct Fields {
     pace: Pace,
     #[serde(default)]
     pool: Pool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    server: Option<RatingPool>,
     ratings: [f64; 2],
     provenance: Provenance,
     validation: Option<serde_json::Value>,

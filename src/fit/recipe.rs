@@ -94,12 +94,14 @@ impl Recipe<'_> {
         let (noise, second_engines) = error_bars(&predictor, &foreseen);
 
         let hundreds = || sides.iter().filter_map(|side| side.scaled_rating()).map(|rating| rating / 100.0);
+        let pool = median(sides.iter().map(|side| Pool::of(&side.game)));
         Ok(Fit {
             name: "unnamed".to_owned(),
             judge: self.judge.clone(),
             rules: self.rules.clone(),
             pace,
-            pool: median(sides.iter().map(|side| Pool::of(&side.game))),
+            pool,
+            server: (pool == Pool::Online).then(|| median(sides.iter().map(|side| side.game.occasion.pool))),
             ratings: [
                 100.0 * hundreds().fold(f64::MAX, f64::min).floor(),
                 100.0 * hundreds().fold(0.0, f64::max).ceil(),

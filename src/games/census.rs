@@ -10,7 +10,9 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::{Color, Game, name, pace, players};
+use super::name::{self, Parts};
+use super::occasion::CROWDED_DAY;
+use super::{Color, Game, identity, players};
 
 /// The games of so many names near a query are kept too, for the message if it proves to fit nobody.
 const NEAREST: usize = 12;
@@ -23,12 +25,19 @@ fn entrant(game: &Game, color: Color) -> u64 {
     hash((game.name(color), game.fide_id(color)))
 }
 
+/// Short hashes of a game's session and round, or 0. A collision only keeps more games.
+fn times(game: &Game) -> [u32; 2] {
+    let round = game.occasion.round.map(|round| hash((name::key(game.event()), round)));
+    [game.session().map(|(event, day)| hash((name::key(event), day))), round]
+        .map(|key| key.map_or(0, |key| key as u32 | 1))
+}
+
 #[derive(Default)]
 pub(crate) struct Census {
     /// Each pair of a name and an id, by its hash.
     entrants: IndexMap<u64, (String, Option<u64>), FixedState>,
-    /// The session and the entrants of each game whose day is known.
-    schedule: Vec<(u64, [u32; 2])>,
+    /// The session, the round and the entrants of each game for which either is known.
+    schedule: Vec<([u32; 2], [u32; 2])>,
 }
 
 impl Census {
@@ -39,7 +48,8 @@ impl Census {
             entry.or_insert_with(|| (game.name(color).to_owned(), game.fide_id(color)));
             index
         });
-        self.schedule.extend(pace::session(game).map(|session| (hash(session), entrants)));
+        self.schedule
+            .extend(Some(times(game)).filter(|times| *times != [0; 2]).map(|times| (times, entrants)));
     }
 
     /// For each entrant, whether `query` may mean them.
@@ -49,6 +59,12 @@ impl Census {
         let mut nearest: Vec<_> =
             entrants().map(|(name, _)| players::likeness(query, name)).zip(0..).collect();
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let asked = Parts::of(query);
+        // A misspelling of the name is warned of.
+        meant
+            .iter_mut()
+            .zip(entrants())
+            .for_each(|(meant, (name, _))| *meant |= asked.is_alike(&Parts::of(name)));
         nearest.iter().take(NEAREST).for_each(|&(_, index)| meant[index] = true);
         meant
     }
@@ -56,8 +72,13 @@ impl Census {
     /// Adds everyone who shares a spelling, a surname or an id with those chosen, and so on.
     fn add_kin(&self, chosen: &mut [bool]) {
         let ties = |(name, id): &(String, Option<u64>)| {
-            let named = |tie: String| (name != "?").then(|| hash(tie));
-            [named(name::key(name)), named(name::surname(name)), id.map(hash)]
+            let (parts, named) = (Parts::of(name), |tie: u64| (name != "?").then_some(tie));
+            [
+                named(hash(name::key(&name::bare(name)))),
+                named(hash(&parts.surname)),
+                named(hash(parts.sorted())),
+                id.map(hash),
+            ]
         };
         let (ties, mut shared): (Vec<_>, HashSet<u64>) =
             (self.entrants.values().map(ties).collect(), HashSet::default());
@@ -79,15 +100,25 @@ impl Census {
             chosen.iter_mut().zip(self.meant_by(query)).for_each(|(chosen, meant)| *chosen |= meant);
         }
         self.add_kin(&mut chosen);
-        let attended =
-            self.schedule.iter().filter(|(_, both)| both.iter().any(|&index| chosen[index as usize]));
-        let sessions: HashSet<u64> = attended.map(|(session, _)| *session).collect();
-        let mut games: HashMap<(u64, u64), usize> = HashMap::default();
-        for (session, both) in self.schedule.iter().filter(|(session, _)| sessions.contains(session)) {
+        let (mut sessions, mut rounds) = (HashSet::default(), HashMap::<(u32, u64), usize>::default());
+        for ([session, round], both) in &self.schedule {
+            for &index in both.iter().filter(|&&index| chosen[index as usize]) {
+                sessions.insert(*session);
+                let (name, id) = &self.entrants[index as usize];
+                for person in [Some(hash(Parts::of(name).sorted())), id.map(hash)].into_iter().flatten() {
+                    *rounds.entry((*round, person)).or_default() += 1;
+                }
+            }
+        }
+        let mut games: HashMap<(u32, u64), usize> = HashMap::default();
+        for ([session, _], both) in
+            self.schedule.iter().filter(|([session, _], _)| *session != 0 && sessions.contains(session))
+        {
             for &index in both {
                 *games.entry((*session, hash(&self.entrants[index as usize].0))).or_default() += 1;
             }
         }
+        let is_doubled = |seats: usize| (2..=2 * identity::MOST_NAMESAKES).contains(&seats);
         Sieve {
             entrants: self
                 .entrants
@@ -97,7 +128,11 @@ impl Census {
                 .collect(),
             busy: games
                 .into_iter()
-                .filter_map(|(key, games)| (games >= pace::CROWDED_DAY).then_some(key))
+                .filter_map(|(key, games)| (games >= CROWDED_DAY).then_some(key))
+                .collect(),
+            doubled: rounds
+                .into_iter()
+                .filter_map(|((round, _), seats)| (round != 0 && is_doubled(seats)).then_some(round))
                 .collect(),
             events: HashSet::default(),
         }
@@ -108,18 +143,21 @@ impl Census {
 pub(crate) struct Sieve {
     entrants: HashSet<u64>,
     /// The sessions and names whose many games show that a chosen player's day was crowded.
-    busy: HashSet<(u64, u64)>,
+    busy: HashSet<(u32, u64)>,
+    /// The rounds in which a chosen player may sit at two boards. The other boards show whether that is usual there.
+    doubled: HashSet<u32>,
     /// The events met so far. One game of each is kept, since `--event` prefers a whole name to a part.
     events: HashSet<u64>,
 }
 
 impl Sieve {
     pub fn keeps(&mut self, game: &Game) -> bool {
-        let session = pace::session(game).filter(|_| !self.busy.is_empty()).map(hash);
+        let [session, round] = times(game);
         self.events.insert(hash(game.event()))
+            || self.doubled.contains(&round)
             || Color::BOTH.into_iter().any(|color| {
                 self.entrants.contains(&entrant(game, color))
-                    || session.is_some_and(|session| self.busy.contains(&(session, hash(game.name(color)))))
+                    || self.busy.contains(&(session, hash(game.name(color))))
             })
     }
 }

@@ -4,8 +4,11 @@ use std::{fmt, str::FromStr};
 
 use super::selection::SelectionError;
 
+pub(super) const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
 /// A day, a month or a year, written year first: `2013.04.27`, `2013-04`, `2013.??.??`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Period {
     year: u16,
     month: Option<u16>,
@@ -16,6 +19,51 @@ impl Period {
     /// The year.
     pub fn year(self) -> u16 {
         self.year
+    }
+
+    /// Reads a tag in whichever order it is written, and says what is wrong if that loses any of it.
+    pub(crate) fn of_tag(text: &str) -> (Option<Period>, Option<&'static str>) {
+        if let Ok(date) = text.parse() {
+            return (Some(date), None);
+        }
+        let text = text.to_lowercase();
+        let mut parts: Vec<&str> =
+            text.split(['.', '-', '/', ' ', ',']).filter(|part| !part.is_empty()).take(3).collect();
+        if let [digits] = parts[..]
+            && digits.len() == 8
+            && digits.is_ascii()
+        {
+            parts = vec![&digits[..4], &digits[4..6], &digits[6..]];
+        }
+        // A day can be followed by `th`, or by a time.
+        let number = |part: &str| {
+            part.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u16>().ok().filter(|&number| number > 0)
+        };
+        let is_year = |part: &&str| part.len() == 4 && number(part).is_some_and(|year| year >= 1000);
+        let Some(place) = parts.iter().position(is_year) else {
+            let is_blank =
+                parts.iter().all(|part| part.chars().all(|c| "?0".contains(c))) || text.starts_with("????");
+            return (None, (!is_blank).then_some("cannot be read"));
+        };
+        let year = number(parts.remove(place)).unwrap_or_default();
+        let date = |month: Option<u16>, day: Option<u16>| {
+            let is_possible = month.is_none_or(|month| month <= 12) && day.is_none_or(|day| day <= 31);
+            is_possible.then_some(Period { year, month, day: month.and(day) })
+        };
+        let by_name = parts.iter().find_map(|part| MONTHS.iter().position(|month| part.starts_with(month)));
+        let [first, second] = [0, 1].map(|index| parts.get(index).and_then(|part| number(part)));
+        let readings = match by_name {
+            Some(month) => [date(Some(month as u16 + 1), first.or(second)), None],
+            None if parts.iter().any(|part| part.starts_with(char::is_alphabetic)) => [None, None],
+            None if place == 0 || parts.len() == 1 => [date(first, second), None],
+            None if first.is_none() => [date(second, None), None],
+            None => [date(second, first), date(first, second).filter(|_| first != second)],
+        };
+        match readings {
+            [Some(only), None] | [None, Some(only)] => (Some(only), None),
+            [None, None] => (date(None, None), Some("cannot be read, but for its year")),
+            _ => (date(None, None), Some("could have its day or its month first, so only its year is used")),
+        }
     }
 
     pub(crate) fn first_day(self) -> [u16; 3] {
@@ -59,8 +107,25 @@ impl FromStr for Period {
 
 impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.year)?;
+        write!(f, "{:04}", self.year)?;
         [self.month, self.day].iter().flatten().try_for_each(|part| write!(f, ".{part:02}"))
+    }
+}
+
+/// For `#[serde(with)]`.
+pub(super) mod as_text {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::Period;
+
+    pub fn serialize<S: Serializer>(date: &Option<Period>, serializer: S) -> Result<S::Ok, S::Error> {
+        date.map(|date| date.to_string()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Period>, D::Error> {
+        Option::<String>::deserialize(deserializer)?
+            .map(|text| text.parse().map_err(de::Error::custom))
+            .transpose()
     }
 }
 
@@ -73,6 +138,23 @@ mod tests {
         for (text, read) in [("2013-4-7", "2013.04.07"), ("2013.??.??", "2013"), ("1927/03", "1927.03")] {
             assert_eq!(text.parse::<Period>().unwrap().to_string(), read);
         }
+    }
+
+    #[test]
+    fn a_tag_is_read_in_any_order_that_can_mean_only_one_day() {
+        let read = |text| {
+            let (date, fault) = Period::of_tag(text);
+            (date.map(|date| date.to_string()).unwrap_or_default(), fault.is_some())
+        };
+        for text in
+            ["25.05.2023", "5/25/2023", "25 May 2023", "May 25th, 2023", "20230525", "2023-05-25T10:00"]
+        {
+            assert_eq!(read(text), ("2023.05.25".to_owned(), false), "{text}");
+        }
+        for text in ["03.05.2023", "2023.25.05", "25 maggio 2023", "33.33.2023"] {
+            assert_eq!(read(text), ("2023".to_owned(), true), "{text}");
+        }
+        assert_eq!([read("25.05.23"), read("0000.00.00")], [(String::new(), true), (String::new(), false)]);
     }
 
     #[test]

@@ -5,19 +5,25 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Color, Game, name};
+use super::name::{self, Parts};
+use super::pool::RatingPool;
+use super::{Color, Game};
 
 /// Two players can repeat a game shorter than this by habit or agreement.
-const DISTINCTIVE_PLIES: usize = 30;
+pub(super) const DISTINCTIVE_PLIES: usize = 30;
+/// No move of a game this short is scored.
+pub(super) const OPENING_PLIES: usize = 16;
 /// A changed listing is sought among this many of a pair's latest games, so that a match of
 /// thousands of games does not take quadratic time. An unchanged one is found at any distance.
-const RECENT_GAMES: usize = 200;
+pub(super) const RECENT_GAMES: usize = 200;
 
 /// Finds earlier listings among games that the caller stores by index.
 #[derive(Default)]
 pub(crate) struct Duplicates {
-    /// By hashes of the moves, of both surnames, and of both FIDE ids.
+    /// By hashes of the moves, of the opening and round, of both names, and of both FIDE ids.
     listings: HashMap<u64, SmallVec<[usize; 1]>>,
+    /// For each spelling, hashes of its surname and of its words in any order.
+    names: HashMap<String, [u64; 2]>,
 }
 
 impl Duplicates {
@@ -28,14 +34,22 @@ impl Duplicates {
         index: usize,
         stored: impl Fn(usize) -> &'a Game,
     ) -> Option<usize> {
-        let surnames = Color::BOTH.map(|color| name::surname(game.name(color)));
         let hasher = self.listings.hasher();
+        let [white, black] = Color::BOTH.map(|color| {
+            self.names.get(game.name(color)).copied().unwrap_or_else(|| {
+                let parts = Parts::of(game.name(color));
+                let hashes = [hasher.hash_one(&parts.surname), hasher.hash_one(parts.sorted())];
+                *self.names.entry(game.name(color).to_owned()).or_insert(hashes)
+            })
+        });
+        let [surnames, words] = [0, 1].map(|kind| hasher.hash_one((white[kind], black[kind])));
         let ids = game.fide_id(Color::White).zip(game.fide_id(Color::Black));
-        let by_moves =
-            hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(&surnames)));
-        let keys: Vec<u64> = [by_moves, hasher.hash_one(&surnames)]
+        let opening = game.moves.get(..=OPENING_PLIES).zip(game.occasion.round);
+        let by_moves = hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(surnames)));
+        let keys: SmallVec<[u64; 5]> = [by_moves, surnames, words]
             .into_iter()
             .chain(ids.map(|ids| hasher.hash_one(ids)))
+            .chain(opening.map(|opening| hasher.hash_one(opening)))
             .collect();
         let rivals = keys
             .iter()
@@ -54,17 +68,33 @@ fn same_game(a: &Game, b: &Game) -> bool {
     let shorter = a.plies().min(b.plies());
     let identical = shared == a.plies().max(b.plies());
     let distinctive = shorter >= DISTINCTIVE_PLIES;
-    if a.tag("White").is_none() && a.tag("Black").is_none() {
+    if [a, b].iter().any(|game| game.tag("White").is_none() && game.tag("Black").is_none()) {
         return identical && distinctive;
     }
+    if shared < shorter && shorter < 20 {
+        return false;
+    }
+    let address = |game| Game::tag(game, "GameURL");
+    if address(a).is_some() && address(a) == address(b) && shared == shorter && shared > 0 {
+        return true;
+    }
+    // A server's time and address tell its games apart. A relay's are those of the relay.
+    let is_on_server = |game: &Game| !game.occasion.is_chapter && game.occasion.pool != RatingPool::Fide;
     let differs = |tag| a.tag(tag).zip(b.tag(tag)).is_some_and(|(x, y)| x != y);
-    if differs("UTCTime") || differs("Link") {
+    if is_on_server(a) && is_on_server(b) && (differs("UTCTime") || differs("Link")) {
         return false;
     }
     let dates = a.date().zip(b.date());
     let same_day = dates.is_some_and(|(x, y)| x == y && x.is_day());
-    let same_event = a.event() == b.event() && dates.is_none_or(|(x, y)| x.year() == y.year());
-    let same_round = a.tag("Round").zip(b.tag("Round")).map(|(x, y)| rounds_agree(x, y));
+    let same_name = a.event() == b.event() || name::key(a.event()) == name::key(b.event());
+    let same_event = same_name && dates.is_none_or(|(x, y)| x.year() == y.year());
+    // `4.1` and `4.2` may be two games of a match, unless they have the same moves well past the opening.
+    let same_round = a
+        .occasion
+        .round
+        .zip(b.occasion.round)
+        .map(|(x, y)| x == y && (shared >= DISTINCTIVE_PLIES || boards_agree(a, b)));
+    let same_round = same_round.or_else(|| a.tag("Round").zip(b.tag("Round")).map(|(x, y)| x == y));
     let same_occasion = match same_round {
         Some(agree) => agree && (same_event || (same_day && shorter > 0)),
         None => dates.is_none_or(|(x, y)| x.overlaps(y)) && (same_event || distinctive),
@@ -77,18 +107,31 @@ fn same_game(a: &Game, b: &Game) -> bool {
     } else {
         same_occasion && distinctive && (shared == shorter || overlap(a, b) >= 0.9)
     };
-    listed_again && Color::BOTH.iter().all(|&color| same_player(a, b, color))
+    listed_again && Color::BOTH.iter().all(|&color| same_player(a, b, color, shared))
 }
 
-fn same_player(a: &Game, b: &Game, color: Color) -> bool {
+fn same_player(a: &Game, b: &Game, color: Color, shared_plies: usize) -> bool {
     let (x, y) = (a.name(color), b.name(color));
     // Ids that differ prove nothing by themselves: correcting one is a reason to list a game again.
-    (a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color)) || name::compatible(x, y)
+    let same_id = a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color);
+    same_id
+        || if shared_plies > OPENING_PLIES {
+            x == "?" || y == "?" || name::alike(x, y)
+        } else {
+            name::compatible(x, y)
+        }
 }
 
-/// `4` agrees with `4.21`, which adds the board; `4.1` and `4.2` may be two games of a match.
-fn rounds_agree(a: &str, b: &str) -> bool {
-    a.split('.').zip(b.split('.')).all(|(x, y)| x.trim_start_matches('0') == y.trim_start_matches('0'))
+/// `4` agrees with `4.21`, which adds the board, and that with `04-21`.
+fn boards_agree(a: &Game, b: &Game) -> bool {
+    let parts = |game| {
+        Game::tag(game, "Round")
+            .unwrap_or_default()
+            .split(['.', '-'])
+            .skip(1)
+            .map(|part| part.trim_start_matches('0'))
+    };
+    parts(a).zip(parts(b)).all(|(x, y)| x == y)
 }
 
 /// The share of the shorter game's moves that the other also has, in any order.

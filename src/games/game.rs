@@ -1,10 +1,14 @@
 //! One game: its tags, and a main line that is legal by construction.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
 
+use super::clocks::Clocks;
 use super::date::Period;
 use super::notation::{self, Word};
+use super::occasion::{Occasion, Stated};
 use super::tags::Tags;
 
 pub(crate) const MAX_PLIES: usize = 4000;
@@ -44,21 +48,38 @@ pub struct Game {
     pub(crate) moves: Vec<Move>,
     /// The moves that an engine expected of its opponent, each with its ply.
     pub(crate) predictions: Vec<(usize, Move)>,
+    pub(crate) clocks: Clocks,
+    pub(crate) occasion: Occasion,
+    pub(crate) stated: Stated,
+    /// What a result that rests on this game must mention, beyond what its tags show.
+    pub(crate) doubts: Vec<String>,
+    /// Why its moves are not scored, if another game has them too.
+    pub(crate) copy: Option<String>,
 }
 
 impl Game {
     pub(crate) fn new(tags: Tags, start: Chess, moves: Vec<Move>) -> Game {
-        Game { tags, start, moves, predictions: Vec::new() }
+        Game::with(tags, start, moves, Clocks::default(), Stated::default())
+    }
+
+    pub(crate) fn with(tags: Tags, start: Chess, moves: Vec<Move>, clocks: Clocks, stated: Stated) -> Game {
+        let (predictions, occasion, doubts, copy) = Default::default();
+        let mut game = Game { tags, start, moves, predictions, clocks, occasion, stated, doubts, copy };
+        game.occasion = Occasion::of(&game);
+        game
+    }
+
+    /// Overrides what the game says of its occasion, and what was stated of it before.
+    pub(crate) fn state(&mut self, stated: &Stated) {
+        if !stated.is_empty() {
+            self.stated = stated.clone().or(&self.stated);
+            self.occasion = Occasion::of(self);
+        }
     }
 
     /// 2 for White's win, 1 for a draw and 0 for a loss.
     pub(crate) fn white_half_points(&self) -> Option<u32> {
-        match notation::classify(&notation::plain(&self.tag("Result")?.replace(' ', ""))).1 {
-            Word::Result("1-0") => Some(2),
-            Word::Result("1/2-1/2") => Some(1),
-            Word::Result("0-1") => Some(0),
-            _ => None,
-        }
+        white_half_points(&self.tags)
     }
 
     /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.
@@ -89,26 +110,58 @@ impl Game {
 
     /// One side's age in the year of the game.
     pub(crate) fn age(&self, color: Color) -> Option<u16> {
-        self.date()?.year().checked_sub(self.birth_year(color)?)
+        self.era()?.year().checked_sub(self.birth_year(color)?)
     }
 
-    /// The event's name, or `?`.
+    /// The event's name, without any round or pairing that its tags add to it, or `?`.
     pub fn event(&self) -> &str {
-        // Lichess broadcasts can name each game's event after its round and players.
-        let own = self
-            .tag("Event")
-            .filter(|event| !(event.starts_with("Round ") && self.tag("BroadcastName").is_some()));
-        own.or_else(|| self.tag("BroadcastName")).unwrap_or("?")
+        self.occasion.event.as_deref().unwrap_or("?")
     }
 
     /// When the game was played, as exactly as its tags say.
     pub fn date(&self) -> Option<Period> {
-        ["Date", "UTCDate"].iter().find_map(|name| self.tag(name)?.parse().ok())
+        self.occasion.date
+    }
+
+    /// The date or, without one, when the event began or was relayed. That is near enough for a
+    /// player's age and for the rating scale.
+    pub(crate) fn era(&self) -> Option<Period> {
+        self.date()
+            .or_else(|| ["EventDate", "UTCDate"].iter().find_map(|tag| Period::of_tag(self.tag(tag)?).0))
     }
 
     /// The year in which the event began, or else that of the game.
     pub(crate) fn event_year(&self) -> Option<u16> {
-        self.tag("EventDate").and_then(|date| date.parse().ok()).or(self.date()).map(Period::year)
+        self.tag("EventDate").and_then(|date| Period::of_tag(date).0).or(self.era()).map(Period::year)
+    }
+
+    /// The `Round` tag, or the round's number where that comes from elsewhere.
+    pub(crate) fn round_label(&self) -> Option<String> {
+        let tag = self.tag("Round").filter(|_| self.stated.round.is_none()).map(str::to_owned);
+        let is_numbered = tag.as_ref().is_some_and(|tag| tag.contains(|c: char| c.is_ascii_digit()));
+        if is_numbered { tag } else { self.occasion.round.map(|round| round.to_string()).or(tag) }
+    }
+
+    /// The mover's time left after the move with this index, if the game's clocks can be trusted there.
+    pub fn time_left(&self, ply: usize) -> Option<Duration> {
+        self.clocks.left(ply).map(duration)
+    }
+
+    /// The time spent on the move with this index, if the game's clocks can be trusted there.
+    pub fn time_spent(&self, ply: usize) -> Option<Duration> {
+        self.clocks.spent(ply).map(duration)
+    }
+
+    /// Everything about the game that a result which rests on it must mention.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        let date = self.tag("Date").filter(|_| self.stated.date.is_none()).and_then(|text| {
+            Some(format!(
+                "its date \"{text:.60}\" {}; write it as 2025.05.31, or give --set-date",
+                Period::of_tag(text).1?
+            ))
+        });
+        let speed = self.occasion.speed.contradiction().filter(|_| self.stated.speed.is_none());
+        self.copy.iter().chain(&self.doubts).cloned().chain(date).chain(speed).collect()
     }
 
     /// The number of moves made by both sides together.
@@ -155,6 +208,19 @@ impl Game {
     pub(crate) fn shared_plies(&self, other: &Game) -> Option<usize> {
         let shared = self.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b);
         (self.start == other.start).then(|| shared.count())
+    }
+}
+
+fn duration(seconds: f32) -> Duration {
+    Duration::from_millis((1000.0 * f64::from(seconds)).round() as u64)
+}
+
+pub(super) fn white_half_points(tags: &Tags) -> Option<u32> {
+    match notation::classify(&notation::plain(&tags.known("Result")?.replace(' ', ""))).1 {
+        Word::Result("1-0") => Some(2),
+        Word::Result("1/2-1/2") => Some(1),
+        Word::Result("0-1") => Some(0),
+        _ => None,
     }
 }
 

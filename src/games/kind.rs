@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::{Game, Pace, pace, signs};
+use super::{Game, occasion, signs};
 
 const LAST_MOVE_OF_SHORT_DRAW: usize = 20;
 
@@ -25,8 +25,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub fn of(game: &Game, pace: Pace) -> impl Iterator<Item = Kind> + use<> {
-        let has = signs::of(game);
+    pub fn of(game: &Game) -> impl Iterator<Item = Kind> + use<> {
+        let words = occasion::signs(&game.tags);
+        let has = |signs| words.have(signs);
         let material = game.start.board().material();
         // A position from the middle of a game has a later move number, or few pieces.
         let is_opening = game.start.fullmoves().get() == 1 && game.start.board().occupied().count() >= 28;
@@ -34,7 +35,7 @@ impl Kind {
         let found = [
             has(signs::ODDS) || is_opening && material.white != material.black,
             exhibition,
-            has(signs::TIEBREAK) || pace::is_by_schedule(game, pace) && !exhibition,
+            has(signs::TIEBREAK) || game.occasion.is_by_schedule() && !exhibition,
             game.white_half_points() == Some(1) && game.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW,
         ];
         [Kind::Odds, Kind::Exhibition, Kind::Tiebreak, Kind::ShortDraw]

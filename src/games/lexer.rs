@@ -1,11 +1,18 @@
-//! Splits PGN text into tags, words and brackets, and drops comments but for an engine's predicted move.
+//! Splits PGN text into tags, words and brackets, and drops comments but for clocks and predicted moves.
 //!
 //! General PGN readers pass over what they do not know, so `2. Sf3` becomes the pawn move `f3`
 //! or nothing at all. Here every word reaches the parser, which must account for it.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead};
 
+use encoding_rs::Encoding;
+
+use super::clocks::Reading;
 use super::lines::Lines;
+
+/// Of a longer comment, the middle lines are not searched for clocks.
+const MOST_REMARK_BYTES: usize = 1 << 16;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Token {
@@ -25,21 +32,40 @@ pub(super) enum Token {
 }
 
 pub(super) struct Lexer<R> {
-    lines: Lines<R>,
+    pub lines: Lines<R>,
     line: String,
     at: usize,
     word_start: usize,
-    prediction: Option<String>,
+    remarks: Remarks,
+}
+
+/// What the comments between two tokens say.
+#[derive(Default)]
+pub(super) struct Remarks {
+    pub clock: Reading,
+    /// The move after `pd=`, as TCEC writes it.
+    pub prediction: Option<String>,
+}
+
+impl Remarks {
+    fn read(&mut self, comment: &str) {
+        self.clock.read(comment);
+        if comment.contains('=')
+            && let Some((_, after)) = comment.split_once("pd=")
+        {
+            self.prediction = after.split([',', ' ']).next().map(str::to_owned);
+        }
+    }
 }
 
 impl<R: BufRead> Lexer<R> {
-    pub fn new(reader: R) -> Self {
+    pub fn new(reader: R, encoding: Option<&'static Encoding>) -> Self {
         Lexer {
-            lines: Lines::new(reader, "PGN"),
+            lines: Lines::new(reader, "PGN", encoding),
             line: String::new(),
             at: 0,
             word_start: 0,
-            prediction: None,
+            remarks: Remarks::default(),
         }
     }
 
@@ -51,9 +77,9 @@ impl<R: BufRead> Lexer<R> {
         &self.line[self.word_start..self.at]
     }
 
-    /// The move after `pd=`, as TCEC writes it, in a comment before the last token.
-    pub fn take_prediction(&mut self) -> Option<String> {
-        self.prediction.take()
+    /// Those of the comments before the last token.
+    pub fn take_remarks(&mut self) -> Remarks {
+        std::mem::take(&mut self.remarks)
     }
 
     pub fn next(&mut self) -> io::Result<Token> {
@@ -104,15 +130,21 @@ impl<R: BufRead> Lexer<R> {
 
     /// Stops short at an `Event` tag, so that one missing brace cannot swallow the next game.
     fn skip_comment(&mut self) -> io::Result<bool> {
+        // Its earlier lines, since a command such as `[%clk 1:30:00]` can be wrapped anywhere.
+        let mut wrapped = String::new();
         loop {
             let rest = &self.line[self.at..];
-            let end = rest.find('}');
-            if let Some((_, after)) = rest[..end.unwrap_or(rest.len())].split_once("pd=") {
-                self.prediction = after.split([',', ' ']).next().map(str::to_owned);
-            }
-            if let Some(end) = end {
+            if let Some(end) = rest.find('}') {
+                self.remarks.read(&if wrapped.is_empty() {
+                    Cow::Borrowed(&rest[..end])
+                } else {
+                    (wrapped + &rest[..end]).into()
+                });
                 self.at += end + 1;
                 return Ok(true);
+            }
+            if wrapped.len() < MOST_REMARK_BYTES {
+                wrapped.extend([rest, " "]);
             }
             if !self.next_line()? || self.line.trim_start_matches(is_space).starts_with("[Event \"") {
                 return Ok(false);

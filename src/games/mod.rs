@@ -12,23 +12,30 @@
 //! ```
 
 pub(crate) mod census;
-mod clock;
+pub(crate) mod clocks;
+mod control;
+pub(crate) mod copies;
 mod date;
+mod doubts;
+mod draft;
 pub(crate) mod duplicates;
 pub(crate) mod ending;
 mod game;
+mod identity;
 mod inflation;
 pub(crate) mod kind;
 mod lexer;
 pub(crate) mod lines;
 pub(crate) mod name;
 pub(crate) mod notation;
-pub(crate) mod pace;
+pub(crate) mod occasion;
+mod pace;
 mod pgn;
 mod players;
 pub(crate) mod pool;
 pub(crate) mod roster;
 mod selection;
+pub(crate) mod signal;
 mod signs;
 pub(crate) mod source;
 pub(crate) mod start;

@@ -58,6 +58,8 @@ pub(crate) fn classify(word: &str) -> (Option<u32>, Word<'_>) {
         "0-1" | "0:1" => Word::Result("0-1"),
         "1/2-1/2" | "1/2:1/2" | "0.5-0.5" => Word::Result("1/2-1/2"),
         "1/2" => Word::Result("1/2-1/2"),
+        "1/2-0" | "1/2:0" | "0.5-0" => Word::Result("1/2-0"),
+        "0-1/2" | "0:1/2" | "0-0.5" => Word::Result("0-1/2"),
         "*" => Word::Result("*"),
         "--" | "Z0" | "0000" | "@@@@" => Word::NullMove,
         "e.p." | "ep" | "N" | "TN" => Word::Annotation,

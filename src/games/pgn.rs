@@ -2,12 +2,12 @@
 
 use std::io::{self, BufRead};
 
-use shakmaty::{Chess, Position};
+use encoding_rs::Encoding;
 
-use super::game::{self, Game, MAX_PLIES};
+use super::Game;
+use super::draft::{Draft, excerpt};
 use super::lexer::{Lexer, Token};
-use super::notation::{self, Word};
-use super::{Tags, start};
+use super::lines::Lines;
 
 const MAX_NESTING: usize = 256;
 
@@ -45,27 +45,37 @@ pub struct PgnReader<R> {
     pending: Option<Token>,
     finished: bool,
     skips_moves: bool,
+    /// Whether the last game ended with a result, as the next then should.
+    has_met_result: bool,
 }
 
 impl<R: BufRead> PgnReader<R> {
-    /// Reads uncompressed PGN, in UTF-8 or Windows-1252.
+    /// Reads uncompressed PGN, in UTF-8 or in a legacy encoding such as Windows-1252, which it guesses.
     pub fn new(reader: R) -> Self {
-        PgnReader { lexer: Lexer::new(reader), pending: None, finished: false, skips_moves: false }
+        PgnReader::in_encoding(reader, None)
+    }
+
+    /// `encoding` takes the place of the guess, if the text is not UTF-8.
+    pub(crate) fn in_encoding(reader: R, encoding: Option<&'static Encoding>) -> Self {
+        let (pending, finished, skips_moves, has_met_result) = Default::default();
+        PgnReader { lexer: Lexer::new(reader, encoding), pending, finished, skips_moves, has_met_result }
     }
 
     /// Gives each game its tags alone, which is quicker, and finds no fault in its moves.
-    pub(crate) fn without_moves(reader: R) -> Self {
-        PgnReader { skips_moves: true, ..PgnReader::new(reader) }
+    pub(crate) fn without_moves(self) -> Self {
+        PgnReader { skips_moves: true, ..self }
+    }
+
+    pub(crate) fn lines(&self) -> &Lines<R> {
+        &self.lexer.lines
     }
 
     fn read(&mut self) -> io::Result<Option<Entry>> {
-        // Room for a usual game, which saves growing it several times.
-        let (moves, skipped) = (Vec::with_capacity(128), self.skips_moves.then_some(0));
-        let mut draft = Draft { tags: Tags::roomy(), moves, skipped, ..Draft::default() };
-        let mut after_blank = false;
+        let mut draft = Draft::new(self.skips_moves);
+        let (mut was_blank, mut after_blank) = (false, false);
         loop {
             let token = self.pending.take().map_or_else(|| self.lexer.next(), Ok)?;
-            self.lexer.take_prediction().iter().for_each(|written| draft.prediction(written));
+            draft.remarks(self.lexer.take_remarks());
             let line = self.lexer.line_number();
             if draft.is_empty() {
                 draft.line = line;
@@ -75,7 +85,7 @@ impl<R: BufRead> PgnReader<R> {
                 self.pending = Some(token);
                 break;
             }
-            after_blank = token == Token::BlankLine;
+            (was_blank, after_blank) = (after_blank, token == Token::BlankLine);
             match token {
                 Token::Tag { name, value } => {
                     draft.tags.add(&name, &value).unwrap_or_else(|fault| draft.fail(line, fault))
@@ -112,6 +122,17 @@ impl<R: BufRead> PgnReader<R> {
                 break;
             }
         }
+        let is_cut = self.pending.is_none() && self.lexer.lines.is_cut
+            || self.finished && !draft.in_movetext && !was_blank;
+        if is_cut
+            && self.has_met_result
+            && draft.result.is_none()
+            && !draft.is_empty()
+            && !draft.ends_in_forfeit()
+        {
+            draft.abandon("the file ends in the middle of it, and may still be being written; if it is whole, end it with its result");
+        }
+        self.has_met_result = draft.result.is_some();
         Ok((!draft.is_empty()).then(|| draft.finish()))
     }
 }
@@ -128,177 +149,4 @@ impl<R: BufRead> Iterator for PgnReader<R> {
         }
         None
     }
-}
-
-/// The game being read.
-#[derive(Default)]
-struct Draft {
-    line: usize,
-    tags: Tags,
-    /// The starting and the current position, once the movetext has begun.
-    board: Option<(Chess, Chess)>,
-    moves: Vec<shakmaty::Move>,
-    /// How many moves were passed over, if moves are not read.
-    skipped: Option<usize>,
-    predictions: Vec<(usize, shakmaty::Move)>,
-    /// The position of the latest of those, and its ply.
-    predicted_in: Option<(Chess, usize)>,
-    in_movetext: bool,
-    /// How many variations are open.
-    depth: usize,
-    /// The written move number less the position's own, which a FEN may leave at 1.
-    number_offset: Option<i64>,
-    after_null_move: bool,
-    result: Option<&'static str>,
-    notes: Vec<String>,
-    fault: Option<(usize, String)>,
-}
-
-impl Draft {
-    fn plies(&self) -> usize {
-        self.skipped.unwrap_or(self.moves.len())
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.plies() == 0 && self.fault.is_none() && self.depth == 0
-    }
-
-    /// Whether `token` belongs to the next game. A blank line alone does not say so, because
-    /// ChessBase puts some among the tags.
-    fn ends_before(&self, token: &Token, after_blank: bool) -> bool {
-        match token {
-            Token::Tag { name, .. } => {
-                let opens = after_blank || ["Event", "White", "Black"].contains(&name.as_str());
-                self.in_movetext || self.depth > 0 || (opens && self.tags.get(name).is_some())
-            }
-            Token::BrokenTag(_) => self.in_movetext && after_blank,
-            _ => false,
-        }
-    }
-
-    /// Whether `word` opens a game without tags, after one without a result.
-    fn is_restarted_by(&self, word: &str) -> bool {
-        self.plies() > 1 && self.depth == 0 && word.starts_with("1.") && !word.starts_with("1..")
-    }
-
-    fn fail(&mut self, line: usize, reason: String) {
-        self.fault.get_or_insert((line, reason));
-    }
-
-    fn set_up(&mut self) {
-        if self.board.is_none() && self.fault.is_none() {
-            match start::from_tags(&self.tags) {
-                Ok(start) => self.board = Some((start.clone(), start)),
-                Err(error) => self.fail(self.line, error.to_string()),
-            }
-        }
-    }
-
-    fn word(&mut self, written: &str, line: usize) {
-        self.in_movetext = true;
-        self.set_up();
-        let plain = notation::plain(written);
-        let (number, word) = notation::classify(&plain);
-        if let Word::Result(result) = word {
-            self.result = Some(result);
-        }
-        if let Some(skipped) = &mut self.skipped {
-            return *skipped += usize::from(matches!(word, Word::Move(_)));
-        }
-        let Some((_, position)) =
-            self.board.as_mut().filter(|_| self.fault.is_none() && !self.after_null_move)
-        else {
-            return;
-        };
-        if let Some(number) = number {
-            let offset = i64::from(number) - i64::from(position.fullmoves().get());
-            if self.number_offset.replace(offset).is_some_and(|old| old != offset) && self.notes.is_empty() {
-                self.notes.push(format!(
-                    "the move numbers jump to {number} on line {line}; check that no moves are missing"
-                ));
-            }
-        }
-        match word {
-            Word::Move(_) if self.moves.len() >= MAX_PLIES => {
-                self.fail(line, format!("it is longer than the limit of {MAX_PLIES} plies"));
-            }
-            // The result of a double forfeit.
-            Word::Move("0-0") if self.moves.is_empty() && self.tags.get("Result") == Some("0-0") => {}
-            Word::Move(text) => match notation::parse_move(position, text) {
-                Ok(played) => {
-                    position.play_unchecked(played);
-                    self.moves.push(played);
-                }
-                Err(error) => {
-                    let reason = if self.tags.is_empty() && self.moves.is_empty() {
-                        format!("text outside any game, starting {}", excerpt(written))
-                    } else {
-                        format!("at move {} {} {error}", notation::move_number(position), excerpt(text))
-                    };
-                    self.fail(line, reason);
-                }
-            },
-            // Nobody chose a move in the positions that follow a pass.
-            Word::NullMove if !self.tags.is_empty() || !self.moves.is_empty() => {
-                self.after_null_move = true;
-                let number = notation::move_number(position);
-                self.notes.push(format!("move {number} is a null move; only the moves before it are used"));
-            }
-            _ => {}
-        }
-    }
-
-    /// After a move, its engine says what it had expected of the opponent's move before it.
-    fn prediction(&mut self, written: &str) {
-        let (Some((start, _)), Some(ply), 0) = (&self.board, self.moves.len().checked_sub(2), self.depth)
-        else {
-            return;
-        };
-        let (mut position, done) = self.predicted_in.take().unwrap_or_else(|| (start.clone(), 0));
-        self.moves[done..ply].iter().for_each(|&played| position.play_unchecked(played));
-        self.predictions
-            .extend(notation::parse_move(&position, written).ok().map(|predicted| (ply, predicted)));
-        self.predicted_in = Some((position, ply));
-    }
-
-    fn finish(mut self) -> Entry {
-        self.set_up();
-        if self.depth > 0 {
-            self.fail(self.line, "a variation opens with ( and never closes".to_owned());
-        }
-        let (None, Some((start, _))) = (&self.fault, self.board.take()) else {
-            let (line, reason) = self.fault.unwrap_or_default();
-            return Entry::Broken { title: game::title(&self.tags), line, reason };
-        };
-        self.check_tags();
-        self.moves.shrink_to_fit();
-        Entry::Game {
-            game: Game { tags: self.tags, start, moves: self.moves, predictions: self.predictions },
-            line: self.line,
-            notes: self.notes,
-        }
-    }
-
-    fn check_tags(&mut self) {
-        for name in ["WhiteElo", "BlackElo"] {
-            if let Some(text) = self.tags.known(name).filter(|text| game::parse_rating(text).is_none()) {
-                self.notes.push(format!(
-                    "{name} {} is not a rating, so the player counts as unrated; write plain digits",
-                    excerpt(text)
-                ));
-            }
-        }
-        match (self.tags.known("Result"), self.result) {
-            (None, Some(result)) => self.tags.set("Result", result),
-            (Some(_), None) if !self.moves.is_empty() => {
-                self.notes
-                    .push("no result follows the moves; check that the game is not cut short".to_owned());
-            }
-            _ => {}
-        }
-    }
-}
-
-fn excerpt(text: &str) -> String {
-    format!("\"{}\"", text.chars().take(60).collect::<String>())
 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::BuildHasher;
 
-use foldhash::HashMap;
+use foldhash::fast::{FixedState, RandomState};
 use indexmap::IndexMap;
 
+use super::identity::{self, Person};
 use super::{Color, Game, name};
 
 const MOST_CANDIDATES: usize = 20;
@@ -16,8 +18,14 @@ pub struct Player {
     spellings: Vec<String>,
     fide_id: Option<u64>,
     /// Someone else's id, which a game gives this player.
-    disowned_id: Option<u64>,
-    events: BTreeSet<String>,
+    pub(super) disowned_id: Option<u64>,
+    /// The index of the player whom this one would be, had they not sat at two boards at once.
+    pub(super) namesake: Option<usize>,
+    /// Another given name that has this player's id, within one event.
+    pub(super) stray_spelling: Option<String>,
+    /// Hashes of the player's events, and of their rounds.
+    pub(super) events: BTreeSet<u64>,
+    pub(super) rounds: BTreeSet<u64>,
     seats: Vec<(usize, Color)>,
     ratings: Vec<u16>,
 }
@@ -99,62 +107,63 @@ fn listing(candidates: &[String]) -> String {
 pub struct Players(Vec<Player>);
 
 impl Players {
-    /// Groups the games by player. A name without an id joins the one id that bears it elsewhere,
-    /// and an id beside a wholly different name than its usual one is disregarded.
+    /// Groups the games by player. Spellings are joined by FIDE id, and where they differ only in
+    /// accents, titles or the place of the surname. Nobody sits at two boards at once.
     pub fn of<'a>(games: impl IntoIterator<Item = &'a Game>) -> Players {
-        let seats: Vec<_> = games
-            .into_iter()
-            .enumerate()
-            .flat_map(|(index, game)| {
-                Color::BOTH.map(|color| (index, color, game, name::key(game.name(color))))
-            })
-            .filter(|(_, color, game, _)| game.name(*color) != "?" || game.fide_id(*color).is_some())
-            .filter(|(_, _, game, key)| game.plies() > 0 || key.trim_matches('-') != "bye")
-            .collect();
-        let mut uses: HashMap<u64, IndexMap<&str, usize>> = HashMap::default();
-        for (id, name) in
-            seats.iter().filter_map(|(_, color, game, _)| Some((game.fide_id(*color)?, game.name(*color))))
-        {
-            *uses.entry(id).or_default().entry(name).or_default() += usize::from(name != "?");
-        }
-        let owner =
-            |id: u64| uses[&id].iter().rev().max_by_key(|(_, count)| **count).map_or("?", |(name, _)| *name);
-        // An id typed against the wrong player must not hand their moves to its owner.
-        let own_id = |game: &Game, color: Color| {
-            let name = game.name(color);
-            game.fide_id(color).filter(|&id| {
-                let shared = game.fide_id(color.other()) == Some(id);
-                name == owner(id) || !(shared || (name != "?" && name::unrelated(name, owner(id))))
-            })
-        };
-        let mut ids: HashMap<&str, BTreeSet<u64>> = HashMap::default();
-        for (_, color, game, key) in &seats {
-            ids.entry(key).or_default().extend(own_id(game, *color));
-        }
-        let mut players: IndexMap<(Option<u64>, &str), Player> = IndexMap::new();
-        for &(index, color, game, ref key) in &seats {
-            let borne = &ids[key.as_str()];
-            let fide_id = own_id(game, color).or(borne.first().copied().filter(|_| borne.len() == 1));
-            let identity = (fide_id, if fide_id.is_some() { "" } else { key.as_str() });
-            let player = players.entry(identity).or_insert_with(|| Player {
-                spellings: vec![fide_id.map_or(game.name(color), owner).to_owned()],
-                fide_id,
-                disowned_id: None,
-                events: BTreeSet::new(),
-                seats: Vec::new(),
-                ratings: Vec::new(),
+        let (seats, owners) = identity::seats(games);
+        let mut players: IndexMap<Person, Player, RandomState> = IndexMap::default();
+        let mut variants = Vec::new();
+        for seat in &seats {
+            let fide_id = if let Person::Id(id) = seat.person { Some(id) } else { None };
+            let is_namesake = matches!(seat.person, Person::Namesake(..));
+            let player = players.entry(seat.person).or_insert_with(|| {
+                let name = fide_id.map_or(seat.spelling(), |id| owners[&id]);
+                let spellings = vec![if is_namesake { format!("{name} (2)") } else { name.to_owned() }];
+                let (disowned_id, namesake, stray_spelling, events, rounds, seats, ratings) =
+                    Default::default();
+                Player {
+                    spellings,
+                    fide_id,
+                    disowned_id,
+                    namesake,
+                    stray_spelling,
+                    events,
+                    rounds,
+                    seats,
+                    ratings,
+                }
             });
-            if !player.is_called(|spelling| spelling == game.name(color)) {
-                player.spellings.push(game.name(color).to_owned());
+            if !is_namesake && !player.is_called(|spelling| spelling == seat.spelling()) {
+                player.spellings.push(seat.spelling().to_owned());
+                variants.extend((fide_id.is_some() && seat.spelling() != "?").then_some(seat));
             }
-            player.disowned_id = player.disowned_id.or(game.fide_id(color).filter(|&id| Some(id) != fide_id));
-            if !player.events.contains(game.event()) {
-                player.events.insert(game.event().to_owned());
-            }
-            player.seats.push((index, color));
-            player.ratings.extend(game.rating(color));
+            player.disowned_id =
+                player.disowned_id.or(seat.listed_id().filter(|&id| Some(id) != fide_id && !is_namesake));
+            player.events.insert(FixedState::default().hash_one(seat.game.event()));
+            player.rounds.extend(seat.round);
+            player.seats.push((seat.index, seat.color));
+            player.ratings.extend(seat.game.rating(seat.color));
         }
-        players.values_mut().for_each(|player| player.ratings.sort_unstable());
+        for seat in variants {
+            let player = &mut players[&seat.person];
+            let is_beside_usual = |&(index, color): &(usize, Color)| {
+                let other = seats
+                    .binary_search_by_key(&(index, color), |seat| (seat.index, seat.color))
+                    .map(|at| &seats[at]);
+                other.is_ok_and(|other| {
+                    other.spelling() == player.name() && other.game.event() == seat.game.event()
+                })
+            };
+            if !name::alike(seat.spelling(), player.name()) && player.seats.iter().any(is_beside_usual) {
+                player.stray_spelling = Some(seat.spelling().to_owned());
+            }
+        }
+        for index in 0..players.len() {
+            if let Some((&Person::Namesake(id, name), _)) = players.get_index(index) {
+                players[index].namesake = players.get_index_of(&id.map_or(Person::Name(name), Person::Id));
+            }
+            players[index].ratings.sort_unstable();
+        }
         Players(players.into_values().collect())
     }
 
@@ -170,11 +179,12 @@ impl Players {
     pub fn find(&self, query: &str) -> Result<&Player, PlayerError> {
         let id: Option<u64> = query.trim().parse().ok();
         let key = name::key(query);
-        let tests: [&dyn Fn(&Player) -> bool; 4] = [
+        let tests: [&dyn Fn(&Player) -> bool; 5] = [
             &|player| id.is_some() && player.fide_id == id,
             &|player| player.is_called(|spelling| name::key(spelling) == key),
             &|player| player.is_called(|spelling| has_words(query, spelling, true)),
             &|player| player.is_called(|spelling| has_words(query, spelling, false)),
+            &|player| player.is_called(|spelling| is_respelling(query, spelling)),
         ];
         for test in tests {
             match self.0.iter().filter(|player| test(player)).collect::<Vec<_>>()[..] {
@@ -206,37 +216,6 @@ impl Players {
         let games: BTreeSet<usize> = meant.flat_map(|player| &player.seats).map(|(game, _)| *game).collect();
         if games.is_empty() { self.find(query).map(|_| games) } else { Ok(games) }
     }
-
-    /// Where one person may have been taken for two: all that concern `player` or, without one,
-    /// all within an event.
-    pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
-        let concerns = |other: &Player| player.is_none_or(|player| std::ptr::eq(player, other));
-        let mut doubts = Vec::new();
-        let mut families: HashMap<String, Vec<&Player>> = HashMap::default();
-        for one in &self.0 {
-            if let Some(id) =
-                one.disowned_id.filter(|&id| concerns(one) || player.and_then(Player::fide_id) == Some(id))
-            {
-                doubts.push(format!(
-                    "{one} has someone else's FIDE id, {id}, in a game, and is taken to be another player"
-                ));
-            }
-            let family = families.entry(name::surname(one.name())).or_default();
-            for other in family.iter().filter(|other| concerns(one) || concerns(other)) {
-                let met = || !one.events.is_disjoint(&other.events);
-                let doubtful = match one.fide_id.zip(other.fide_id) {
-                    Some(_) => one.name() == other.name() && met(),
-                    None => (player.is_some() || met()) && name::compatible(one.name(), other.name()),
-                };
-                doubts.extend(doubtful.then(|| format!("{other} and {one} are taken to be two players")));
-            }
-            family.push(one);
-        }
-        doubts
-            .into_iter()
-            .map(|doubt| doubt + "; if that is wrong, correct the games or give a --roster")
-            .collect()
-    }
 }
 
 /// Whether a spelling has the words of a query and, if `whole`, no others.
@@ -252,6 +231,13 @@ pub(super) fn may_mean(query: &str, spelling: &str, id: Option<u64>) -> bool {
     id.is_some() && query.trim().parse().ok() == id
         || name::key(spelling) == name::key(query)
         || has_words(query, spelling, false)
+        || is_respelling(query, spelling)
+}
+
+/// Whether a spelling has the words of a query, but for titles and `ue` for `ü` and its like.
+fn is_respelling(query: &str, spelling: &str) -> bool {
+    let (ours, theirs) = (name::Parts::of(query), name::Parts::of(spelling));
+    !ours.words.is_empty() && ours.words.iter().all(|word| theirs.words.contains(word))
 }
 
 pub(super) fn likeness(query: &str, name: &str) -> f64 {

@@ -1,5 +1,7 @@
 //! Which kind of rating a game lists. The same number means another strength in each.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::Game;
@@ -11,6 +13,31 @@ const RAISED_ON: [u16; 3] = [2024, 3, 1];
 /// The last month of the year whose ratings are the scale of every fit.
 const SCALE_OF: [u16; 3] = [2013, 12, 31];
 
+/// Whose ratings a game lists, as far as the place where it was played says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RatingPool {
+    /// It was played over the board.
+    Fide,
+    /// It was played online, on another server or on one that is not named.
+    Unknown,
+    Lichess,
+    #[serde(rename = "chess.com")]
+    ChessCom,
+}
+
+impl fmt::Display for RatingPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            RatingPool::Fide => "FIDE",
+            RatingPool::Unknown => "unknown",
+            RatingPool::Lichess => "Lichess",
+            RatingPool::ChessCom => "chess.com",
+        })
+    }
+}
+
+/// The scale of ratings that a fit holds for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Pool {
@@ -23,13 +50,9 @@ pub(crate) enum Pool {
 
 impl Pool {
     pub fn of(game: &Game) -> Pool {
-        let site = game.tag("Site").unwrap_or_default().to_lowercase();
-        let relayed = site.contains("/broadcast")
-            || site.contains("/study")
-            || game.fide_id(super::Color::White).is_some();
-        if !relayed && ["lichess.org", "chess.com"].iter().any(|server| site.contains(server)) {
+        if game.occasion.pool != RatingPool::Fide {
             Pool::Online
-        } else if game.date().is_some_and(|date| date.last_day() >= RAISED_ON) {
+        } else if game.era().is_some_and(|date| date.last_day() >= RAISED_ON) {
             Pool::BoardSince2024
         } else {
             Pool::Board
@@ -40,7 +63,7 @@ impl Pool {
 /// How many points a rating of this game's time lies under that of 2013 for the same play.
 /// The gap that FIDE closed is taken to have opened evenly. See "The rating scale" in `docs/method.md`.
 pub(crate) fn deflation(game: &Game, rating: f64) -> f64 {
-    let Some(date) = game.date().filter(|_| Pool::of(game) == Pool::Board) else { return 0.0 };
+    let Some(date) = game.era().filter(|_| Pool::of(game) == Pool::Board) else { return 0.0 };
     let month = |[year, month, _]: [u16; 3]| 12.0 * f64::from(year) + f64::from(month);
     let since = month(date.first_day()).midpoint(month(date.last_day())) - month(SCALE_OF);
     RAISED_SHARE * since.max(0.0) / (month(RAISED_ON) - month(SCALE_OF)) * (RAISED_BELOW - rating).max(0.0)

@@ -56,26 +56,30 @@ pub struct Selection {
 impl Selection {
     /// Whether each game passes the event, date and round filters; `None` where its tags do not say.
     pub(crate) fn admits(&self, games: &[&Game]) -> Vec<Option<bool>> {
-        let events: Vec<String> = games.iter().map(|game| name::key(game.event())).collect();
-        let wanted: Vec<(String, bool)> = self
-            .events
-            .iter()
-            .map(|event| name::key(event))
-            .map(|key| (key.clone(), events.contains(&key)))
-            .collect();
-        let in_event = |event: &str| {
-            wanted.is_empty()
-                || wanted.iter().any(|(key, whole)| if *whole { event == key } else { event.contains(key) })
-        };
-        let verdict = |(game, event): (&&Game, &String)| {
-            let answers = [Some(in_event(event)), self.in_period(game), self.in_round(game)];
+        let mut in_event = vec![self.events.is_empty(); games.len()];
+        if !self.events.is_empty() {
+            // A broadcast's sections can differ in their `Event` tags alone.
+            let names = |game: &&Game| [game.event(), game.tag("Event").unwrap_or("?")].map(name::key);
+            let names: Vec<[String; 2]> = games.iter().map(names).collect();
+            for key in self.events.iter().map(|event| name::key(event)) {
+                let whole = (0..2).find(|&kind| names.iter().any(|names| names[kind] == key));
+                for (names, in_event) in names.iter().zip(&mut in_event) {
+                    *in_event |= whole.map_or_else(
+                        || names.iter().any(|name| name.contains(&key)),
+                        |kind| names[kind] == key,
+                    );
+                }
+            }
+        }
+        let verdict = |(game, in_event): (&&Game, bool)| {
+            let answers = [Some(in_event), self.in_period(game), self.in_round(game)];
             if answers.contains(&Some(false)) {
                 Some(false)
             } else {
                 answers.iter().all(Option::is_some).then_some(true)
             }
         };
-        games.iter().zip(&events).map(verdict).collect()
+        games.iter().zip(in_event).map(verdict).collect()
     }
 
     fn in_period(&self, game: &Game) -> Option<bool> {
@@ -93,7 +97,7 @@ impl Selection {
 
     fn in_round(&self, game: &Game) -> Option<bool> {
         let Some(Rounds(ranges)) = &self.rounds else { return Some(true) };
-        let round = game.tag("Round")?.split('.').next()?.parse().ok()?;
+        let round = game.occasion.round?;
         Some(ranges.iter().any(|range| range.contains(&round)))
     }
 }

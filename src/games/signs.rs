@@ -1,14 +1,39 @@
 //! Words in an event's name that say what kind of games it has.
 
-use super::{Game, name};
+use super::name;
 
+pub(super) const CLASSICAL: &[&str] = &["classical"];
+pub(super) const BULLET: &[&str] = &["bullet", "ultrabullet", "hyperbullet"];
 pub(super) const BLITZ: &[&str] =
-    &["blitz", "bullet", "ultrabullet", "lightning", "armageddon", "relampago", "blitzschach"];
-pub(super) const RAPID: &[&str] =
-    &["rapid", "rapide", "rapido", "rapidplay", "active", "activo", "schnellschach", "semilampo"];
+    &["blitz", "blits", "lynsjakk", "lightning", "armageddon", "relampago", "blitzschach"];
+pub(super) const RAPID: &[&str] = &[
+    "rapid",
+    "rapide",
+    "rapido",
+    "rapidplay",
+    "active",
+    "activo",
+    "schnellschach",
+    "semilampo",
+    "hurtigsjakk",
+];
 /// A word that only starts like a pace may be a place, as Cedar Rapids is.
 pub(super) const OTHER_PACE: &[&str] = &["blitz*", "rapid*", "schnell*", "speed", "corr", "correspondence"];
-pub(super) const TIEBREAK: &[&str] = &["tb", "tiebreak", "tiebreaks", "playoff", "playoffs", "armageddon"];
+pub(super) const TIEBREAK: &[&str] = &[
+    "tb",
+    "tiebreak",
+    "tiebreaks",
+    "tiebreaker",
+    "tie break",
+    "tie breaks",
+    "play off",
+    "play offs",
+    "stichkampf",
+    "desempate",
+    "playoff",
+    "playoffs",
+    "armageddon",
+];
 pub(super) const EXHIBITION: &[&str] = &[
     "sim",
     "simul",
@@ -23,11 +48,35 @@ pub(super) const EXHIBITION: &[&str] = &[
 ];
 pub(super) const ODDS: &[&str] = &["odds", "handicap"];
 
-/// Whether the game's `Event` or `EventType` has any of some words. A last `*` stands for any ending.
-pub(super) fn of(game: &Game) -> impl Fn(&[&str]) -> bool + use<> {
-    let words: Vec<String> =
-        ["Event", "EventType"].iter().filter_map(|tag| game.tag(tag)).flat_map(name::words).collect();
-    let fits =
-        |sign: &str, word: &str| sign.strip_suffix('*').map_or(sign == word, |start| word.starts_with(start));
-    move |signs| words.iter().any(|word| signs.iter().any(|sign| fits(sign, word)))
+/// Events that are played on a server, whoever relays them.
+const ONLINE: &[&str] = &["online", "internet", "hybrid", "playzone", "cyber"];
+const ONLINE_SERIES: &[&str] =
+    &["titled tuesday", "speed chess championship", "pro chess league", "champions chess tour", "live chess"];
+
+/// The words of some names.
+pub(super) struct Signs(Vec<String>);
+
+impl Signs {
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Signs {
+        Signs(texts.into_iter().flat_map(name::words).collect())
+    }
+
+    /// Whether they include any of these signs. A last `*` stands for any ending.
+    pub fn have(&self, signs: &[&str]) -> bool {
+        signs.iter().any(|sign| match sign.strip_suffix('*') {
+            Some(start) => self.0.iter().any(|word| word.starts_with(start)),
+            None if sign.contains(' ') => {
+                let length = sign.split(' ').count();
+                self.0.windows(length).any(|words| sign.split(' ').eq(words))
+            }
+            None => self.0.iter().any(|word| word == sign),
+        })
+    }
+
+    pub fn say_online(&self) -> bool {
+        // As in `Rated Blitz game`, which is how servers name a game outside any event.
+        let is_lone_game =
+            self.0.last().is_some_and(|word| word == "game") && self.have(&["rated", "unrated"]);
+        self.have(ONLINE) || self.have(ONLINE_SERIES) || is_lone_game
+    }
 }

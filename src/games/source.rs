@@ -77,25 +77,32 @@ type Visitor<'a> = dyn FnMut(&str, Source<'_>) + 'a;
 /// Calls `visitor` with the name and content of everything at `path`, in name order.
 pub(crate) fn visit(path: &Path, visitor: &mut Visitor<'_>) {
     if !path.is_dir() {
-        return visit_file(path, visitor);
+        return visit_file(path, is_input, visitor);
     }
     for entry in walk(path) {
         match entry {
-            Ok(entry) if is_input(&entry.file_name().to_string_lossy()) => visit_file(entry.path(), visitor),
+            Ok(entry) if is_input(&entry.file_name().to_string_lossy()) => {
+                visit_file(entry.path(), is_input, visitor)
+            }
             Ok(entry) => visitor(&entry.path().to_string_lossy(), Source::Foreign),
             Err(error) => visitor(&path.to_string_lossy(), Source::Unreadable(error.into())),
         }
     }
 }
 
-fn visit_file(path: &Path, visitor: &mut Visitor<'_>) {
+/// The same for one file, and for every member of an archive whatever its name.
+pub(crate) fn visit_any(path: &Path, visitor: &mut Visitor<'_>) {
+    visit_file(path, |_| true, visitor);
+}
+
+fn visit_file(path: &Path, is_wanted: fn(&str) -> bool, visitor: &mut Visitor<'_>) {
     let (mut name, inflation) = (path.to_string_lossy(), &Inflation::default());
     let open = || File::open(path).map(|file| Packed(BufReader::with_capacity(1 << 16, file), inflation));
     let visited = if name == "-" {
         name = "standard input".into();
         visit_stream(&name, Packed(io::stdin().lock(), inflation), inflation, visitor)
     } else if name.to_lowercase().ends_with(".zip") {
-        open().and_then(|file| visit_zip(&name, file, inflation, visitor))
+        open().and_then(|file| visit_zip(&name, file, is_wanted, inflation, visitor))
     } else {
         open().and_then(|file| visit_stream(&name, file, inflation, visitor))
     };
@@ -107,6 +114,7 @@ fn visit_file(path: &Path, visitor: &mut Visitor<'_>) {
 fn visit_zip(
     name: &str,
     file: impl Read + Seek,
+    is_wanted: fn(&str) -> bool,
     inflation: &Inflation,
     visitor: &mut Visitor<'_>,
 ) -> io::Result<()> {
@@ -118,7 +126,7 @@ fn visit_zip(
             continue;
         }
         let name = format!("{name}/{inner}");
-        if is_input(&inner) {
+        if is_wanted(&inner) {
             visit_stream(&name, member, inflation, visitor)?;
         } else {
             visitor(&name, Source::Foreign);

@@ -228,6 +228,7 @@ pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
             ),
         ),
         (excluded.unanalysed, "not analysed".to_owned()),
+        (excluded.copied, "that another game has too".to_owned()),
     ];
     let listed: Vec<String> = reasons
         .iter()

@@ -94,7 +94,7 @@ impl Export<'_> {
             let cells = [
                 ("game", json!(side.game_index + 1)),
                 ("event", json!(side.game.event())),
-                ("round", json!(side.game.tag("Round"))),
+                ("round", json!(side.game.round_label())),
                 ("player", json!(side.player)),
                 ("rating", json!(rating.map(|rating| rating as u16))),
                 ("color", json!(side.color)),
@@ -112,7 +112,18 @@ impl Export<'_> {
             ];
             let by_depth = (1..=spread.deep_depth())
                 .map(|depth| (format!("value_{depth}"), json!(spread.at_depth(depth)[index])));
-            cells.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(by_depth).collect()
+            let clocks = [
+                ("time_left", side.game.time_left(turn.ply)),
+                ("time_spent", side.game.time_spent(turn.ply)),
+            ];
+            let clocks =
+                clocks.map(|(name, time)| (name.to_owned(), json!(time.map(|time| time.as_secs_f64()))));
+            cells
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .chain(by_depth)
+                .chain(clocks)
+                .collect()
         };
         situation.uci().into_iter().zip(situation.san()).enumerate().map(row).collect()
     }

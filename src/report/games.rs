@@ -1,11 +1,16 @@
-//! What was read from the inputs.
+//! What was read from the inputs, and what stands in the way of a z.
 
 use std::cmp::Reverse;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::text::{self, count};
-use crate::analysis::{Corpus, Notice, NoticeKind};
+use crate::analysis::{Corpus, Notice, NoticeKind, shard::spans};
+use crate::assess::check::{Check, EventSummary};
+use crate::assess::{Coded, Warning};
+use crate::fit::Fit;
+use crate::games::Players;
 
 #[derive(Serialize)]
 pub(crate) struct Inventory<'a> {
@@ -14,7 +19,13 @@ pub(crate) struct Inventory<'a> {
     analysed_turns: usize,
     skipped: Vec<&'a Notice>,
     notes: Vec<&'a Notice>,
+    /// Doubts about who is who, and about the rosters and filters.
+    warnings: Vec<Coded>,
     players: Vec<PlayerRow>,
+    #[serde(flatten)]
+    check: Check<'a>,
+    /// The fit that `no_z` is about.
+    fit: &'a str,
 }
 
 #[derive(Serialize)]
@@ -26,11 +37,10 @@ struct PlayerRow {
 }
 
 impl<'a> Inventory<'a> {
-    pub fn of(corpus: &'a Corpus) -> Self {
+    pub fn of(corpus: &'a Corpus, known: &'a Players, fit: &'a Fit) -> Self {
         let is_skipped = |notice: &&Notice| matches!(notice.kind, NoticeKind::Broken | NoticeKind::Duplicate);
         let (skipped, notes) = corpus.notices().iter().partition(is_skipped);
-        let mut players: Vec<PlayerRow> = corpus
-            .players()
+        let mut players: Vec<PlayerRow> = known
             .all()
             .iter()
             .map(|player| PlayerRow {
@@ -48,7 +58,10 @@ impl<'a> Inventory<'a> {
             analysed_turns: corpus.analysed_turns(),
             skipped,
             notes,
+            warnings: corpus.doubts().map(|doubt| Coded::from(&Warning::Input(doubt))).collect(),
             players,
+            check: Check::of(corpus, known, fit),
+            fit: fit.name(),
         }
     }
 
@@ -67,7 +80,15 @@ impl<'a> Inventory<'a> {
                 String::new()
             }
         };
+        if !self.check.events.is_empty() {
+            let headings =
+                ["event", "speed", "pool", "rounds", "dates", "games", "with clocks", "with ratings"];
+            let table =
+                text::table(&headings, "lllllrrr", self.check.events.iter().take(most).map(event_row));
+            out += &format!("\n{table}{}", rest(self.check.events.len()));
+        }
         if !self.players.is_empty() {
+            out += &format!("\n{}", self.no_z(most));
             let rows = self.players.iter().take(most).map(|player| {
                 let id = player.fide_id.map_or_else(|| "-".to_owned(), |id| id.to_string());
                 vec![
@@ -83,11 +104,17 @@ impl<'a> Inventory<'a> {
                 rest(self.players.len())
             );
         }
+        if !self.warnings.is_empty() {
+            out += &format!("\nTo check ({}):\n", self.warnings.len());
+            out.extend(self.warnings.iter().take(most).map(|warning| text::bullet(&warning.message)));
+            out += &rest(self.warnings.len());
+        }
         let headings = [
             (NoticeKind::Broken, "Skipped, because they cannot be read"),
             (NoticeKind::Incomplete, "Incomplete files"),
             (NoticeKind::Duplicate, "Listed twice"),
             (NoticeKind::Oddity, "Read, but worth a look"),
+            (NoticeKind::Clocks, "Read, with faults in the clocks"),
             (NoticeKind::Ignored, "Files passed over"),
         ];
         for (kind, heading) in headings {
@@ -100,5 +127,82 @@ impl<'a> Inventory<'a> {
             }
         }
         out
+    }
+
+    /// Who would get no z, by reason, with at most `most` names for each.
+    fn no_z(&self, most: usize) -> String {
+        if self.check.no_z.is_empty() {
+            return text::paragraph("Nothing in these games stands in the way of a z.");
+        }
+        let mut reasons: IndexMap<&str, (&Warning, Vec<&str>)> = IndexMap::new();
+        for player in &self.check.no_z {
+            for reason in &player.reasons {
+                let (_, names) = reasons.entry(reason.code()).or_insert((reason, Vec::new()));
+                names.extend(Some(player.player).filter(|name| names.last() != Some(name)));
+            }
+        }
+        let mut out = format!(
+            "{} would get no z under the fit {}:\n",
+            count(self.check.no_z.len(), "player"),
+            self.fit
+        );
+        for (reason, names) in reasons.values() {
+            let (why, remedy) = advice(reason);
+            let more =
+                if names.len() > most { format!("; and {} more", names.len() - most) } else { String::new() };
+            out += &text::bullet(&format!("{why} ({}). {remedy}", count(names.len(), "player")));
+            out += &text::indented(&format!("{}{more}", names[..names.len().min(most)].join("; ")));
+        }
+        out
+    }
+}
+
+fn event_row(event: &EventSummary<'_>) -> Vec<String> {
+    const MOST_SPANS: usize = 3;
+    let mut rounds = spans(&Vec::from_iter(event.rounds.iter().map(|&round| round as usize)));
+    if rounds.len() > MOST_SPANS {
+        rounds.splice(1..rounds.len() - 1, ["…".to_owned()]);
+    }
+    let dates = match event.first_date.as_ref().zip(event.last_date.as_ref()) {
+        Some((first, last)) if first != last => format!("{first} to {last}"),
+        dates => dates.map_or("-", |(first, _)| first).to_owned(),
+    };
+    let name = if event.name == "?" { "(no name)" } else { event.name };
+    let rounds = if rounds.is_empty() { "-".to_owned() } else { rounds.join(",") };
+    let counts = [event.games, event.with_clocks, event.with_ratings].map(|count| count.to_string());
+    [name.to_owned(), event.speed.to_string(), event.pool.to_string(), rounds, dates]
+        .into_iter()
+        .chain(counts)
+        .collect()
+}
+
+/// Why a group of players would get no z, and what to do about it.
+fn advice(reason: &Warning) -> (String, &'static str) {
+    match reason {
+        Warning::NoRating => (
+            "No rating".to_owned(),
+            "Give the event's start list or FIDE's rating list with --roster. Failing that, `screen` compares them with the \
+             middle of the field, if 20 others are rated.",
+        ),
+        Warning::RatingOutsideFit(_, [low, high]) => (
+            format!("A rating outside {low:.0} to {high:.0}"),
+            "Correct it in a --roster if it is wrong. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
+        ),
+        Warning::OtherPace(.., fitted) => (
+            format!("Games that are not {fitted}, or may not be"),
+            "Leave those out with --event or --round, or state the speed with --time-control if it was misread. Where all \
+             are of one speed, `screen` calibrates on the field, with 30 rated players.",
+        ),
+        Warning::OtherPool => (
+            "Ratings from another pool than the fit's".to_owned(),
+            "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
+        ),
+        Warning::RatingsDiffer(_) => {
+            ("Ratings far apart within one event".to_owned(), "Give the right one in a --roster.")
+        }
+        Warning::FewTurns(_, least) => {
+            (format!("Fewer than {least} moves after the opening"), "Add more of their games.")
+        }
+        other => (other.to_string(), ""),
     }
 }

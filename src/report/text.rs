@@ -28,6 +28,10 @@ pub(crate) fn bullet(text: &str) -> String {
     wrap(text, "- ", "  ")
 }
 
+pub(crate) fn indented(text: &str) -> String {
+    wrap(text, "    ", "    ")
+}
+
 fn wrap(text: &str, first: &str, rest: &str) -> String {
     let layout = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
     textwrap::fill(text, layout.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false))

@@ -32,7 +32,7 @@ pub(crate) enum Facet {
     /// attack, defence or neither
     #[value(alias = "defence", alias = "defense")]
     Attack,
-    /// classical, rapid, blitz or unclear
+    /// classical, rapid, blitz, bullet or unclear
     #[value(alias = "pace")]
     TimeControl,
 }
@@ -52,7 +52,7 @@ impl Facet {
             Facet::Phase => &["opening", "middlegame", "endgame"],
             Facet::Standing => &["ahead", "even", "behind"],
             Facet::Attack => &["attack", "neither", "defence"],
-            Facet::TimeControl => &["classical", "rapid", "blitz", "unclear"],
+            Facet::TimeControl => &["classical", "rapid", "blitz", "bullet", "unclear"],
         }
     }
 
@@ -67,7 +67,7 @@ impl Facet {
 
     /// Its value for a whole side; `None` if that changes from turn to turn.
     pub fn of_side(self, side: &Side) -> Option<String> {
-        let year = side.game.date().map(|date| date.year());
+        let year = side.game.era().map(|date| date.year());
         let or_undated = |label: Option<String>| label.unwrap_or_else(|| "undated".to_owned());
         Some(match self {
             Facet::Player => side.player.clone(),

@@ -134,12 +134,12 @@ impl Rated {
         let players: IndexSet<_> = sides.iter().map(|side| (side.player_index, &side.player)).collect();
         let games: IndexMap<usize, &Side> = sides.iter().map(|side| (side.game_index, side)).collect();
         let mut flagged = BTreeMap::new();
-        for kind in games.values().flat_map(|side| Kind::of(&side.game, side.pace)) {
+        for kind in games.values().flat_map(|side| Kind::of(&side.game)) {
             *flagged.entry(kind).or_default() += 1;
         }
         let regan = direct.and(fit.reference.as_ref()).and_then(|reference| Regan::of(reference, &counted));
         let listed = counted.iter().filter(|side| side.rating.is_some()).map(|side| (*side, side.rating));
-        let pool = pool_warning(fit, listed).map(|warning| {
+        let pool = pool_warning(fit, listed.map(|(side, rating)| (&side.game, rating))).map(|warning| {
             if warning == Warning::OtherPool { Note::OtherPool } else { Note::RatingsRescaled }
         });
         let notes = [

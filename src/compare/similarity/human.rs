@@ -86,7 +86,9 @@ impl OwnTurns {
         let listed = || self.sides.iter().map(|side| (side, side.rating));
         let fit = fit.filter(|fit| {
             listed().all(|(side, _)| side.pace == fit.pace)
-                && (self.is_rating_stated || pool_warning(fit, listed()) != Some(Warning::OtherPool))
+                && (self.is_rating_stated
+                    || pool_warning(fit, listed().map(|(side, rating)| (&side.game, rating)))
+                        != Some(Warning::OtherPool))
         });
         let matches = |(engine, own_name): &(&Chooser, String)| {
             let key = second::name(own_name, engine.limit.as_deref().unwrap_or_default());

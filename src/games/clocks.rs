@@ -1,0 +1,324 @@
+//! Each move's time left and time spent, from those of a game's clock readings that agree.
+//! See "Clocks" in `docs/games.md`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Pace;
+use super::control::Control;
+
+/// The increments in use, in seconds.
+const INCREMENTS: [f32; 11] = [0.0, 1.0, 2.0, 3.0, 5.0, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0];
+/// Readings are rounded, and a relay takes them a moment late.
+const SLACK: f32 = 2.0;
+/// Time is added after move 40, and some clocks count a move early.
+const FIRST_MOVE_WITH_BONUS: usize = 39;
+const MOST_BONUS: f32 = 3600.0;
+/// A smaller gain is no bonus, but a fault.
+const LEAST_BONUS: f32 = 120.0;
+/// In a game this long, in seconds, a clock that shows 0 or stands still has lost contact with the relay.
+const LONG_GAME: f32 = 1800.0;
+const FROZEN_MOVES: usize = 5;
+/// If fewer of the readings agree than this, nothing says which of them are the true ones.
+const LEAST_CONSISTENT_SHARE: f32 = 0.75;
+/// Only the readings of these first plies show the time that the players began with.
+const OPENING_PLIES: usize = 8;
+const LEAST_FOR_PACE: usize = 4;
+
+/// What a move's comments say, in seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reading {
+    /// From `%clk`.
+    pub left: Option<f32>,
+    /// From `%emt`.
+    pub spent: Option<f32>,
+    pub is_unreadable: bool,
+}
+
+impl Reading {
+    /// Takes in the `%clk` and `%emt` of one comment.
+    pub fn read(&mut self, comment: &str) {
+        for command in comment.split('%').skip(1) {
+            let Some((name, rest)) = command.split_at_checked(3) else { continue };
+            let field = match name {
+                _ if !rest.starts_with(char::is_whitespace) => continue,
+                "clk" => &mut self.left,
+                "emt" => &mut self.spent,
+                _ => continue,
+            };
+            let mut parts = rest.split([']', ',']).next().unwrap_or(rest).split(':');
+            let seconds =
+                parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f32>().ok()?));
+            *field = seconds.filter(|&seconds| is_time(seconds) && !rest.trim_start().starts_with('-'));
+            self.is_unreadable |= field.is_none();
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.left.is_none() && self.spent.is_none() && !self.is_unreadable
+    }
+}
+
+fn is_time(seconds: f32) -> bool {
+    (0.0..1e8).contains(&seconds)
+}
+
+/// Times in seconds, by ply. A game without clocks has none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Clocks {
+    /// In the first period.
+    increment: f32,
+    /// After the move, with its increment.
+    left: Vec<Option<f32>>,
+    spent: Vec<Option<f32>>,
+    /// What was wrong with the readings.
+    #[serde(skip)]
+    pub fault: Option<String>,
+}
+
+impl Clocks {
+    /// Checks the readings, one for each ply, against each other.
+    pub(super) fn of(readings: &[Reading], control: Option<Control>) -> Clocks {
+        if readings.iter().all(Reading::is_empty) {
+            return Clocks::default();
+        }
+        let mut left: Vec<Option<f32>> = readings.iter().map(|reading| reading.left).collect();
+        let written = left.iter().flatten().count();
+        drop_dead_readings(&mut left);
+        let live = left.iter().flatten().count();
+        // A tag is often left as it was when a tiebreak begins.
+        let control = control.filter(|control| {
+            start(&left).is_none_or(|start| {
+                (0.7..1.1).contains(&(start / (control.base + 2.0 * control.increment) as f32))
+            })
+        });
+        let increments = increments(readings, &left, control);
+        (0..2).for_each(|side| keep_consistent(&mut left, side, increments));
+        let consistent = left.iter().flatten().count();
+        let is_hopeless = (consistent as f32) < LEAST_CONSISTENT_SHARE * live as f32 || live < written / 4;
+        if is_hopeless {
+            left.fill(None);
+        }
+        let spent = spent(readings, &left, increments, control);
+        let last = readings.iter().rposition(|reading| !reading.is_empty()).unwrap_or(0);
+        let gaps = readings[..last].iter().filter(|reading| reading.is_empty()).count();
+        let wrong = written - consistent + readings.iter().filter(|reading| reading.is_unreadable).count();
+        let fault = if is_hopeless {
+            Some(
+                "its clocks count upwards, stand still or jump throughout, so their readings are not used"
+                    .to_owned(),
+            )
+        } else if wrong > 0 {
+            Some(format!("{wrong} of its clock readings cannot be right; the other {consistent} are used"))
+        } else {
+            // The first reading or the last few are missing from most relayed games.
+            let missing = gaps + readings.len() - 1 - last;
+            (missing > 4).then(|| format!("{missing} of its {} moves have no clock reading", readings.len()))
+        };
+        if left.iter().chain(&spent).all(Option::is_none) {
+            return Clocks { fault, ..Clocks::default() };
+        }
+        Clocks { increment: increments[0], left, spent, fault }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.left.is_empty()
+    }
+
+    /// Whether stored clocks could be those of a game of so many plies.
+    pub fn are_possible(&self, plies: usize) -> bool {
+        let times = self.left.iter().chain(&self.spent).flatten().chain([&self.increment]);
+        self.left.len() == self.spent.len() && self.left.len() <= plies && times.copied().all(is_time)
+    }
+
+    pub fn left(&self, ply: usize) -> Option<f32> {
+        *self.left.get(ply)?
+    }
+
+    pub fn spent(&self, ply: usize) -> Option<f32> {
+        *self.spent.get(ply)?
+    }
+
+    /// Fills the gaps in the first `plies` from another listing of those moves.
+    pub fn fill_from(&mut self, other: &Clocks, plies: usize) {
+        let plies = plies.min(other.left.len());
+        if self.is_empty() {
+            self.increment = other.increment;
+        }
+        for (own, theirs) in [(&mut self.left, &other.left), (&mut self.spent, &other.spent)] {
+            own.resize(own.len().max(plies), None);
+            own.iter_mut().zip(&theirs[..plies]).for_each(|(own, theirs)| *own = own.or(*theirs));
+        }
+    }
+
+    /// The pace that the first readings show.
+    pub(super) fn pace(&self) -> Option<Pace> {
+        let readings = || self.left.iter().flatten();
+        readings().nth(LEAST_FOR_PACE - 1)?;
+        let pace = |time: f32| {
+            // Some clocks add the increment before the first move as well as after it.
+            let base = time - 2.0 * self.increment - SLACK;
+            let step = if base > 90.0 { 60.0 } else { 30.0 };
+            Pace::of(f64::from((base / step).ceil() * step), self.increment.into())
+        };
+        // Where the relay began late, a reading can show only that the game was slow.
+        let later = || readings().next().map(|&time| pace(time)).filter(|&pace| pace == Pace::Classical);
+        start(&self.left).map(pace).or_else(later)
+    }
+}
+
+/// The higher of the two sides' first readings: one player may have come late, or have Black in an Armageddon.
+fn start(left: &[Option<f32>]) -> Option<f32> {
+    let first = |side: usize| left.iter().take(OPENING_PLIES).skip(side).step_by(2).find_map(|time| *time);
+    first(0).into_iter().chain(first(1)).reduce(f32::max)
+}
+
+fn drop_dead_readings(left: &mut [Option<f32>]) {
+    let is_long = left.iter().flatten().any(|&time| time >= LONG_GAME);
+    for side in 0..2 {
+        let own: Vec<usize> = (side..left.len()).step_by(2).filter(|&ply| left[ply].is_some()).collect();
+        let runs: Vec<&[usize]> = own.chunk_by(|&a, &b| left[a] == left[b]).collect();
+        for run in runs {
+            let is_zero = left[run[0]] == Some(0.0);
+            let is_frozen = run.len() >= FROZEN_MOVES && (is_long || run.len() == own.len());
+            if is_frozen || is_zero && (is_long || run[0] < OPENING_PLIES) {
+                run.iter().for_each(|&ply| left[ply] = None);
+            }
+        }
+    }
+}
+
+/// Moves 1 to 40, 41 to 60, and the rest: some events begin the increment at move 41 or 61.
+fn period(ply: usize) -> usize {
+    usize::from(ply >= 80) + usize::from(ply >= 120)
+}
+
+/// Each period's increment. A move that is played at once gains the whole of it, and none gains more.
+fn increments(readings: &[Reading], left: &[Option<f32>], control: Option<Control>) -> [f32; 3] {
+    let mut gains: [Vec<f32>; 3] = Default::default();
+    for ply in 2..left.len() {
+        let gain = left[ply]
+            .zip(left[ply - 2])
+            .map(|(now, before)| now - before + readings[ply].spent.unwrap_or(0.0));
+        gains[period(ply)].extend(gain.filter(|gain| (0.5..=60.0 + SLACK).contains(gain)));
+    }
+    let shown = gains.map(|mut gains| {
+        // The largest may be a fault, and so may one in twenty.
+        gains.sort_unstable_by(f32::total_cmp);
+        let gain = *gains.get(gains.len().checked_sub(1 + gains.len().div_ceil(20))?)?;
+        INCREMENTS.into_iter().find(|&increment| gain <= increment + if increment < 5.0 { 0.5 } else { 1.0 })
+    });
+    // What the first readings have beyond a whole minute is one increment or, on some clocks, two.
+    let beyond = start(left).unwrap_or(0.0) % 60.0;
+    let is_short =
+        left.len() < 20 && left.first() == left.get(1) && beyond <= 30.0 && INCREMENTS.contains(&beyond);
+    let first = match (control.map(|control| control.increment as f32), shown[0]) {
+        (Some(stated), shown) => stated.max(shown.unwrap_or(0.0)),
+        // Over the board even the quickest move takes a second, which hides a second of a small increment.
+        (None, Some(shown)) if shown < 3.0 && (beyond / 2.0).ceil() == shown + 1.0 => shown + 1.0,
+        (None, shown) => shown.unwrap_or(0.0).max(if is_short { beyond } else { 0.0 }),
+    };
+    let second = first.max(shown[1].unwrap_or(0.0));
+    [first, second, second.max(shown[2].unwrap_or(0.0))]
+}
+
+/// How much more time a side has at the later ply than increments explain.
+fn excess(left: &[Option<f32>], earlier: usize, later: usize, increments: [f32; 3]) -> Option<f32> {
+    Some(left[later]? - left[earlier]? - ((later - earlier) / 2) as f32 * increments[period(later)])
+}
+
+/// Keeps the longest series of one side's readings that a working clock could show.
+fn keep_consistent(left: &mut [Option<f32>], side: usize, increments: [f32; 3]) {
+    /// A longer run of faults leaves too little to trust, and looking further would take quadratic time.
+    const MOST_SKIPPED: usize = 40;
+    let own: Vec<usize> = (side..left.len()).step_by(2).filter(|&ply| left[ply].is_some()).collect();
+    let follows = |earlier: usize, later: usize| {
+        excess(left, earlier, later, increments).is_some_and(|excess| {
+            excess <= SLACK
+                || later / 2 + 1 >= FIRST_MOVE_WITH_BONUS && (LEAST_BONUS..=MOST_BONUS).contains(&excess)
+        })
+    };
+    if own.windows(2).all(|pair| follows(pair[0], pair[1])) {
+        return;
+    }
+    // For each reading, the length of the best series that ends with it, and the reading before.
+    let mut best: Vec<(usize, Option<usize>)> = Vec::new();
+    for (index, &ply) in own.iter().enumerate() {
+        let before = (index.saturating_sub(MOST_SKIPPED)..index).filter(|&before| follows(own[before], ply));
+        let before = before.max_by_key(|&before| best[before].0);
+        best.push((1 + before.map_or(0, |before| best[before].0), before));
+    }
+    let mut next = (0..own.len()).max_by_key(|&index| best[index].0);
+    for index in (0..own.len()).rev() {
+        if next == Some(index) {
+            next = best[index].1;
+        } else {
+            left[own[index]] = None;
+        }
+    }
+}
+
+/// As `%emt` says, or else as two readings in a row do. Unknown where an unknown bonus was added.
+fn spent(
+    readings: &[Reading],
+    left: &[Option<f32>],
+    increments: [f32; 3],
+    control: Option<Control>,
+) -> Vec<Option<f32>> {
+    let mut bonuses_given = [0; 2];
+    let mut by_readings = |ply: usize| {
+        let excess = excess(left, ply.checked_sub(2)?, ply, increments)?;
+        if excess <= SLACK {
+            return Some((-excess).max(0.0));
+        }
+        bonuses_given[ply % 2] += 1;
+        let bonus = (*control?.bonuses.get(bonuses_given[ply % 2] - 1)?)? as f32;
+        (excess <= bonus + SLACK).then(|| (bonus - excess).max(0.0))
+    };
+    let tenths = |seconds: f32| (10.0 * seconds).round() / 10.0 + 0.0;
+    (0..left.len()).map(|ply| readings[ply].spent.or(by_readings(ply).map(tenths))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Both sides think for 1, 2, 3 … seconds, with 30 a move and 30 minutes more after move 40.
+    fn usual() -> Vec<Reading> {
+        let mut time = 5400.0;
+        let moves = (1..=45).flat_map(|number| {
+            time += 30.0 - number as f32 + if number == 40 { 1800.0 } else { 0.0 };
+            [Reading { left: Some(time), ..Reading::default() }; 2]
+        });
+        moves.collect()
+    }
+
+    #[test]
+    fn time_spent_allows_for_the_increment_and_the_bonus() {
+        let clocks = Clocks::of(&usual(), Control::read("40/5400+30:1800+30", false));
+        assert!((2..90).all(|ply| clocks.spent(ply) == Some((ply / 2 + 1) as f32)) && clocks.fault.is_none());
+        let untagged = Clocks::of(&usual(), None);
+        assert_eq!([76, 78, 80].map(|ply| untagged.spent(ply)), [Some(39.0), None, Some(41.0)]);
+        assert_eq!((untagged.pace(), untagged.fault), (Some(Pace::Classical), None));
+    }
+
+    #[test]
+    fn a_stray_reading_goes_and_its_neighbours_stay() {
+        for stray in [0.0, 12.0, 9000.0] {
+            let mut readings = usual();
+            readings[20].left = Some(stray);
+            let clocks = Clocks::of(&readings, None);
+            assert_eq!([18, 20, 22].map(|ply| clocks.left(ply).is_some()), [true, false, true]);
+            assert_eq!([20, 22, 24].map(|ply| clocks.spent(ply)), [None, None, Some(13.0)]);
+            assert!(clocks.fault.unwrap().starts_with("1 of its clock readings"));
+        }
+    }
+
+    #[test]
+    fn clocks_that_count_upwards_or_stand_still_say_nothing() {
+        for step in [100.0, 0.0] {
+            let reading = |ply| Reading { left: Some(60.0 + step * ply as f32), ..Reading::default() };
+            let clocks = Clocks::of(&(0..60).map(reading).collect::<Vec<_>>(), None);
+            assert!(clocks.is_empty() && clocks.fault.unwrap().contains("not used"));
+        }
+    }
+}

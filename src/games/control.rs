@@ -1,0 +1,224 @@
+//! Reads a `TimeControl` tag: PGN's form in seconds, such as `40/7200:1800+30`, or what an arbiter
+//! typed, such as `1h30 + 30s` or `40 moves in 90 minutes, then 30 minutes, with 30 seconds a move`.
+
+use super::Pace;
+
+const MINUTE: f64 = 60.0;
+const HOUR: f64 = 3600.0;
+/// A number without a unit is in seconds if it is larger than any game's minutes.
+const MOST_MINUTES: f64 = 150.0;
+
+/// A time control, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Control {
+    pub base: f64,
+    /// For each move of the first period.
+    pub increment: f64,
+    /// The time that is added when the first period ends, and when the second does.
+    pub bonuses: [Option<f64>; 2],
+}
+
+impl Control {
+    /// `None` if the text cannot be read, or could mean either of two paces, as `90+5` could.
+    /// Servers write seconds, so that is what bare numbers are in a game played `online`.
+    pub fn read(text: &str, online: bool) -> Option<Control> {
+        let text = text.to_lowercase();
+        // Such a tag lists other controls for other rounds.
+        if text.matches("round").count() > 1 {
+            return None;
+        }
+        let numbers = numbers(&text);
+        let has_periods = numbers.iter().any(|number| number.unit == Unit::Moves);
+        let mut times = numbers.iter().filter(|number| number.unit != Unit::Moves);
+        let (base, later): (_, Vec<&Number>) = (times.next()?, times.collect());
+        let is_bare_increment =
+            |time: &&Number| time.unit == Unit::None && time.sign == '+' && time.value <= 180.0;
+        let increment = (later.iter().position(|time| time.unit == Unit::Seconds(1.0)))
+            .or_else(|| later.iter().position(is_bare_increment));
+        let with_unit = |unit: f64| {
+            let others = later.iter().enumerate().filter(|(index, time)| {
+                has_periods
+                    && Some(*index) != increment
+                    && time.seconds(unit) >= 5.0 * MINUTE
+                    && !(time.sign == '+' && time.unit == Unit::None)
+            });
+            let mut bonuses = others.map(|(_, time)| time.seconds(unit));
+            let starts_late = ["move 41", "move 61"].iter().any(|words| text.contains(words));
+            Control {
+                base: base.seconds(unit),
+                increment: increment.filter(|_| !starts_late).map_or(0.0, |index| later[index].value),
+                bonuses: [bonuses.next(), bonuses.next()],
+            }
+        };
+        let (in_seconds, in_minutes) = (with_unit(1.0), with_unit(MINUTE));
+        let is_typed = has_periods || text.contains(char::is_alphabetic);
+        if base.unit == Unit::None && (base.value > MOST_MINUTES || online && base.value >= 15.0 && !is_typed)
+        {
+            Some(in_seconds)
+        } else if base.unit == Unit::None && has_periods && base.value < 10.0 {
+            // Hours, as likely as not.
+            None
+        } else {
+            let is_sure = base.unit != Unit::None || is_typed || in_minutes.increment >= 10.0;
+            (is_sure || in_minutes.pace().is_fastest()).then_some(in_minutes)
+        }
+    }
+
+    pub fn pace(&self) -> Pace {
+        Pace::of(self.base + self.bonuses[0].unwrap_or(0.0), self.increment)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Unit {
+    None,
+    /// So many seconds.
+    Seconds(f64),
+    Moves,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Number {
+    value: f64,
+    unit: Unit,
+    /// What joins it to the number before: `+`, `/`, `,` for anything else, or a space for nothing.
+    sign: char,
+}
+
+impl Number {
+    fn seconds(&self, bare_unit: f64) -> f64 {
+        self.value * if let Unit::Seconds(unit) = self.unit { unit } else { bare_unit }
+    }
+}
+
+/// The times and move counts in a text in lower case.
+fn numbers(text: &str) -> Vec<Number> {
+    let (mut found, mut rest): (Vec<Number>, _) = (Vec::new(), text);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let before = rest[..start].trim();
+        let sign = match before {
+            _ if before.ends_with(['+', '&']) || before.ends_with("plus") => '+',
+            "/" | "x" | "in" => '/',
+            "" | ":" => ' ',
+            _ => ',',
+        };
+        let (number, after) = number(&rest[start..], sign);
+        rest = after;
+        let word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+        // As in "from move 1".
+        if before.ends_with(char::is_alphabetic)
+            && matches!(word, Some("move" | "no" | "zug"))
+            && number.unit == Unit::None
+        {
+            continue;
+        }
+        match found.last_mut() {
+            // As in "1h30".
+            Some(last) if last.unit == Unit::Seconds(HOUR) && sign == ' ' && number.value < 60.0 => {
+                (last.value, last.unit) = (60.0 * last.value + number.value, Unit::Seconds(MINUTE));
+            }
+            // "40/90" is moves and then time; "90'/40" and "7200/40" are the other way round.
+            Some(last) if sign == '/' && last.sign != '+' && last.unit != Unit::Moves => {
+                let is_time_first = last.unit != Unit::None || last.value > 60.0 && number.value <= 60.0;
+                last.unit = if is_time_first { last.unit } else { Unit::Moves };
+                found.push(Number { unit: if is_time_first { Unit::Moves } else { number.unit }, ..number });
+            }
+            _ => found.push(number),
+        }
+    }
+    found
+}
+
+/// The number that opens `text`, with its unit, and the text after them.
+fn number(text: &str, sign: char) -> (Number, &str) {
+    let length = text.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(text.len());
+    let parts: Vec<&str> = text[..length].trim_end_matches([':', '.']).split(':').collect();
+    // A colon separates periods, as in `90+30:30+30`, or the parts of a clock's face, as in `1:30+30`.
+    let is_face = parts.len() > 1
+        && parts[1..].iter().all(|part| part.len() == 2 && *part < "60")
+        && parts[0].len() <= if sign == '/' && parts.len() == 2 { 1 } else { 2 }
+        && (sign != '+' || parts.len() == 3);
+    let parts = if is_face { &parts[..] } else { &parts[..1] };
+    let value = parts.iter().fold(0.0, |sum, part| 60.0 * sum + part.parse().unwrap_or(0.0));
+    let after = &text[parts.join(":").len()..];
+    let spaced = after.trim_start();
+    let is_of_unit = |c: char| c.is_alphabetic() || "'\"′″’”".contains(c);
+    let (word, rest) = spaced.split_at(spaced.find(|c| !is_of_unit(c)).unwrap_or(spaced.len()));
+    let starts = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
+    let (unit, rest) = if parts.len() == 3 {
+        (Unit::Seconds(1.0), after)
+    } else if starts(&["move", "mov", "mosse", "zug", "züg", "zueg", "coup", "jugada", "lance", "zet", "ход"])
+    {
+        (Unit::Moves, rest)
+    } else if word == "h" || starts(&["hour", "hr", "hora", "heure", "std", "stunde", "час"]) {
+        (Unit::Seconds(if is_face { MINUTE } else { HOUR }), rest)
+    } else if ["s", "se"].contains(&word) || starts(&["sec", "sek", "seg", "сек", "\"", "''", "″", "”"])
+    {
+        (Unit::Seconds(1.0), rest)
+    } else if word == "m" || starts(&["min", "mn", "мин", "'", "′", "’"]) {
+        // The `x` of `100'x40` belongs to the next number.
+        (Unit::Seconds(if is_face { 1.0 } else { MINUTE }), &spaced[word.trim_end_matches('x').len()..])
+    } else if starts(&["day", "tag"]) {
+        (Unit::Seconds(24.0 * HOUR), rest)
+    } else {
+        (Unit::None, after)
+    };
+    (Number { value, unit, sign }, rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pace(text: &str, online: bool) -> Pace {
+        Control::read(text, online).map_or(Pace::Unclear, |control| control.pace())
+    }
+
+    #[test]
+    fn controls_follow_the_limits_of_fide() {
+        let cases = [
+            (Pace::Bullet, "1+0|60 sec + 1|2 min + 1 sec"),
+            (
+                Pace::Blitz,
+                "180+2|600|3+2|7 + 2|5:00+3|0:03:00+2|3'+2\"|3 minutes + 2 seconds per move from move 1",
+            ),
+            (
+                Pace::Rapid,
+                "900+10|15+10|25+10|15:00+10|0:02:00+10|25+10:15+10|15+10:30|15 min + 10 sec|45m + 10s|G/25;d5|\
+                 15 min. + 10 s. per move|15'/game & 10\"/move|10 Minuten + 5 Sekunden pro Zug|15 мин + 10 сек",
+            ),
+            (
+                Pace::Classical,
+                "1800+30|40/7200:1800+30|90+30|40/120:60|G/90|90 min + 30 sec|1:30+30|1:30:00|01:30:00+00:00:30|\
+                 90+30:30+30|5400:1800|45 min + 30 sec|1h30 + 30s|40/90, SD/30; +30|7200/40:3600|90+30/30|40/2:00|\
+                 1:30 h|1.5h|2 hours|G90 + 30seconds|g/90;+30|1h:30 minutos + 30 segundos|90/40+30|40 Züge in 2 Stunden",
+            ),
+            (
+                Pace::Unclear,
+                "1/259200|3 days|fast|90+5|120|15+5|1:30|40/2|Round 1-4 15min + 5sec/move, round 5-9 60min +30sec/move",
+            ),
+        ];
+        for (expected, controls) in cases {
+            controls.split('|').for_each(|control| assert_eq!(pace(control, false), expected, "{control}"));
+        }
+        let online = ["60+10", "120+1", "3+2"].map(|control| pace(control, true));
+        assert_eq!(online, [Pace::Rapid, Pace::Bullet, Pace::Blitz]);
+    }
+
+    #[test]
+    fn the_usual_control_is_read_whole_however_it_is_worded() {
+        let usual = Control { base: 5400.0, increment: 30.0, bonuses: [Some(1800.0), None] };
+        for text in [
+            "40/5400+30:1800+30",
+            "40/90, SD/30; +30",
+            "40/90m+30m+30s per move",
+            "90'/40m + 30'/end & 30\"/move",
+            "90'x40+30'+30\"",
+            "40 in 90 f.b. 30 mins with 30 secs per move",
+            "40 moves in 90 minutes, then 30 minutes, with 30 seconds a move",
+            "90 minutes for the first 40 moves + 30 minutes, with 30 seconds per move starting from move 1",
+        ] {
+            assert_eq!(Control::read(text, false), Some(usual), "{text}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Warns where one person may have been taken for two, or two for one.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::name::Parts;
+use super::{Player, Players};
+
+/// In an event, each name is compared with so many before it in each of three orders. Comparing all
+/// that share a surname would take quadratic time.
+const NEIGHBOURS: usize = 3;
+
+impl Players {
+    /// All doubts that concern `player` or, without one, all within an event.
+    pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
+        let all = self.all();
+        let parts: Vec<Parts> = all.par_iter().map(|one| Parts::of(one.name())).collect();
+        let may_be_one = |&(a, b): &(usize, usize)| {
+            let (one, other) = (&all[a], &all[b]);
+            let have_met = || !one.events.is_disjoint(&other.events);
+            let is_doubtful = match one.fide_id().zip(other.fide_id()) {
+                Some(_) => one.name() == other.name() && have_met(),
+                None => parts[a].is_compatible(&parts[b]) || parts[a].is_alike(&parts[b]) && have_met(),
+            };
+            is_doubtful
+                && one.rounds.is_disjoint(&other.rounds)
+                && one.namesake.is_none()
+                && other.namesake.is_none()
+        };
+        let own = player.and_then(|player| all.iter().position(|one| std::ptr::eq(one, player)));
+        let pairs: BTreeSet<(usize, usize)> = match own {
+            Some(own) => (0..all.len())
+                .filter(|&other| other != own)
+                .map(|other| (own.min(other), own.max(other)))
+                .filter(may_be_one)
+                .collect(),
+            None => neighbours(all, &parts).into_par_iter().filter(may_be_one).collect(),
+        };
+        let mut doubts = Vec::new();
+        for (index, one) in all.iter().enumerate() {
+            let is_own = own.is_none_or(|own| own == index);
+            if let Some(id) =
+                one.disowned_id.filter(|&id| is_own || player.and_then(Player::fide_id) == Some(id))
+            {
+                doubts.push(format!(
+                    "{one} has someone else's FIDE id, {id}, in a game, and is taken to be another player"
+                ));
+            }
+            if let Some(first) = one.namesake.filter(|&first| is_own || own == Some(first)) {
+                doubts.push(format!(
+                    "{} and {one} sit at two boards in one round, so they are taken to be two players, and either may have games of the other",
+                    all[first]
+                ));
+            }
+            if let Some(spelling) = one.stray_spelling.as_ref().filter(|_| is_own) {
+                doubts.push(format!(
+                    "{spelling} has the FIDE id of {one} in the same event, and is taken to be that player"
+                ));
+            }
+        }
+        doubts.extend(
+            pairs.into_iter().map(|(a, b)| format!("{} and {} are taken to be two players", all[a], all[b])),
+        );
+        doubts
+            .into_iter()
+            .map(|doubt| doubt + "; if that is wrong, correct the games or give a --roster")
+            .collect()
+    }
+}
+
+/// The pairs of players of one event whose names are close when sorted by surname, by given name,
+/// or by their words in alphabetical order.
+fn neighbours(all: &[Player], parts: &[Parts]) -> Vec<(usize, usize)> {
+    let mut events: HashMap<u64, Vec<usize>> = HashMap::default();
+    for (index, player) in all.iter().enumerate() {
+        player.events.iter().for_each(|event| events.entry(*event).or_default().push(index));
+    }
+    let orders = |parts: &Parts| {
+        let given = parts.words.iter().filter(|word| !parts.surname.contains(*word) || word.len() == 1);
+        let given = given.map(String::as_str).collect::<Vec<_>>().join(" ");
+        [format!("{} {given}", parts.surname), format!("{given} {}", parts.surname), parts.sorted().join(" ")]
+    };
+    let orders: Vec<[String; 3]> = parts.par_iter().map(orders).collect();
+    let of_event = |(_, mut field): (u64, Vec<usize>)| {
+        let mut pairs = Vec::new();
+        for order in 0..3 {
+            field.sort_by_key(|&index| &orders[index][order]);
+            for (place, &one) in field.iter().enumerate() {
+                pairs.extend(
+                    field[place.saturating_sub(NEIGHBOURS)..place]
+                        .iter()
+                        .map(|&other| (one.min(other), one.max(other))),
+                );
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    };
+    Vec::from_iter(events).into_par_iter().flat_map_iter(of_event).collect()
+}

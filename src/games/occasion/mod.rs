@@ -1,0 +1,148 @@
+//! Decides each game's event, round, date, speed and rating pool. See "Events" in `docs/games.md`.
+//!
+//! [`Occasion::of`] weighs what one game says. A [`Survey`] then adds what the other games of its
+//! round and event say, and what the user has [`Stated`] overrides both.
+
+mod event;
+mod speed;
+mod survey;
+mod venue;
+
+use serde::{Deserialize, Serialize};
+
+use super::pool::RatingPool;
+use super::signs::Signs;
+use super::{Game, Pace, Period, Tags};
+use speed::Speed;
+pub(crate) use survey::{CROWDED_DAY, Survey};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Occasion {
+    pub event: Option<String>,
+    pub round: Option<u32>,
+    /// When it was played.
+    pub date: Option<Period>,
+    pub pace: Pace,
+    pub pool: RatingPool,
+    /// The evidence for `pace` in the game itself.
+    pub speed: Speed,
+    /// Whether it comes from a broadcast or a study.
+    pub is_chapter: bool,
+}
+
+impl Default for Occasion {
+    fn default() -> Occasion {
+        let (event, round, date, speed, is_chapter) = Default::default();
+        Occasion { event, round, date, pace: Pace::Classical, pool: RatingPool::Fide, speed, is_chapter }
+    }
+}
+
+/// What is known of a game from outside it: from the user, or from games that an analysis file leaves out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stated {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "super::date::as_text")]
+    pub date: Option<Period>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<Pace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<RatingPool>,
+}
+
+impl Stated {
+    pub fn is_empty(&self) -> bool {
+        *self == Stated::default()
+    }
+
+    /// With `other`'s word wherever this is silent.
+    pub fn or(self, other: &Stated) -> Stated {
+        Stated {
+            event: self.event.or_else(|| other.event.clone()),
+            round: self.round.or(other.round),
+            date: self.date.or(other.date),
+            speed: self.speed.or(other.speed),
+            pool: self.pool.or(other.pool),
+        }
+    }
+
+    /// What must be stored beside a game, for it to have the same occasion when it is read alone.
+    pub fn needed_by(game: &Game) -> Stated {
+        let (decided, alone) = (&game.occasion, Occasion::of(game));
+        let key = |occasion: &Occasion| occasion.event.as_deref().map(super::name::key);
+        let gained = Stated {
+            event: decided.event.clone().filter(|_| key(decided) != key(&alone)),
+            round: decided.round.filter(|_| decided.round != alone.round),
+            date: decided.date.filter(|_| decided.date != alone.date),
+            speed: Some(decided.pace).filter(|&pace| pace != alone.pace),
+            pool: Some(decided.pool).filter(|&pool| pool != alone.pool),
+        };
+        game.stated.clone().or(&gained)
+    }
+}
+
+impl Occasion {
+    /// From the game alone, and what was stated of it.
+    pub fn of(game: &Game) -> Occasion {
+        let (tags, stated, signs) = (&game.tags, &game.stated, signs(&game.tags));
+        let (server, is_chapter) = (venue::server(tags, &signs), venue::is_chapter(tags));
+        let pool = stated.pool.or(server).unwrap_or(RatingPool::Fide);
+        let speed = Speed::of(game, &signs, server.is_some());
+        // A chapter that shows a game played on Lichess keeps that game's own time.
+        let is_timed = !is_chapter || server == Some(RatingPool::Lichess);
+        let dated = |tag| Period::of_tag(tags.known(tag)?).0;
+        let unless_told =
+            if server.is_some() && pool != RatingPool::Fide { Pace::Unclear } else { Pace::Classical };
+        Occasion {
+            event: stated.event.clone().or_else(|| event::name(tags)),
+            round: stated.round.or_else(|| event::round(tags)),
+            date: stated.date.or_else(|| dated("Date")).or_else(|| dated("UTCDate").filter(|_| is_timed)),
+            pace: stated.speed.or(speed.clocks).or(speed.tags).unwrap_or(unless_told),
+            pool,
+            speed,
+            is_chapter,
+        }
+    }
+
+    /// Whether the pace comes from a crowded day, or from other games, and not from this one.
+    pub fn is_by_schedule(&self) -> bool {
+        self.pace == Pace::Unclear && self.speed.tags.is_none() && self.pool == RatingPool::Fide
+    }
+}
+
+/// The words of every name that a game's event and round go by.
+pub(super) fn signs(tags: &Tags) -> Signs {
+    let others = ["EventType", "BroadcastName", "StudyName"].into_iter().filter_map(|tag| tags.known(tag));
+    let round = tags.known("Round").filter(|round| round.contains(char::is_alphabetic));
+    Signs::of_texts(event::without_pairing(tags).into_iter().chain(others).chain(round))
+}
+
+/// Whether a game's tags say that it was played on a server.
+pub(super) fn is_online(tags: &Tags) -> bool {
+    venue::server(tags, &signs(tags)).is_some()
+}
+
+impl Game {
+    /// What the games that were played side by side have in common: the event, the round, and a
+    /// broadcast's own name for that round, since its `Round` tags can be stale.
+    pub(crate) fn sitting(&self) -> (&str, Option<u32>, Option<&str>) {
+        (self.event(), self.occasion.round, self.tag("StudyName").or(self.tag("BroadcastName")))
+    }
+
+    /// Its event and day, if the day on which it was played is known.
+    pub(crate) fn session(&self) -> Option<(&str, [u16; 3])> {
+        let day = self.date().filter(|date| date.is_day() && !self.may_be_dated_by_chapter())?;
+        Some((self.event(), day.first_day()))
+    }
+
+    /// Where a relay gives no `Site` or `Date`, Lichess writes its own address and the day on which
+    /// the chapter was made. That is mostly the day of the round, but can be weeks earlier.
+    fn may_be_dated_by_chapter(&self) -> bool {
+        self.occasion.is_chapter
+            && self.stated.date.is_none()
+            && self.tag("Date") == self.tag("UTCDate")
+            && self.tag("Site").is_none_or(|site| site.contains("/broadcast") || site.contains("/study"))
+    }
+}

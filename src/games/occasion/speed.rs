@@ -1,0 +1,77 @@
+//! What one game says of its speed.
+
+use shakmaty::Position;
+
+use crate::games::control::Control;
+use crate::games::signs::{self, Signs};
+use crate::games::{Game, Pace};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Speed {
+    /// By its first clock readings.
+    pub clocks: Option<Pace>,
+    /// By its time control and its names.
+    pub tags: Option<Pace>,
+}
+
+impl Speed {
+    pub(super) fn of(game: &Game, signs: &Signs, online: bool) -> Speed {
+        let control = game.tag("TimeControl").map(|text| {
+            let in_words = || by_words(&Signs::of_texts([text])).unwrap_or(Pace::Unclear);
+            Control::read(text, online).map_or_else(in_words, |control| control.pace())
+        });
+        let of_round = game.tag("StudyName").and_then(|name| by_words(&Signs::of_texts([name])));
+        let named = of_round.or_else(|| by_words(signs));
+        let tags = match (control, named) {
+            // A tag is often left as it was when the tiebreaks or the blitz begin.
+            (Some(Pace::Classical), Some(named)) if of_round.is_some() || signs.have(signs::TIEBREAK) => {
+                Some(named)
+            }
+            (Some(Pace::Classical), Some(Pace::Rapid | Pace::Blitz | Pace::Bullet)) => Some(Pace::Unclear),
+            (None | Some(Pace::Unclear), Some(named)) => Some(named),
+            _ => control,
+        };
+        // In a game from a set position, the first readings may be from the middle of it.
+        Speed { clocks: game.clocks.pace().filter(|_| game.start.fullmoves().get() == 1), tags }
+    }
+
+    /// A note, if the clocks and the tags name different speeds.
+    pub fn contradiction(&self) -> Option<String> {
+        let (clocks, tags) = self.clocks.zip(self.tags)?;
+        (clocks != tags && tags != Pace::Unclear && !(clocks.is_fastest() && tags.is_fastest())).then(|| {
+            format!("its tags say {tags}, but its clocks show {clocks}, which counts; --time-control overrides both")
+        })
+    }
+}
+
+fn by_words(signs: &Signs) -> Option<Pace> {
+    let named = [(signs::BULLET, Pace::Bullet), (signs::BLITZ, Pace::Blitz), (signs::RAPID, Pace::Rapid)];
+    let mut named = named.into_iter().filter(|(words, _)| signs.have(words)).map(|(_, pace)| pace);
+    let is_other =
+        || [signs::OTHER_PACE, signs::TIEBREAK, signs::EXHIBITION].iter().any(|words| signs.have(words));
+    match (named.next(), named.next()) {
+        (Some(only), None) if !signs.have(signs::CLASSICAL) => Some(only),
+        (None, _) if !is_other() => signs.have(signs::CLASSICAL).then_some(Pace::Classical),
+        _ => Some(Pace::Unclear),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{Entry, PgnReader};
+
+    #[test]
+    fn no_exhibition_tiebreak_or_fast_event_passes_for_classical() {
+        let compounds = ["Blitzturnier", "Schnellturnier", "Rapid2013", "Rápidas", "Tie-breaks", "Play-off"];
+        for word in signs::EXHIBITION.iter().chain(signs::TIEBREAK).chain(&compounds) {
+            for tag in ["Event", "BroadcastName", "StudyName"] {
+                let pgn = format!("[{tag} \"Town {word} 1999\"]\n1. e4 *\n");
+                let Some(Ok(Entry::Game { game, .. })) = PgnReader::new(pgn.as_bytes()).next() else {
+                    panic!("{word}")
+                };
+                assert_ne!(game.occasion.pace, Pace::Classical, "{word}");
+            }
+        }
+    }
+}

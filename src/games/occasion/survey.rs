@@ -1,0 +1,181 @@
+//! What the games of a round and of an event say of each other.
+//!
+//! It keeps tallies and no games, so that it can hear a collection that does not fit in memory.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use super::event;
+use crate::games::pool::RatingPool;
+use crate::games::{Color, Game, Pace, Period, name};
+
+/// Weekend events fit three classical games into a day, but not four.
+pub(crate) const CROWDED_DAY: usize = 4;
+/// The share of games that must agree on a speed, for a game that is silent to be given it.
+const AGREEMENT: f64 = 0.8;
+
+/// Votes for the first few different values.
+struct Tally<T>(SmallVec<[(T, u32); 1]>);
+
+impl<T> Default for Tally<T> {
+    fn default() -> Self {
+        Tally(SmallVec::new())
+    }
+}
+
+impl<T: Copy + PartialEq> Tally<T> {
+    const MOST_VALUES: usize = 32;
+
+    fn add(&mut self, value: Option<T>) {
+        let Some(value) = value else { return };
+        match self.0.iter().position(|(own, _)| *own == value) {
+            Some(index) => self.0[index].1 += 1,
+            None if self.0.len() < Self::MOST_VALUES => self.0.push((value, 1)),
+            None => {}
+        }
+    }
+
+    /// The commonest value, with its share. `rank` decides a tie, so that the order of the games does not.
+    fn top<R: Ord>(&self, rank: impl Fn(T) -> R) -> Option<(T, f64)> {
+        let &(value, votes) = self.0.iter().max_by_key(|(value, votes)| (*votes, rank(*value)))?;
+        Some((value, f64::from(votes) / f64::from(self.0.iter().map(|(_, votes)| votes).sum::<u32>())))
+    }
+}
+
+impl Tally<Pace> {
+    fn agreed(&self) -> Option<Pace> {
+        self.top(|pace| pace).map(|(pace, share)| if share >= AGREEMENT { pace } else { Pace::Unclear })
+    }
+}
+
+#[derive(Default)]
+struct Round {
+    clocks: Tally<Pace>,
+    dates: Tally<Period>,
+}
+
+#[derive(Default)]
+struct Event {
+    /// The first of its spellings.
+    name: String,
+    clocks: Tally<Pace>,
+    tags: Tally<Pace>,
+    /// Of its broadcast games only.
+    pools: Tally<RatingPool>,
+}
+
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// By the key of the name.
+    events: HashMap<String, Event>,
+    rounds: HashMap<u64, Round>,
+    /// By the key of an `Event` tag, that of the one broadcast whose games bear it.
+    broadcasts: HashMap<String, Option<String>>,
+}
+
+fn round_key(game: &Game) -> u64 {
+    FixedState::default().hash_one(game.sitting())
+}
+
+impl Survey {
+    /// Settles the occasions of games that need no other evidence than each other.
+    pub fn settle_all(games: &mut [&mut Game]) {
+        let mut survey = Survey::default();
+        games.iter_mut().for_each(|game| survey.hear(game));
+        survey.settle(games);
+    }
+
+    /// Counts a game's evidence, and gives it the spelling of its event that came first.
+    pub fn hear(&mut self, game: &mut Game) {
+        let speed = game.occasion.speed;
+        if let Some(name) = &mut game.occasion.event {
+            let key = name::key(name);
+            if game.tags.known("BroadcastName").is_some()
+                && let Some(own) = event::own_name(&game.tags)
+            {
+                let broadcast = self.broadcasts.entry(name::key(&own)).or_insert_with(|| Some(key.clone()));
+                broadcast.take_if(|broadcast| *broadcast != key);
+            }
+            let event =
+                self.events.entry(key).or_insert_with(|| Event { name: name.clone(), ..Event::default() });
+            name.clone_from(&event.name);
+            event.clocks.add(speed.clocks);
+            event.tags.add(speed.tags.filter(|_| game.tags.known("TimeControl").is_some()));
+            event.pools.add(game.occasion.is_chapter.then_some(game.occasion.pool));
+        }
+        let date = game.date().filter(|_| game.occasion.is_chapter);
+        if game.occasion.round.is_some() && (speed.clocks.is_some() || date.is_some())
+            || game.tag("StudyName").is_some()
+        {
+            let round = self.rounds.entry(round_key(game)).or_default();
+            round.clocks.add(speed.clocks);
+            round.dates.add(date);
+        }
+    }
+
+    /// Decides the occasions of games that it has heard. None may be listed twice among them.
+    pub fn settle(&self, games: &mut [&mut Game]) {
+        games.iter_mut().for_each(|game| self.settle_one(game));
+        let crowded = crowded_games(games);
+        for (game, _) in games.iter_mut().zip(crowded).filter(|(_, crowded)| *crowded) {
+            let (speed, is_stated) = (game.occasion.speed, game.stated.speed.is_some());
+            if game.occasion.pace == Pace::Classical && speed.clocks.or(speed.tags).is_none() && !is_stated {
+                game.occasion.pace = Pace::Unclear;
+            }
+        }
+    }
+
+    fn settle_one(&self, game: &mut Game) {
+        let mut event = None;
+        if let Some(name) = &mut game.occasion.event {
+            let key = name::key(name);
+            let is_free = game.tags.known("BroadcastName").is_none() && game.stated.event.is_none();
+            let broadcast = self.broadcasts.get(&key).and_then(Option::as_ref).filter(|_| is_free);
+            event = self.events.get(broadcast.unwrap_or(&key));
+            event.inspect(|event| name.clone_from(&event.name));
+        }
+        let round = if self.rounds.is_empty() { None } else { self.rounds.get(&round_key(game)) };
+        if game.occasion.is_chapter && (game.date().is_none() || game.may_be_dated_by_chapter()) {
+            let commonest = round.and_then(|round| round.dates.top(Period::first_day));
+            game.occasion.date = commonest.map(|(date, _)| date).or(game.date());
+        }
+        let (occasion, stated) = (&mut game.occasion, &game.stated);
+        if stated.pool.is_none() && matches!(occasion.pool, RatingPool::Fide | RatingPool::Unknown) {
+            let commonest = event.and_then(|event| event.pools.top(|pool| pool)).map(|(pool, _)| pool);
+            occasion.pool = commonest.filter(|&pool| pool != RatingPool::Fide).unwrap_or(occasion.pool);
+        }
+        if stated.speed.is_none() && occasion.speed.clocks.is_none() {
+            let of_event = || event.and_then(|event| event.clocks.agreed().or(event.tags.agreed()));
+            occasion.pace = match (occasion.speed.tags, round.and_then(|round| round.clocks.agreed())) {
+                (
+                    Some(own @ (Pace::Rapid | Pace::Blitz | Pace::Bullet)),
+                    Some(Pace::Classical | Pace::Unclear),
+                ) => own,
+                (_, Some(of_round)) => of_round,
+                (Some(own), None) => own,
+                (None, None) if occasion.pool == RatingPool::Fide => of_event().unwrap_or(Pace::Classical),
+                (None, None) => of_event().unwrap_or(Pace::Unclear),
+            };
+        }
+    }
+}
+
+/// For each game, whether someone in its event played many games on its day.
+fn crowded_games(games: &[&mut Game]) -> Vec<bool> {
+    let sessions: Vec<_> = games.iter().map(|game| game.session()).collect();
+    let (mut played, mut crowded): (HashMap<_, usize>, HashSet<_>) = Default::default();
+    for (game, session) in games.iter().zip(&sessions).filter(|(_, session)| session.is_some()) {
+        let players = Color::BOTH.map(|color| game.name(color)).into_iter();
+        for player in players.filter(|&player| player != "?" && (game.plies() > 0 || !name::is_bye(player))) {
+            let count = played.entry((session, player)).or_default();
+            *count += 1;
+            if *count == CROWDED_DAY {
+                crowded.insert(session);
+            }
+        }
+    }
+    sessions.iter().map(|session| crowded.contains(session)).collect()
+}

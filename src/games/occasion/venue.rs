@@ -1,0 +1,89 @@
+//! Whether a game was played on a server, or over the board and perhaps relayed by one.
+
+use crate::games::pool::RatingPool;
+use crate::games::{Tags, signs::Signs};
+
+/// Sites that relay or collect games played over the board.
+const RELAYS: [&str; 9] = [
+    "chess24.com",
+    "chess-results",
+    "livechesscloud",
+    "chessbomb",
+    "followchess",
+    "chessbase",
+    "fide.com",
+    "theweekinchess",
+    "chessgames",
+];
+/// Signs in `Site` of a server other than Lichess and chess.com.
+const SERVERS: [&str; 12] = [
+    "freechess",
+    "chessclub.com",
+    "playchess",
+    "play.chess24",
+    "tornelo",
+    "chessarena",
+    "gameknot",
+    "chesskid",
+    "playok",
+    "redhotpawn",
+    "internet",
+    "online",
+];
+const SERVER_INITIALS: [&str; 4] = ["INT", "FICS", "ICC", "ICCF"];
+
+/// Whether the game comes from a broadcast or a study, whose `UTCDate` and `UTCTime` tell when its
+/// chapter was made.
+pub(super) fn is_chapter(tags: &Tags) -> bool {
+    let has_address =
+        || tags.known("Site").is_some_and(|site| site.contains("/broadcast") || site.contains("/study"));
+    let is_named = ["BroadcastName", "BroadcastURL", "GameURL", "StudyName", "ChapterURL"]
+        .iter()
+        .any(|tag| tags.get(tag).is_some());
+    is_named || has_address()
+}
+
+/// The pool of the server on which the game was played. `None` if nothing says that it was.
+pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
+    let written = tags.known("Site").unwrap_or_default();
+    let site = written.to_lowercase();
+    let link = tags.known("Link").unwrap_or_default().to_lowercase();
+    let is_online =
+        signs.say_online() || written.split([' ', ',']).any(|word| SERVER_INITIALS.contains(&word));
+    // Accounts have no FIDE ids, and chess.com's relays number their games as `08-03`.
+    let is_relayed = || {
+        tags.known("WhiteFideId").is_some() || tags.known("Round").is_some_and(|round| round.contains('-'))
+    };
+    let is_host =
+        |host: &str| site.match_indices(host).any(|(at, _)| !site[..at].ends_with(char::is_alphanumeric));
+    if let Some((_, path)) = site.split_once("lichess.org") {
+        let path = path.trim_matches('/');
+        let is_page = path.starts_with("broadcast") || path.starts_with("study");
+        let is_played =
+            is_online || path.starts_with(char::is_alphanumeric) || !is_chapter(tags) && !is_relayed();
+        if is_page {
+            is_online.then_some(RatingPool::Unknown)
+        } else {
+            is_played.then_some(RatingPool::Lichess)
+        }
+    } else if is_host("chess.com") || link.contains("chess.com/") {
+        let is_event = site.contains("/events") || link.contains("/events");
+        let is_played = is_online || link.contains("game/") || !is_event && !is_relayed();
+        is_played.then_some(RatingPool::ChessCom)
+    } else if site.starts_with("lichess") {
+        Some(RatingPool::Lichess)
+    } else {
+        let is_unknown_host =
+            is_address(&site) && !RELAYS.iter().any(|relay| site.contains(relay)) && !is_chapter(tags);
+        (is_online || SERVERS.iter().any(|server| site.contains(server)) || is_unknown_host)
+            .then_some(RatingPool::Unknown)
+    }
+}
+
+/// Whether a site is on the web, as `example.net` is and `St.Louis` is not.
+fn is_address(site: &str) -> bool {
+    let endings = [".com", ".org", ".net", ".io", ".app", ".ru", ".de", ".uk", ".fr", ".pl", ".gg", ".tv"];
+    site.contains("://")
+        || site.contains("www.")
+        || site.split([' ', '/', ',', ':']).any(|word| endings.iter().any(|ending| word.ends_with(ending)))
+}

@@ -1,0 +1,264 @@
+//! Lists of players that correct or complete the tags of their games. See "Rosters" in `docs/games.md`.
+//!
+//! An event's own roster overrides the games. A rating list, which has everyone, only fills their gaps.
+
+mod file;
+mod headings;
+mod rating_list;
+mod table;
+mod trf;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use super::pool::RatingPool;
+use super::{Color, Game, Pace, Period, name};
+
+const MAX_ENTRIES: usize = 5_000_000;
+/// A list's player of the same name, whose rating is further than this from the game's, is someone else.
+const MOST_RATING_GAP: u16 = 400;
+/// Ratings move enough in so many months for a list of another time to need a warning.
+const MOST_MONTHS_APART: i32 = 6;
+
+/// A roster that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct RosterError(String);
+
+impl RosterError {
+    fn of(cause: impl ToString) -> RosterError {
+        RosterError(cause.to_string())
+    }
+}
+
+#[derive(Debug, Default)]
+struct Entry {
+    line: usize,
+    name: String,
+    fide_id: Option<u64>,
+    /// For games of any speed. 0 for a player marked as unrated.
+    rating: Option<u16>,
+    /// Standard, rapid and blitz.
+    by_speed: [Option<u16>; 3],
+    born: Option<u16>,
+    spellings: Vec<String>,
+}
+
+impl Entry {
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.spellings.iter().chain([&self.name])
+    }
+
+    fn rating_at(&self, pace: Pace) -> Option<u16> {
+        match pace {
+            Pace::Classical => self.by_speed[0],
+            Pace::Rapid => self.by_speed[1],
+            Pace::Blitz | Pace::Bullet => self.by_speed[2],
+            Pace::Unclear => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Roster {
+    entries: Vec<Entry>,
+    by_id: HashMap<u64, usize>,
+    /// By the hashes of [`keys`].
+    by_name: HashMap<u64, SmallVec<[u32; 2]>>,
+    /// Whether it is a rating list, and not an event's own.
+    is_list: bool,
+    /// A rating list's month, if it says.
+    month: Option<Period>,
+    /// What the user should know of how it was read.
+    pub notes: Vec<String>,
+}
+
+/// What became of a roster's entries, by their index.
+#[derive(Default)]
+pub(crate) struct Usage {
+    applied: HashSet<usize>,
+    conflicts: BTreeMap<usize, String>,
+    /// The names in the games that several entries bear.
+    ambiguous: BTreeSet<String>,
+}
+
+/// The hash of a name as it stands, and that of its words in any order.
+fn keys(name: &str) -> [u64; 2] {
+    let (name, hasher) = (name::bare(name), FixedState::default());
+    let mut words = name::words(&name);
+    words.sort_unstable();
+    // Hyphens and underscores tell online accounts apart, and those have no spaces.
+    let in_any_order =
+        if name.contains([' ', ',']) { hasher.hash_one(words) } else { hasher.hash_one([&name]) };
+    [hasher.hash_one(name::key(&name)), in_any_order]
+}
+
+/// The keys of a name, and of the same name with `ue` for `ü`.
+fn all_keys(name: &str) -> SmallVec<[[u64; 2]; 2]> {
+    [keys(name)].into_iter().chain((!name.is_ascii()).then(|| keys(&name::spelled_out(name)))).collect()
+}
+
+impl Roster {
+    fn add(&mut self, entry: Entry) -> Result<(), RosterError> {
+        let index = self.entries.len();
+        if index == MAX_ENTRIES {
+            return Err(RosterError(format!("it has more than the limit of {MAX_ENTRIES} players")));
+        }
+        let mut clash = entry.fide_id.and_then(|id| self.by_id.insert(id, index));
+        for spelling in entry.names() {
+            for key in all_keys(spelling).into_iter().flatten() {
+                let bearers = self.by_name.entry(key).or_default();
+                let is_same = |other: &usize| {
+                    let Some(other) = self.entries.get(*other) else { return false };
+                    entry.fide_id.zip(other.fide_id).is_none()
+                        && other.names().any(|own| name::key(own) == name::key(spelling))
+                };
+                clash = clash.or_else(|| bearers.iter().map(|&other| other as usize).find(is_same));
+                // Two are enough to show that a name is not unique.
+                if bearers.len() < 2 && !bearers.contains(&(index as u32)) {
+                    bearers.push(index as u32);
+                }
+            }
+        }
+        if let Some(other) = clash.filter(|_| !self.is_list) {
+            let lines = format!("lines {} and {}", self.entries[other].line, entry.line);
+            return Err(RosterError(format!(
+                "{lines} name the same player; remove one, or give them different FIDE ids"
+            )));
+        }
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// Rewrites a game's names and ids, and whatever else does not depend on its speed.
+    pub fn correct(&self, game: &mut Game, usage: &mut Usage) {
+        for color in Color::BOTH {
+            let Some(index) = self.find(game, color, usage) else { continue };
+            usage.applied.insert(index);
+            let entry = &self.entries[index];
+            let numbers = [
+                ("FideId", entry.fide_id),
+                ("Elo", entry.rating.map(u64::from)),
+                ("BirthYear", entry.born.map(u64::from)),
+            ];
+            let values = numbers.into_iter().filter_map(|(tag, number)| Some((tag, number?.to_string())));
+            for (tag, value) in values.chain([("", entry.name.clone())]) {
+                let tag = format!("{}{tag}", color.pick("White", "Black"));
+                if !self.is_list || game.tag(&tag).is_none_or(|old| old == "0") {
+                    game.tags.set(&tag, &value);
+                }
+            }
+        }
+    }
+
+    /// Gives each side its rating for the game's speed, which must be settled by now.
+    pub fn rate(&self, game: &mut Game) {
+        for color in Color::BOTH {
+            if self.is_list && game.rating(color).is_some() {
+                continue;
+            }
+            let entry = self.find(game, color, &mut Usage::default()).map(|index| &self.entries[index]);
+            let Some(rating) = entry.and_then(|entry| entry.rating_at(game.occasion.pace)) else { continue };
+            game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
+            let doubt = self.doubt_of_month(game).filter(|doubt| !game.doubts.contains(doubt));
+            game.doubts.extend(doubt);
+        }
+    }
+
+    fn doubt_of_month(&self, game: &Game) -> Option<String> {
+        let months = |[year, month, _]: [u16; 3]| 12 * i32::from(year) + i32::from(month);
+        let what = match self.month.zip(game.era()) {
+            _ if !self.is_list => return None,
+            Some((list, played)) => {
+                let month = months(list.first_day());
+                let apart = (month - months(played.last_day())).max(months(played.first_day()) - month);
+                (apart > MOST_MONTHS_APART).then(|| format!("of {list}, which is not of the game's time"))?
+            }
+            None => "that may not be of the game's time".to_owned(),
+        };
+        Some(format!(
+            "a rating comes from a list {what}; a wrong rating gives a wrong z, so use the list of the event's month"
+        ))
+    }
+
+    /// By FIDE id or else by name, unless the game contradicts the other of the two. An id column that has
+    /// slipped by a row would otherwise give every player another's games.
+    fn find(&self, game: &Game, color: Color, usage: &mut Usage) -> Option<usize> {
+        // FIDE's ratings must not pass for a server's, nor an account's name for a person's.
+        if self.is_list && game.occasion.pool != RatingPool::Fide {
+            return None;
+        }
+        let (id, written) = (game.fide_id(color), game.name(color));
+        if let Some(&index) = id.and_then(|id| self.by_id.get(&id)) {
+            if written == "?"
+                || self.entries[index].names().any(|own| own == written || !name::unrelated(own, written))
+            {
+                return Some(index);
+            }
+            let conflict = format!(
+                "its FIDE id is that of {written} in the games; correct the id, or list that spelling"
+            );
+            usage.conflicts.insert(index, conflict);
+        }
+        let index = match self.bearers(written)[..] {
+            _ if self.is_list && id.is_some() => return None,
+            [] => return None,
+            [only] => only,
+            _ => {
+                usage.ambiguous.extend(id.is_none().then(|| written.to_owned()));
+                return None;
+            }
+        };
+        let entry = &self.entries[index];
+        let is_far = |own: u16| {
+            entry.by_speed.iter().flatten().map(|listed| listed.abs_diff(own)).min() > Some(MOST_RATING_GAP)
+        };
+        let conflict = match (id.zip(entry.fide_id), game.rating(color)) {
+            (Some((id, _)), _) => format!("the games give that name the FIDE id {id}"),
+            (_, Some(own)) if self.is_list && is_far(own) => {
+                format!("the games give that name the rating {own}")
+            }
+            _ => return Some(index),
+        };
+        usage.conflicts.entry(index).or_insert(conflict);
+        None
+    }
+
+    /// The entries with this name as it stands or, if there are none, with its words in any order.
+    fn bearers(&self, written: &str) -> Vec<usize> {
+        let keys = all_keys(written);
+        let by = |kind: usize| {
+            let found = keys.iter().filter_map(|keys| self.by_name.get(&keys[kind])).flatten();
+            Vec::from_iter(found.map(|&index| index as usize).collect::<BTreeSet<_>>())
+        };
+        // Without a comma, nothing says which word is the surname.
+        let is_ordered = !self.is_list || written.contains(',');
+        Some(by(0))
+            .filter(|found| !found.is_empty() && (is_ordered || by(1).len() < 2))
+            .unwrap_or_else(|| by(1))
+    }
+
+    /// Warnings: first of what the games contradict or leave open, then of entries that no game has.
+    pub fn unused(&self, usage: &Usage) -> [Vec<String>; 2] {
+        let entry = |index: usize| {
+            format!("the roster's {} (line {})", self.entries[index].name, self.entries[index].line)
+        };
+        let conflicts = usage.conflicts.iter().filter(|(index, _)| !usage.applied.contains(index));
+        let conflicts =
+            conflicts.map(|(&index, conflict)| format!("{} is not used, since {conflict}", entry(index)));
+        let ambiguous = usage.ambiguous.iter().map(|name| {
+            format!("several players of the roster are called {name}, so none is used; give the FIDE id in the games, or in a roster of the event")
+        });
+        let own = if self.is_list { 0 } else { self.entries.len() };
+        let absent =
+            (0..own).filter(|index| !usage.applied.contains(index) && !usage.conflicts.contains_key(index));
+        [
+            conflicts.chain(ambiguous).collect(),
+            absent.map(|index| format!("no game has {}", entry(index))).collect(),
+        ]
+    }
+}

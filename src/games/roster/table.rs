@@ -1,0 +1,206 @@
+//! Rosters with a row of headings: CSV, and Excel's workbooks.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Read, Seek};
+
+use calamine::{Data, Reader, Xlsx};
+
+use super::headings::Column;
+use super::{Entry, Roster, RosterError};
+use crate::games::game::parse_rating;
+use crate::games::lines::Lines;
+
+/// An event's roster has no more. A rating list may.
+const MAX_LINES: usize = 100_000;
+const MAX_BYTES: usize = 256 << 20;
+/// The headings are sought in so many rows, under any title.
+const MAX_TITLE_ROWS: usize = 1000;
+const MAX_COLUMNS: u32 = 256;
+const BLANKS: [&str; 8] = ["", "-", "–", "—", "?", "n/a", "#n/a", "n.a."];
+const NO_HEADINGS: &str = "it needs a row of headings: name, and any of fide id, rating, born and spellings";
+
+/// A row's cells, after the number of its line.
+type Row = Result<(usize, Vec<String>), RosterError>;
+
+/// Reads CSV with commas, semicolons or tabs.
+pub(super) fn of_csv(lines: &mut Lines<impl BufRead>) -> Result<Roster, RosterError> {
+    let (mut line, mut text) = (String::new(), String::new());
+    while lines.read(&mut line).map_err(RosterError::of)? {
+        if text.len() > MAX_BYTES {
+            return Err(RosterError(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)));
+        }
+        text.extend([&line, "\n"]);
+    }
+    for delimiter in [b',', b';', b'\t'] {
+        // People type a space after the delimiter, and then CSV takes no notice of a quote.
+        let sign = char::from(delimiter);
+        let text = text.replace(&format!("{sign} \""), &format!("{sign}\""));
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let rows = reader.from_reader(text.as_bytes()).into_records().map(|row| {
+            let row = row.map_err(RosterError::of)?;
+            // A row's position is that of any blank lines before it.
+            let line = row.position().map_or(0, |start| {
+                start.line() as usize
+                    + text[start.byte() as usize..].bytes().take_while(|&byte| byte == b'\n').count()
+            });
+            Ok((line, row.iter().map(str::to_owned).collect()))
+        });
+        if let Some(roster) = of_rows(rows)? {
+            return Ok(roster);
+        }
+    }
+    Err(RosterError::of(NO_HEADINGS))
+}
+
+/// Reads the first sheet that has the headings.
+pub(super) fn of_workbook(mut file: impl Read + Seek) -> Result<Roster, RosterError> {
+    let damaged = |cause: &dyn std::fmt::Display| {
+        RosterError(format!("it is not an Excel workbook ({cause}); save it again as .xlsx, or as CSV"))
+    };
+    let size = zip::ZipArchive::new(&mut file).map_err(|error| damaged(&error))?.decompressed_size();
+    if size.is_some_and(|size| size > MAX_BYTES as u128) {
+        return Err(RosterError(format!(
+            "unpacked, it is larger than the limit of {} MiB; save it as CSV",
+            MAX_BYTES >> 20
+        )));
+    }
+    file.rewind().map_err(RosterError::of)?;
+    let mut workbook = Xlsx::new(file).map_err(|error| damaged(&error))?;
+    let sheets = workbook.sheet_names();
+    for sheet in &sheets {
+        // A chart has a sheet of its own, without cells.
+        let Ok(mut cells) = workbook.worksheet_cells_reader(sheet) else { continue };
+        let mut rows: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        while let Some(cell) = cells.next_cell().map_err(|error| damaged(&error))? {
+            let (line, column) = cell.get_position();
+            let text = match Data::from(cell.get_value().clone()) {
+                Data::DateTime(date) => date.to_ymd_hms_milli().0.to_string(),
+                value => value.to_string().trim().to_owned(),
+            };
+            if column < MAX_COLUMNS && !text.is_empty() {
+                let row = rows.entry(line as usize + 1).or_default();
+                row.resize(row.len().max(column as usize + 1), String::new());
+                row[column as usize] = text;
+            }
+            if rows.len() > MAX_LINES {
+                return Err(RosterError(format!(
+                    "it has more than the limit of {MAX_LINES} rows; save it as CSV"
+                )));
+            }
+        }
+        // Unlike in CSV, a cell beyond the headings is no sign of a stray comma.
+        let width = rows.values().map(Vec::len).max().unwrap_or(0);
+        rows.values_mut().for_each(|row| row.resize(width, String::new()));
+        if let Some(mut roster) = of_rows(rows.into_iter().map(Ok))? {
+            roster.notes.extend((sheets.len() > 1).then(|| format!("only its sheet \"{sheet}\" is used")));
+            return Ok(roster);
+        }
+    }
+    Err(RosterError::of(NO_HEADINGS))
+}
+
+/// `None` if there are no headings.
+fn of_rows(mut rows: impl Iterator<Item = Row>) -> Result<Option<Roster>, RosterError> {
+    let mut titles = rows.by_ref().take(MAX_TITLE_ROWS).map_while(Result::ok);
+    let Some((columns, header)) = titles.find_map(|(_, row)| Some((Column::of_row(&row)?, row))) else {
+        return Ok(None);
+    };
+    let repeats = |index: &usize| {
+        columns[*index].is_some_and(|own| own != Column::Spellings && columns[..*index].contains(&Some(own)))
+    };
+    if let Some(index) = (0..columns.len()).find(repeats) {
+        return Err(RosterError(format!(
+            "the heading \"{}\" means the same as an earlier one; remove one of the columns",
+            header[index]
+        )));
+    }
+    let has = |column| columns.contains(&Some(column));
+    let is_list =
+        has(Column::RatingAt(0)) && has(Column::FideId) && !has(Column::Rating) && !has(Column::FideRating);
+    let mut roster = Roster { is_list, ..Roster::default() };
+    let ignored =
+        header.iter().zip(&columns).filter(|(heading, column)| !heading.is_empty() && column.is_none());
+    let ignored: Vec<&str> = ignored.map(|(heading, _)| heading.as_str()).collect();
+    roster
+        .notes
+        .extend((!ignored.is_empty()).then(|| format!("these columns are not used: {}", ignored.join(", "))));
+    for row in rows {
+        let (line, row) = row?;
+        if line > MAX_LINES && !is_list {
+            return Err(RosterError(format!("it has more than the limit of {MAX_LINES} lines")));
+        }
+        // A footer under an unused heading says nothing of any player.
+        let has_data =
+            row.iter().enumerate().any(|(index, cell)| !cell.is_empty() && columns.get(index) != Some(&None));
+        if has_data && row != header {
+            let entry =
+                entry(&columns, &row).map_err(|cause| RosterError(format!("line {line}: {cause}")))?;
+            if entry.name.is_empty() && !is_list {
+                return Err(RosterError(format!("line {line}: it has no name")));
+            }
+            roster.add(Entry { line, ..entry })?;
+        }
+    }
+    Ok(Some(roster))
+}
+
+/// Reads one player from cells with these meanings.
+pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> Result<Entry, String> {
+    if row.iter().skip(columns.len()).any(|cell| !cell.as_ref().is_empty()) {
+        return Err(
+            "it has more cells than there are headings; put quotes around a name with a comma".to_owned()
+        );
+    }
+    let (mut entry, mut given) = (Entry::default(), None);
+    for (column, cell) in columns.iter().zip(row.iter().map(AsRef::as_ref)) {
+        let Some(column) = column.filter(|_| !BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(cell)))
+        else {
+            continue;
+        };
+        let bad = |what: &str| format!("\"{cell:.60}\" is not {what}");
+        let whole = cell.strip_suffix(".0").unwrap_or(cell);
+        let rating = || {
+            parse_rating(&without_thousands(cell))
+                .ok_or_else(|| bad("a rating; write plain digits, or 0 for none"))
+        };
+        match column {
+            Column::Name | Column::Surname => cell.clone_into(&mut entry.name),
+            Column::GivenName => given = Some(cell),
+            Column::Spellings => entry
+                .spellings
+                .extend(cell.split('|').filter(|part| !part.trim().is_empty()).map(str::to_owned)),
+            Column::FideId => {
+                let id =
+                    without_thousands(whole).parse().map_err(|_| bad("a FIDE id; write plain digits"))?;
+                entry.fide_id = Some(id).filter(|&id| id > 0);
+            }
+            Column::Rating | Column::FideRating => entry.rating = Some(rating()?),
+            Column::RatingAt(speed) => entry.by_speed[speed] = Some(rating()?).filter(|&rating| rating > 0),
+            Column::Born if whole.chars().all(|c| "0./-".contains(c)) => {}
+            Column::Born => {
+                // A whole date will do, in any order, since only its year has four digits.
+                let year = whole
+                    .split(['.', '/', '-', ' ', 'T'])
+                    .find(|part| part.len() == 4)
+                    .and_then(|year| year.parse().ok());
+                entry.born = Some(
+                    year.filter(|year| (1400..2200).contains(year))
+                        .ok_or_else(|| bad("a year of birth; write four digits"))?,
+                );
+            }
+        }
+    }
+    if let Some(given) = given {
+        entry.name =
+            if entry.name.is_empty() { given.to_owned() } else { format!("{}, {given}", entry.name) };
+    }
+    Ok(entry)
+}
+
+/// `1.950`, `1,950` and `1 950` give `1950`.
+fn without_thousands(number: &str) -> String {
+    let groups: Vec<&str> = number.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    if is_grouped { groups.concat() } else { number.to_owned() }
+}
