@@ -98,6 +98,7 @@ pub(super) fn is_analysis(head: &[u8]) -> bool {
     head.trim_ascii_start().strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a game")]
 pub(super) enum Item {
     Header(Header),
     Game(Record),

@@ -54,8 +54,13 @@ pub struct Exclusions {
     pub unanalysed: usize,
     /// With one side too far ahead.
     pub decided: usize,
-    /// In a game whose moves another game has too.
+    /// In a game whose moves another game has too. JSON lists it only if there are any.
+    #[serde(skip_serializing_if = "is_zero")]
     pub copied: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Exclusions {

@@ -35,6 +35,7 @@ mod results;
 pub(crate) mod screen;
 pub(crate) mod scrutiny;
 pub(crate) mod simulate;
+mod split_event;
 mod trial;
 pub(crate) mod validation;
 mod warning;

@@ -1,11 +1,11 @@
 //! What an assessment assumes, and whether the games and the fit bear that out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use shakmaty::Chess;
 use statrs::statistics::Statistics;
 
-use super::Warning;
+use super::{Warning, split_event};
 use crate::analysis::{Judge, Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::games::Game;
@@ -19,9 +19,6 @@ const LAG_A_YEAR: f64 = 25.0;
 const MOST_LAG: f64 = 250.0;
 /// A rating seldom moves further than this within one event, even a league's season.
 const MOST_RATING_DRIFT: f64 = 120.0;
-
-/// Games that are further apart than so many days are taken to be of two events, if their tags say so.
-const MOST_DAYS_IN_EVENT: i32 = 14;
 
 /// What is assumed of the player, beyond the games' own tags.
 #[derive(Clone, Copy, Debug)]
@@ -76,33 +73,6 @@ pub(crate) fn pool_warning<'a>(
         }
     }
     warning
-}
-
-/// Two of a player's events that may be one under two names: they are close in time, or undated, and
-/// the player has no round in both. Form is taken to vary between events, so a split narrows the error bars.
-fn split_event(seats: &[Seat<'_>]) -> Option<Warning> {
-    /// Comparing every two events would take quadratic time.
-    const NEIGHBOURS: usize = 8;
-    let day =
-        |[year, month, day]: [u16; 3]| 365 * i32::from(year) + 365 * i32::from(month) / 12 + i32::from(day);
-    let mut events: BTreeMap<&str, (BTreeSet<u32>, Option<[i32; 2]>)> = BTreeMap::new();
-    for Seat { game, .. } in seats {
-        let (rounds, days) = events.entry(game.event()).or_default();
-        rounds.extend(game.occasion.round);
-        let own = game.era().map(|date| [day(date.first_day()), day(date.last_day())]);
-        *days = own.into_iter().chain(*days).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    }
-    let mut events = Vec::from_iter(events);
-    events.sort_by_key(|(_, (_, days))| *days);
-    events.iter().enumerate().find_map(|(index, (name, (rounds, days)))| {
-        let (other, _) =
-            events[index + 1..].iter().take(NEIGHBOURS).find(|(_, (other_rounds, other_days))| {
-                let is_near =
-                    days.zip(*other_days).is_none_or(|(own, other)| other[0] - own[1] <= MOST_DAYS_IN_EVENT);
-                is_near && rounds.is_disjoint(other_rounds)
-            })?;
-        Some(Warning::SplitEvent((*name).to_owned(), (*other).to_owned()))
-    })
 }
 
 impl Premises {
@@ -185,7 +155,7 @@ impl Premises {
             is_low && seat.game.era().is_none() && Pool::of(seat.game) == Pool::Board
         };
         let undated = seats.iter().filter(may_be_deflated).count();
-        found.extend([split_event(&seats), (undated > 0).then_some(Warning::Undated(undated))]);
+        found.extend([split_event::warning(&seats), (undated > 0).then_some(Warning::Undated(undated))]);
         self.mismatches(fit, &seats).into_iter().chain(found.into_iter().flatten()).collect()
     }
 

@@ -10,8 +10,10 @@ use super::control::Control;
 const INCREMENTS: [f32; 11] = [0.0, 1.0, 2.0, 3.0, 5.0, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0];
 /// Readings are rounded, and a relay takes them a moment late.
 const SLACK: f32 = 2.0;
-/// Time is added after move 40, and some clocks count a move early.
-const FIRST_MOVE_WITH_BONUS: usize = 39;
+/// Time is mostly added after move 40, and some clocks count a move early.
+const USUAL_BONUS_PLY: usize = 76;
+/// A few events add it from move 30 on.
+const EARLIEST_BONUS_PLY: usize = 56;
 const MOST_BONUS: f32 = 3600.0;
 /// A smaller gain is no bonus, but a fault.
 const LEAST_BONUS: f32 = 120.0;
@@ -92,9 +94,16 @@ impl Clocks {
             })
         });
         let increments = increments(readings, &left, control);
-        (0..2).for_each(|side| keep_consistent(&mut left, side, increments));
+        drop_dips(&mut left, increments);
+        let first_bonus = first_bonus_ply(&left, increments);
+        (0..2).for_each(|side| keep_consistent(&mut left, side, increments, first_bonus));
         let consistent = left.iter().flatten().count();
-        let is_hopeless = (consistent as f32) < LEAST_CONSISTENT_SHARE * live as f32 || live < written / 4;
+        // Some relays put the time spent in place of the time left.
+        let is_time_spent = increments[0] >= 15.0
+            && start(&left).is_some_and(|start| start < 2.0 * increments[0])
+            && control.is_none();
+        let is_hopeless =
+            (consistent as f32) < LEAST_CONSISTENT_SHARE * live as f32 || live < written / 4 || is_time_spent;
         if is_hopeless {
             left.fill(None);
         }
@@ -150,6 +159,11 @@ impl Clocks {
         }
     }
 
+    /// Whether it has an increment that hardly any game has but a classical one.
+    pub(super) fn has_classical_increment(&self) -> bool {
+        self.increment >= 30.0
+    }
+
     /// The pace that the first readings show.
     pub(super) fn pace(&self) -> Option<Pace> {
         let readings = || self.left.iter().flatten();
@@ -179,10 +193,15 @@ fn drop_dead_readings(left: &mut [Option<f32>]) {
         let runs: Vec<&[usize]> = own.chunk_by(|&a, &b| left[a] == left[b]).collect();
         for run in runs {
             let is_zero = left[run[0]] == Some(0.0);
-            let is_frozen = run.len() >= FROZEN_MOVES && (is_long || run.len() == own.len());
+            let is_frozen = run.len() >= FROZEN_MOVES * if is_long || run.len() == own.len() { 1 } else { 2 };
             if is_frozen || is_zero && (is_long || run[0] < OPENING_PLIES) {
                 run.iter().for_each(|&ply| left[ply] = None);
             }
+        }
+        // A relay can begin with the time that it was last set to, whatever the clock shows.
+        for (index, &ply) in own.iter().enumerate().take(2).filter(|(_, ply)| **ply < OPENING_PLIES) {
+            let next = own[index + 1..].iter().take(3).filter_map(|&later| left[later]).reduce(f32::max);
+            left[ply] = left[ply].filter(|&time| next.is_none_or(|next| time <= 2.5 * next));
         }
     }
 }
@@ -215,6 +234,8 @@ fn increments(readings: &[Reading], left: &[Option<f32>], control: Option<Contro
         (Some(stated), shown) => stated.max(shown.unwrap_or(0.0)),
         // Over the board even the quickest move takes a second, which hides a second of a small increment.
         (None, Some(shown)) if shown < 3.0 && (beyond / 2.0).ceil() == shown + 1.0 => shown + 1.0,
+        // Slow players may never gain as much as the usual 30 seconds.
+        (None, Some(shown @ 15.0..30.0)) if beyond > 2.0 * shown && start(left) > Some(LONG_GAME) => 30.0,
         (None, shown) => shown.unwrap_or(0.0).max(if is_short { beyond } else { 0.0 }),
     };
     let second = first.max(shown[1].unwrap_or(0.0));
@@ -226,16 +247,36 @@ fn excess(left: &[Option<f32>], earlier: usize, later: usize, increments: [f32; 
     Some(left[later]? - left[earlier]? - ((later - earlier) / 2) as f32 * increments[period(later)])
 }
 
+fn is_bonus(excess: f32) -> bool {
+    (LEAST_BONUS..=MOST_BONUS).contains(&excess)
+}
+
+/// Drops a reading far below both its neighbours, which would make the next one pass for a bonus.
+fn drop_dips(left: &mut [Option<f32>], increments: [f32; 3]) {
+    for ply in 2..left.len().saturating_sub(2) {
+        let [rise, across] = [ply, ply - 2].map(|from| excess(left, from, ply + 2, increments));
+        if rise.is_some_and(is_bonus) && across.is_some_and(|excess| excess <= SLACK) {
+            left[ply] = None;
+        }
+    }
+}
+
+/// Before move 40, a gain of time is a bonus only if the other side's follows at once.
+fn first_bonus_ply(left: &[Option<f32>], increments: [f32; 3]) -> usize {
+    let gains = |ply: usize| ply < left.len() && excess(left, ply - 2, ply, increments).is_some_and(is_bonus);
+    (EARLIEST_BONUS_PLY..USUAL_BONUS_PLY)
+        .find(|&ply| gains(ply) && (gains(ply + 1) || gains(ply + 3)))
+        .unwrap_or(USUAL_BONUS_PLY)
+}
+
 /// Keeps the longest series of one side's readings that a working clock could show.
-fn keep_consistent(left: &mut [Option<f32>], side: usize, increments: [f32; 3]) {
+fn keep_consistent(left: &mut [Option<f32>], side: usize, increments: [f32; 3], first_bonus: usize) {
     /// A longer run of faults leaves too little to trust, and looking further would take quadratic time.
     const MOST_SKIPPED: usize = 40;
     let own: Vec<usize> = (side..left.len()).step_by(2).filter(|&ply| left[ply].is_some()).collect();
     let follows = |earlier: usize, later: usize| {
-        excess(left, earlier, later, increments).is_some_and(|excess| {
-            excess <= SLACK
-                || later / 2 + 1 >= FIRST_MOVE_WITH_BONUS && (LEAST_BONUS..=MOST_BONUS).contains(&excess)
-        })
+        excess(left, earlier, later, increments)
+            .is_some_and(|excess| excess <= SLACK || later >= first_bonus && is_bonus(excess))
     };
     if own.windows(2).all(|pair| follows(pair[0], pair[1])) {
         return;
@@ -311,6 +352,23 @@ mod tests {
             assert_eq!([20, 22, 24].map(|ply| clocks.spent(ply)), [None, None, Some(13.0)]);
             assert!(clocks.fault.unwrap().starts_with("1 of its clock readings"));
         }
+    }
+
+    #[test]
+    fn a_stale_first_reading_does_not_make_a_game_classical() {
+        let left = [5430.0, 1217.0, 1214.0, 1209.0, 1216.0, 1109.0].map(Some);
+        assert_eq!(
+            Clocks::of(&left.map(|left| Reading { left, ..Reading::default() }), None).pace(),
+            Some(Pace::Rapid)
+        );
+    }
+
+    #[test]
+    fn a_dip_after_move_40_is_no_bonus() {
+        let mut readings = usual();
+        readings[84].left = Some(4000.0);
+        let clocks = Clocks::of(&readings, None);
+        assert_eq!([84, 86].map(|ply| clocks.left(ply).is_some()), [false, true]);
     }
 
     #[test]

@@ -85,7 +85,7 @@ fn neighbours(all: &[Player], parts: &[Parts]) -> Vec<(usize, usize)> {
     let orders: Vec<[String; 3]> = parts.par_iter().map(orders).collect();
     let of_event = |(_, mut field): (u64, Vec<usize>)| {
         let mut pairs = Vec::new();
-        for order in 0..3 {
+        for order in [0, 1, 2] {
             field.sort_by_key(|&index| &orders[index][order]);
             for (place, &one) in field.iter().enumerate() {
                 pairs.extend(

@@ -93,7 +93,7 @@ fn same_game(a: &Game, b: &Game) -> bool {
         .occasion
         .round
         .zip(b.occasion.round)
-        .map(|(x, y)| x == y && (shared >= DISTINCTIVE_PLIES || boards_agree(a, b)));
+        .map(|(x, y)| x == y && (shared == shorter && shared > OPENING_PLIES || boards_agree(a, b)));
     let same_round = same_round.or_else(|| a.tag("Round").zip(b.tag("Round")).map(|(x, y)| x == y));
     let same_occasion = match same_round {
         Some(agree) => agree && (same_event || (same_day && shorter > 0)),
@@ -101,7 +101,10 @@ fn same_game(a: &Game, b: &Game) -> bool {
     };
     let listed_again = if identical {
         let undisputed = same_round != Some(false) && dates.is_none_or(|(x, y)| x.overlaps(y));
-        same_occasion || (distinctive && (same_day || undisputed))
+        // A second relay can have another name for the event, and the day on which it was made.
+        let relayed_again =
+            same_round == Some(true) && dates.is_some_and(|(x, y)| x.year().abs_diff(y.year()) <= 1);
+        same_occasion || (distinctive && (same_day || undisputed || relayed_again))
     } else if same_round.is_some() {
         same_occasion && (shared == shorter || (shorter >= 20 && overlap(a, b) >= 0.8))
     } else {

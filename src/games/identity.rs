@@ -188,7 +188,7 @@ fn part_namesakes(seats: &mut [Seat<'_>]) {
             [places[0], places[1]]
         };
         let key = |place: usize| (*person, seats[place].game.event().to_owned(), rating(&seats[place]));
-        if key(first) == key(second) {
+        if key(first).2.zip(key(second).2).is_none_or(|(a, b)| a == b) {
             parted.insert(second);
         } else if !by_rating.contains(&key(first)) {
             by_rating.insert(key(second));

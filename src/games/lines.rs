@@ -98,7 +98,9 @@ impl<R: BufRead> Lines<R> {
         // The domain makes Windows-1252 the detector's first choice after UTF-8.
         let guess = detector.guess(Some(b"de"), Utf8Detection::Allow);
         self.ahead = Cursor::new(ahead);
-        *self.encoding.insert(self.stated.filter(|_| guess != UTF_8).unwrap_or(guess))
+        let encoding = self.stated.filter(|_| guess != UTF_8).unwrap_or(guess);
+        self.encoding = Some(encoding);
+        encoding
     }
 
     fn read_bytes(&mut self) -> io::Result<bool> {

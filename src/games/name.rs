@@ -174,11 +174,12 @@ impl Parts {
         let shortens =
             |short: &str, long: &str| long.starts_with(short) && long.chars().all(char::is_alphabetic);
         // Whole words pair off first, so that an initial cannot take a surname.
-        let tests: [&dyn Fn(&str, &str) -> bool; 2] =
-            [&|a, b| a == b, &|a, b| shortens(a, b) || shortens(b, a) || is_slip(a, b)];
-        for test in tests {
+        for only_whole in [true, false] {
+            let pair = |a: &str, b: &str| {
+                a == b || !only_whole && (shortens(a, b) || shortens(b, a) || is_slip(a, b))
+            };
             few.retain(|word| {
-                many.iter().position(|theirs| test(word, theirs)).map(|at| many.remove(at)).is_none()
+                many.iter().position(|theirs| pair(word, theirs)).map(|at| many.remove(at)).is_none()
             });
         }
         few.is_empty()

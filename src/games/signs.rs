@@ -50,8 +50,24 @@ pub(super) const ODDS: &[&str] = &["odds", "handicap"];
 
 /// Events that are played on a server, whoever relays them.
 const ONLINE: &[&str] = &["online", "internet", "hybrid", "playzone", "cyber"];
-const ONLINE_SERIES: &[&str] =
-    &["titled tuesday", "speed chess championship", "pro chess league", "champions chess tour", "live chess"];
+const ONLINE_SERIES: &[&str] = &[
+    "live chess",
+    "titled tuesday",
+    "speed chess championship",
+    "pro chess league",
+    "champions chess tour",
+    "challengers chess tour",
+    "carlsen chess tour",
+    "magnus invitational",
+    "carlsen invitational",
+    "abbey rapid challenge",
+    "legends of chess",
+    "chessable masters",
+    "airthings masters",
+    "aimchess",
+    "julius baer generation",
+    "mrdodgy",
+];
 
 /// The words of some names.
 pub(super) struct Signs(Vec<String>);

@@ -1,12 +1,15 @@
 //! Tests of the program and the public API, in one binary so that they build and link once.
 
 mod assessing;
+mod broadcasts;
+mod clocks;
 mod comparing;
 mod engines;
 mod faults;
 mod fitting;
 mod golden;
 mod installing;
+mod invariance;
 mod judging;
 mod rating;
 mod reading;

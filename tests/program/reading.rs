@@ -138,9 +138,9 @@ fn set_positions_and_chess960_are_read() {
 fn a_broken_game_is_reported_and_the_rest_go_on() {
     let faults = [
         ("", "1. e4 e5 2. Sf3", "\"Sf3\" is not a move"),
-        ("", "1. e4 e5 2. Ke3", "at move 2. \"Ke3\" is not a legal move"),
-        ("", "1. e4 d5 2. d5", "not a legal move"),
-        ("", "1. d4 d5 2. Nf3 e6 3. Nd2", "ambiguous"),
+        ("", "1. e4 e5 2. Ke3 d5 3. d4", "at move 2. \"Ke3\" is not a legal move"),
+        ("", "1. e4 d5 2. d5 e6 3. d4", "not a legal move"),
+        ("", "1. d4 d5 2. Nf3 e6 3. Nd2 c5 4. e3 Nc6 5. c3", "ambiguous"),
         ("", "1. e4 {never closed", "never closes"),
         ("", "1. e4 (1. d4 d5", "never closes"),
         ("", "1. e4 ) e5", "closes no variation"),
@@ -184,6 +184,9 @@ fn doubtful_games_are_used_with_a_note() {
         (game("A", "B", "", "1. e4 e5 2. -- Nf6"), "null move", 2),
         (game("A", "B", "", "1. e4 e5 3. Nf3"), "move numbers jump", 3),
         (game("A", "B", "[WhiteElo \"2.200\"]", "1. e4"), "not a rating", 1),
+        (game("A", "B", "", "1. e4 e5 2. Ke3"), "at move 2. \"Ke3\" is not a legal move", 2),
+        (game("A", "B", "", "1. d4 d5 2. Nf3 e6 3. Nd2 c5"), "without the last 2 moves", 4),
+        (game("A", "B", "[Date \"spring\"]", "1. e4"), "its date \"spring\" cannot be read", 1),
         ("[Result \"1-0\"]\n1. e4 e5".to_owned(), "cut short", 2),
     ];
     for (pgn, note, plies) in cases {

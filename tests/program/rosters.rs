@@ -1,8 +1,10 @@
 //! Rosters, which correct the players of the games.
 
-use serde_json::json;
+use std::io::Write;
 
-use crate::support::{Desk, assert_has, changed_sample, game};
+use serde_json::{Value, json};
+
+use crate::support::{Desk, assert_has, changed_sample, game, reference};
 
 #[test]
 fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
@@ -34,7 +36,7 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     forms.iter().for_each(|form| assert_eq!(players(form), expected));
 
     let faults = [
-        ("name,rating\nB,1.950", "line 2: \"1.950\" is not a rating"),
+        ("name,rating\nB,1.95", "line 2: \"1.95\" is not a rating"),
         ("name;rating\r\n\r\n\r\nB;x", "line 4: "),
         ("PK\0\0", "save the file as CSV"),
         ("name,rating\nMuller,J,1950", "put quotes"),
@@ -82,4 +84,163 @@ fn a_roster_whose_ids_have_slipped_gives_nobody_the_games_of_another() {
     }
     let renamed = assess("Other,22,2100,Simulated 2200");
     assert_eq!((&renamed["player"], &renamed["rating"]), (&json!("Other"), &json!(2100)));
+}
+
+/// One player, spelled as a relay would, in a game of this time control.
+fn desk_with(time_control: &str, tags: &str) -> Desk {
+    let desk = Desk::new();
+    let tags = format!("[Date \"2025.03.10\"]\n[TimeControl \"{time_control}\"]\n{tags}");
+    desk.write("g.pgn", game("FM Jörg Grünholt", "Belmar, Iago", &tags, "1. e4"));
+    desk
+}
+
+/// That player's id and rating, under a roster.
+fn looked_up(desk: &Desk, file: &str, roster: impl AsRef<[u8]>) -> Value {
+    desk.write(file, roster);
+    let found = desk.json(&["games", "g.pgn", "--roster", file]);
+    let mut players = found["players"].as_array().unwrap().iter();
+    let player = players.find(|player| player["name"] != "Belmar, Iago").unwrap();
+    json!([player["fide_id"], player["rating"]])
+}
+
+fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A workbook of one sheet, whose rows are lines with `;` between their cells.
+fn workbook(rows: &str) -> Vec<u8> {
+    let row = |(line, number): (&str, usize)| {
+        let cell = |(text, column): (&str, char)| match text.parse::<u32>() {
+            Ok(value) => format!("<c r=\"{column}{number}\"><v>{value}</v></c>"),
+            Err(_) => format!("<c r=\"{column}{number}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
+        };
+        format!("<row r=\"{number}\">{}</row>", line.split(';').zip('A'..).map(cell).collect::<String>())
+    };
+    let sheet = format!(
+        "<worksheet><sheetData>{}</sheetData></worksheet>",
+        rows.lines().zip(1..).map(row).collect::<String>()
+    );
+    let link = |kind: &str, target: &str| {
+        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!("<Relationships><Relationship Id=\"a\" Type=\"{kind}\" Target=\"{target}\"/></Relationships>")
+    };
+    zipped(&[
+        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/workbook.xml",
+            "<workbook xmlns:r=\"r\"><sheets><sheet name=\"List\" sheetId=\"1\" r:id=\"a\"/></sheets></workbook>",
+        ),
+        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
+        ("xl/worksheets/sheet1.xml", &sheet),
+    ])
+}
+
+#[test]
+fn an_events_roster_is_read_in_every_format_and_language() {
+    let (desk, expected) = (desk_with("90+30", "[WhiteElo \"1700\"]"), json!([77, 1950]));
+    for table in [
+        "Startrangliste\nNr.;Name;FideID;Land;Elo;EloI;EloN\n1;Gruenholt Joerg;77;GER;1800;1.950;1800",
+        "No.;Nombre;FIDE-ID;FED;Elo\n1;Grünholt, Jörg;77;GER;1950",
+        "Nom;Prénom;Code FIDE;Elo\nGrünholt;Jörg;77;1 950",
+        "Nachname;Vorname;FideID;RtgI;Geburtsjahr\nGrunholt;Jorg;77;1,950;n/a",
+        "Ном.;Имя;код FIDE;Рейт.\n1;Grünholt Jörg;77;1950",
+    ] {
+        assert_eq!(looked_up(&desk, "r.csv", table), expected, "{table}");
+        assert_eq!(looked_up(&desk, "r.xlsx", workbook(table)), expected, "{table}");
+    }
+    // Programs pad a name with accents to 33 letters, or to 33 bytes.
+    for padding in [19, 17] {
+        let player =
+            format!("001    1 m  f Grünholt, Jörg{:padding$} 1950 GER          77 2011/00/00  0.0    1", "");
+        assert_eq!(looked_up(&desk, "r.trf", format!("012 Quay Open\r\n{player}\r\n")), expected);
+    }
+    assert_eq!(looked_up(&desk, "r.csv", "name,fide id,rating\nJörg Grünholt,N/A,n/a"), json!([null, 1700]));
+    assert_eq!(looked_up(&desk, "r.csv", "name,rating\nJörg Grünholt,0"), json!([null, null]));
+    for (file, content, cause) in [
+        ("r.xlsx", "name,rating", "not an Excel workbook"),
+        ("r.xls", "", "save it as .xlsx"),
+        (
+            "r.trf",
+            "001    1 m  f Aa, Bo                           1950 GER",
+            "line 1: its columns have slipped",
+        ),
+        ("r.xml", "<playerslist><player><name>A</name></player>", "cut short"),
+    ] {
+        desk.write(file, content);
+        assert_has(&desk.stderr(&["games", "g.pgn", "--roster", file], 1), cause);
+    }
+}
+
+const TEXT_LIST: &str = "\
+ID Number      Name                Fed Sex Tit  SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag
+77             Gruenholt, Joerg    GER M   FM   1950  0   40 1850  0   40 1750  0   40 2011
+78             Belmar, Iago        ESP M        2000  0   20                           0000  i
+79             Belmar, Iago        ARG M        1500  0   20                           1960
+";
+
+#[test]
+fn a_rating_list_gives_the_rating_for_the_speed_by_id_or_by_a_unique_name() {
+    let xml = "<?xml version=\"1.0\"?>\n<playerslist>\n<player><fideid>77</fideid><name>Gr&#252;nholt, J&#246;rg</name>\
+        <rating>1950</rating><rapid_rating>1850</rapid_rating><blitz_rating>1750</blitz_rating><birthday/></player></playerslist>";
+    let csv = "fide id,name,born,standard,rapid,blitz\n77,\"Grunholt, Jorg\",2011,1950,1850,1750";
+    for (control, rating) in [("90+30", 1950), ("15+10", 1850), ("3+2", 1750)] {
+        let desk = desk_with(control, "");
+        assert_eq!(looked_up(&desk, "list.txt", TEXT_LIST), json!([77, rating]));
+        assert_eq!(looked_up(&desk, "list.zip", zipped(&[("list.xml", xml)])), json!([77, rating]));
+        assert_eq!(
+            looked_up(&desk, "list.csv.zst", zstd::encode_all(csv.as_bytes(), 1).unwrap()),
+            json!([77, rating])
+        );
+        let rapid = "ID Number      Name                Mar25 Gms B-day\n77             Gruenholt, Joerg    1850  0   2011";
+        assert_eq!(
+            looked_up(&desk, "rapid_mar25frl.txt", rapid),
+            json!([77, (rating == 1850).then_some(1850)])
+        );
+    }
+    let cases = [
+        ("[WhiteElo \"1900\"]", json!([77, 1900])),
+        ("[WhiteElo \"2600\"]", json!([null, 2600])),
+        ("[WhiteFideId \"5\"]", json!([5, null])),
+        ("[Site \"https://lichess.org/abcdefgh\"]", json!([null, null])),
+    ];
+    for (tags, expected) in cases {
+        assert_eq!(looked_up(&desk_with("5400+30", tags), "list.txt", TEXT_LIST), expected, "{tags}");
+    }
+}
+
+#[test]
+fn a_rating_list_warns_of_namesakes_and_of_being_from_another_time() {
+    let warnings = |tags: &str, file: &str| {
+        let desk = desk_with("90+30", tags);
+        desk.write(file, TEXT_LIST);
+        desk.json(&["games", "g.pgn", "--roster", file])["warnings"].to_string()
+    };
+    assert_has(&warnings("", "2025-03.txt"), "several players of the roster are called Belmar, Iago");
+    let id = "[BlackFideId \"79\"]";
+    assert_eq!(warnings(id, "2025-03.txt"), "[]");
+    assert_has(&warnings(id, "2020-03.txt"), "a list of 2020.03, which is not of the game's time");
+    assert_has(&warnings(id, "list.txt"), "may not be of the game's time");
+}
+
+#[test]
+fn real_lists_give_a_real_open_its_ratings() {
+    let Some((games, list)) =
+        reference("games/recent/qatar-2024.pgn.zst").zip(reference("players/fide-2025-02.csv.zst"))
+    else {
+        return;
+    };
+    let (desk, pgn) = (Desk::new(), zstd::decode_all(std::fs::File::open(games).unwrap()).unwrap());
+    desk.write(
+        "g.pgn",
+        String::from_utf8(pgn).unwrap().replace("Elo ", "Unused ").replace("FideId ", "Other "),
+    );
+    let rated = |flags: &[&str]| {
+        desk.json(&[&["games", "g.pgn"], flags].concat())["events"][0]["with_ratings"].as_u64()
+    };
+    assert!(rated(&[]) == Some(0) && rated(&["--roster", &list]) > Some(300));
 }

@@ -31,7 +31,7 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
     // Other spellings stand before the one that is asked for, and strangers show that one day was crowded.
     let mut pgn = game("Meyer,K", "X", &tags("Open A", 1, 1, ""), MOVES)
         + &game("Meyer,K", "Y", &tags("Open A", 2, 2, id), MOVES)
-        + &game("Meier, Kim", "Z", &tags("Open B", 3, 1, id), MOVES)
+        + &game("Meier, Kim", "Z", &tags("Open B", 3, 1, id), &MOVES.replace("a3 a6", "a4 a5"))
         + &game("P", "Q", &tags("Open", 4, 1, ""), "1. e4");
     pgn.extend((1..=4).map(|round| {
         game("Busy", &format!("S{round}"), &tags("Open B", 3, round, "[TimeControl \"900\"]"), "1. d4")
@@ -41,12 +41,14 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
         (1..=20).map(|round| game(&format!("Meierei{round}"), "?", &tags("Open", 4, round, ""), "1. c4")),
     );
     let desk = Desk::fake();
-    desk.write("g.pgn", pgn);
+    desk.write("g.pgn", &pgn);
     let both = |arguments: &[&str]| {
         let run = |input: &str| {
             let mut command = desk.command(&[arguments, &[input, "--json"]].concat());
             let output = command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap();
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+            String::from_utf8([output.stdout, output.stderr].concat())
+                .unwrap()
+                .replace("standard input", "g.pgn")
         };
         assert_eq!(run("g.pgn"), run("-"), "{arguments:?}");
         run("g.pgn")
@@ -65,6 +67,19 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
     );
     desk.json(&["analyze", "g.pgn", "-o", "a.jsonl", "--player", "7", "--only", "time-control=unclear"]);
     assert_eq!(desk.json_lines("a.jsonl").len(), 2);
+
+    // A stranger's board has the moves of one of the player's.
+    desk.write(
+        "g.pgn",
+        pgn + &game("Copy", "Cat", &tags("Open B", 3, 1, ""), &MOVES.replace("a3 a6", "a4 a5")),
+    );
+    let warnings = |input| {
+        let mut command = desk.command(&["assess", input, "--player", "7", "--event", "Open B", "--json"]);
+        let output = command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["warnings"].to_string()
+    };
+    assert_eq!(warnings("g.pgn"), warnings("-"));
+    assert_has(&warnings("g.pgn"), "another board");
 }
 
 #[test]

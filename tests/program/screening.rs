@@ -3,13 +3,14 @@
 use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
 
-/// Eight copies of the sample under other names: 32 players, of whom 8 are assisted.
+/// Eight copies of the sample under other names, each an event of its own: 32 players, of whom 8 are assisted.
 fn field(change: impl Fn(&mut Value)) -> String {
     let copy = |copy: usize| {
         changed_sample(|_, game| {
             for side in ["White", "Black"] {
                 game["tags"][side] = json!(format!("{} c{copy}", game["tags"][side].as_str().unwrap()));
             }
+            game["tags"]["Event"] = json!(format!("Group {copy}"));
             change(&mut game["tags"]);
         })
     };

@@ -25,6 +25,7 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Similarity(similarity::Args),
     Rankings(rankings::Args),

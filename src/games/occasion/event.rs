@@ -12,7 +12,7 @@ const ROUND_WORDS: &[&str] = &[
 const PART_WORDS: &[&str] = &["day", "game", "board", "chapter"];
 /// A part of a broadcast's name that has only these words names a stage of the event.
 const STAGE_WORDS: &str = "final finals semi semis semifinal semifinals quarter quarterfinal quarterfinals super grand \
-    prelims preliminaries knockout stage tie break breaks tiebreak tiebreaks tiebreaker playoff playoffs armageddon \
+    prelims preliminary preliminaries knockout knockouts stage day tie break breaks tiebreak tiebreaks tiebreaker playoff playoffs armageddon \
     first second third last round of match and clone";
 const SEPARATORS: [char; 6] = ['-', '–', '—', '|', ':', ','];
 
@@ -146,9 +146,24 @@ fn without_stages(mut name: &str) -> String {
         let cuts = [" - ", "–", "|", ":", ",", "("].into_iter().filter_map(|separator| name.rfind(separator));
         match cuts.max().map(|cut| name.split_at(cut)) {
             Some((head, last)) if is_stage(last) || last.contains(" vs") => name = trimmed(head),
-            _ => return name.split_whitespace().collect::<Vec<_>>().join(" "),
+            _ => break,
         }
     }
+    let mut words: Vec<&str> = name.split_whitespace().collect();
+    // A championship's `Final` is often an event of its own, but these never are.
+    let stages = [
+        "finals",
+        "semifinals",
+        "semi-finals",
+        "quarterfinals",
+        "quarter-finals",
+        "prelims",
+        "preliminaries",
+    ];
+    if words.len() > 2 {
+        words.pop_if(|last| stages.contains(&trimmed(last).to_lowercase().as_str()));
+    }
+    words.join(" ")
 }
 
 #[cfg(test)]

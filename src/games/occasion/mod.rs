@@ -99,7 +99,12 @@ impl Occasion {
             event: stated.event.clone().or_else(|| event::name(tags)),
             round: stated.round.or_else(|| event::round(tags)),
             date: stated.date.or_else(|| dated("Date")).or_else(|| dated("UTCDate").filter(|_| is_timed)),
-            pace: stated.speed.or(speed.clocks).or(speed.tags).unwrap_or(unless_told),
+            pace: stated
+                .speed
+                .or(speed.clocks)
+                .or(speed.doubtful_clocks)
+                .or(speed.tags)
+                .unwrap_or(unless_told),
             pool,
             speed,
             is_chapter,

@@ -10,6 +10,9 @@ use crate::games::{Game, Pace};
 pub(crate) struct Speed {
     /// By its first clock readings.
     pub clocks: Option<Pace>,
+    /// The same, where they show a fast game with a classical increment. That is mostly a classical
+    /// game whose relay began late, so the other clocks of its round count for more.
+    pub doubtful_clocks: Option<Pace>,
     /// By its time control and its names.
     pub tags: Option<Pace>,
 }
@@ -32,7 +35,10 @@ impl Speed {
             _ => control,
         };
         // In a game from a set position, the first readings may be from the middle of it.
-        Speed { clocks: game.clocks.pace().filter(|_| game.start.fullmoves().get() == 1), tags }
+        let clocks = game.clocks.pace().filter(|_| game.start.fullmoves().get() == 1);
+        let doubtful_clocks =
+            clocks.filter(|&pace| pace != Pace::Classical && game.clocks.has_classical_increment());
+        Speed { clocks: clocks.filter(|_| doubtful_clocks.is_none()), doubtful_clocks, tags }
     }
 
     /// A note, if the clocks and the tags name different speeds.

@@ -51,6 +51,21 @@ impl Tally<Pace> {
     }
 }
 
+impl Tally<RatingPool> {
+    /// The server on which a broadcast event was played. Often only some of its games name it, but a
+    /// stray one or two may have been imported from there.
+    fn server(&self) -> Option<RatingPool> {
+        let online = || self.0.iter().filter(|(pool, _)| *pool != RatingPool::Fide);
+        let (votes, all): (u32, u32) =
+            (online().map(|(_, votes)| votes).sum(), self.0.iter().map(|(_, votes)| votes).sum());
+        let is_online = 2 * votes >= all || votes >= 4 && 20 * votes >= all;
+        online()
+            .max_by_key(|(pool, votes)| (*pool != RatingPool::Unknown, *votes, *pool))
+            .filter(|_| is_online)
+            .map(|(pool, _)| *pool)
+    }
+}
+
 #[derive(Default)]
 struct Round {
     clocks: Tally<Pace>,
@@ -118,17 +133,16 @@ impl Survey {
 
     /// Decides the occasions of games that it has heard. None may be listed twice among them.
     pub fn settle(&self, games: &mut [&mut Game]) {
-        games.iter_mut().for_each(|game| self.settle_one(game));
-        let crowded = crowded_games(games);
-        for (game, _) in games.iter_mut().zip(crowded).filter(|(_, crowded)| *crowded) {
-            let (speed, is_stated) = (game.occasion.speed, game.stated.speed.is_some());
-            if game.occasion.pace == Pace::Classical && speed.clocks.or(speed.tags).is_none() && !is_stated {
-                game.occasion.pace = Pace::Unclear;
+        let is_assumed: Vec<bool> = games.iter_mut().map(|game| self.settle_one(game)).collect();
+        for (index, is_crowded) in crowded_games(games).into_iter().enumerate() {
+            if is_crowded && is_assumed[index] {
+                games[index].occasion.pace = Pace::Unclear;
             }
         }
     }
 
-    fn settle_one(&self, game: &mut Game) {
+    /// Returns whether nothing says how fast the game was.
+    fn settle_one(&self, game: &mut Game) -> bool {
         let mut event = None;
         if let Some(name) = &mut game.occasion.event {
             let key = name::key(name);
@@ -144,22 +158,30 @@ impl Survey {
         }
         let (occasion, stated) = (&mut game.occasion, &game.stated);
         if stated.pool.is_none() && matches!(occasion.pool, RatingPool::Fide | RatingPool::Unknown) {
-            let commonest = event.and_then(|event| event.pools.top(|pool| pool)).map(|(pool, _)| pool);
-            occasion.pool = commonest.filter(|&pool| pool != RatingPool::Fide).unwrap_or(occasion.pool);
+            occasion.pool = event.and_then(|event| event.pools.server()).unwrap_or(occasion.pool);
         }
-        if stated.speed.is_none() && occasion.speed.clocks.is_none() {
-            let of_event = || event.and_then(|event| event.clocks.agreed().or(event.tags.agreed()));
-            occasion.pace = match (occasion.speed.tags, round.and_then(|round| round.clocks.agreed())) {
-                (
-                    Some(own @ (Pace::Rapid | Pace::Blitz | Pace::Bullet)),
-                    Some(Pace::Classical | Pace::Unclear),
-                ) => own,
-                (_, Some(of_round)) => of_round,
-                (Some(own), None) => own,
-                (None, None) if occasion.pool == RatingPool::Fide => of_event().unwrap_or(Pace::Classical),
-                (None, None) => of_event().unwrap_or(Pace::Unclear),
-            };
+        let speed = occasion.speed;
+        if stated.speed.is_some() || speed.clocks.is_some() {
+            return false;
         }
+        // Other games' tags say less than their clocks: they only cast doubt on a game that has neither.
+        let by_tags = |event: &Event| {
+            event.tags.agreed().filter(|&pace| pace != Pace::Classical).map(|_| Pace::Unclear)
+        };
+        let pace = match (speed.tags, round.and_then(|round| round.clocks.agreed())) {
+            (
+                Some(own @ (Pace::Rapid | Pace::Blitz | Pace::Bullet)),
+                Some(Pace::Classical | Pace::Unclear),
+            ) => Some(own),
+            (_, Some(of_round)) => Some(of_round),
+            (own, None) => speed
+                .doubtful_clocks
+                .or(own)
+                .or_else(|| event.and_then(|event| event.clocks.agreed().or(by_tags(event)))),
+        };
+        occasion.pace =
+            pace.unwrap_or(if occasion.pool == RatingPool::Fide { Pace::Classical } else { Pace::Unclear });
+        pace.is_none()
     }
 }
 

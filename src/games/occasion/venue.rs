@@ -56,16 +56,20 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
     };
     let is_host =
         |host: &str| site.match_indices(host).any(|(at, _)| !site[..at].ends_with(char::is_alphanumeric));
+    // A server can also sponsor an event that is played over the board.
+    let named = || {
+        let servers = [("chess com", RatingPool::ChessCom), ("lichess", RatingPool::Lichess)];
+        servers
+            .into_iter()
+            .find(|(name, _)| signs.have(&[name]))
+            .map_or(RatingPool::Unknown, |(_, pool)| pool)
+    };
     if let Some((_, path)) = site.split_once("lichess.org") {
         let path = path.trim_matches('/');
         let is_page = path.starts_with("broadcast") || path.starts_with("study");
         let is_played =
             is_online || path.starts_with(char::is_alphanumeric) || !is_chapter(tags) && !is_relayed();
-        if is_page {
-            is_online.then_some(RatingPool::Unknown)
-        } else {
-            is_played.then_some(RatingPool::Lichess)
-        }
+        if is_page { is_online.then(named) } else { is_played.then_some(RatingPool::Lichess) }
     } else if is_host("chess.com") || link.contains("chess.com/") {
         let is_event = site.contains("/events") || link.contains("/events");
         let is_played = is_online || link.contains("game/") || !is_event && !is_relayed();
@@ -75,8 +79,7 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
     } else {
         let is_unknown_host =
             is_address(&site) && !RELAYS.iter().any(|relay| site.contains(relay)) && !is_chapter(tags);
-        (is_online || SERVERS.iter().any(|server| site.contains(server)) || is_unknown_host)
-            .then_some(RatingPool::Unknown)
+        (is_online || SERVERS.iter().any(|server| site.contains(server)) || is_unknown_host).then(named)
     }
 }
 

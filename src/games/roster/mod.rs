@@ -99,7 +99,10 @@ fn keys(name: &str) -> [u64; 2] {
 
 /// The keys of a name, and of the same name with `ue` for `ü`.
 fn all_keys(name: &str) -> SmallVec<[[u64; 2]; 2]> {
-    [keys(name)].into_iter().chain((!name.is_ascii()).then(|| keys(&name::spelled_out(name)))).collect()
+    [keys(name)]
+        .into_iter()
+        .chain((!name.is_ascii()).then(|| keys(&name::spelled_out(&name::bare(name)))))
+        .collect()
 }
 
 impl Roster {
