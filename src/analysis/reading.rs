@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead};
 use std::path::Path;
+use std::sync::mpsc;
+use std::{iter, thread};
 
 use super::file::{self, Header, Item};
 use super::input::{self, Corrections, Input};
@@ -14,6 +16,7 @@ use crate::games::{Entry, Game, PgnReader, copies, roster::Usage};
 
 /// Each costs a notice, so a file of something else would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
+const BATCH_GAMES: usize = 128;
 
 impl Corpus {
     /// Reads any mix of PGN files, analysis files, folders and `-` (standard input), plain or
@@ -100,41 +103,54 @@ impl Reading<'_> {
         }
     }
 
+    /// Parses on this thread, while another takes the games in.
     fn pgn(&mut self, start: Place, reader: &mut dyn BufRead) -> io::Result<()> {
-        let (mut last_read, mut entries) = (0, PgnReader::in_encoding(reader, self.corrections.encoding));
-        for (entry, game) in entries.by_ref().zip(1..) {
-            if entry.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::UnexpectedEof)
-                && last_read > 0
-            {
-                let reason =
-                    format!("it is cut short after game {last_read}, and may still be being written");
-                self.corpus.notices.push(Notice::of_file(
-                    NoticeKind::Incomplete,
-                    &self.files[start.file],
-                    reason,
-                ));
-                break;
-            }
-            match entry? {
-                Entry::Broken { reason, .. } if game - last_read > MOST_BROKEN_IN_A_ROW => {
-                    return Err(io::Error::other(format!(
-                        "more than the limit of {MOST_BROKEN_IN_A_ROW} games in a row cannot be read, the last because {reason}"
-                    )));
-                }
-                Entry::Broken { title, line, reason } => {
-                    self.notice(NoticeKind::Broken, Place { game, line, ..start }, Some(title), reason)
-                }
-                Entry::Game { game: read, line, notes } => {
-                    last_read = game;
-                    self.add(Record::unanalysed(read), Place { game, line, ..start }, notes);
-                }
-            }
-        }
+        let mut entries = PgnReader::in_encoding(reader, self.corrections.encoding);
+        let (sender, batches) = mpsc::sync_channel::<Vec<_>>(2);
+        thread::scope(|scope| {
+            let taker = scope.spawn(|| self.entries(start, batches.into_iter().flatten()));
+            let batches = iter::repeat_with(|| Vec::from_iter(entries.by_ref().take(BATCH_GAMES)));
+            // Sending fails once the other thread has met an error, which it returns.
+            let _ =
+                batches.take_while(|batch| !batch.is_empty()).try_for_each(move |batch| sender.send(batch));
+            taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
         let (name, lines) = (&self.files[start.file], entries.lines());
         self.corpus.remarks.extend(lines.guess_note().map(|note| format!("{name}: {note}")));
         self.corpus
             .notices
             .extend(lines.garbled_note().map(|note| Notice::of_file(NoticeKind::Oddity, name, note)));
+        Ok(())
+    }
+
+    fn entries(&mut self, start: Place, entries: impl Iterator<Item = io::Result<Entry>>) -> io::Result<()> {
+        let mut last_read = 0;
+        for (entry, game) in entries.zip(1..) {
+            match entry {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && last_read > 0 => {
+                    let reason =
+                        format!("it is cut short after game {last_read}, and may still be being written");
+                    self.corpus.notices.push(Notice::of_file(
+                        NoticeKind::Incomplete,
+                        &self.files[start.file],
+                        reason,
+                    ));
+                }
+                Err(error) => return Err(error),
+                Ok(Entry::Broken { reason, .. }) if game - last_read > MOST_BROKEN_IN_A_ROW => {
+                    return Err(io::Error::other(format!(
+                        "more than the limit of {MOST_BROKEN_IN_A_ROW} games in a row cannot be read, the last because {reason}"
+                    )));
+                }
+                Ok(Entry::Broken { title, line, reason }) => {
+                    self.notice(NoticeKind::Broken, Place { game, line, ..start }, Some(title), reason)
+                }
+                Ok(Entry::Game { game: read, line, notes }) => {
+                    last_read = game;
+                    self.add(Record::unanalysed(read), Place { game, line, ..start }, notes);
+                }
+            }
+        }
         Ok(())
     }
 

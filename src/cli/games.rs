@@ -36,6 +36,9 @@ impl Args {
         }
         let (players, fit) = (corpus.players(), fits.best_for_any(corpus.judge().ok().flatten()));
         let inventory = Inventory::of(&corpus, &players, &fit);
-        console.print(&inventory, || inventory.text(if self.all { usize::MAX } else { MOST_ROWS }))
+        console.print(&inventory, || inventory.text(if self.all { usize::MAX } else { MOST_ROWS }))?;
+        // The program ends here, and freeing a large collection game by game takes a tenth of its time.
+        std::mem::forget(corpus);
+        Ok(())
     }
 }

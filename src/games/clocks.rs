@@ -39,18 +39,13 @@ pub(super) struct Reading {
 impl Reading {
     /// Takes in the `%clk` and `%emt` of one comment.
     pub fn read(&mut self, comment: &str) {
-        for command in comment.split('%').skip(1) {
-            let Some((name, rest)) = command.split_at_checked(3) else { continue };
-            let field = match name {
-                _ if !rest.starts_with(char::is_whitespace) => continue,
-                "clk" => &mut self.left,
-                "emt" => &mut self.spent,
+        for (at, _) in comment.bytes().enumerate().filter(|(_, byte)| *byte == b'%') {
+            let (field, rest) = match &comment.as_bytes()[at + 1..] {
+                [b'c', b'l', b'k', b' ' | b'\t', rest @ ..] => (&mut self.left, rest),
+                [b'e', b'm', b't', b' ' | b'\t', rest @ ..] => (&mut self.spent, rest),
                 _ => continue,
             };
-            let mut parts = rest.split([']', ',']).next().unwrap_or(rest).split(':');
-            let seconds =
-                parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f32>().ok()?));
-            *field = seconds.filter(|&seconds| is_time(seconds) && !rest.trim_start().starts_with('-'));
+            *field = seconds(rest);
             self.is_unreadable |= field.is_none();
         }
     }
@@ -58,6 +53,24 @@ impl Reading {
     pub fn is_empty(&self) -> bool {
         self.left.is_none() && self.spent.is_none() && !self.is_unreadable
     }
+}
+
+/// Reads the `1:30:05.2`, `30:05` or `5` that opens a text, up to its bracket.
+fn seconds(text: &[u8]) -> Option<f32> {
+    // `place` is that of the next decimal, once the point has come.
+    let (mut whole, mut part, mut place) = (0.0, None, None);
+    for &byte in text.iter().take_while(|byte| !matches!(byte, b']' | b',')) {
+        let digit = f64::from(byte.wrapping_sub(b'0'));
+        match (byte, place) {
+            (b'0'..=b'9', None) => part = Some(10.0 * part.unwrap_or(0.0) + digit),
+            (b'0'..=b'9', Some(own)) => (part, place) = (Some(part? + own * digit), Some(own / 10.0)),
+            (b':', None) => whole = 60.0 * (whole + part.take()?),
+            (b'.', None) => place = Some(0.1),
+            (b' ' | b'\t', _) => {}
+            _ => return None,
+        }
+    }
+    Some((whole + part?) as f32).filter(|&seconds| is_time(seconds))
 }
 
 fn is_time(seconds: f32) -> bool {

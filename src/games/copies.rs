@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::duplicates::{DISTINCTIVE_PLIES, OPENING_PLIES, RECENT_GAMES};
@@ -31,8 +32,12 @@ pub(crate) fn fingerprint(game: &Game) -> Option<u64> {
 /// fingerprints of other players' games that were read but not kept.
 pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
     let mut boards: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
-    for (index, game) in games.iter().enumerate() {
-        fingerprint(game).into_iter().for_each(|print| boards.entry(print).or_default().push(index));
+    let keys = |game: &&Game| {
+        (fingerprint(game), [OPENING_PLIES + 1, TELLING_PLIES].map(|plies| hash_of_first(plies, game)))
+    };
+    let (fingerprints, starts): (Vec<_>, Vec<_>) = games.par_iter().map(keys).unzip();
+    for (index, fingerprint) in fingerprints.into_iter().enumerate() {
+        fingerprint.into_iter().for_each(|print| boards.entry(print).or_default().push(index));
     }
     let elsewhere: HashSet<u64> =
         elsewhere.iter().copied().filter(|print| boards.contains_key(print)).collect();
@@ -47,8 +52,8 @@ pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
     }
     let mut openings: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
     for (index, game) in games.iter().enumerate().filter(|(_, game)| game.plies() > OPENING_PLIES) {
-        for plies in [OPENING_PLIES + 1, TELLING_PLIES] {
-            let earlier = openings.entry(hash_of_first(plies, game)).or_default();
+        for start in starts[index] {
+            let earlier = openings.entry(start).or_default();
             let mut recent = earlier.iter().rev().take(RECENT_GAMES).copied();
             if let Some(other) = recent
                 .find(|&other| other != index && reasons[other].is_none() && repeats(games[other], game))

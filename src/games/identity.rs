@@ -1,4 +1,4 @@
-//! Decides which seats, in a set of games, are one person's. See "Players" in `docs/games.md`.
+//! Decides which seats, in a set of games, are one person's. See `docs/players.md`.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;

@@ -50,7 +50,7 @@ pub(super) struct Remarks {
 impl Remarks {
     fn read(&mut self, comment: &str) {
         self.clock.read(comment);
-        if comment.contains('=')
+        if comment.bytes().any(|byte| byte == b'=')
             && let Some((_, after)) = comment.split_once("pd=")
         {
             self.prediction = after.split([',', ' ']).next().map(str::to_owned);
@@ -134,7 +134,7 @@ impl<R: BufRead> Lexer<R> {
         let mut wrapped = String::new();
         loop {
             let rest = &self.line[self.at..];
-            if let Some(end) = rest.find('}') {
+            if let Some(end) = memchr::memchr(b'}', rest.as_bytes()) {
                 self.remarks.read(&if wrapped.is_empty() {
                     Cow::Borrowed(&rest[..end])
                 } else {

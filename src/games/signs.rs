@@ -81,11 +81,10 @@ impl Signs {
     pub fn have(&self, signs: &[&str]) -> bool {
         signs.iter().any(|sign| match sign.strip_suffix('*') {
             Some(start) => self.0.iter().any(|word| word.starts_with(start)),
-            None if sign.contains(' ') => {
-                let length = sign.split(' ').count();
-                self.0.windows(length).any(|words| sign.split(' ').eq(words))
-            }
-            None => self.0.iter().any(|word| word == sign),
+            None => (0..self.0.len()).any(|first| {
+                sign.as_bytes().first() == self.0[first].as_bytes().first()
+                    && sign.split(' ').eq(self.0[first..].iter().take(sign.split(' ').count()))
+            }),
         })
     }
 

@@ -12,8 +12,21 @@ const MAX_TAG_BYTES: usize = 16 << 10;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tags {
     text: String,
-    /// Where each tag's name starts, where its value starts, and where that ends.
-    bounds: Vec<[u32; 3]>,
+    /// Where each tag's name starts, where its value starts, where that ends, and the name's [`outline`].
+    bounds: Vec<[u32; 4]>,
+}
+
+/// A name's length and three of its letters, whatever their case. Every game is asked for dozens of
+/// tags, and this tells nearly all names apart in one comparison.
+#[inline]
+fn outline(name: &str) -> u32 {
+    let letter = |index: usize| name.as_bytes().get(index).map_or(0, u8::to_ascii_lowercase);
+    u32::from_le_bytes([
+        name.len() as u8,
+        letter(0),
+        letter(name.len() / 2),
+        letter(name.len().wrapping_sub(1)),
+    ])
 }
 
 impl Tags {
@@ -31,24 +44,28 @@ impl Tags {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.bounds.iter().map(|&[name, value, end]| (self.part(name, value), self.part(value, end)))
+        self.bounds.iter().map(|&[name, value, end, _]| (self.part(name, value), self.part(value, end)))
     }
 
-    fn find(&self, length: usize, is_it: impl Fn(&str) -> bool) -> Option<&str> {
-        let mut as_long = self.bounds.iter().filter(|[name, value, _]| (value - name) as usize == length);
-        as_long
-            .find(|&&[name, value, _]| is_it(self.part(name, value)))
-            .map(|&[_, value, end]| self.part(value, end))
+    /// The tags that may have this name.
+    #[inline]
+    fn alike(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+        let wanted = outline(name);
+        let alike = self.bounds.iter().filter(move |bounds| bounds[3] == wanted);
+        alike.map(|&[name, value, end, _]| (self.part(name, value), self.part(value, end)))
     }
 
     /// The value under exactly this name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.find(name.len(), |own| own == name)
+        self.alike(name).find(|(own, _)| *own == name).map(|(_, value)| value)
     }
 
     /// A value, whatever the case of its name. Placeholders such as `?` give `None`.
+    #[inline]
     pub fn known(&self, name: &str) -> Option<&str> {
-        let value = self.get(name).or_else(|| self.find(name.len(), |own| own.eq_ignore_ascii_case(name)))?;
+        let in_any_case = || Some(self.alike(name).find(|(own, _)| own.eq_ignore_ascii_case(name))?.1);
+        let value = self.get(name).or_else(in_any_case)?;
         let placeholder = value.bytes().all(|byte| matches!(byte, b'?' | b'-' | b'.' | b'*' | b' '));
         (!placeholder).then_some(value.trim())
     }
@@ -56,7 +73,7 @@ impl Tags {
     fn push(&mut self, name: &str, value: &str) {
         let start = self.text.len();
         self.text.extend([name, value]);
-        self.bounds.push([start, start + name.len(), self.text.len()].map(|bound| bound as u32));
+        self.bounds.push([start as u32, (start + name.len()) as u32, self.text.len() as u32, outline(name)]);
     }
 
     /// Adds a tag from a file. The error says what is wrong with the game.
@@ -85,7 +102,7 @@ impl Tags {
 
     /// Gives a tag this value, in place of any that it has under either case of its name.
     pub fn set(&mut self, name: &str, value: &str) {
-        if self.find(name.len(), |own| own.eq_ignore_ascii_case(name)).is_some() {
+        if self.alike(name).any(|(own, _)| own.eq_ignore_ascii_case(name)) {
             let kept = self.iter().filter(|(own, _)| *own == name || !own.eq_ignore_ascii_case(name));
             *self = kept.map(|(own, old)| (own, if own == name { value } else { old })).collect();
         }

@@ -1,4 +1,4 @@
-//! Decides each game's event, round, date, speed and rating pool. See "Events" in `docs/games.md`.
+//! Decides each game's event, round, date, speed and rating pool. See `docs/events.md`.
 //!
 //! [`Occasion::of`] weighs what one game says. A [`Survey`] then adds what the other games of its
 //! round and event say, and what the user has [`Stated`] overrides both.

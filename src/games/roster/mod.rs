@@ -1,4 +1,4 @@
-//! Lists of players that correct or complete the tags of their games. See "Rosters" in `docs/games.md`.
+//! Lists of players that correct or complete the tags of their games. See "Rosters" in `docs/players.md`.
 //!
 //! An event's own roster overrides the games. A rating list, which has everyone, only fills their gaps.
 
