@@ -115,11 +115,8 @@ impl Reading<'_> {
                 batches.take_while(|batch| !batch.is_empty()).try_for_each(move |batch| sender.send(batch));
             taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
-        let (name, lines) = (&self.files[start.file], entries.lines());
-        self.corpus.remarks.extend(lines.guess_note().map(|note| format!("{name}: {note}")));
-        self.corpus
-            .notices
-            .extend(lines.garbled_note().map(|note| Notice::of_file(NoticeKind::Oddity, name, note)));
+        let name = &self.files[start.file];
+        self.corpus.remarks.extend(entries.guess_note().map(|note| format!("{name}: {note}")));
         Ok(())
     }
 
@@ -184,7 +181,7 @@ impl Reading<'_> {
         self.corrections.apply(&mut record.game, &mut self.usages);
         self.survey.hear(&mut record.game);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
-            return self.dropped.extend(copies::fingerprint(&record.game));
+            return self.dropped.extend(copies::fingerprints(&record.game));
         }
         let caveats = record.game.caveats().into_iter().filter(|caveat| !notes.contains(caveat)).collect();
         for note in [notes, caveats].concat() {

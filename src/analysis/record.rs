@@ -1,6 +1,7 @@
 //! A game together with whatever analysis it has.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use shakmaty::{Chess, uci::UciMove};
 
@@ -104,9 +105,11 @@ impl Record {
     /// Takes the tags and clocks of another listing: where this one has none or, if it `prevails`, all.
     fn take_from(&mut self, mut other: Game, shared_plies: usize, prevails: bool) {
         let game = &mut self.game;
+        let disputed = dispute(game, &other);
+        game.stated = game.stated.clone().or(&other.stated);
         if prevails {
             std::mem::swap(&mut game.tags, &mut other.tags);
-            (game.stated, game.copy) = (other.stated, other.copy);
+            game.copy = other.copy;
             let own = std::mem::take(&mut game.clocks);
             game.clocks.fill_from(&other.clocks, shared_plies);
             game.clocks.fill_from(&own, game.moves.len());
@@ -124,6 +127,10 @@ impl Record {
             other.doubts.into_iter().filter(|doubt| !game.doubts.contains(doubt)).collect();
         game.doubts.extend(doubts);
         game.occasion = Occasion::of(game);
+        let doubt = disputed.map(|what| {
+            format!("it is listed twice, with different {what}; check that the right one is used")
+        });
+        game.doubts.extend(doubt.filter(|doubt| !game.doubts.contains(doubt)));
     }
 
     /// The selected sides, without any that the analysis plainly left out. One whose first turn to
@@ -138,4 +145,17 @@ impl Record {
         };
         self.wanted.iter().copied().filter(|&color| !is_left_out(color)).collect()
     }
+}
+
+/// What two listings of a game disagree on, of the things that a z depends on.
+fn dispute(a: &Game, b: &Game) -> Option<String> {
+    fn both<T: PartialEq + Display>(what: &str, a: Option<T>, b: Option<T>) -> Option<String> {
+        a.zip(b).filter(|(a, b)| a != b).map(|(a, b)| format!("{what} ({a} and {b})"))
+    }
+    let speed = |game: &Game| game.stated.speed.or(game.occasion.speed.clocks).or(game.occasion.speed.tags);
+    let year = |game: &Game| game.date().map(|date| date.year());
+    (Color::BOTH.into_iter().find_map(|color| both("ratings", a.rating(color), b.rating(color))))
+        .or_else(|| both("speeds", speed(a), speed(b)))
+        .or_else(|| both("rating pools", Some(a.occasion.pool), Some(b.occasion.pool)))
+        .or_else(|| both("years", year(a), year(b)))
 }

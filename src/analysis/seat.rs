@@ -1,9 +1,14 @@
 //! A player's place in a game, with the rating that holds there. It needs no engine.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::Corpus;
 use crate::games::{Color, Game, Player};
+
+/// A rating is not borrowed across more: one name can cover a season, or every year's edition of an event.
+const MOST_DAYS_APART: i32 = 60;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seat<'a> {
@@ -25,16 +30,24 @@ impl Corpus {
         if seats.iter().all(|seat| seat.rating.is_some()) {
             return seats;
         }
-        // Each year's edition of an event has its own ratings, and so has each speed and pool.
+        // Each speed and pool has its own ratings.
         fn list(game: &Game) -> impl Eq + std::hash::Hash {
-            (game.event(), game.event_year(), game.occasion.pace, game.occasion.pool)
+            (game.event(), game.era().is_some(), game.occasion.pace, game.occasion.pool)
         }
-        let mut listed: HashMap<_, Vec<f64>> = HashMap::default();
-        seats.iter().for_each(|seat| listed.entry(list(seat.game)).or_default().extend(seat.rating));
-        listed.values_mut().for_each(|ratings| ratings.sort_by(f64::total_cmp));
+        let day = |game: &Game| game.era().map_or(0, |date| date.days()[0].midpoint(date.days()[1]));
+        let mut listed: HashMap<_, BTreeMap<i32, Vec<u16>>> = HashMap::default();
+        for Seat { game, color, .. } in &seats {
+            if let Some(rating) = game.rating(*color) {
+                listed.entry(list(game)).or_default().entry(day(game)).or_default().push(rating);
+            }
+        }
+        listed.values_mut().flat_map(BTreeMap::values_mut).for_each(|ratings| ratings.sort_unstable());
         for seat in seats.iter_mut().filter(|seat| seat.rating.is_none()) {
-            let ratings = &listed[&list(seat.game)];
-            seat.rating = ratings.get(ratings.len() / 2).copied();
+            let (own, Some(days)) = (day(seat.game), listed.get(&list(seat.game))) else { continue };
+            let near = days
+                .range(own - MOST_DAYS_APART..=own + MOST_DAYS_APART)
+                .min_by_key(|(day, _)| day.abs_diff(own));
+            seat.rating = near.map(|(_, ratings)| ratings[ratings.len() / 2].into());
         }
         seats
     }

@@ -6,48 +6,58 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Warning;
 use crate::analysis::Seat;
+use crate::games::{Period, name};
 
 /// Events that are further apart than so many days are two, whatever their rounds.
 const MOST_DAYS_APART: i32 = 14;
+/// The same for names that differ only in a number, which may be a league's rounds, but not its years.
+const MOST_DAYS_IN_SEASON: i32 = 120;
 /// Each event is compared with so many that follow it, since comparing all would take quadratic time.
 const NEIGHBOURS: usize = 8;
 
-/// A count of days that is right to within three across the end of a month.
-fn day([year, month, day]: [u16; 3]) -> i32 {
-    365 * i32::from(year) + 365 * i32::from(month) / 12 + i32::from(day)
-}
-
 /// The seats must be one player's.
 pub(super) fn warning(seats: &[Seat<'_>]) -> Option<Warning> {
-    let (one, other) = on_adjacent_days(seats).or_else(|| with_different_rounds(seats))?;
+    let (one, other) = on_adjacent_days(seats).or_else(|| like_parts(seats))?;
     Some(Warning::SplitEvent(one.to_owned(), other.to_owned()))
 }
 
 fn on_adjacent_days<'a>(seats: &[Seat<'a>]) -> Option<(&'a str, &'a str)> {
-    let sessions = seats.iter().filter_map(|seat| seat.game.session());
-    let days = Vec::from_iter(sessions.map(|(event, date)| (day(date), event)).collect::<BTreeSet<_>>());
+    let days = seats.iter().filter_map(|seat| Some((seat.game.date()?.days()[0], seat.game.session()?.0)));
+    let days = Vec::from_iter(days.collect::<BTreeSet<_>>());
     days.windows(2)
         .find(|pair| pair[0].1 != pair[1].1 && pair[1].0 - pair[0].0 <= 1)
         .map(|pair| (pair[0].1, pair[1].1))
 }
 
-/// Two events that are close in time, or undated, and in which the player has no round twice.
-fn with_different_rounds<'a>(seats: &[Seat<'a>]) -> Option<(&'a str, &'a str)> {
+/// A name without its numbers, Roman ones included.
+fn stem(event: &str) -> Vec<String> {
+    let is_number = |word: &String| {
+        word.contains(|c: char| c.is_ascii_digit()) || word.chars().all(|c| "ivx".contains(c))
+    };
+    name::words(event).into_iter().filter(|word| !is_number(word)).collect()
+}
+
+/// Two events that are close in time or undated, and that have no round in common or differ only in a number.
+fn like_parts<'a>(seats: &[Seat<'a>]) -> Option<(&'a str, &'a str)> {
     let mut events: BTreeMap<&str, (BTreeSet<u32>, Option<[i32; 2]>)> = BTreeMap::new();
     for &Seat { game, .. } in seats {
         let (rounds, days) = events.entry(game.event()).or_default();
         rounds.extend(game.occasion.round);
-        let own = game.era().map(|date| [day(date.first_day()), day(date.last_day())]);
-        *days = own.into_iter().chain(*days).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        *days = game
+            .era()
+            .map(Period::days)
+            .into_iter()
+            .chain(*days)
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
     }
     let mut events = Vec::from_iter(events);
     events.sort_by_key(|(_, (_, days))| *days);
     events.iter().enumerate().find_map(|(index, (name, (rounds, days)))| {
         let (other, _) =
-            events[index + 1..].iter().take(NEIGHBOURS).find(|(_, (other_rounds, other_days))| {
-                let is_near =
-                    days.zip(*other_days).is_none_or(|(own, other)| other[0] - own[1] <= MOST_DAYS_APART);
-                is_near && rounds.is_disjoint(other_rounds)
+            events[index + 1..].iter().take(NEIGHBOURS).find(|(other, (other_rounds, other_days))| {
+                let apart = days.zip(*other_days).map_or(0, |(own, other)| other[0] - own[1]);
+                apart <= MOST_DAYS_APART && rounds.is_disjoint(other_rounds)
+                    || apart <= MOST_DAYS_IN_SEASON && stem(name) == stem(other)
             })?;
         Some((*name, *other))
     })

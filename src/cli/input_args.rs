@@ -99,7 +99,8 @@ struct CorrectionArgs {
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.is_ascii_compatible()).ok_or(
+    let labels = [name.to_owned(), name.replace('-', ""), format!("windows-{name}")];
+    labels.iter().find_map(|label| Encoding::for_label(label.as_bytes())).filter(|encoding| encoding.is_ascii_compatible()).ok_or(
         "name one such as windows-1250 (central Europe), windows-1251 (Cyrillic), windows-1252 (western Europe) or \
          windows-1254 (Turkish). UTF-16 needs a byte-order mark, and no flag",
     )

@@ -24,6 +24,8 @@ const FROZEN_MOVES: usize = 5;
 const LEAST_CONSISTENT_SHARE: f32 = 0.75;
 /// Only the readings of these first plies show the time that the players began with.
 const OPENING_PLIES: usize = 8;
+/// Until here, a classical game still has most of its time.
+const EARLY_PLIES: usize = 24;
 const LEAST_FOR_PACE: usize = 4;
 
 /// What a move's comments say, in seconds.
@@ -97,6 +99,13 @@ impl Clocks {
             return Clocks::default();
         }
         let mut left: Vec<Option<f32>> = readings.iter().map(|reading| reading.left).collect();
+        // Hours and minutes look like minutes and seconds.
+        if start(&left)
+            .zip(control)
+            .is_some_and(|(start, control)| (0.9..1.1).contains(&(60.0 * start / control.base as f32)))
+        {
+            left.iter_mut().flatten().for_each(|time| *time *= 60.0);
+        }
         let written = left.iter().flatten().count();
         drop_dead_readings(&mut left);
         let live = left.iter().flatten().count();
@@ -172,24 +181,22 @@ impl Clocks {
         }
     }
 
-    /// Whether it has an increment that hardly any game has but a classical one.
-    pub(super) fn has_classical_increment(&self) -> bool {
-        self.increment >= 30.0
-    }
-
     /// The pace that the first readings show.
     pub(super) fn pace(&self) -> Option<Pace> {
-        let readings = || self.left.iter().flatten();
-        readings().nth(LEAST_FOR_PACE - 1)?;
-        let pace = |time: f32| {
-            // Some clocks add the increment before the first move as well as after it.
-            let base = time - 2.0 * self.increment - SLACK;
-            let step = if base > 90.0 { 60.0 } else { 30.0 };
-            Pace::of(f64::from((base / step).ceil() * step), self.increment.into())
-        };
-        // Where the relay began late, a reading can show only that the game was slow.
-        let later = || readings().next().map(|&time| pace(time)).filter(|&pace| pace == Pace::Classical);
-        start(&self.left).map(pace).or_else(later)
+        self.left.iter().flatten().nth(LEAST_FOR_PACE - 1)?;
+        let first = self.left.iter().position(Option::is_some)?;
+        // Some clocks add the increment before the first move as well as after it.
+        let base = start(&self.left[first..])? - 2.0 * self.increment - SLACK;
+        let step = if base > 90.0 { 60.0 } else { 30.0 };
+        let pace = Pace::of(f64::from((base / step).ceil() * step), self.increment.into());
+        // Late in a game, a reading can show only that it was slow.
+        (first < EARLY_PLIES || pace == Pace::Classical).then_some(pace)
+    }
+
+    /// Whether the relay may have begun late, so that the game seems faster than it was: the first
+    /// readings are missing, or the increment is one that hardly any fast game has.
+    pub(super) fn may_start_late(&self) -> bool {
+        self.increment >= 30.0 || start(&self.left).is_none()
     }
 }
 
@@ -212,8 +219,12 @@ fn drop_dead_readings(left: &mut [Option<f32>]) {
             }
         }
         // A relay can begin with the time that it was last set to, whatever the clock shows.
-        for (index, &ply) in own.iter().enumerate().take(2).filter(|(_, ply)| **ply < OPENING_PLIES) {
-            let next = own[index + 1..].iter().take(3).filter_map(|&later| left[later]).reduce(f32::max);
+        for (index, &ply) in own.iter().enumerate().filter(|(_, ply)| **ply < OPENING_PLIES) {
+            let next = own[index..]
+                .iter()
+                .filter_map(|&later| left[later].filter(|_| left[later] != left[ply]))
+                .take(3)
+                .reduce(f32::max);
             left[ply] = left[ply].filter(|&time| next.is_none_or(|next| time <= 2.5 * next));
         }
     }
@@ -369,7 +380,7 @@ mod tests {
 
     #[test]
     fn a_stale_first_reading_does_not_make_a_game_classical() {
-        let left = [5430.0, 1217.0, 1214.0, 1209.0, 1216.0, 1109.0].map(Some);
+        let left = [5430.0, 5430.0, 5430.0, 1217.0, 5430.0, 1209.0, 1216.0, 1109.0, 1100.0].map(Some);
         assert_eq!(
             Clocks::of(&left.map(|left| Reading { left, ..Reading::default() }), None).pace(),
             Some(Pace::Rapid)

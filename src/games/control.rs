@@ -22,7 +22,7 @@ impl Control {
     /// `None` if the text cannot be read, or could mean either of two paces, as `90+5` could.
     /// Servers write seconds, so that is what bare numbers are in a game played `online`.
     pub fn read(text: &str, online: bool) -> Option<Control> {
-        let text = text.to_lowercase();
+        let text = text.to_lowercase().replace('½', ".5").replace(",5 h", ".5 h").replace(",5h", ".5h");
         // Such a tag lists other controls for other rounds.
         if text.matches("round").count() > 1 {
             return None;
@@ -30,7 +30,14 @@ impl Control {
         let numbers = numbers(&text);
         let has_periods = numbers.iter().any(|number| number.unit == Unit::Moves);
         let mut times = numbers.iter().filter(|number| number.unit != Unit::Moves);
-        let (base, later): (_, Vec<&Number>) = (times.next()?, times.collect());
+        let (mut base, mut later): (_, Vec<&Number>) = (times.next()?, times.collect());
+        // As in "30 seconds a move, and 90 minutes".
+        if let Some(next) = later
+            .first_mut()
+            .filter(|next| base.unit == Unit::Seconds(1.0) && base.value <= 60.0 && next.seconds(0.0) > 60.0)
+        {
+            std::mem::swap(&mut base, next);
+        }
         let is_bare_increment =
             |time: &&Number| time.unit == Unit::None && time.sign == '+' && time.value <= 180.0;
         let increment = (later.iter().position(|time| time.unit == Unit::Seconds(1.0)))
@@ -112,6 +119,9 @@ fn numbers(text: &str) -> Vec<Number> {
         {
             continue;
         }
+        if ["round", "rund", "rond"].iter().any(|word| after.trim_start().starts_with(word)) {
+            continue;
+        }
         match found.last_mut() {
             // As in "1h30".
             Some(last) if last.unit == Unit::Seconds(HOUR) && sign == ' ' && number.value < 60.0 => {
@@ -184,14 +194,14 @@ mod tests {
             ),
             (
                 Pace::Rapid,
-                "900+10|15+10|25+10|15:00+10|0:02:00+10|25+10:15+10|15+10:30|15 min + 10 sec|45m + 10s|G/25;d5|\
+                "900+10|15+10|25+10|15:00+10|0:02:00+10|25+10:15+10|15+10:30|15 min + 10 sec|45m + 10s|G/25;d5|9 Runden 15 Minuten|\
                  15 min. + 10 s. per move|15'/game & 10\"/move|10 Minuten + 5 Sekunden pro Zug|15 мин + 10 сек",
             ),
             (
                 Pace::Classical,
                 "1800+30|40/7200:1800+30|90+30|40/120:60|G/90|90 min + 30 sec|1:30+30|1:30:00|01:30:00+00:00:30|\
                  90+30:30+30|5400:1800|45 min + 30 sec|1h30 + 30s|40/90, SD/30; +30|7200/40:3600|90+30/30|40/2:00|\
-                 1:30 h|1.5h|2 hours|G90 + 30seconds|g/90;+30|1h:30 minutos + 30 segundos|90/40+30|40 Züge in 2 Stunden",
+                 1:30 h|1½ hours|1,5 h + 30 s|30 sec increment, 90 min|1.5h|2 hours|G90 + 30seconds|g/90;+30|1h:30 minutos + 30 segundos|90/40+30|40 Züge in 2 Stunden",
             ),
             (
                 Pace::Unclear,

@@ -15,49 +15,53 @@ use super::{Color, Game, name};
 
 /// Games that share so many plies are the same, however they end. Opening theory can explain fewer.
 const TELLING_PLIES: usize = 50;
+/// The same within one round, where fewer games can meet by chance.
+const TELLING_PLIES_IN_ROUND: usize = 40;
+/// Names are slow to compare, so a game is compared with only so many that have its moves.
+const MOST_TWINS: usize = 8;
 
+/// The same in whichever order the moves came, since a relay can transpose two.
 fn hash_of_first(plies: usize, game: &Game) -> u64 {
-    FixedState::default().hash_one(&game.moves[..game.plies().min(plies)])
+    game.moves
+        .iter()
+        .take(plies)
+        .fold(0, |sum, played| sum.wrapping_add(FixedState::default().hash_one(played)))
 }
 
-/// The same for two long games of one event that have the same moves.
-pub(crate) fn fingerprint(game: &Game) -> Option<u64> {
-    (game.plies() >= DISTINCTIVE_PLIES).then(|| {
-        let event = (name::key(game.event()), game.era().map(|date| date.year()));
-        FixedState::default().hash_one((hash_of_first(TELLING_PLIES, game), event))
-    })
+/// Two long games of one event have the same moves if they share any of these.
+pub(crate) fn fingerprints(game: &Game) -> SmallVec<[u64; 2]> {
+    let event = (name::key(game.event()), game.era().map(|date| date.year()));
+    let print = |plies, round: Option<u32>| {
+        FixedState::default().hash_one((hash_of_first(plies, game), &event, round))
+    };
+    let in_event = (game.plies() >= DISTINCTIVE_PLIES).then(|| print(TELLING_PLIES, None));
+    let round = game.occasion.round.filter(|_| game.plies() >= TELLING_PLIES_IN_ROUND);
+    in_event.into_iter().chain(round.map(|round| print(TELLING_PLIES_IN_ROUND, Some(round)))).collect()
 }
 
 /// For each game whose moves must not be scored, its index and the reason. `elsewhere` has the
 /// fingerprints of other players' games that were read but not kept.
 pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
-    let mut boards: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
-    let keys = |game: &&Game| {
-        (fingerprint(game), [OPENING_PLIES + 1, TELLING_PLIES].map(|plies| hash_of_first(plies, game)))
-    };
-    let (fingerprints, starts): (Vec<_>, Vec<_>) = games.par_iter().map(keys).unzip();
-    for (index, fingerprint) in fingerprints.into_iter().enumerate() {
-        fingerprint.into_iter().for_each(|print| boards.entry(print).or_default().push(index));
-    }
-    let elsewhere: HashSet<u64> =
-        elsewhere.iter().copied().filter(|print| boards.contains_key(print)).collect();
     let mut reasons = vec![None; games.len()];
-    for (print, twins) in &boards {
-        let is_same_pair =
-            |&twin: &usize| Color::BOTH.iter().all(|&color| is_same(games[twins[0]], games[twin], color));
-        if elsewhere.contains(print) || !twins[1..].iter().all(is_same_pair) {
-            let reason = "another board of the event has the same moves, so neither pair is scored on them; remove the game that is wrong";
-            twins.iter().for_each(|&twin| reasons[twin] = Some(reason.to_owned()));
-        }
+    for index in on_two_boards(games, elsewhere) {
+        let reason = "another board of the event has the same moves, so neither pair is scored on them; remove the game that is wrong";
+        reasons[index] = Some(reason.to_owned());
     }
+    let starts = |game: &&Game| {
+        let (opening, names) =
+            (hash_of_first(OPENING_PLIES + 1, game), Color::BOTH.map(|color| game.name(color)));
+        [FixedState::default().hash_one((opening, names)), opening, hash_of_first(TELLING_PLIES, game)]
+    };
+    let starts: Vec<[u64; 3]> = games.par_iter().map(starts).collect();
     let mut openings: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
     for (index, game) in games.iter().enumerate().filter(|(_, game)| game.plies() > OPENING_PLIES) {
         for start in starts[index] {
             let earlier = openings.entry(start).or_default();
-            let mut recent = earlier.iter().rev().take(RECENT_GAMES).copied();
-            if let Some(other) = recent
-                .find(|&other| other != index && reasons[other].is_none() && repeats(games[other], game))
-            {
+            let recent = earlier.iter().rev().take(RECENT_GAMES).copied().filter(|&other| other != index);
+            let mut twins = recent
+                .filter(|&other| reasons[other].is_none() && have_same_moves(games[other], game))
+                .take(MOST_TWINS);
+            if let Some(other) = twins.find(|&other| share_players(games[other], game)) {
                 let (kept, repeat) =
                     if game.plies() > games[other].plies() { (index, other) } else { (other, index) };
                 reasons[repeat].get_or_insert_with(|| {
@@ -73,18 +77,41 @@ pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
     reasons.into_iter().enumerate().filter_map(|(index, reason)| Some((index, reason?))).collect()
 }
 
+fn on_two_boards(games: &[&Game], elsewhere: &[u64]) -> Vec<usize> {
+    let mut boards: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
+    for (index, prints) in
+        games.par_iter().map(|game| fingerprints(game)).collect::<Vec<_>>().into_iter().enumerate()
+    {
+        prints.into_iter().for_each(|print| boards.entry(print).or_default().push(index));
+    }
+    let elsewhere: HashSet<u64> =
+        elsewhere.iter().copied().filter(|print| boards.contains_key(print)).collect();
+    boards.retain(|print, twins| {
+        let is_same_pair =
+            |&twin: &usize| Color::BOTH.iter().all(|&color| is_same(games[twins[0]], games[twin], color));
+        elsewhere.contains(print) || !twins[1..].iter().all(is_same_pair)
+    });
+    boards.into_values().flatten().collect()
+}
+
 fn is_same(a: &Game, b: &Game, color: Color) -> bool {
     let is_same_id = a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color);
     is_same_id || name::alike(a.name(color), b.name(color))
 }
 
-fn repeats(a: &Game, b: &Game) -> bool {
-    let shorter = a.plies().min(b.plies());
-    let plies = shorter.min(TELLING_PLIES);
-    // From the end, where games of one opening differ.
-    if !a.moves[..plies].iter().rev().eq(b.moves[..plies].iter().rev()) || a.start != b.start {
-        return false;
+fn have_same_moves(a: &Game, b: &Game) -> bool {
+    let plies = a.plies().min(b.plies()).min(TELLING_PLIES);
+    a.moves[plies - 1] == b.moves[plies - 1]
+        && hash_of_first(plies, a) == hash_of_first(plies, b)
+        && a.start == b.start
+}
+
+/// A player may well repeat a short game against someone else.
+fn share_players(a: &Game, b: &Game) -> bool {
+    let shares = |color: Color| a.name(color) != "?" && is_same(a, b, color);
+    if a.plies().min(b.plies()) >= DISTINCTIVE_PLIES {
+        Color::BOTH.into_iter().any(shares)
+    } else {
+        Color::BOTH.into_iter().all(shares)
     }
-    let players = Color::BOTH.iter().filter(|&&color| a.name(color) != "?" && is_same(a, b, color)).count();
-    players == 2 || players == 1 && shorter >= DISTINCTIVE_PLIES
 }

@@ -4,8 +4,21 @@ use std::{fmt, str::FromStr};
 
 use super::selection::SelectionError;
 
-pub(super) const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+pub(super) const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 /// A day, a month or a year, written year first: `2013.04.27`, `2013-04`, `2013.??.??`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,13 +40,18 @@ impl Period {
             return (Some(date), None);
         }
         let text = text.to_lowercase();
-        let mut parts: Vec<&str> =
-            text.split(['.', '-', '/', ' ', ',']).filter(|part| !part.is_empty()).take(3).collect();
+        let mut parts: Vec<&str> = text
+            .split(['.', '-', '/', ' ', ','])
+            .filter(|part| !part.is_empty() && !WEEKDAYS.iter().any(|day| part.starts_with(day)))
+            .take(3)
+            .collect();
         if let [digits] = parts[..]
             && digits.len() == 8
             && digits.is_ascii()
         {
-            parts = vec![&digits[..4], &digits[4..6], &digits[6..]];
+            let is_year_first = ("18".."21").contains(&&digits[..2]) && &digits[4..6] <= "12";
+            let [first, second] = if is_year_first { [4, 6] } else { [2, 4] };
+            parts = vec![&digits[..first], &digits[first..second], &digits[second..]];
         }
         // A day can be followed by `th`, or by a time.
         let number = |part: &str| {
@@ -50,7 +68,9 @@ impl Period {
             let is_possible = month.is_none_or(|month| month <= 12) && day.is_none_or(|day| day <= 31);
             is_possible.then_some(Period { year, month, day: month.and(day) })
         };
-        let by_name = parts.iter().find_map(|part| MONTHS.iter().position(|month| part.starts_with(month)));
+        let by_name = parts
+            .iter()
+            .find_map(|part| MONTHS.iter().position(|month| part.len() >= 3 && month.starts_with(part)));
         let [first, second] = [0, 1].map(|index| parts.get(index).and_then(|part| number(part)));
         let readings = match by_name {
             Some(month) => [date(Some(month as u16 + 1), first.or(second)), None],
@@ -72,6 +92,14 @@ impl Period {
 
     pub(crate) fn last_day(self) -> [u16; 3] {
         [self.year, self.month.unwrap_or(12), self.day.unwrap_or(31)]
+    }
+
+    /// Its first and last day, in a count that is right to within three across the end of a month.
+    pub(crate) fn days(self) -> [i32; 2] {
+        let count = |[year, month, day]: [u16; 3]| {
+            365 * i32::from(year) + 365 * i32::from(month) / 12 + i32::from(day)
+        };
+        [count(self.first_day()), count(self.last_day())]
     }
 
     pub(crate) fn is_day(self) -> bool {
@@ -146,12 +174,19 @@ mod tests {
             let (date, fault) = Period::of_tag(text);
             (date.map(|date| date.to_string()).unwrap_or_default(), fault.is_some())
         };
-        for text in
-            ["25.05.2023", "5/25/2023", "25 May 2023", "May 25th, 2023", "20230525", "2023-05-25T10:00"]
-        {
+        for text in [
+            "25.05.2023",
+            "5/25/2023",
+            "25 May 2023",
+            "May 25th, 2023",
+            "20230525",
+            "25052023",
+            "Thu, 25 May 2023",
+            "2023-05-25T10:00",
+        ] {
             assert_eq!(read(text), ("2023.05.25".to_owned(), false), "{text}");
         }
-        for text in ["03.05.2023", "2023.25.05", "25 maggio 2023", "33.33.2023"] {
+        for text in ["03.05.2023", "2023.25.05", "25 marraskuuta 2023", "33.33.2023"] {
             assert_eq!(read(text), ("2023".to_owned(), true), "{text}");
         }
         assert_eq!([read("25.05.23"), read("0000.00.00")], [(String::new(), true), (String::new(), false)]);

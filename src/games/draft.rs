@@ -111,6 +111,7 @@ impl Draft {
         if let Word::Result(result) = word {
             self.result = Some(result);
         }
+        self.ends_in_zeros = written == "0-0";
         if let Some(skipped) = &mut self.skipped {
             return *skipped += usize::from(matches!(word, Word::Move(_)));
         }
@@ -140,7 +141,6 @@ impl Draft {
                 Ok(played) => {
                     position.play_unchecked(played);
                     self.moves.push(played);
-                    self.ends_in_zeros = written == "0-0";
                 }
                 Err(_) if ["0-0", "0:0"].contains(&text) && is_forfeit() => self.result = Some("0-0"),
                 Err(_) if self.tags.is_empty() && self.moves.is_empty() => {
@@ -210,6 +210,15 @@ impl Draft {
         if self.ends_in_forfeit() {
             self.moves.pop();
             self.result = Some("0-0");
+        } else if self.ends_in_zeros && self.result.is_none() && self.tags.known("Result").is_none() {
+            if self.tail.take_if(|tail| tail.plies == 1).is_some() {
+                self.result = Some("0-0");
+            } else if self.tail.is_none() {
+                self.notes.push(
+                    "its last 0-0 is read as castling; if it is the result, say so in a Result tag"
+                        .to_owned(),
+                );
+            }
         }
         self.check_tags();
         let doubts = Vec::from_iter(self.drop_last_moves());

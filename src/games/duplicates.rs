@@ -16,14 +16,16 @@ pub(super) const OPENING_PLIES: usize = 16;
 /// A changed listing is sought among this many of a pair's latest games, so that a match of
 /// thousands of games does not take quadratic time. An unchanged one is found at any distance.
 pub(super) const RECENT_GAMES: usize = 200;
+/// The same among games that share only their moves or their surnames, and so may be anyone's.
+const RECENT_NAMESAKES: usize = 24;
 
 /// Finds earlier listings among games that the caller stores by index.
 #[derive(Default)]
 pub(crate) struct Duplicates {
     /// By hashes of the moves, of the opening and round, of both names, and of both FIDE ids.
     listings: HashMap<u64, SmallVec<[usize; 1]>>,
-    /// For each spelling, hashes of its surname and of its words in any order.
-    names: HashMap<String, [u64; 2]>,
+    /// Each spelling, in parts.
+    names: HashMap<String, Parts>,
 }
 
 impl Duplicates {
@@ -34,36 +36,63 @@ impl Duplicates {
         index: usize,
         stored: impl Fn(usize) -> &'a Game,
     ) -> Option<usize> {
-        let hasher = self.listings.hasher();
-        let [white, black] = Color::BOTH.map(|color| {
-            self.names.get(game.name(color)).copied().unwrap_or_else(|| {
-                let parts = Parts::of(game.name(color));
-                let hashes = [hasher.hash_one(&parts.surname), hasher.hash_one(parts.sorted())];
-                *self.names.entry(game.name(color).to_owned()).or_insert(hashes)
-            })
-        });
-        let [surnames, words] = [0, 1].map(|kind| hasher.hash_one((white[kind], black[kind])));
+        for name in Color::BOTH.map(|color| game.name(color)) {
+            if !self.names.contains_key(name) {
+                self.names.insert(name.to_owned(), Parts::of(name));
+            }
+        }
+        let (hasher, [white, black]) =
+            (self.listings.hasher(), Color::BOTH.map(|color| &self.names[game.name(color)]));
+        let surnames = hasher.hash_one((&white.surname, &black.surname));
         let ids = game.fide_id(Color::White).zip(game.fide_id(Color::Black));
         let opening = game.moves.get(..=OPENING_PLIES).zip(game.occasion.round);
         let by_moves = hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(surnames)));
-        let keys: SmallVec<[u64; 5]> = [by_moves, surnames, words]
-            .into_iter()
-            .chain(ids.map(|ids| hasher.hash_one(ids)))
-            .chain(opening.map(|opening| hasher.hash_one(opening)))
-            .collect();
-        let rivals = keys
+        // Each key with how many of its latest games are compared.
+        let mut keys: SmallVec<[(u64, usize); 6]> = [
+            (hasher.hash_one((white.sorted(), black.sorted())), RECENT_GAMES),
+            (by_moves, RECENT_NAMESAKES),
+            (surnames, RECENT_NAMESAKES),
+        ]
+        .into_iter()
+        .chain(ids.map(|ids| (hasher.hash_one(ids), RECENT_GAMES)))
+        .chain(opening.map(|opening| (hasher.hash_one(opening), RECENT_NAMESAKES)))
+        .collect();
+        // A listing of the same players with the same moves must be found however many came between.
+        keys.insert(0, (hasher.hash_one((by_moves, keys[0].0)), RECENT_GAMES));
+        let mut rivals = keys
             .iter()
-            .filter_map(|key| self.listings.get(key))
-            .flat_map(|listed| listed.iter().rev().take(RECENT_GAMES));
-        let earlier = rivals.copied().find(|&rival| same_game(stored(rival), game));
+            .flat_map(|(key, most)| self.listings.get(key).into_iter().flatten().rev().take(*most));
+        let is_same = |&&rival: &&usize| {
+            let rival = stored(rival);
+            same_game(rival, game, |shared| {
+                Color::BOTH.iter().all(|&color| self.same_player(rival, game, color, shared))
+            })
+        };
+        let earlier = rivals.find(is_same).copied();
         if earlier.is_none() {
-            keys.into_iter().for_each(|key| self.listings.entry(key).or_default().push(index));
+            keys.into_iter().for_each(|(key, _)| self.listings.entry(key).or_default().push(index));
         }
         earlier
     }
+
+    fn same_player(&self, a: &Game, b: &Game, color: Color, shared_plies: usize) -> bool {
+        let (x, y) = (a.name(color), b.name(color));
+        // Ids that differ prove nothing by themselves: correcting one is a reason to list a game again.
+        if x == y || a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color) {
+            return true;
+        }
+        self.names.get(x).zip(self.names.get(y)).is_some_and(|(one, other)| {
+            if shared_plies > OPENING_PLIES {
+                x == "?" || y == "?" || one.is_alike(other)
+            } else {
+                one.is_compatible(other)
+            }
+        })
+    }
 }
 
-fn same_game(a: &Game, b: &Game) -> bool {
+/// `same_players` is told how many opening plies the games share.
+fn same_game(a: &Game, b: &Game, same_players: impl Fn(usize) -> bool) -> bool {
     let Some(shared) = a.shared_plies(b) else { return false };
     let shorter = a.plies().min(b.plies());
     let identical = shared == a.plies().max(b.plies());
@@ -110,19 +139,7 @@ fn same_game(a: &Game, b: &Game) -> bool {
     } else {
         same_occasion && distinctive && (shared == shorter || overlap(a, b) >= 0.9)
     };
-    listed_again && Color::BOTH.iter().all(|&color| same_player(a, b, color, shared))
-}
-
-fn same_player(a: &Game, b: &Game, color: Color, shared_plies: usize) -> bool {
-    let (x, y) = (a.name(color), b.name(color));
-    // Ids that differ prove nothing by themselves: correcting one is a reason to list a game again.
-    let same_id = a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color);
-    same_id
-        || if shared_plies > OPENING_PLIES {
-            x == "?" || y == "?" || name::alike(x, y)
-        } else {
-            name::compatible(x, y)
-        }
+    listed_again && same_players(shared)
 }
 
 /// `4` agrees with `4.21`, which adds the board, and that with `04-21`.

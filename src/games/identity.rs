@@ -43,11 +43,15 @@ impl<'a> Seat<'a> {
     }
 }
 
-/// What the games that were played at one time over the board share. A year or a month is too vague.
+/// What the games that were played at one time over the board share. A year alone is too vague, since
+/// old collections give several events the name of their town.
 pub(super) fn round_key(game: &Game) -> Option<u64> {
     let occasion = &game.occasion;
-    let is_known = occasion.round.is_some() && occasion.date.is_none_or(|date| date.is_day());
-    let key = (game.sitting(), occasion.date, occasion.speed.clocks);
+    let year_only =
+        occasion.date.filter(|date| date.first_day()[1] != date.last_day()[1]).and(game.tag("Date"));
+    let is_known =
+        occasion.round.is_some() && year_only.is_none_or(|tag| tag.len() > 4 && !tag.contains('?'));
+    let key = (game.sitting(), occasion.date, year_only, occasion.pace);
     (is_known && occasion.pool == RatingPool::Fide).then(|| FixedState::default().hash_one(key))
 }
 

@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 const MAX_LINE_BYTES: usize = 8 << 20;
-/// The encoding is guessed from so much text, starting with the first line that is not ASCII.
+/// The encoding is guessed from so much text, starting with the first line that is not UTF-8.
 const GUESSED_FROM: u64 = 4 << 20;
 
 pub(crate) struct Lines<R> {
@@ -21,9 +21,8 @@ pub(crate) struct Lines<R> {
     format: &'static str,
     /// What the user says that a file is in, unless it is UTF-8.
     stated: Option<&'static Encoding>,
+    /// The one guess for all the text that is not UTF-8.
     encoding: Option<&'static Encoding>,
-    /// The first whole line that is not in that encoding.
-    garbled: Option<usize>,
     /// The number of the line last read, from 1.
     pub number: usize,
     /// Whether the input ended in the middle of the last line that had any text.
@@ -32,7 +31,7 @@ pub(crate) struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     pub fn new(reader: R, format: &'static str, stated: Option<&'static Encoding>) -> Self {
-        let (failure, bytes, after_return, encoding, garbled, number, is_cut) = Default::default();
+        let (failure, bytes, after_return, encoding, number, is_cut) = Default::default();
         Lines {
             ahead: Cursor::default(),
             reader,
@@ -42,7 +41,6 @@ impl<R: BufRead> Lines<R> {
             format,
             stated,
             encoding,
-            garbled,
             number,
             is_cut,
         }
@@ -50,18 +48,10 @@ impl<R: BufRead> Lines<R> {
 
     /// A note for the user, if the text was not UTF-8 and its encoding had to be guessed.
     pub fn guess_note(&self) -> Option<String> {
-        let guess = self.encoding.filter(|&encoding| encoding != UTF_8 && self.stated.is_none())?;
+        let guess = self.encoding?;
         Some(format!(
-            "it is not UTF-8, and was read as {}; if names look wrong, give the right --encoding",
+            "its text that is not UTF-8 was read as {}; if names look wrong, give the right --encoding",
             guess.name()
-        ))
-    }
-
-    pub fn garbled_note(&self) -> Option<String> {
-        let (line, encoding) = self.garbled.zip(self.encoding)?;
-        Some(format!(
-            "line {line} is not in {}, as the rest is, so names may be garbled; split the file there, or save it all in UTF-8",
-            encoding.name()
         ))
     }
 
@@ -77,11 +67,21 @@ impl<R: BufRead> Lines<R> {
             }
             self.bytes.truncate(zero);
         }
-        let encoding =
-            if self.bytes.is_ascii() { UTF_8 } else { self.encoding.unwrap_or_else(|| self.guess()) };
-        let (text, is_garbled) = encoding.decode_without_bom_handling(&self.bytes);
-        self.garbled = self.garbled.or((is_garbled && !self.is_cut).then_some(self.number));
-        line.push_str(&text);
+        match str::from_utf8(&self.bytes) {
+            Ok(text) => line.push_str(text),
+            Err(error)
+                if self.is_cut
+                    && error.error_len().is_none()
+                    && self.encoding.is_none()
+                    && self.number > 1 =>
+            {
+                line.push_str(&String::from_utf8_lossy(&self.bytes));
+            }
+            Err(_) => {
+                let encoding = self.stated.or(self.encoding).unwrap_or_else(|| self.guess());
+                line.push_str(&encoding.decode_without_bom_handling(&self.bytes).0);
+            }
+        }
         Ok(found)
     }
 
@@ -89,18 +89,15 @@ impl<R: BufRead> Lines<R> {
         let mut ahead = Vec::new();
         self.failure = self.reader.by_ref().take(GUESSED_FROM).read_to_end(&mut ahead).err();
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        // ASCII lines tell the detector nothing, and it is slow.
         let lines = [&self.bytes[..]].into_iter().chain(ahead.split(|&byte| byte == b'\n'));
-        for line in lines.filter(|line| !line.is_ascii()) {
-            detector.feed(b"\n", false);
+        for line in lines.filter(|line| str::from_utf8(line).is_err()) {
             detector.feed(line, false);
+            detector.feed(b"\n", false);
         }
-        // The domain makes Windows-1252 the detector's first choice after UTF-8.
-        let guess = detector.guess(Some(b"de"), Utf8Detection::Allow);
-        self.ahead = Cursor::new(ahead);
-        let encoding = self.stated.filter(|_| guess != UTF_8).unwrap_or(guess);
-        self.encoding = Some(encoding);
-        encoding
+        // The domain makes Windows-1252 the detector's first choice.
+        let guess = detector.guess(Some(b"de"), Utf8Detection::Deny);
+        (self.ahead, self.encoding) = (Cursor::new(ahead), Some(guess));
+        guess
     }
 
     fn read_bytes(&mut self) -> io::Result<bool> {

@@ -51,15 +51,16 @@ pub(super) fn plain(word: &str) -> Cow<'_, str> {
 /// Splits a word into the move number that it may open with, and the rest.
 pub(crate) fn classify(word: &str) -> (Option<u32>, Word<'_>) {
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
-    let numbered = digits > 0 && !word.starts_with('0') && !word[digits..].starts_with(['-', '/', ':']);
+    let numbered = digits > 0 && !word.starts_with('0') && !word[digits..].starts_with(['-', '/', ':', 'F']);
     let (number, rest) = word.split_at(if numbered { digits } else { 0 });
     let kind = match rest.trim_start_matches('.') {
-        "1-0" | "1:0" => Word::Result("1-0"),
-        "0-1" | "0:1" => Word::Result("0-1"),
-        "1/2-1/2" | "1/2:1/2" | "0.5-0.5" => Word::Result("1/2-1/2"),
+        "1-0" | "1:0" | "1F-0F" => Word::Result("1-0"),
+        "0-1" | "0:1" | "0F-1F" => Word::Result("0-1"),
+        "1/2-1/2" | "1/2:1/2" | "0.5-0.5" | "0,5-0,5" => Word::Result("1/2-1/2"),
         "1/2" => Word::Result("1/2-1/2"),
         "1/2-0" | "1/2:0" | "0.5-0" => Word::Result("1/2-0"),
         "0-1/2" | "0:1/2" | "0-0.5" => Word::Result("0-1/2"),
+        "0F-0F" => Word::Result("0-0"),
         "*" => Word::Result("*"),
         "--" | "Z0" | "0000" | "@@@@" => Word::NullMove,
         "e.p." | "ep" | "N" | "TN" => Word::Annotation,

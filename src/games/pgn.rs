@@ -7,7 +7,6 @@ use encoding_rs::Encoding;
 use super::Game;
 use super::draft::{Draft, excerpt};
 use super::lexer::{Lexer, Token};
-use super::lines::Lines;
 
 const MAX_NESTING: usize = 256;
 
@@ -66,8 +65,9 @@ impl<R: BufRead> PgnReader<R> {
         PgnReader { skips_moves: true, ..self }
     }
 
-    pub(crate) fn lines(&self) -> &Lines<R> {
-        &self.lexer.lines
+    /// A note for the user, if an encoding had to be guessed.
+    pub(crate) fn guess_note(&self) -> Option<String> {
+        self.lexer.lines.guess_note()
     }
 
     fn read(&mut self) -> io::Result<Option<Entry>> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::BuildHasher;
 
+use foldhash::HashSet;
 use foldhash::fast::{FixedState, RandomState};
 use indexmap::IndexMap;
 
@@ -112,7 +113,8 @@ impl Players {
     pub fn of<'a>(games: impl IntoIterator<Item = &'a Game>) -> Players {
         let (seats, owners) = identity::seats(games);
         let mut players: IndexMap<Person, Player, RandomState> = IndexMap::default();
-        let mut variants = Vec::new();
+        let (mut spellings_met, mut usual_in, mut variants) =
+            (HashSet::default(), HashSet::default(), Vec::new());
         for seat in &seats {
             let fide_id = if let Person::Id(id) = seat.person { Some(id) } else { None };
             let is_namesake = matches!(seat.person, Person::Namesake(..));
@@ -133,9 +135,11 @@ impl Players {
                     ratings,
                 }
             });
-            if !is_namesake && !player.is_called(|spelling| spelling == seat.spelling()) {
+            if seat.spelling() == player.name() {
+                usual_in.extend(fide_id.map(|id| (id, seat.game.event())));
+            } else if !is_namesake && spellings_met.insert((seat.person, seat.spelling())) {
                 player.spellings.push(seat.spelling().to_owned());
-                variants.extend((fide_id.is_some() && seat.spelling() != "?").then_some(seat));
+                variants.extend(fide_id.filter(|_| seat.spelling() != "?").map(|id| (id, seat)));
             }
             player.disowned_id =
                 player.disowned_id.or(seat.listed_id().filter(|&id| Some(id) != fide_id && !is_namesake));
@@ -144,17 +148,11 @@ impl Players {
             player.seats.push((seat.index, seat.color));
             player.ratings.extend(seat.game.rating(seat.color));
         }
-        for seat in variants {
+        for (_, seat) in
+            variants.into_iter().filter(|(id, seat)| usual_in.contains(&(*id, seat.game.event())))
+        {
             let player = &mut players[&seat.person];
-            let is_beside_usual = |&(index, color): &(usize, Color)| {
-                let other = seats
-                    .binary_search_by_key(&(index, color), |seat| (seat.index, seat.color))
-                    .map(|at| &seats[at]);
-                other.is_ok_and(|other| {
-                    other.spelling() == player.name() && other.game.event() == seat.game.event()
-                })
-            };
-            if !name::alike(seat.spelling(), player.name()) && player.seats.iter().any(is_beside_usual) {
+            if !name::alike(seat.spelling(), player.name()) {
                 player.stray_spelling = Some(seat.spelling().to_owned());
             }
         }

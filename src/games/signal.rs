@@ -9,7 +9,7 @@ const CENTRE: [Square; 4] = [Square::D4, Square::E4, Square::D5, Square::E5];
 
 /// Whether a written move takes a king to the centre.
 pub(super) fn is_written(text: &str) -> bool {
-    let square = text.trim_end_matches(['+', '#']).as_bytes().last_chunk::<2>();
+    let square = text.trim_end_matches(['+', '#', '!', '?']).as_bytes().last_chunk::<2>();
     text.starts_with('K')
         && square.and_then(|square| Square::from_ascii(square).ok()).is_some_and(|to| CENTRE.contains(&to))
 }

@@ -4,8 +4,22 @@ use super::name;
 
 pub(super) const CLASSICAL: &[&str] = &["classical"];
 pub(super) const BULLET: &[&str] = &["bullet", "ultrabullet", "hyperbullet"];
-pub(super) const BLITZ: &[&str] =
-    &["blitz", "blits", "lynsjakk", "lightning", "armageddon", "relampago", "blitzschach"];
+pub(super) const BLITZ: &[&str] = &[
+    "blitz",
+    "blits",
+    "lynsjakk",
+    "blitsu",
+    "blyskawiczn*",
+    "bleskov*",
+    "blixt*",
+    "snelschaak*",
+    "lampo",
+    "yildirim",
+    "lightning",
+    "armageddon",
+    "relampago",
+    "blitzschach",
+];
 pub(super) const RAPID: &[&str] = &[
     "rapid",
     "rapide",
@@ -15,7 +29,11 @@ pub(super) const RAPID: &[&str] = &[
     "activo",
     "schnellschach",
     "semilampo",
-    "hurtigsjakk",
+    "hurtig*",
+    "bystry*",
+    "szybki*",
+    "snabbschack*",
+    "hizli",
 ];
 /// A word that only starts like a pace may be a place, as Cedar Rapids is.
 pub(super) const OTHER_PACE: &[&str] = &["blitz*", "rapid*", "schnell*", "speed", "corr", "correspondence"];

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MOVES, SAMPLE, assert_has, changed_sample, game, number, reference};
+use crate::support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, reference};
 
 fn fault(name: &str) -> String {
     format!("{}/tests/faults/{name}.pgn", env!("CARGO_MANIFEST_DIR"))
@@ -70,6 +70,8 @@ fn speed_comes_from_names_and_time_controls() {
     for (pairs, speed) in [
         ("BroadcastName=Quay Rapid & Blitz;StudyName=Blitz: Round 3", "blitz"),
         ("BroadcastName=Quay Cup;StudyName=Round 3 Tiebreaks;TimeControl=90+30", "unclear"),
+        ("Event=Первенство по быстрым шахматам", "rapid"),
+        ("Event=Turniej Błyskawiczny", "blitz"),
         ("Event=Quay Rapid;TimeControl=90+30", "unclear"),
         ("Event=Round 1: Blitz, Al - Rapid, Bo", "classical"),
         ("TimeControl=60+0;Site=https://lichess.org/abcdefgh", "bullet"),
@@ -129,6 +131,9 @@ fn a_relay_is_over_the_board_and_an_unknown_server_is_not_fide() {
         ("Site=chess.com INT;WhiteFideId=5", "chess.com"),
         ("Site=https://rooks.example/1", "unknown"),
         ("Site=ICC", "unknown"),
+        ("Site=https://chess24.com/en/game/abc", "unknown"),
+        ("Site=https://rooks.example/game/1;StudyName=Cup", "unknown"),
+        ("Site=www.club.example;WhiteFideId=5", "fide"),
         ("Site=chess24.com;BroadcastName=Quay Online Open", "unknown"),
         ("Event=Rated blitz game", "unknown"),
     ] {
@@ -235,6 +240,37 @@ fn one_game_on_two_boards_is_scored_for_neither() {
 }
 
 #[test]
+fn a_copy_is_found_although_it_is_cut_short_or_transposed() {
+    let long = MOVES.replace("20. Qxh7#", "20. a4 a5 21. b3 b5 22. g3 b4");
+    let board =
+        |white: &str, pairs: &str, moves: &str| game(white, &format!("Not {white}"), &tags(pairs), moves);
+    let first = board("Arvik", "Event=Cup;Round=1.1", &long);
+    let cut = read(
+        first.clone() + &board("Dorn", "Event=Cup;Round=1.2", long.strip_suffix("22. g3 b4").unwrap()),
+        &[],
+    );
+    assert_eq!(each(&cut["notes"], "game"), json!([1, 2]));
+    let transposed = long.replace("5. a3 a6 6. h3 h6", "5. h3 h6 6. a3 a6");
+    let found = read(first + &board("Arvik", "Event=Festival;Round=7", &transposed), &[]);
+    assert_has(&found["notes"].to_string(), "a player has the same moves in another game");
+}
+
+#[test]
+fn a_second_listing_neither_undoes_a_statement_nor_changes_a_rating_in_silence() {
+    let desk = Desk::new();
+    desk.json(&["analyze", SAMPLE, "--time-control", "rapid", "-o", "rapid.jsonl"]);
+    desk.write("low.pgn", std::fs::read_to_string(SAMPLE_PGN).unwrap().replace("Elo \"2200", "Elo \"2000"));
+    let assess = |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs].concat());
+    for inputs in [["rapid.jsonl", SAMPLE_PGN], [SAMPLE_PGN, "rapid.jsonl"], ["rapid.jsonl", SAMPLE]] {
+        assert_eq!(assess(&inputs)["warnings"][0]["code"], "other-time-control");
+    }
+    assert_has(
+        &assess(&[SAMPLE, "low.pgn"])["warnings"].to_string(),
+        "with different ratings (2000 and 2200)",
+    );
+}
+
+#[test]
 fn two_people_at_two_boards_at_once_are_two_players() {
     let found = check("one-id-two-people", &["--player", "9900001"]);
     assert_eq!((&found["games"], &found["players"][0]["name"]), (&json!(2), &json!("Arvik, Tove")));
@@ -294,6 +330,7 @@ fn a_rating_is_borrowed_only_within_its_event() {
         desk.json(&["assess", "a.jsonl", "--player", "Simulated 2200"])
     };
     assert_eq!(assess("2008.??.??")["z"], desk.json(&["assess", SAMPLE, "--player", "Simulated 2200"])["z"]);
+    assert_eq!(assess("2008.12.20")["warnings"][0]["code"], "unrated-games");
     let later = assess("2013.??.??");
     assert_eq!((&later["games"], &later["warnings"][0]["code"]), (&json!(3), &json!("unrated-games")));
     assert_eq!(
@@ -337,6 +374,8 @@ fn forfeits_are_results_and_castling_is_still_castling() {
         ("[Result \"0-0\"]\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0 0-0", 8),
         ("[Result \"1-0\"]\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. 0-0 1-0", 7),
         ("1. e4 e5 0-½", 2),
+        ("1. e4 e5 0-0", 2),
+        ("1. e4 e5 0F-0F", 2),
     ] {
         let found = read(pgn, &[]);
         assert_eq!((&found["plies"], &found["notes"]), (&json!(plies), &json!([])), "{pgn}");
@@ -348,9 +387,14 @@ fn a_files_encoding_is_guessed_once_or_stated() {
     let names = ["Dvořáček, Jiří", "Šťastník, Luděk", "Żakowicz, Łukasz"];
     assert_eq!(each(&check("windows-1250", &[])["players"], "name"), json!(names));
     assert_has(&Desk::new().stderr(&["games", &fault("windows-1250")], 0), "--encoding");
-    assert_eq!(check("windows-1250", &["--encoding", "latin1"])["players"][0]["name"], "Dvoøáèek, Jiøí");
+    assert_eq!(check("windows-1250", &["--encoding", "latin-1"])["players"][0]["name"], "Dvoøáèek, Jiøí");
     let in_utf_8 = game(names[0], "?", "", "1. e4");
     assert_eq!(read(&in_utf_8, &["--encoding", "windows-1250"])["players"][0]["name"], names[0]);
+    let joined = [in_utf_8.as_bytes(), &std::fs::read(fault("windows-1250")).unwrap()].concat();
+    assert_eq!(
+        read(joined, &[])["players"][0],
+        json!({"name": names[0], "fide_id": null, "games": 3, "rating": null})
+    );
     assert_has(&Desk::new().stderr(&["games", "g.pgn", "--encoding", "klingon"], 2), "windows-1250");
 }
 

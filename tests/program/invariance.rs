@@ -31,7 +31,7 @@ static CLEAN: LazyLock<(Value, Vec<Value>)> = LazyLock::new(|| {
 /// A tag with its new value, in which `#` stands for the round. `Own` and `Other` stand for the two
 /// sides. The first so many must change nothing at all.
 const HARMLESS: usize = 17;
-const CHANGES: [(&str, &str); 35] = [
+const CHANGES: [(&str, &str); 38] = [
     ("Own", "D'Gruenholt, Joerg"),
     ("Own", "Jörg D'Grünholt"),
     ("Own", "FM D\\'Grunholt, Jorg"),
@@ -55,11 +55,14 @@ const CHANGES: [(&str, &str); 35] = [
     ("Other", "Ибрагим"),
     ("Other", "?"),
     ("OwnElo", "?"),
+    ("OwnElo", "1500"),
     ("OwnElo", "1.800"),
     ("Event", "Round #: A - B"),
     ("Event", "Quay Open 2019"),
     ("Event", "Table # of the Quay Open"),
     ("Event", "?"),
+    ("Event", "Quay Open, part #"),
+    ("Round", "1"),
     ("BroadcastName", "Quay Festival"),
     ("Round", "?"),
     ("Round", "1#"),

@@ -228,19 +228,41 @@ fn a_rating_list_warns_of_namesakes_and_of_being_from_another_time() {
 }
 
 #[test]
-fn real_lists_give_a_real_open_its_ratings() {
+fn a_roster_gives_nobody_the_rating_of_a_relative_or_of_a_reversed_name() {
+    let desk = Desk::new();
+    let rating = |white: &str, tags: &str, roster: &str| {
+        desk.write("g.pgn", game(white, "Belmar, Iago", tags, "1. e4"));
+        looked_up(&desk, "r.csv", roster)[1].clone()
+    };
+    let list = "fide id;name;standard;rapid;blitz\n1;Arvik, Nils;1500\n2;Arvik, Tove;2300\n3;Li, Wang;1600";
+    assert_eq!(
+        [rating("Arvik, Tove", "[WhiteFideId \"1\"]", list), rating("Wang, Li", "", list)],
+        [Value::Null, Value::Null]
+    );
+    assert_eq!(rating("Wang, Li", "", "name;rating\nLi, Wang;1600"), Value::Null);
+    assert_eq!(
+        rating("Wang, Li", "[WhiteElo \"1800\"]", "Ranking;Name;FideID;Standard\n1;Wang, Li;3;2200"),
+        2200
+    );
+}
+
+#[test]
+fn a_real_list_gives_the_players_of_a_real_open_their_own_ids() {
     let Some((games, list)) =
         reference("games/recent/qatar-2024.pgn.zst").zip(reference("players/fide-2025-02.csv.zst"))
     else {
         return;
     };
-    let (desk, pgn) = (Desk::new(), zstd::decode_all(std::fs::File::open(games).unwrap()).unwrap());
+    let (desk, pgn) = (Desk::new(), zstd::decode_all(std::fs::File::open(&games).unwrap()).unwrap());
     desk.write(
         "g.pgn",
-        String::from_utf8(pgn).unwrap().replace("Elo ", "Unused ").replace("FideId ", "Other "),
+        String::from_utf8(pgn).unwrap().replace("Elo \"", "Unused \"").replace("FideId \"", "Other \""),
     );
-    let rated = |flags: &[&str]| {
-        desk.json(&[&["games", "g.pgn"], flags].concat())["events"][0]["with_ratings"].as_u64()
-    };
-    assert!(rated(&[]) == Some(0) && rated(&["--roster", &list]) > Some(300));
+    let [listed, found] = [vec!["games", &games], vec!["games", "g.pgn", "--roster", &list]]
+        .map(|call| desk.json(&call)["players"].clone());
+    let pairs = listed.as_array().unwrap().iter().zip(found.as_array().unwrap());
+    let rated: Vec<_> =
+        pairs.filter(|(listed, found)| listed["fide_id"].is_u64() && found["rating"].is_u64()).collect();
+    // The list lacks eight large federations.
+    assert!(rated.len() > 60 && rated.iter().all(|(listed, found)| listed["fide_id"] == found["fide_id"]));
 }

@@ -25,6 +25,18 @@ fn analysis_files_and_shards() {
 }
 
 #[test]
+fn analysis_files_with_clocks_and_stated_occasions() {
+    let desk = version_1();
+    desk.json(&["analyze", "analysis-with-clocks.jsonl", "-o", "again.jsonl"]);
+    assert_eq!(desk.json_lines("again.jsonl")[1..], desk.json_lines("analysis-with-clocks.jsonl")[1..]);
+    let event = &desk.json(&["games", "again.jsonl"])["events"][0];
+    assert_eq!(
+        ["name", "speed", "pool", "with_clocks"].map(|key| &event[key]),
+        [&json!("Cup"), &json!("rapid"), &json!("lichess"), &json!(2)]
+    );
+}
+
+#[test]
 fn fits_and_models() {
     let desk = version_1();
     for (fit, expected) in [("fit-basic.json", 1.20252), ("fit-traits.json", 1.11781)] {

@@ -6,7 +6,7 @@ use crate::games::{Tags, name};
 
 const ROUND_WORDS: &[&str] = &[
     "round", "rounds", "rnd", "rd", "r", "runde", "runda", "ronda", "rond", "ronde", "rodada", "turno",
-    "kolo", "тур",
+    "kolo", "spieltag", "jornada", "tour", "тур",
 ];
 /// Other words that number a part of an event.
 const PART_WORDS: &[&str] = &["day", "game", "board", "chapter"];
@@ -91,10 +91,11 @@ fn marker(text: &str) -> Option<(Range<usize>, Option<u32>)> {
         let after = text[start..].trim_start_matches(|c: char| c.is_ascii_digit());
         from = text.len() - after.len();
         let Some(number) = text[start..from].parse().ok().filter(|_| from - start <= 3) else { continue };
-        let before = text[..start].trim_end_matches([' ', '\u{a0}', '.', '#']);
+        let before = text[..start].trim_end_matches([' ', '\u{a0}', '.', '#', '-', ':', '_']);
         let word_start = before.trim_end_matches(char::is_alphanumeric).len();
         let word = &before[word_start..];
-        let is_round = is_among(word, ROUND_WORDS) && (word.len() > 1 || before.len() == start);
+        let is_round =
+            is_among(word, ROUND_WORDS) && (word.len() > 1 || !text[before.len()..start].contains(' '));
         if (is_round || is_among(word, PART_WORDS)) && !after.starts_with(char::is_alphabetic) {
             let more = after
                 .strip_prefix(['.', '-', '/'])
@@ -103,11 +104,16 @@ fn marker(text: &str) -> Option<(Range<usize>, Option<u32>)> {
                 text.len() - more.unwrap_or(after).trim_start_matches(|c: char| c.is_ascii_digit()).len();
             return Some((word_start..end, is_round.then_some(number)));
         }
-        let ordinal = [". ", "st ", "nd ", "rd ", "th "].iter().find_map(|ending| after.strip_prefix(ending));
+        let ordinal = [". ", ".", "st ", "nd ", "rd ", "th ", "ª ", "º ", "a ", "e ", "-й ", " "]
+            .iter()
+            .find_map(|ending| after.strip_prefix(ending));
         let Some(ordinal) = ordinal else { continue };
         let rest = ordinal.trim_start_matches(char::is_alphabetic);
-        // The `5th Round Robin` is an event.
+        // The `5th Round Robin` is an event, and in `Open 2 Round 3` the round is 3.
+        let is_numbered_after = rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
         if is_among(&ordinal[..ordinal.len() - rest.len()], ROUND_WORDS)
+            && !is_numbered_after
+            && ordinal.len() > rest.len() + 2
             && !rest.to_lowercase().contains("robin")
         {
             return Some((start..text.len() - rest.len(), Some(number)));
@@ -181,6 +187,10 @@ mod tests {
             "Quay Open - Round 3",
             "Quay Open | Rd3",
             "Quay Open R3",
+            "Quay Open Round-3",
+            "Quay Open 3ª Ronda",
+            "Quay Open, 3 тур",
+            "Quay Open 3.Spieltag",
             "Quay Open (round 3.12)",
             "Quay Open, 3. Runde",
             "Quay Open 3rd round",

@@ -10,8 +10,8 @@ use crate::games::{Game, Pace};
 pub(crate) struct Speed {
     /// By its first clock readings.
     pub clocks: Option<Pace>,
-    /// The same, where they show a fast game with a classical increment. That is mostly a classical
-    /// game whose relay began late, so the other clocks of its round count for more.
+    /// The same, where they show a fast game but may have been relayed late. Then the other clocks
+    /// of the round count for more.
     pub doubtful_clocks: Option<Pace>,
     /// By its time control and its names.
     pub tags: Option<Pace>,
@@ -36,8 +36,7 @@ impl Speed {
         };
         // In a game from a set position, the first readings may be from the middle of it.
         let clocks = game.clocks.pace().filter(|_| game.start.fullmoves().get() == 1);
-        let doubtful_clocks =
-            clocks.filter(|&pace| pace != Pace::Classical && game.clocks.has_classical_increment());
+        let doubtful_clocks = clocks.filter(|&pace| pace != Pace::Classical && game.clocks.may_start_late());
         Speed { clocks: clocks.filter(|_| doubtful_clocks.is_none()), doubtful_clocks, tags }
     }
 

@@ -16,7 +16,7 @@ const RELAYS: [&str; 9] = [
     "chessgames",
 ];
 /// Signs in `Site` of a server other than Lichess and chess.com.
-const SERVERS: [&str; 12] = [
+const SERVERS: [&str; 13] = [
     "freechess",
     "chessclub.com",
     "playchess",
@@ -26,6 +26,7 @@ const SERVERS: [&str; 12] = [
     "gameknot",
     "chesskid",
     "playok",
+    "chesstempo",
     "redhotpawn",
     "internet",
     "online",
@@ -77,8 +78,14 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
     } else if site.starts_with("lichess") {
         Some(RatingPool::Lichess)
     } else {
-        let is_unknown_host =
-            is_address(&site) && !RELAYS.iter().any(|relay| site.contains(relay)) && !is_chapter(tags);
+        // An organiser's own site can stand there too, but has no address for each game.
+        let is_game = site.contains("/game") || site.contains("/play");
+        let is_explained = || {
+            RELAYS.iter().any(|relay| site.contains(relay))
+                || is_chapter(tags)
+                || tags.known("WhiteFideId").is_some()
+        };
+        let is_unknown_host = is_address(&site) && (is_game || !is_explained());
         (is_online || SERVERS.iter().any(|server| site.contains(server)) || is_unknown_host).then(named)
     }
 }

@@ -59,7 +59,7 @@ impl Roster {
             } else {
                 table::of_csv(&mut lines)?
             };
-            roster.notes.extend(lines.guess_note().into_iter().chain(lines.garbled_note()));
+            roster.notes.extend(lines.guess_note());
             roster
         };
         roster.month = roster.month.or_else(|| rating_list::month_in(&name));

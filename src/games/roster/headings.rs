@@ -34,7 +34,7 @@ const HEADINGS: [(Column, &str); 11] = [
         Column::FideId,
         "fide id|id fide|id number|fide no|fide nr|fide number|fide code|código fide|code fide|kod fide|код fide|ид фиде",
     ),
-    (Column::Rating, "rating|elo|rtg|rat|рейт|рейтинг|ranking|classement"),
+    (Column::Rating, "rating|elo|rtg|rat|рейт|рейтинг"),
     (
         Column::FideRating,
         "rtgi|irtg|eloi|rtg int|elo int|fide rating|fide elo|elo fide|rtg fide|рейт межд|мрейт",
@@ -89,5 +89,13 @@ impl Column {
 }
 
 fn key(heading: &str) -> String {
-    name::words(heading).concat().trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
+    // Other scripts stay as they are: the Russian for number would become the French for name.
+    let is_latin = |c: char| c < '\u{370}';
+    let letters = heading
+        .to_lowercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .map(|c| if is_latin(c) { name::key(&c.to_string()) } else { c.to_string() })
+        .collect::<String>();
+    letters.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
 }

@@ -15,12 +15,15 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
+use super::name::Parts;
 use super::pool::RatingPool;
 use super::{Color, Game, Pace, Period, name};
 
 const MAX_ENTRIES: usize = 5_000_000;
 /// A list's player of the same name, whose rating is further than this from the game's, is someone else.
 const MOST_RATING_GAP: u16 = 400;
+/// A rating that is further than this from a list of the same time is worth a warning.
+const MOST_RATING_DRIFT: u16 = 120;
 /// Ratings move enough in so many months for a list of another time to need a warning.
 const MOST_MONTHS_APART: i32 = 6;
 
@@ -161,14 +164,37 @@ impl Roster {
     /// Gives each side its rating for the game's speed, which must be settled by now.
     pub fn rate(&self, game: &mut Game) {
         for color in Color::BOTH {
-            if self.is_list && game.rating(color).is_some() {
-                continue;
-            }
             let entry = self.find(game, color, &mut Usage::default()).map(|index| &self.entries[index]);
-            let Some(rating) = entry.and_then(|entry| entry.rating_at(game.occasion.pace)) else { continue };
-            game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
-            let doubt = self.doubt_of_month(game).filter(|doubt| !game.doubts.contains(doubt));
-            game.doubts.extend(doubt);
+            let Some((entry, rating)) =
+                entry.zip(entry.and_then(|entry| entry.rating_at(game.occasion.pace)))
+            else {
+                continue;
+            };
+            let (written, of_month) = (game.name(color), self.doubt_of_month(game));
+            let doubts = match game.rating(color).filter(|_| self.is_list) {
+                Some(own) => {
+                    let is_disputed = of_month.is_none() && own.abs_diff(rating) > MOST_RATING_DRIFT;
+                    [
+                        None,
+                        is_disputed.then(|| {
+                            format!(
+                                "{written} is rated {own}, which is used, but the rating list has {rating}"
+                            )
+                        }),
+                    ]
+                }
+                None => {
+                    let is_other = written != "?" && !name::alike(written, &entry.name);
+                    let of_name = is_other.then(|| {
+                        format!("{written} takes the rating of {}, whose FIDE id they have", entry.name)
+                    });
+                    game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
+                    [of_month, of_name]
+                }
+            };
+            let doubts: Vec<String> =
+                doubts.into_iter().flatten().filter(|doubt| !game.doubts.contains(doubt)).collect();
+            game.doubts.extend(doubts);
         }
     }
 
@@ -197,9 +223,12 @@ impl Roster {
         }
         let (id, written) = (game.fide_id(color), game.name(color));
         if let Some(&index) = id.and_then(|id| self.by_id.get(&id)) {
-            if written == "?"
-                || self.entries[index].names().any(|own| own == written || !name::unrelated(own, written))
-            {
+            let has_spelling =
+                |test: fn(&str, &str) -> bool| self.entries[index].names().any(|own| test(own, written));
+            // A sibling's id is an easy slip.
+            let is_variant =
+                || has_spelling(|a, b| !name::unrelated(a, b)) && self.bearers(written).is_empty();
+            if written == "?" || has_spelling(name::alike) || is_variant() {
                 return Some(index);
             }
             let conflict = format!(
@@ -238,11 +267,15 @@ impl Roster {
             let found = keys.iter().filter_map(|keys| self.by_name.get(&keys[kind])).flatten();
             Vec::from_iter(found.map(|&index| index as usize).collect::<BTreeSet<_>>())
         };
-        // Without a comma, nothing says which word is the surname.
-        let is_ordered = !self.is_list || written.contains(',');
-        Some(by(0))
-            .filter(|found| !found.is_empty() && (is_ordered || by(1).len() < 2))
-            .unwrap_or_else(|| by(1))
+        let (as_written, mut in_any_order) = (by(0), by(1));
+        // Without a comma, nothing says which word is the surname. With two, `Li, Wang` is not `Wang, Li`.
+        if !as_written.is_empty() && (!self.is_list || written.contains(',') || in_any_order.len() < 2) {
+            return as_written;
+        }
+        let surname = |name: &str| name.contains(',').then(|| Parts::of(name).surname);
+        let may_be = |own: &String| surname(own).zip(surname(written)).is_none_or(|(a, b)| a == b);
+        in_any_order.retain(|&index| self.entries[index].names().any(may_be));
+        in_any_order
     }
 
     /// Warnings: first of what the games contradict or leave open, then of entries that no game has.

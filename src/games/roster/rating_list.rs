@@ -27,6 +27,7 @@ fn new_list(file: &str, is_of_one_speed: bool) -> Roster {
 /// A month in a text in lower case, written as `mar14` or as `2014-03`.
 pub(super) fn month_in(text: &str) -> Option<Period> {
     let as_fide = MONTHS.iter().zip(1..).find_map(|(name, month)| {
+        let name = &name[..3];
         let after = |(at, _)| text.get(at + name.len()..)?.split(|c: char| !c.is_ascii_digit()).next();
         let year = text.match_indices(name).filter_map(after).find(|year| [2, 4].contains(&year.len()))?;
         format!("20{}-{month}", &year[year.len() - 2..]).parse().ok()

@@ -117,7 +117,9 @@ fn of_rows(mut rows: impl Iterator<Item = Row>) -> Result<Option<Roster>, Roster
     }
     let has = |column| columns.contains(&Some(column));
     let is_list =
-        has(Column::RatingAt(0)) && has(Column::FideId) && !has(Column::Rating) && !has(Column::FideRating);
+        [Column::FideId, Column::RatingAt(0), Column::RatingAt(1), Column::RatingAt(2)].into_iter().all(has)
+            && !has(Column::Rating)
+            && !has(Column::FideRating);
     let mut roster = Roster { is_list, ..Roster::default() };
     let ignored =
         header.iter().zip(&columns).filter(|(heading, column)| !heading.is_empty() && column.is_none());
@@ -125,6 +127,9 @@ fn of_rows(mut rows: impl Iterator<Item = Row>) -> Result<Option<Roster>, Roster
     roster
         .notes
         .extend((!ignored.is_empty()).then(|| format!("these columns are not used: {}", ignored.join(", "))));
+    roster.notes.extend(
+        is_list.then(|| "it is read as a rating list, and only fills in what the games lack".to_owned()),
+    );
     for row in rows {
         let (line, row) = row?;
         if line > MAX_LINES && !is_list {
@@ -177,7 +182,7 @@ pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> Resu
             }
             Column::Rating | Column::FideRating => entry.rating = Some(rating()?),
             Column::RatingAt(speed) => entry.by_speed[speed] = Some(rating()?).filter(|&rating| rating > 0),
-            Column::Born if whole.chars().all(|c| "0./-".contains(c)) => {}
+            Column::Born if whole.chars().all(|c| "0./- ".contains(c)) => {}
             Column::Born => {
                 // A whole date will do, in any order, since only its year has four digits.
                 let year = whole

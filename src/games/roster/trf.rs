@@ -26,7 +26,11 @@ pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Roster, RosterErro
         let fault = |cause| RosterError(format!("line {}: {cause}", lines.number));
         // The gap on either side of the rating shows whether the columns have slipped.
         let row = cells(&line, &FIELDS, &[47, 52]).map_err(fault)?;
-        let entry = table::entry(&COLUMNS, &row).map_err(fault)?;
+        let entry = table::entry(&COLUMNS, &row).or_else(|cause| {
+            roster.notes.push(format!("the date of birth on line {} is not used: {cause}", lines.number));
+            table::entry(&COLUMNS, &row[..3])
+        });
+        let entry = entry.map_err(fault)?;
         if entry.name.is_empty() {
             return Err(fault("it has no name".to_owned()));
         }
