@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::{FixedState, RandomState};
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 
 use super::pool::RatingPool;
 use super::{Color, Game, name};
@@ -13,11 +14,17 @@ use super::{Color, Game, name};
 /// Someone with more games in a round is giving a simultaneous display, or the round is misnumbered.
 pub(super) const MOST_NAMESAKES: usize = 2;
 
-/// One side of one game.
+/// One side of one game. It repeats the tags that are needed, since a large collection is slow to visit again.
 pub(super) struct Seat<'a> {
     pub index: usize,
     pub game: &'a Game,
     pub color: Color,
+    pub spelling: &'a str,
+    pub listed_id: Option<u64>,
+    opponents_id: Option<u64>,
+    pub rating: Option<u16>,
+    /// A hash of the event's name.
+    pub event: u64,
     pub person: Person,
     /// What it shares with the games that were played at the same time, if that is known.
     pub round: Option<u64>,
@@ -31,16 +38,6 @@ pub(super) enum Person {
     Name(usize),
     /// Someone who sat at another board at the same time as the bearer of this id or name.
     Namesake(Option<u64>, usize),
-}
-
-impl<'a> Seat<'a> {
-    pub fn spelling(&self) -> &'a str {
-        self.game.name(self.color)
-    }
-
-    pub fn listed_id(&self) -> Option<u64> {
-        self.game.fide_id(self.color)
-    }
 }
 
 /// What the games that were played at one time over the board share. A year alone is too vague, since
@@ -57,18 +54,23 @@ pub(super) fn round_key(game: &Game) -> Option<u64> {
 
 /// Every seat that has a player, and the commonest spelling beside each FIDE id.
 pub(super) fn seats<'a>(games: impl IntoIterator<Item = &'a Game>) -> (Vec<Seat<'a>>, HashMap<u64, &'a str>) {
-    let (mut seats, mut spellings) = (Vec::new(), IndexSet::<&str, RandomState>::default());
-    for (index, game) in games.into_iter().enumerate() {
-        let round = round_key(game);
-        for color in Color::BOTH {
-            let spelling = game.name(color);
-            let is_unnamed = spelling == "?" && game.fide_id(color).is_none();
-            if !is_unnamed && (game.plies() > 0 || !name::is_bye(spelling)) {
-                let name = spellings.insert_full(spelling).0;
-                seats.push(Seat { index, game, color, person: Person::Name(name), round, name });
-            }
-        }
-    }
+    let of_game = |(index, game): (usize, &'a Game)| {
+        let (round, event) = (round_key(game), FixedState::default().hash_one(game.event()));
+        let ids = Color::BOTH.map(|color| game.fide_id(color));
+        let seats = Color::BOTH.map(|color| {
+            let (spelling, rating, person, name) = (game.name(color), game.rating(color), Person::Name(0), 0);
+            let [listed_id, opponents_id] = [color, color.other()].map(|color| ids[color as usize]);
+            Seat { index, game, color, spelling, listed_id, opponents_id, rating, event, person, round, name }
+        });
+        seats.into_iter().filter(|seat| {
+            (seat.spelling != "?" || seat.listed_id.is_some())
+                && (seat.game.plies() > 0 || !name::is_bye(seat.spelling))
+        })
+    };
+    let mut seats: Vec<Seat<'a>> =
+        Vec::from_iter(games).into_par_iter().enumerate().flat_map_iter(of_game).collect();
+    let mut spellings = IndexSet::<&str, RandomState>::default();
+    seats.iter_mut().for_each(|seat| seat.name = spellings.insert_full(seat.spelling).0);
     let names = join_spellings(&spellings);
     seats.iter_mut().for_each(|seat| seat.name = names[seat.name]);
     let owners = join_by_ids(&mut seats);
@@ -113,7 +115,7 @@ fn join_spellings(spellings: &IndexSet<&str, RandomState>) -> Vec<usize> {
 /// wrong player must not hand their moves to its owner.
 fn join_by_ids<'a>(seats: &mut [Seat<'a>]) -> HashMap<u64, &'a str> {
     let mut uses: HashMap<u64, IndexMap<&str, usize, RandomState>> = HashMap::default();
-    for (id, spelling) in seats.iter().filter_map(|seat| Some((seat.listed_id()?, seat.spelling()))) {
+    for (id, spelling) in seats.iter().filter_map(|seat| Some((seat.listed_id?, seat.spelling))) {
         *uses.entry(id).or_default().entry(spelling).or_default() += usize::from(spelling != "?");
     }
     let commonest = |uses: &IndexMap<&'a str, usize, _>| {
@@ -124,14 +126,14 @@ fn join_by_ids<'a>(seats: &mut [Seat<'a>]) -> HashMap<u64, &'a str> {
     let has_variants = |id: &u64| uses[id].len() > 1;
     let mut at_once: HashMap<(u64, u64), Vec<&Seat<'_>>> = HashMap::default();
     for seat in seats.iter() {
-        let key = seat.listed_id().filter(has_variants).zip(seat.round);
+        let key = seat.listed_id.filter(has_variants).zip(seat.round);
         key.into_iter().for_each(|key| at_once.entry(key).or_default().push(seat));
     }
     let mut strangers: HashSet<(u64, &str)> = HashSet::default();
     for ((id, _), seats) in
         at_once.iter().filter(|(_, seats)| seats.iter().any(|seat| seat.name != seats[0].name))
     {
-        let spellings = seats.iter().map(|seat| seat.spelling());
+        let spellings = seats.iter().map(|seat| seat.spelling);
         strangers.extend(
             spellings.filter(|spelling| !name::alike(spelling, owners[id])).map(|spelling| (*id, spelling)),
         );
@@ -141,9 +143,10 @@ fn join_by_ids<'a>(seats: &mut [Seat<'a>]) -> HashMap<u64, &'a str> {
         strangers.extend(uses.keys().filter(is_strange).map(|spelling| (*id, *spelling)));
     }
     let own_id = |seat: &Seat<'_>| {
-        seat.listed_id().filter(|&id| {
-            let is_opponents = || seat.game.fide_id(seat.color.other()) == Some(id);
-            seat.spelling() == owners[&id] || !is_opponents() && !strangers.contains(&(id, seat.spelling()))
+        seat.listed_id.filter(|&id| {
+            let is_doubtful = seat.opponents_id == Some(id)
+                || has_variants(&id) && strangers.contains(&(id, seat.spelling));
+            !is_doubtful || seat.spelling == owners[&id]
         })
     };
     let own_ids: Vec<Option<u64>> = seats.iter().map(own_id).collect();
@@ -178,30 +181,27 @@ fn part_namesakes(seats: &mut [Seat<'_>]) {
         (*players, *busy) = (*players + 1, *busy + usize::from(places.len() > 1));
     }
     let (mut parted, mut by_rating) = (HashSet::default(), HashSet::default());
-    let rating = |seat: &Seat<'_>| seat.game.rating(seat.color);
     for ((round, person), places) in boards.iter().filter(|(_, places)| places.len() == MOST_NAMESAKES) {
         // If many play twice, the number is that of a day or of a double round.
         let [players, busy] = rounds[round];
         if 3 * busy > players || opponent(places[0]) == opponent(places[1]) {
             continue;
         }
-        let has_id = |place: usize| seats[place].listed_id().is_some();
+        let has_id = |place: usize| seats[place].listed_id.is_some();
         let [first, second] = if has_id(places[1]) && !has_id(places[0]) {
             [places[1], places[0]]
         } else {
             [places[0], places[1]]
         };
-        let key = |place: usize| (*person, seats[place].game.event().to_owned(), rating(&seats[place]));
+        let key = |place: usize| (*person, seats[place].event, seats[place].rating);
         if key(first).2.zip(key(second).2).is_none_or(|(a, b)| a == b) {
             parted.insert(second);
         } else if !by_rating.contains(&key(first)) {
             by_rating.insert(key(second));
         }
     }
-    let concerned: HashSet<Person> = by_rating.iter().map(|(person, ..)| *person).collect();
     for (place, seat) in seats.iter_mut().enumerate() {
-        let is_by_rating = concerned.contains(&seat.person)
-            && by_rating.contains(&(seat.person, seat.game.event().to_owned(), rating(seat)));
+        let is_by_rating = by_rating.contains(&(seat.person, seat.event, seat.rating));
         if is_by_rating || parted.contains(&place) {
             seat.person = match seat.person {
                 Person::Id(id) => Person::Namesake(Some(id), 0),

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::hash::BuildHasher;
 
 use foldhash::HashSet;
-use foldhash::fast::{FixedState, RandomState};
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::identity::{self, Person};
@@ -26,7 +25,7 @@ pub struct Player {
     pub(super) stray_spelling: Option<String>,
     /// Hashes of the player's events, and of their rounds.
     pub(super) events: BTreeSet<u64>,
-    pub(super) rounds: BTreeSet<u64>,
+    pub(super) rounds: HashSet<u64>,
     seats: Vec<(usize, Color)>,
     ratings: Vec<u16>,
 }
@@ -119,7 +118,7 @@ impl Players {
             let fide_id = if let Person::Id(id) = seat.person { Some(id) } else { None };
             let is_namesake = matches!(seat.person, Person::Namesake(..));
             let player = players.entry(seat.person).or_insert_with(|| {
-                let name = fide_id.map_or(seat.spelling(), |id| owners[&id]);
+                let name = fide_id.map_or(seat.spelling, |id| owners[&id]);
                 let spellings = vec![if is_namesake { format!("{name} (2)") } else { name.to_owned() }];
                 let (disowned_id, namesake, stray_spelling, events, rounds, seats, ratings) =
                     Default::default();
@@ -135,25 +134,23 @@ impl Players {
                     ratings,
                 }
             });
-            if seat.spelling() == player.name() {
-                usual_in.extend(fide_id.map(|id| (id, seat.game.event())));
-            } else if !is_namesake && spellings_met.insert((seat.person, seat.spelling())) {
-                player.spellings.push(seat.spelling().to_owned());
-                variants.extend(fide_id.filter(|_| seat.spelling() != "?").map(|id| (id, seat)));
+            if seat.spelling == player.name() {
+                usual_in.extend(fide_id.map(|id| (id, seat.event)));
+            } else if !is_namesake && spellings_met.insert((seat.person, seat.spelling)) {
+                player.spellings.push(seat.spelling.to_owned());
+                variants.extend(fide_id.filter(|_| seat.spelling != "?").map(|id| (id, seat)));
             }
             player.disowned_id =
-                player.disowned_id.or(seat.listed_id().filter(|&id| Some(id) != fide_id && !is_namesake));
-            player.events.insert(FixedState::default().hash_one(seat.game.event()));
+                player.disowned_id.or(seat.listed_id.filter(|&id| Some(id) != fide_id && !is_namesake));
+            player.events.insert(seat.event);
             player.rounds.extend(seat.round);
             player.seats.push((seat.index, seat.color));
-            player.ratings.extend(seat.game.rating(seat.color));
+            player.ratings.extend(seat.rating);
         }
-        for (_, seat) in
-            variants.into_iter().filter(|(id, seat)| usual_in.contains(&(*id, seat.game.event())))
-        {
+        for (_, seat) in variants.into_iter().filter(|(id, seat)| usual_in.contains(&(*id, seat.event))) {
             let player = &mut players[&seat.person];
-            if !name::alike(seat.spelling(), player.name()) {
-                player.stray_spelling = Some(seat.spelling().to_owned());
+            if !name::alike(seat.spelling, player.name()) {
+                player.stray_spelling = Some(seat.spelling.to_owned());
             }
         }
         for index in 0..players.len() {

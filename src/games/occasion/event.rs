@@ -13,7 +13,7 @@ const PART_WORDS: &[&str] = &["day", "game", "board", "chapter"];
 /// A part of a broadcast's name that has only these words names a stage of the event.
 const STAGE_WORDS: &str = "final finals semi semis semifinal semifinals quarter quarterfinal quarterfinals super grand \
     prelims preliminary preliminaries knockout knockouts stage day tie break breaks tiebreak tiebreaks tiebreaker playoff playoffs armageddon \
-    first second third last round of match and clone";
+    four first second third last round of match and clone";
 const SEPARATORS: [char; 6] = ['-', '–', '—', '|', ':', ','];
 
 /// The `Event` tag without the pairing that a Lichess study adds to it.
@@ -151,7 +151,11 @@ fn without_stages(mut name: &str) -> String {
     loop {
         let cuts = [" - ", "–", "|", ":", ",", "("].into_iter().filter_map(|separator| name.rfind(separator));
         match cuts.max().map(|cut| name.split_at(cut)) {
-            Some((head, last)) if is_stage(last) || last.contains(" vs") => name = trimmed(head),
+            Some((head, last)) if is_stage(last) || last.contains(" vs") => {
+                // A match's name can put the stage before its players.
+                name =
+                    trimmed(head).strip_suffix(" Final").filter(|_| !is_stage(last)).unwrap_or(trimmed(head));
+            }
             _ => break,
         }
     }
