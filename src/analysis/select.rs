@@ -140,18 +140,20 @@ impl Corpus {
 
     /// Each different caveat of the selected games, once.
     fn caveats_of_games(&self, is_wanted: impl Fn(&String) -> bool) -> Vec<String> {
-        let mut concerned: IndexMap<String, Vec<&Game>> = IndexMap::new();
+        // Each with its first game and wording, and how many more games have it.
+        let mut concerned: IndexMap<String, (&Game, String, usize)> = IndexMap::new();
         for game in self.games() {
-            game.caveats()
-                .into_iter()
-                .filter(&is_wanted)
-                .for_each(|caveat| concerned.entry(caveat).or_default().push(game));
+            for caveat in game.caveats().into_iter().filter(&is_wanted) {
+                // What follows a bracket is a detail of that game.
+                let kind = caveat.split('(').next().unwrap_or_default().to_owned();
+                concerned.entry(kind).and_modify(|(.., more)| *more += 1).or_insert((game, caveat, 0));
+            }
         }
-        let describe = |(caveat, games): (String, Vec<&Game>)| match games.len() - 1 {
-            0 => format!("In {}: {caveat}", games[0].title()),
-            more => format!("In {}, and in {more} more: {caveat}", games[0].title()),
+        let describe = |(game, caveat, more): (&Game, String, usize)| match more {
+            0 => format!("In {}: {caveat}", game.title()),
+            _ => format!("In {}, and likewise in {more} more: {caveat}", game.title()),
         };
-        concerned.into_iter().map(describe).collect()
+        concerned.into_values().map(describe).collect()
     }
 
     /// The side that a named player has in each of their games.

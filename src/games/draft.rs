@@ -177,7 +177,12 @@ impl Draft {
         if is_of_last_move && !remarks.clock.is_empty() {
             self.readings.resize(self.moves.len(), Reading::default());
             let (own, new) = (&mut self.readings[self.moves.len() - 1], remarks.clock);
-            *own = Reading { left: own.left.or(new.left), spent: own.spent.or(new.spent), ..new };
+            *own = Reading {
+                left: own.left.or(new.left),
+                spent: own.spent.or(new.spent),
+                is_unreadable: own.is_unreadable || new.is_unreadable,
+                is_short: own.is_short || new.is_short,
+            };
         }
     }
 

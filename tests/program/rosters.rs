@@ -147,7 +147,7 @@ fn an_events_roster_is_read_in_every_format_and_language() {
         "Startrangliste\nNr.;Name;FideID;Land;Elo;EloI;EloN\n1;Gruenholt Joerg;77;GER;1800;1.950;1800",
         "No.;Nombre;FIDE-ID;FED;Elo\n1;Grünholt, Jörg;77;GER;1950",
         "Nom;Prénom;Code FIDE;Elo\nGrünholt;Jörg;77;1 950",
-        "Nachname;Vorname;FideID;RtgI;Geburtsjahr\nGrunholt;Jorg;77;1,950;n/a",
+        "Nachname;Vorname;FideID;RtgI;Geburtsjahr\nGrunholt;Jorg;77;1,950;2,011",
         "Ном.;Имя;код FIDE;Рейт.\n1;Grünholt Jörg;77;1950",
     ] {
         assert_eq!(looked_up(&desk, "r.csv", table), expected, "{table}");

@@ -185,6 +185,7 @@ pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> Resu
             Column::Born if whole.chars().all(|c| "0./- ".contains(c)) => {}
             Column::Born => {
                 // A whole date will do, in any order, since only its year has four digits.
+                let whole = without_thousands(whole);
                 let year = whole
                     .split(['.', '/', '-', ' ', 'T'])
                     .find(|part| part.len() == 4)

@@ -1,0 +1,92 @@
+//! Drops the readings that a working clock could not have shown.
+
+use super::{LONG_GAME, OPENING_PLIES, SLACK, excess};
+
+/// Time is mostly added after move 40, and some clocks count a move early.
+const USUAL_BONUS_PLY: usize = 76;
+/// A few events add it from move 30 on.
+const EARLIEST_BONUS_PLY: usize = 56;
+const MOST_BONUS: f32 = 3600.0;
+/// A smaller gain is no bonus, but a fault.
+const LEAST_BONUS: f32 = 120.0;
+const FROZEN_MOVES: usize = 5;
+
+pub(super) fn drop_dead_readings(left: &mut [Option<f32>]) {
+    let is_long = left.iter().flatten().any(|&time| time >= LONG_GAME);
+    for side in 0..2 {
+        let own: Vec<usize> = (side..left.len()).step_by(2).filter(|&ply| left[ply].is_some()).collect();
+        let runs: Vec<&[usize]> = own.chunk_by(|&a, &b| left[a] == left[b]).collect();
+        for run in runs {
+            let is_zero = left[run[0]] == Some(0.0);
+            let is_frozen = run.len() >= FROZEN_MOVES * if is_long || run.len() == own.len() { 1 } else { 2 };
+            if is_frozen || is_zero && (is_long || run[0] < OPENING_PLIES) {
+                run.iter().for_each(|&ply| left[ply] = None);
+            }
+        }
+        // A relay can begin with the time that it was last set to, whatever the clock shows.
+        for (index, &ply) in own.iter().enumerate().filter(|(_, ply)| **ply < OPENING_PLIES) {
+            let next = own[index..]
+                .iter()
+                .filter_map(|&later| left[later].filter(|_| left[later] != left[ply]))
+                .take(3)
+                .reduce(f32::max);
+            left[ply] = left[ply].filter(|&time| next.is_none_or(|next| time <= 2.5 * next));
+        }
+    }
+}
+
+fn is_bonus(excess: f32) -> bool {
+    (LEAST_BONUS..=MOST_BONUS).contains(&excess)
+}
+
+/// Drops a reading far below both its neighbours, which would make the next one pass for a bonus.
+pub(super) fn drop_dips(left: &mut [Option<f32>], increments: [f32; 3]) {
+    for ply in 2..left.len().saturating_sub(2) {
+        let [rise, across] = [ply, ply - 2].map(|from| excess(left, from, ply + 2, increments));
+        if rise.is_some_and(is_bonus) && across.is_some_and(|excess| excess <= SLACK) {
+            left[ply] = None;
+        }
+    }
+}
+
+/// Before move 40, a gain of time is a bonus only if the other side's follows at once.
+pub(super) fn first_bonus_ply(left: &[Option<f32>], increments: [f32; 3]) -> usize {
+    let gains = |ply: usize| ply < left.len() && excess(left, ply - 2, ply, increments).is_some_and(is_bonus);
+    (EARLIEST_BONUS_PLY..USUAL_BONUS_PLY)
+        .find(|&ply| gains(ply) && (gains(ply + 1) || gains(ply + 3)))
+        .unwrap_or(USUAL_BONUS_PLY)
+}
+
+/// Keeps the longest series of one side's readings that a working clock could show.
+pub(super) fn keep_consistent(
+    left: &mut [Option<f32>],
+    side: usize,
+    increments: [f32; 3],
+    first_bonus: usize,
+) {
+    /// A longer run of faults leaves too little to trust, and looking further would take quadratic time.
+    const MOST_SKIPPED: usize = 40;
+    let own: Vec<usize> = (side..left.len()).step_by(2).filter(|&ply| left[ply].is_some()).collect();
+    let follows = |earlier: usize, later: usize| {
+        excess(left, earlier, later, increments)
+            .is_some_and(|excess| excess <= SLACK || later >= first_bonus && is_bonus(excess))
+    };
+    if own.windows(2).all(|pair| follows(pair[0], pair[1])) {
+        return;
+    }
+    // For each reading, the length of the best series that ends with it, and the reading before.
+    let mut best: Vec<(usize, Option<usize>)> = Vec::new();
+    for (index, &ply) in own.iter().enumerate() {
+        let before = (index.saturating_sub(MOST_SKIPPED)..index).filter(|&before| follows(own[before], ply));
+        let before = before.max_by_key(|&before| best[before].0);
+        best.push((1 + before.map_or(0, |before| best[before].0), before));
+    }
+    let mut next = (0..own.len()).max_by_key(|&index| best[index].0);
+    for index in (0..own.len()).rev() {
+        if next == Some(index) {
+            next = best[index].1;
+        } else {
+            left[own[index]] = None;
+        }
+    }
+}
