@@ -6,7 +6,7 @@ use std::fmt::Display;
 use shakmaty::{Chess, uci::UciMove};
 
 use crate::engine::{Plan, Values};
-use crate::games::{Color, Game, occasion::Occasion, signal};
+use crate::games::{Color, Game, Pace, occasion::Occasion, signal};
 
 /// The moves of second engines, by their name and then by ply.
 pub(super) type Choices = BTreeMap<String, BTreeMap<usize, UciMove>>;
@@ -105,7 +105,7 @@ impl Record {
     /// Takes the tags and clocks of another listing: where this one has none or, if it `prevails`, all.
     fn take_from(&mut self, mut other: Game, shared_plies: usize, prevails: bool) {
         let game = &mut self.game;
-        let disputed = dispute(game, &other);
+        let (disputed, speeds) = (dispute(game, &other), [speed(game), speed(&other)]);
         game.stated = game.stated.clone().or(&other.stated);
         if prevails {
             std::mem::swap(&mut game.tags, &mut other.tags);
@@ -127,7 +127,9 @@ impl Record {
             other.doubts.into_iter().filter(|doubt| !game.doubts.contains(doubt)).collect();
         game.doubts.extend(doubts);
         game.occasion = Occasion::of(game);
-        let doubt = disputed.map(|what| {
+        // A listing that is silent on the speed can have displaced the name that told it.
+        let lost = speeds.into_iter().find_map(|speed| both("speeds", Some(game.occasion.pace), speed));
+        let doubt = disputed.or(lost).map(|what| {
             format!("it is listed twice, with different {what}; check that the right one is used")
         });
         game.doubts.extend(doubt.filter(|doubt| !game.doubts.contains(doubt)));
@@ -147,12 +149,18 @@ impl Record {
     }
 }
 
+/// The speed, if anything says what it is.
+fn speed(game: &Game) -> Option<Pace> {
+    game.stated.speed.or(game.occasion.speed.clocks).or(game.occasion.speed.tags)
+}
+
+/// Names two values, if both are known and they differ.
+fn both<T: PartialEq + Display>(what: &str, a: Option<T>, b: Option<T>) -> Option<String> {
+    a.zip(b).filter(|(a, b)| a != b).map(|(a, b)| format!("{what} ({a} and {b})"))
+}
+
 /// What two listings of a game disagree on, of the things that a z depends on.
 fn dispute(a: &Game, b: &Game) -> Option<String> {
-    fn both<T: PartialEq + Display>(what: &str, a: Option<T>, b: Option<T>) -> Option<String> {
-        a.zip(b).filter(|(a, b)| a != b).map(|(a, b)| format!("{what} ({a} and {b})"))
-    }
-    let speed = |game: &Game| game.stated.speed.or(game.occasion.speed.clocks).or(game.occasion.speed.tags);
     let year = |game: &Game| game.date().map(|date| date.year());
     (Color::BOTH.into_iter().find_map(|color| both("ratings", a.rating(color), b.rating(color))))
         .or_else(|| both("speeds", speed(a), speed(b)))

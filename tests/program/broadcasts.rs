@@ -259,11 +259,16 @@ fn a_copy_is_found_although_it_is_cut_short_or_transposed() {
 fn a_second_listing_neither_undoes_a_statement_nor_changes_a_rating_in_silence() {
     let desk = Desk::new();
     desk.json(&["analyze", SAMPLE, "--time-control", "rapid", "-o", "rapid.jsonl"]);
+    desk.write("named.jsonl", changed_sample(|_, game| game["tags"]["Event"] = json!("Quay Rapid")));
     desk.write("low.pgn", std::fs::read_to_string(SAMPLE_PGN).unwrap().replace("Elo \"2200", "Elo \"2000"));
     let assess = |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs].concat());
     for inputs in [["rapid.jsonl", SAMPLE_PGN], [SAMPLE_PGN, "rapid.jsonl"], ["rapid.jsonl", SAMPLE]] {
         assert_eq!(assess(&inputs)["warnings"][0]["code"], "other-time-control");
     }
+    assert_has(
+        &assess(&["named.jsonl", SAMPLE])["warnings"].to_string(),
+        "different speeds (classical and rapid)",
+    );
     assert_has(
         &assess(&[SAMPLE, "low.pgn"])["warnings"].to_string(),
         "with different ratings (2000 and 2200)",

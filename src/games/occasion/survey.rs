@@ -142,7 +142,7 @@ impl Survey {
         }
     }
 
-    /// Returns whether nothing says how fast the game was.
+    /// Returns whether the game is taken for classical although neither it nor its round says so.
     fn settle_one(&self, game: &mut Game) -> bool {
         let mut event = None;
         if let Some(name) = &mut game.occasion.event {
@@ -175,14 +175,12 @@ impl Survey {
                 Some(Pace::Classical | Pace::Unclear),
             ) => Some(own),
             (_, Some(of_round)) => Some(of_round),
-            (own, None) => speed
-                .doubtful_clocks
-                .or(own)
-                .or_else(|| event.and_then(|event| event.clocks.agreed().or(by_tags(event)))),
+            (own, None) => speed.doubtful_clocks.or(own),
         };
-        occasion.pace =
-            pace.unwrap_or(if occasion.pool == RatingPool::Fide { Pace::Classical } else { Pace::Unclear });
-        pace.is_none()
+        let of_event = || event.and_then(|event| event.clocks.agreed().or(by_tags(event)));
+        let unless_told = if occasion.pool == RatingPool::Fide { Pace::Classical } else { Pace::Unclear };
+        occasion.pace = pace.or_else(of_event).unwrap_or(unless_told);
+        pace.is_none() && occasion.pace == Pace::Classical
     }
 }
 
