@@ -27,8 +27,9 @@ pub(super) fn increments(readings: &[Reading], left: &[Option<f32>], control: Op
     });
     // What the first readings have beyond a whole minute is one increment or, on some clocks, two.
     let beyond = start(left).unwrap_or(0.0) % 60.0;
-    let is_short =
-        left.len() < 20 && left.first() == left.get(1) && beyond <= 30.0 && INCREMENTS.contains(&beyond);
+    // A short game may show no gain. Then equal first readings are all there is, but `1:30` is a bullet game's base.
+    let is_telling = left.first() == left.get(1) && start(left) > Some(6.0 * beyond) && beyond <= 30.0;
+    let is_short = left.len() < 20 && is_telling && INCREMENTS.contains(&beyond);
     let first = match (control.map(|control| control.increment as f32), shown[0]) {
         (Some(stated), shown) => shown.filter(|&shown| shown > stated + 1.0).unwrap_or(stated),
         // Over the board even the quickest move takes a second, which hides a second of a small increment.
