@@ -221,7 +221,7 @@ impl Reading<'_> {
             self.corpus.records.iter_mut().map(|record| &mut record.game).collect();
         self.survey.settle(&mut games);
         for roster in &self.corrections.rosters {
-            games.iter_mut().for_each(|game| roster.rate(game));
+            roster.rate(&mut games);
         }
     }
 

@@ -122,17 +122,14 @@ impl Record {
                 game.tags.set(name, value);
             }
         }
-        // A rating's doubt goes with the rating.
-        let doubts: Vec<String> =
-            other.doubts.into_iter().filter(|doubt| !game.doubts.contains(doubt)).collect();
-        game.doubts.extend(doubts);
+        game.add_doubts(other.doubts);
         game.occasion = Occasion::of(game);
         // A listing that is silent on the speed can have displaced the name that told it.
         let lost = speeds.into_iter().find_map(|speed| both("speeds", Some(game.occasion.pace), speed));
         let doubt = disputed.or(lost).map(|what| {
             format!("it is listed twice, with different {what}; check that the right one is used")
         });
-        game.doubts.extend(doubt.filter(|doubt| !game.doubts.contains(doubt)));
+        game.add_doubts(doubt);
     }
 
     /// The selected sides, without any that the analysis plainly left out. One whose first turn to

@@ -32,6 +32,11 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// No plan analyses a move before its own first.
+    pub(crate) fn first_counted_move(&self) -> u32 {
+        self.first_move.max(Plan::FIRST_MOVE)
+    }
+
     /// Under these no turn counts.
     pub(crate) fn none() -> Rules {
         Rules { first_move: u32::MAX, ..Rules::default() }
@@ -89,7 +94,6 @@ pub struct Side {
     pub(crate) player: String,
     pub(crate) fide_id: Option<u64>,
     pub(crate) rating: Option<f64>,
-    pub(crate) pace: Pace,
     pub(crate) turns: Vec<Turn>,
     pub(crate) excluded: Exclusions,
 }
@@ -127,12 +131,16 @@ impl Side {
 
     /// A rating of this game's time, on the scale of the fits.
     pub(crate) fn scaled(&self, rating: f64) -> f64 {
-        rating + pool::deflation(&self.game, rating)
+        pool::scaled(&self.game, rating)
     }
 
     /// The listed rating on the scale of the fits, which is the one that a model is given.
     pub(crate) fn scaled_rating(&self) -> Option<f64> {
         self.rating.map(|rating| self.scaled(rating))
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        self.game.occasion.pace
     }
 
     pub(crate) fn seat(&self) -> Seat<'_> {
@@ -179,7 +187,6 @@ impl Corpus {
                 player: player.map_or("?", Player::name).to_owned(),
                 fide_id: player.and_then(Player::fide_id),
                 rating: seat.map_or(record.game.rating(color).map(f64::from), |seat| seat.2),
-                pace: record.game.occasion.pace,
                 turns,
                 excluded,
             }
@@ -205,7 +212,7 @@ fn turns(record: &Record, color: Color, plan: Option<&Plan>, rules: &Rules) -> (
         let offer = values.zip(plan).map(|(values, plan)| Spread::of(values, position, plan));
         let number = position.fullmoves().get();
         match &offer {
-            _ if number < rules.first_move.max(Plan::FIRST_MOVE) => excluded.opening += 1,
+            _ if number < rules.first_counted_move() => excluded.opening += 1,
             _ if game.copy.is_some() => excluded.copied += 1,
             _ if rules.last_move.is_some_and(|last| number > last) => excluded.late += 1,
             _ if !Plan::covers(position) => excluded.forced += 1,

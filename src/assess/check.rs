@@ -109,7 +109,7 @@ fn most_turns(seat: &Seat<'_>, first_move: u32) -> usize {
 /// As [`super::Assessment`] would find them.
 fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
     let (premises, turns) = (Premises::default().with_age(seats.iter().copied()), |seat: &Seat<'_>| {
-        most_turns(seat, fit.rules.first_move)
+        most_turns(seat, fit.rules.first_counted_move())
     });
     let is_rated = seats.iter().any(|seat| seat.rating.is_some());
     let counted: Vec<Seat<'_>> =

@@ -9,7 +9,7 @@ use super::{Warning, split_event};
 use crate::analysis::{Judge, Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::games::Game;
-use crate::games::pool::{Pool, RAISED_BELOW, deflation};
+use crate::games::pool::{Pool, RAISED_BELOW, deflation, scaled};
 
 pub(super) const LEAST_PLAYERS_IN_FIT: usize = 100;
 const LAST_JUNIOR_AGE: u16 = 20;
@@ -97,8 +97,11 @@ impl Premises {
 
     /// The rating at which the player is compared with others.
     pub fn rating_of(&self, seat: Seat<'_>) -> Option<f64> {
-        let rating = self.nominal_rating(seat)?;
-        Some(rating + deflation(seat.game, rating) + self.offset.unwrap_or_default() + self.allowance())
+        Some(
+            scaled(seat.game, self.nominal_rating(seat)?)
+                + self.offset.unwrap_or_default()
+                + self.allowance(),
+        )
     }
 
     /// All doubt about the rating beyond the fit's own. Within a range, every rating is taken to be equally likely.

@@ -172,7 +172,7 @@ impl Screen<'_> {
         warnings: &mut Vec<Coded>,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Option<Vec<Fit>>, FitError> {
-        let all_at = |pace: Pace| players.iter().flatten().all(|side| side.pace == pace);
+        let all_at = |pace: Pace| players.iter().flatten().all(|side| side.pace() == pace);
         let other_pace = [Pace::Classical, Pace::Rapid, Pace::Blitz, Pace::Bullet]
             .into_iter()
             .any(|pace| pace != self.fit.pace && all_at(pace));

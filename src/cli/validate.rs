@@ -63,7 +63,7 @@ impl Args {
                 let others = sides
                     .iter()
                     .filter(|side| {
-                        side.pace != fit.pace
+                        side.pace() != fit.pace
                             || side.scaled_rating().is_some_and(|rating| !fit.covers(rating))
                     })
                     .count();

@@ -192,8 +192,8 @@ fn median<T: Ord>(values: impl Iterator<Item = T>) -> T {
 }
 
 fn common_pace(sides: &[&Side]) -> Result<Pace, FitError> {
-    let pace = median(sides.iter().map(|side| side.pace));
-    let others: Vec<_> = sides.iter().filter(|side| side.pace != pace).collect();
+    let pace = median(sides.iter().map(|side| side.pace()));
+    let others: Vec<_> = sides.iter().filter(|side| side.pace() != pace).collect();
     if others.len() as f64 <= MOST_OF_OTHER_PACE * sides.len() as f64 {
         return Ok(pace);
     }
@@ -202,6 +202,6 @@ fn common_pace(sides: &[&Side]) -> Result<Pace, FitError> {
          say what they all are with --time-control",
         others.len(),
         others[0].game.title(),
-        others[0].pace
+        others[0].pace()
     )))
 }

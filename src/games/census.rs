@@ -101,11 +101,16 @@ impl Census {
         }
         self.add_kin(&mut chosen);
         let (mut sessions, mut rounds) = (HashSet::default(), HashMap::<(u32, u64), usize>::default());
+        // For each chosen entrant, hashes of their name in any order and of their id.
+        let persons = self.entrants.values().zip(&chosen).map(|((name, id), &is_chosen)| {
+            is_chosen.then(|| [Some(hash(Parts::of(name).sorted())), id.map(hash)])
+        });
+        let persons: HashMap<u32, _> =
+            (0..).zip(persons).filter_map(|(index, own)| Some((index, own?))).collect();
         for ([session, round], both) in &self.schedule {
-            for &index in both.iter().filter(|&&index| chosen[index as usize]) {
+            for own in both.iter().filter_map(|index| persons.get(index)) {
                 sessions.insert(*session);
-                let (name, id) = &self.entrants[index as usize];
-                for person in [Some(hash(Parts::of(name).sorted())), id.map(hash)].into_iter().flatten() {
+                for &person in own.iter().flatten() {
                     *rounds.entry((*round, person)).or_default() += 1;
                 }
             }

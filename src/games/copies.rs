@@ -95,8 +95,7 @@ fn on_two_boards(games: &[&Game], elsewhere: &[u64]) -> Vec<usize> {
 }
 
 fn is_same(a: &Game, b: &Game, color: Color) -> bool {
-    let is_same_id = a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color);
-    is_same_id || name::alike(a.name(color), b.name(color))
+    a.shares_id(b, color) || name::alike(a.name(color), b.name(color))
 }
 
 fn have_same_moves(a: &Game, b: &Game) -> bool {

@@ -47,9 +47,12 @@ impl Duplicates {
         let ids = game.fide_id(Color::White).zip(game.fide_id(Color::Black));
         let opening = game.moves.get(..=OPENING_PLIES).zip(game.occasion.round);
         let by_moves = hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(surnames)));
+        let words = hasher.hash_one((white.sorted(), black.sorted()));
         // Each key with how many of its latest games are compared.
-        let mut keys: SmallVec<[(u64, usize); 6]> = [
-            (hasher.hash_one((white.sorted(), black.sorted())), RECENT_GAMES),
+        let keys: SmallVec<[(u64, usize); 6]> = [
+            // A listing of the same players with the same moves must be found however many came between.
+            (hasher.hash_one((by_moves, words)), RECENT_GAMES),
+            (words, RECENT_GAMES),
             (by_moves, RECENT_NAMESAKES),
             (surnames, RECENT_NAMESAKES),
         ]
@@ -57,8 +60,6 @@ impl Duplicates {
         .chain(ids.map(|ids| (hasher.hash_one(ids), RECENT_GAMES)))
         .chain(opening.map(|opening| (hasher.hash_one(opening), RECENT_NAMESAKES)))
         .collect();
-        // A listing of the same players with the same moves must be found however many came between.
-        keys.insert(0, (hasher.hash_one((by_moves, keys[0].0)), RECENT_GAMES));
         let mut rivals = keys
             .iter()
             .flat_map(|(key, most)| self.listings.get(key).into_iter().flatten().rev().take(*most));
@@ -78,7 +79,7 @@ impl Duplicates {
     fn same_player(&self, a: &Game, b: &Game, color: Color, shared_plies: usize) -> bool {
         let (x, y) = (a.name(color), b.name(color));
         // Ids that differ prove nothing by themselves: correcting one is a reason to list a game again.
-        if x == y || a.fide_id(color).is_some() && a.fide_id(color) == b.fide_id(color) {
+        if x == y || a.shares_id(b, color) {
             return true;
         }
         self.names.get(x).zip(self.names.get(y)).is_some_and(|(one, other)| {

@@ -77,6 +77,15 @@ impl Game {
         }
     }
 
+    /// Adds those of the doubts that it does not have yet.
+    pub(crate) fn add_doubts(&mut self, doubts: impl IntoIterator<Item = String>) {
+        for doubt in doubts {
+            if !self.doubts.contains(&doubt) {
+                self.doubts.push(doubt);
+            }
+        }
+    }
+
     /// 2 for White's win, 1 for a draw and 0 for a loss.
     pub(crate) fn white_half_points(&self) -> Option<u32> {
         white_half_points(&self.tags)
@@ -101,6 +110,11 @@ impl Game {
     pub fn fide_id(&self, color: Color) -> Option<u64> {
         let id = self.tag(color.pick("WhiteFideId", "BlackFideId"))?;
         id.parse().ok().filter(|&id| id > 0)
+    }
+
+    /// Whether both games list a FIDE id for this side, and the same one.
+    pub(super) fn shares_id(&self, other: &Game, color: Color) -> bool {
+        self.fide_id(color).is_some_and(|id| other.fide_id(color) == Some(id))
     }
 
     /// One side's year of birth, from a roster or the tags.

@@ -99,12 +99,16 @@ pub(crate) fn is_bye(name: &str) -> bool {
 
 /// What stands before the comma or, without one, the last word that is no initial or number.
 pub(crate) fn surname(name: &str) -> String {
-    let name = bare(name);
+    surname_in(&bare(name))
+}
+
+/// The same, of a name that is [`bare`] already.
+fn surname_in(name: &str) -> String {
     match name.split_once(',') {
         Some((surname, _)) => words(surname).concat(),
         None => {
             let is_full = |word: &String| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit());
-            words(&name).into_iter().max_by_key(is_full).unwrap_or_default()
+            words(name).into_iter().max_by_key(is_full).unwrap_or_default()
         }
     }
 }
@@ -123,9 +127,10 @@ impl Parts {
             true => word.replace("ue", "u").replace("oe", "o").replace("ae", "a").replace("aa", "a"),
             false => word,
         };
+        let name = bare(name);
         Parts {
-            surname: contracted(surname(name)),
-            words: words(&bare(name)).into_iter().map(contracted).collect(),
+            surname: contracted(surname_in(&name)),
+            words: words(&name).into_iter().map(contracted).collect(),
         }
     }
 

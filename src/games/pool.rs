@@ -69,6 +69,11 @@ pub(crate) fn deflation(game: &Game, rating: f64) -> f64 {
     RAISED_SHARE * since.max(0.0) / (month(RAISED_ON) - month(SCALE_OF)) * (RAISED_BELOW - rating).max(0.0)
 }
 
+/// A rating of this game's time, on the scale of the fits.
+pub(crate) fn scaled(game: &Game, rating: f64) -> f64 {
+    rating + deflation(game, rating)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -42,10 +42,13 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
     );
     let desk = Desk::fake();
     desk.write("g.pgn", &pgn);
+    let output_of = |arguments: &[&str], input: &str| {
+        let mut command = desk.command(&[arguments, &[input, "--json"]].concat());
+        command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap()
+    };
     let both = |arguments: &[&str]| {
         let run = |input: &str| {
-            let mut command = desk.command(&[arguments, &[input, "--json"]].concat());
-            let output = command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap();
+            let output = output_of(arguments, input);
             String::from_utf8([output.stdout, output.stderr].concat())
                 .unwrap()
                 .replace("standard input", "g.pgn")
@@ -74,8 +77,7 @@ fn picking_a_player_from_files_gives_what_reading_everything_does() {
         pgn + &game("Copy", "Cat", &tags("Open B", 3, 1, ""), &MOVES.replace("a3 a6", "a4 a5")),
     );
     let warnings = |input| {
-        let mut command = desk.command(&["assess", input, "--player", "7", "--event", "Open B", "--json"]);
-        let output = command.stdin(std::fs::File::open(desk.path("g.pgn")).unwrap()).output().unwrap();
+        let output = output_of(&["assess", "--player", "7", "--event", "Open B"], input);
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["warnings"].to_string()
     };
     assert_eq!(warnings("g.pgn"), warnings("-"));

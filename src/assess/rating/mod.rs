@@ -138,8 +138,9 @@ impl Rated {
             *flagged.entry(kind).or_default() += 1;
         }
         let regan = direct.and(fit.reference.as_ref()).and_then(|reference| Regan::of(reference, &counted));
-        let listed = counted.iter().filter(|side| side.rating.is_some()).map(|side| (*side, side.rating));
-        let pool = pool_warning(fit, listed.map(|(side, rating)| (&side.game, rating))).map(|warning| {
+        let listed =
+            counted.iter().filter(|side| side.rating.is_some()).map(|side| (&side.game, side.rating));
+        let pool = pool_warning(fit, listed).map(|warning| {
             if warning == Warning::OtherPool { Note::OtherPool } else { Note::RatingsRescaled }
         });
         let notes = [
@@ -148,7 +149,7 @@ impl Rated {
             regan.as_ref().filter(|regan| !fit.covers(regan.rating)).map(|_| Note::ReganExtrapolated),
             pool,
             direct.zip(ceiling).filter(|(elo, ceiling)| elo.interval[1] >= *ceiling).map(|_| Note::NearJudge),
-            counted.iter().any(|side| side.pace != fit.pace).then_some(Note::OtherTimeControl),
+            counted.iter().any(|side| side.pace() != fit.pace).then_some(Note::OtherTimeControl),
         ];
         let known = |mean: f64| Some(mean).filter(|mean| mean.is_finite());
         Rated {

@@ -85,7 +85,7 @@ impl OwnTurns {
         });
         let listed = || self.sides.iter().map(|side| (side, side.rating));
         let fit = fit.filter(|fit| {
-            listed().all(|(side, _)| side.pace == fit.pace)
+            listed().all(|(side, _)| side.pace() == fit.pace)
                 && (self.is_rating_stated
                     || pool_warning(fit, listed().map(|(side, rating)| (&side.game, rating)))
                         != Some(Warning::OtherPool))

@@ -74,7 +74,8 @@ impl Stated {
         let key = |occasion: &Occasion| occasion.event.as_deref().map(super::name::key);
         let gained = Stated {
             event: decided.event.clone().filter(|_| key(decided) != key(&alone)),
-            round: decided.round.filter(|_| decided.round != alone.round),
+            // Other games never change a round.
+            round: None,
             date: decided.date.filter(|_| decided.date != alone.date),
             speed: Some(decided.pace).filter(|&pace| pace != alone.pace),
             pool: Some(decided.pool).filter(|&pool| pool != alone.pool),
@@ -148,6 +149,6 @@ impl Game {
         self.occasion.is_chapter
             && self.stated.date.is_none()
             && self.tag("Date") == self.tag("UTCDate")
-            && self.tag("Site").is_none_or(|site| site.contains("/broadcast") || site.contains("/study"))
+            && self.tag("Site").is_none_or(venue::is_chapters_address)
     }
 }

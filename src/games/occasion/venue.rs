@@ -36,12 +36,14 @@ const SERVER_INITIALS: [&str; 4] = ["INT", "FICS", "ICC", "ICCF"];
 /// Whether the game comes from a broadcast or a study, whose `UTCDate` and `UTCTime` tell when its
 /// chapter was made.
 pub(super) fn is_chapter(tags: &Tags) -> bool {
-    let has_address =
-        || tags.known("Site").is_some_and(|site| site.contains("/broadcast") || site.contains("/study"));
     let is_named = ["BroadcastName", "BroadcastURL", "GameURL", "StudyName", "ChapterURL"]
         .iter()
         .any(|tag| tags.get(tag).is_some());
-    is_named || has_address()
+    is_named || tags.known("Site").is_some_and(is_chapters_address)
+}
+
+pub(super) fn is_chapters_address(site: &str) -> bool {
+    site.contains("/broadcast") || site.contains("/study")
 }
 
 /// The pool of the server on which the game was played. `None` if nothing says that it was.

@@ -161,41 +161,35 @@ impl Roster {
         }
     }
 
-    /// Gives each side its rating for the game's speed, which must be settled by now.
-    pub fn rate(&self, game: &mut Game) {
-        for color in Color::BOTH {
-            let entry = self.find(game, color, &mut Usage::default()).map(|index| &self.entries[index]);
-            let Some((entry, rating)) =
-                entry.zip(entry.and_then(|entry| entry.rating_at(game.occasion.pace)))
-            else {
-                continue;
-            };
-            let (written, of_month) = (game.name(color), self.doubt_of_month(game));
-            let doubts = match game.rating(color).filter(|_| self.is_list) {
-                Some(own) => {
-                    let is_disputed = of_month.is_none() && own.abs_diff(rating) > MOST_RATING_DRIFT;
-                    [
-                        None,
-                        is_disputed.then(|| {
-                            format!(
-                                "{written} is rated {own}, which is used, but the rating list has {rating}"
-                            )
-                        }),
-                    ]
-                }
-                None => {
-                    let is_other = written != "?" && !name::alike(written, &entry.name);
-                    let of_name = is_other.then(|| {
-                        format!("{written} takes the rating of {}, whose FIDE id they have", entry.name)
-                    });
-                    game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
-                    [of_month, of_name]
-                }
-            };
-            let doubts: Vec<String> =
-                doubts.into_iter().flatten().filter(|doubt| !game.doubts.contains(doubt)).collect();
-            game.doubts.extend(doubts);
+    /// Gives each side its rating for its game's speed, which must be settled by now.
+    pub fn rate(&self, games: &mut [&mut Game]) {
+        if self.entries.iter().any(|entry| entry.by_speed != [None; 3]) {
+            games
+                .iter_mut()
+                .for_each(|game| Color::BOTH.into_iter().for_each(|color| self.rate_side(game, color)));
         }
+    }
+
+    fn rate_side(&self, game: &mut Game, color: Color) {
+        let Some(entry) = self.find(game, color, &mut Usage::default()).map(|index| &self.entries[index])
+        else {
+            return;
+        };
+        let Some(rating) = entry.rating_at(game.occasion.pace) else { return };
+        let (written, of_month) = (game.name(color), self.doubt_of_month(game));
+        if let Some(own) = game.rating(color).filter(|_| self.is_list) {
+            if of_month.is_none() && own.abs_diff(rating) > MOST_RATING_DRIFT {
+                game.add_doubts([format!(
+                    "{written} is rated {own}, which is used, but the rating list has {rating}"
+                )]);
+            }
+            return;
+        }
+        let is_other = written != "?" && !name::alike(written, &entry.name);
+        let of_name = is_other
+            .then(|| format!("{written} takes the rating of {}, whose FIDE id they have", entry.name));
+        game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
+        game.add_doubts(of_month.into_iter().chain(of_name));
     }
 
     fn doubt_of_month(&self, game: &Game) -> Option<String> {

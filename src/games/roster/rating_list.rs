@@ -18,10 +18,10 @@ fn speed_in(file: &str) -> Option<usize> {
     ["standard", "rapid", "blitz"].iter().position(|speed| file.contains(speed))
 }
 
-fn new_list(file: &str, is_of_one_speed: bool) -> Roster {
+/// For a list of one speed whose name does not say which.
+fn speed_note(file: &str) -> Option<String> {
     let note = "its name does not say standard, rapid or blitz, so its ratings are taken to be standard ones";
-    let notes = Vec::from_iter((is_of_one_speed && speed_in(file).is_none()).then(|| note.to_owned()));
-    Roster { is_list: true, notes, ..Roster::default() }
+    speed_in(file).is_none().then(|| note.to_owned())
 }
 
 /// A month in a text in lower case, written as `mar14` or as `2014-03`.
@@ -90,7 +90,12 @@ pub(super) fn of_text(file: &str, lines: &mut Lines<impl BufRead>) -> Result<Ros
         return Err(RosterError::of("its headings name no rating, as SRtng or a month such as Mar25 would"));
     }
     let gaps: Vec<usize> = fields.iter().skip(2).map(|field| field.start - 1).collect();
-    let mut roster = Roster { month, ..new_list(file, month.is_some()) };
+    let mut roster = Roster {
+        is_list: true,
+        month,
+        notes: Vec::from_iter(month.and(speed_note(file))),
+        ..Roster::default()
+    };
     while lines.read(&mut line).map_err(RosterError::of)? {
         if !line.trim().is_empty() {
             add(
@@ -115,7 +120,8 @@ pub(super) fn of_xml(file: &str, reader: impl BufRead) -> Result<Roster, RosterE
     ]
     .map(Some);
     let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(reader), Vec::new());
-    let (mut roster, mut row, mut field) = (new_list(file, false), <[String; 6]>::default(), None);
+    let (mut roster, mut row, mut field) =
+        (Roster { is_list: true, ..Roster::default() }, <[String; 6]>::default(), None);
     let (mut line, mut has_all_speeds) = (1, false);
     loop {
         buffer.clear();
@@ -155,7 +161,7 @@ pub(super) fn of_xml(file: &str, reader: impl BufRead) -> Result<Roster, RosterE
             cell.push_str(&text);
         }
     }
-    roster.notes.extend(new_list(file, !has_all_speeds).notes);
+    roster.notes.extend(speed_note(file).filter(|_| !has_all_speeds));
     finish(roster)
 }
 
