@@ -11,6 +11,7 @@ use crate::analysis::{AnalysisError, Analyzer};
 use crate::engine::{BestMove, Plan, Question, pool::EnginePool, query::Query};
 use crate::fit::Fit;
 use crate::games::{Color, Game, Tags, ending};
+use crate::model::cheat::Cheat;
 
 /// A move number and a margin in centipawns: from that move on, a game within the margin is agreed drawn.
 const AGREED_DRAW: (u32, i16) = (50, 20);
@@ -22,8 +23,11 @@ const MAX_PLIES: usize = 300;
 pub(crate) struct Contestant {
     pub name: String,
     pub rating: u16,
-    /// The chance that a move is the assistant's.
+    /// The chance that they consult the assistant at a move.
     pub assistance: f64,
+    pub cheat: Cheat,
+    /// The chance that they have any help in a game.
+    pub assisted_games: f64,
 }
 
 pub(crate) struct Simulation<'a> {
@@ -63,6 +67,9 @@ impl Simulation<'_> {
         random.set_stream(number as u64);
         let mut game = Game::new(Tags::default(), Chess::default(), Vec::new());
         let mut assisted = Vec::new();
+        // A certainty draws no number, so that it changes no game of a seed.
+        let has_help =
+            [white, black].map(|own| own.assisted_games == 1.0 || random.random_bool(own.assisted_games));
         let winner = loop {
             let (ply, positions) = (game.plies(), game.positions());
             let (position, mover) = (&positions[ply], game.mover(ply));
@@ -79,19 +86,27 @@ impl Simulation<'_> {
                 break None;
             }
             let (helped, mut lot): (bool, f64) = (random.random_bool(player.assistance), random.random());
-            if helped && Plan::covers(position) {
-                let (pool, question) = &self.assistant;
-                let query = Query::after(&positions, &game.moves);
-                let best = pool.run(|uci| question.ask(uci, &query))??;
-                assisted.push(ply.to_string());
-                game.moves.push(best.to_move(position).expect("an engine's best move is checked"));
-            } else {
-                let chosen = self.fit.probabilities(&situation, player.rating.into()).iter().position(|p| {
-                    lot -= p;
-                    lot < 0.0
-                });
-                game.moves.push(situation.moves[chosen.unwrap_or(0)]);
+            let p = self.fit.probabilities(&situation, player.rating.into());
+            let own = p.iter().position(|p| {
+                lot -= p;
+                lot < 0.0
+            });
+            let mut chosen = own.unwrap_or(0);
+            if helped && mover.pick(has_help[0], has_help[1]) && Plan::covers(position) {
+                let ((pool, question), query) = (&self.assistant, Query::after(&positions, &game.moves));
+                let best = pool.run(|uci| question.ask(uci, &query))??.to_move(position).ok();
+                let engines = situation.moves.iter().position(|&legal| Some(legal) == best);
+                chosen = player.cheat.choice(
+                    &situation,
+                    &p,
+                    chosen,
+                    engines.expect("an engine's best move is checked"),
+                );
+                if player.cheat == Cheat::Best || Some(chosen) != own {
+                    assisted.push(ply.to_string());
+                }
             }
+            game.moves.push(situation.moves[chosen]);
         };
         let result = winner.map_or("1/2-1/2", |winner: Color| winner.pick("1-0", "0-1"));
         let tags = [

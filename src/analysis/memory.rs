@@ -38,11 +38,7 @@ pub(super) fn familiar_plies(corpus: &Corpus, player: &Player) -> HashMap<SideIn
     let game = |index: usize| &corpus.records[index].game;
     let mut seats: Vec<SideIndex> = player.seats().to_vec();
     seats.retain(|&seat| corpus.is_selected(seat) && game(seat.0).copy.is_none());
-    // Where the tags leave the order open, the moves settle it, so that the order of the input changes nothing.
-    seats.sort_by_cached_key(|&(index, _)| {
-        let moves: Vec<String> = game(index).uci().iter().map(ToString::to_string).collect();
-        (game(index).era().map(|date| date.first_day()), game(index).occasion.round, moves)
-    });
+    seats.sort_by_cached_key(|&(index, _)| game(index).order_of_play());
     let mut had = HashSet::new();
     let familiar = |(index, color): SideIndex| {
         let positions = game(index).positions();

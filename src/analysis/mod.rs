@@ -47,6 +47,7 @@ pub use notice::{Notice, NoticeKind};
 pub use rules::{Exclusions, Rules};
 pub(crate) use seat::{Seat, seats_of};
 pub use side::Side;
+pub(crate) use side::sort_as_played;
 pub(crate) use stages::{Analysed, Loaded, Selected};
 
 pub use wanted::Work;

@@ -86,6 +86,17 @@ impl Side {
     }
 }
 
+/// Sorts one player's sides as they were played. Within one event the rounds go first, since a broadcast's dates can be wrong.
+pub(crate) fn sort_as_played<'a, T>(items: &mut [T], side: impl Fn(&T) -> &'a Side) {
+    let game = |item: &T| &side(item).game;
+    let has_rounds = items.iter().all(|item| game(item).occasion.round.is_some())
+        && items.iter().all(|item| game(item).event() == game(&items[0]).event());
+    items.sort_by_cached_key(|item| {
+        let game = &side(item).game;
+        (game.occasion.round.filter(|_| has_rounds), game.order_of_play())
+    });
+}
+
 /// The selected sides of all games, with the turns that count under `rules`.
 pub(super) fn sides(corpus: &Corpus, rules: &Rules) -> Vec<Side> {
     let players = corpus.players();
@@ -166,6 +177,7 @@ fn turns(
                     situation: Situation::new(position.clone(), offer.clone(), history, game.timing(ply)),
                     played,
                     ply,
+                    spent: game.clocks.spent(ply),
                     second_moves: second_moves.collect(),
                 });
             }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests, Warning};
+use super::{Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch};
 use crate::analysis::{Exclusions, Judge};
 use crate::rating::RatingEstimate;
 
@@ -35,6 +36,13 @@ pub struct Assessment {
     pub z: Option<f64>,
     /// The first three tests together. Positive is stronger play than expected.
     pub classic_z: Option<f64>,
+    /// Whether the moves look like an engine's in a way that no stronger person's do. It needs no rating, and takes
+    /// a fit with a rating map.
+    pub rating_free_z: Option<f64>,
+    /// The overall z among players who scored as many points, if the fit's validation tells.
+    pub given_results: Option<GivenResults>,
+    /// How thinking time follows difficulty, where there are clocks.
+    pub time_use: Option<TimeUse>,
     /// The rating that the moves themselves suggest.
     pub intrinsic: Option<RatingEstimate>,
     /// Whether that is outside the fit's ratings.
@@ -45,12 +53,22 @@ pub struct Assessment {
     pub confidence: f64,
     /// Each test.
     pub tests: Tests,
+    /// The raw figures that other programs give, if any turn counts.
+    pub figures: Option<Figures>,
     /// Each second engine whose moves were recorded.
     pub second_engines: Vec<SecondEngineResult>,
     /// The turns that do not count.
     pub excluded: Exclusions,
     /// Each game.
     pub by_game: Vec<GameResult>,
+    /// The evidence after each round, and whether it raises an alert.
+    pub by_round: Vec<RoundResult>,
+    /// Each event on its own, in the order of play.
+    pub by_event: Vec<Stretch>,
+    /// Each month on its own.
+    pub by_month: Vec<Stretch>,
+    /// The event, or run of games, that is hardest to put down to chance.
+    pub most_unusual: Option<UnusualStretch>,
     /// The engine and plan.
     pub judge: Judge,
     /// The name of the fit, if one was used.

@@ -23,14 +23,17 @@
 mod assessment;
 mod assumptions;
 mod check;
+pub(crate) mod context;
 mod field;
 mod field_fits;
+pub(crate) mod figures;
 mod follow_up;
 mod player;
 mod results;
 mod screening;
 pub(crate) mod sensitivity;
 mod split_event;
+mod timeline;
 mod vetting;
 mod warning;
 
@@ -38,12 +41,16 @@ pub use assessment::Assessment;
 pub(crate) use assumptions::Assumptions;
 pub(crate) use check::check;
 pub use check::{EventSummary, Unscorable};
+pub use context::GivenResults;
 pub(crate) use field::Field;
 pub use field::Offset;
+pub use figures::{Figure, Figures};
 pub(crate) use player::{Basis, assess};
-pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests};
+pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
 pub use screening::{FollowUp, ScreenedPlayer, Screening};
 pub use sensitivity::Sensitivity;
+pub(crate) use timeline::Timeline;
+pub use timeline::{RoundResult, Stretch, UnusualStretch};
 pub(crate) use vetting::LEAST_PLAYERS_IN_FIT;
 pub use warning::{Caveat, Warning};
 
@@ -52,3 +59,6 @@ pub use crate::rating::RatingEstimate;
 /// The former name of [`RatingEstimate`].
 #[doc(hidden)]
 pub use crate::rating::RatingEstimate as Elo;
+
+#[cfg(test)]
+mod tests;

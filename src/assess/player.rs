@@ -2,15 +2,20 @@
 
 use rayon::prelude::*;
 
+use super::context::{Context, LEAST_TURNS_IN_GAME};
 use super::vetting::Vetting;
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
+use super::{Figures, TimeUse, Timeline};
 use crate::analysis::{Exclusions, Judge, Rules, Side, second};
 use crate::fit::Fit;
 use crate::fit::intrinsic::{RatingLikelihood, score_and_information};
+use crate::fit::own_strength::AtOwnStrength;
 use crate::fit::rating_map::Conversion;
+use crate::games::Speed;
 use crate::model::Scale;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
 use crate::rating::{ModelRating, RatingEstimate};
+use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::{MoveValue, Test};
 use crate::scoring::null::NullDistribution;
@@ -86,6 +91,8 @@ struct Scored<'a> {
     games: Vec<GameSums>,
     /// The intrinsic rating, and whether it is outside the fit's ratings.
     intrinsic: Option<(RatingEstimate, bool)>,
+    /// The games at that rating, if the fit has tests for that and they hold here.
+    at_own_strength: Option<AtOwnStrength>,
 }
 
 impl<'a> Chosen<'a> {
@@ -145,6 +152,12 @@ impl<'a> Vetted<'a> {
         }
     }
 
+    /// They hold for any rating and pool, but nobody's bullet has been measured.
+    fn suits_rating_free_tests(&self) -> bool {
+        !self.warnings.contains(&Warning::SeveralPlayers)
+            && self.chosen.sides.iter().all(|side| side.turns.is_empty() || side.speed() != Speed::Bullet)
+    }
+
     fn score(self) -> Scored<'a> {
         let Chosen { basis, assumptions, ref sides, .. } = self.chosen;
         // Only stated parameters get here without a rating, and they take no notice of it.
@@ -154,6 +167,7 @@ impl<'a> Vetted<'a> {
                 .and_then(|fit| fit.standard(assumptions.case(side.seat())))
                 .unwrap_or(ModelRating::CENTRE.into())
         };
+        let mut at_own_strength = None;
         let (sides, intrinsic) = match basis {
             Basis::Stated(model) => {
                 let predictor = Predictor::uncalibrated(model);
@@ -174,11 +188,20 @@ impl<'a> Vetted<'a> {
                     .par_iter()
                     .map(|(side, forecast)| ScoredSide::new(fit.predictor(), forecast, rating(side)));
                 let intrinsic = assumptions.wants_intrinsic.then(|| likelihood.rating()).flatten();
+                at_own_strength = intrinsic
+                    .filter(|_| self.suits_rating_free_tests())
+                    .and_then(|estimate| likelihood.at_own_strength(estimate.rating));
                 (scored.collect(), intrinsic.map(|estimate| (estimate, !fit.covers(estimate.rating))))
             }
             Basis::Fit(..) => (Vec::new(), None),
         };
-        Scored { vetted: self, games: sides.iter().map(GameSums::of).collect(), sides, intrinsic }
+        Scored {
+            vetted: self,
+            games: sides.iter().map(GameSums::of).collect(),
+            sides,
+            intrinsic,
+            at_own_strength,
+        }
     }
 }
 
@@ -187,10 +210,31 @@ impl Scored<'_> {
         variance.null_distribution(terms, self.vetted.chosen.assumptions.extra_rating_sd())
     }
 
-    /// The z of a statistic, unless a warning withholds it. The overall z is computed here.
-    fn z(&self, statistic: Statistic, variance: &VarianceModel) -> Option<f64> {
-        let z = variance.z(&statistic.terms(&self.games), self.vetted.chosen.assumptions.extra_rating_sd());
-        finite(z).filter(|_| !self.vetted.warnings.iter().any(Warning::withholds_z))
+    /// A statistic as it holds for this player, unless a warning withholds its z. Too few turns do not count as
+    /// such, since a part of the games has its own number.
+    fn statistic<'f>(&self, statistic: CalibratedStatistic<'f>) -> Option<CalibratedStatistic<'f>> {
+        let withholds =
+            |warning: &Warning| warning.withholds_z() && !matches!(warning, Warning::FewTurns(..));
+        let extra_rating_sd = self.vetted.chosen.assumptions.extra_rating_sd();
+        (!self.vetted.warnings.iter().any(withholds)).then(|| statistic.with_extra_rating_sd(extra_rating_sd))
+    }
+
+    /// The z of a statistic in all the games. The overall z is computed here.
+    fn z(&self, statistic: CalibratedStatistic<'_>) -> Option<f64> {
+        finite(self.statistic(statistic)?.z(&self.games)).filter(|_| self.vetted.chosen.turns >= LEAST_TURNS)
+    }
+
+    fn by_game(
+        &self,
+        overall: Option<CalibratedStatistic<'_>>,
+        context: Option<&Context>,
+    ) -> Vec<GameResult> {
+        let result = |(index, side): (usize, &&Side)| {
+            let alone = self.games.get(index..=index).filter(|_| side.turns.len() >= LEAST_TURNS_IN_GAME);
+            let z = overall.zip(alone).and_then(|(overall, alone)| finite(overall.z(alone)));
+            GameResult::of(side, self.games.get(index), z, context)
+        };
+        self.vetted.chosen.sides.iter().enumerate().map(result).collect()
     }
 
     /// Sets a sum against its `terms`. Without a variance model, turns are taken to be independent.
@@ -272,7 +316,10 @@ impl Scored<'_> {
             ref warnings,
             fit,
         } = self.vetted;
-        let z = fit.map(Fit::overall).and_then(|(statistic, variance)| self.z(statistic, variance));
+        let (z, context) = (fit.and_then(|fit| self.z(fit.overall())), fit.and_then(Context::of));
+        let overall = fit.and_then(|fit| self.statistic(fit.overall()));
+        let timeline = Timeline::new(sides, &self.games, overall);
+        let own_strength = basis.fit().zip(self.at_own_strength.as_ref());
         let mut ratings: Vec<f64> =
             all.iter().filter_map(|side| Some(assumptions.case(side.seat()).nominal?.0)).collect();
         ratings.sort_by(f64::total_cmp);
@@ -289,22 +336,26 @@ impl Scored<'_> {
             games: sides.len(),
             turns,
             z,
-            classic_z: fit.and_then(|fit| self.z(Statistic::Classic, &fit.variances.classic)),
+            classic_z: fit.and_then(|fit| self.z(fit.variances.classic())),
+            rating_free_z: own_strength.and_then(|(fit, own)| own.rating_free_z(fit)),
+            given_results: context.as_ref().zip(z).and_then(|(context, z)| context.given_results(sides, z)),
+            time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
             intrinsic_is_extrapolated: self.intrinsic.is_some_and(|(_, is_outside)| is_outside),
             checked: fit.and_then(Checked::of),
             confidence: assumptions.confidence,
             tests: Tests::new(|test| self.expected_test(test).or_else(|| self.counted_test(test))),
+            figures: Figures::of(sides, &self.sides),
             second_engines: second::names(sides.iter().copied())
                 .iter()
                 .map(|engine| self.second_engine(engine))
                 .collect(),
             excluded: Exclusions::total(all),
-            by_game: sides
-                .iter()
-                .enumerate()
-                .map(|(index, side)| GameResult::of(side, self.games.get(index)))
-                .collect(),
+            by_game: self.by_game(overall, context.as_ref()),
+            by_round: timeline.by_round(),
+            by_event: timeline.by_event(),
+            by_month: timeline.by_month(),
+            most_unusual: timeline.most_unusual(),
             judge: judge.clone(),
             fit: fit.map(|fit| fit.name.clone()),
             model: match basis {
@@ -341,11 +392,10 @@ mod tests {
         let scored = Chosen::new(Basis::Fit(&fit, fit.rules()), &sides, Assumptions::default())
             .vet(fit.judge())
             .score();
-        let (statistic, variance) = fit.overall();
-        let terms = statistic.terms(&scored.games);
+        let (overall, games) = (fit.overall(), &scored.games);
         let (excess, NullDistribution { mean, sd, skewness }) =
-            (total_excess(&terms), scored.null_distribution(variance, &terms));
-        let (t, z) = ((excess - mean) / sd, scored.z(statistic, variance).unwrap());
+            (total_excess(&overall.terms(games)), overall.null_distribution(games));
+        let (t, z) = ((excess - mean) / sd, scored.z(overall).unwrap());
         let example = format!(
             "= {excess:.3}, μ = {mean:.3}, s = {sd:.3} and γ = {skewness:.3}. So t = {t:.2}, and z = {z:.2}."
         );

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::context::Context;
 use crate::analysis::Side;
-use crate::fit::Fit;
+use crate::fit::{Fit, own_strength::AtOwnStrength};
 use crate::games::Color;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
@@ -128,6 +129,27 @@ pub struct SecondEngineResult {
     pub matches: TestResult,
 }
 
+/// Whether the player thinks longer where the choice is harder, as others do. It is no part of the overall z.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TimeUse {
+    /// The turns that count and whose time is known.
+    pub turns: usize,
+    /// The correlation of thinking time with difficulty, within games.
+    pub correlation: f64,
+    /// That of a usual player, if the fit knows this speed and pool.
+    pub expected: Option<f64>,
+    /// Positive if the time follows the difficulty less than it does for others.
+    pub z: Option<f64>,
+}
+
+impl TimeUse {
+    pub(super) fn of(fit: &Fit, own: &AtOwnStrength) -> Option<TimeUse> {
+        let ((_, found), expected) = (own.time?, own.time_use_null(fit).map(|null| null.mean.tanh()));
+        Some(TimeUse { turns: found.turns, correlation: found.value, expected, z: own.time_use_z(fit) })
+    }
+}
+
 /// What the fit's validation saw among ordinary players, which bounds the odds that it can vouch for.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -175,10 +197,19 @@ pub struct GameResult {
     pub error: Option<f64>,
     /// The total error expected.
     pub expected_error: Option<f64>,
+    /// The overall z of this game alone. One game is too short for the normal curve to say how rare that is.
+    pub z: Option<f64>,
+    /// How many of a hundred real games have a lower z, from 0 to 99, if the fit's validation tells.
+    pub percentile: Option<usize>,
 }
 
 impl GameResult {
-    pub(super) fn of(side: &Side, sums: Option<&GameSums>) -> GameResult {
+    pub(super) fn of(
+        side: &Side,
+        sums: Option<&GameSums>,
+        z: Option<f64>,
+        context: Option<&Context>,
+    ) -> GameResult {
         GameResult {
             event: side.game.event().to_owned(),
             round: side.game.round_label(),
@@ -190,6 +221,8 @@ impl GameResult {
             expected: sums.map(|sums| sums.expected[Test::MoveMatch]),
             error: sums.map(|sums| sums.actual[Test::ScaledError]),
             expected_error: sums.map(|sums| sums.expected[Test::ScaledError]),
+            z,
+            percentile: context.zip(z).map(|(context, z)| context.percentile(z)),
         }
     }
 }

@@ -78,20 +78,19 @@ impl Sensitivity {
                 .collect()
         };
         let sums = |scored: &[ScoredSide<'_>]| scored.iter().map(GameSums::of).collect::<Vec<_>>();
-        let (overall, variance) = fit.overall();
-        let z = |games: &[GameSums]| variance.z(&overall.terms(games), assumptions.extra_rating_sd());
+        let overall = fit.overall().with_extra_rating_sd(assumptions.extra_rating_sd());
         let z_plus = |bonus: f64| {
             standards
                 .iter()
                 .all(|standard| fit.covers(standard.rating.0 + bonus))
-                .then(|| z(&sums(&scored_at(bonus))))
+                .then(|| overall.z(&sums(&scored_at(bonus))))
         };
 
         let scored = scored_at(0.0);
         let games = sums(&scored);
         let without = |index: usize| {
             let rest = [&games[..index], &games[index + 1..]].concat();
-            (total_turns(&rest) >= LEAST_TURNS).then(|| (z(&rest), sides[index].game.title()))
+            (total_turns(&rest) >= LEAST_TURNS).then(|| (overall.z(&rest), sides[index].game.title()))
         };
         let lowest = (0..games.len())
             .map(without)
@@ -105,7 +104,7 @@ impl Sensitivity {
             q.as_ref().map_or(scores[0], |q| weighted_sum(q, scores)) - weighted_sum(p, scores)
         };
         let gain: Scores = scored.iter().flat_map(|side| &side.turns).map(gain).sum();
-        let null = variance.null_distribution(&overall.terms(&games), assumptions.extra_rating_sd());
+        let null = overall.null_distribution(&games);
         Sensitivity {
             z_plus_100: z_plus(100.0),
             z_plus_200: z_plus(200.0),

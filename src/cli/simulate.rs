@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{Console, engine_args::EngineArgs, file, fit_args, listener, output::OutputKind};
 use crate::games::write::to_pgn;
+use crate::model::cheat::Cheat;
 use crate::plural::count;
 use crate::workflow::tools::simulate::{Simulate, Simulated};
 
@@ -21,9 +22,15 @@ pub(super) struct Args {
     /// The number of games [default: two for each pair of players]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     games: Option<u32>,
-    /// The chance, from move 9, that the first player plays an engine's move
+    /// The chance, from move 9, that the first player consults an engine
     #[arg(long, value_name = "SHARE", default_value_t = 0.0)]
     assist: f64,
+    /// What they do with its advice
+    #[arg(long, value_name = "HOW", default_value = "best", requires = "assist")]
+    cheat: CheatArg,
+    /// The chance that they have any help in a game
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, requires = "assist")]
+    assisted_games: f64,
     /// The assisting engine [default: the judging engine]
     #[arg(long, value_name = "PATH", requires = "assist")]
     assistant: Option<PathBuf>,
@@ -40,6 +47,20 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CheatArg {
+    /// Plays the engine's move
+    Best,
+    /// Plays the second-best move if it is within 30 centipawns, and otherwise the engine's
+    SecondBest,
+    /// Plays the move that people like most, of those within 30 centipawns of the best
+    MostHuman,
+    /// Plays the engine's move only in place of one that loses a pawn's worth or more
+    BlunderCheck,
+    /// Plays the engine's move only where a quiet move is 50 centipawns better than any other
+    OnlyMoves,
+}
+
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         OutputKind::Games.check(&self.output, std::iter::empty())?;
@@ -47,6 +68,14 @@ impl Args {
             ratings: self.ratings,
             games: self.games.map(|games| games as usize),
             assist: self.assist,
+            cheat: match self.cheat {
+                CheatArg::Best => Cheat::Best,
+                CheatArg::SecondBest => Cheat::SecondBest,
+                CheatArg::MostHuman => Cheat::MostHuman,
+                CheatArg::BlunderCheck => Cheat::BlunderCheck,
+                CheatArg::OnlyMoves => Cheat::OnlyMoves,
+            },
+            assisted_games: self.assisted_games,
             assistant: self.assistant,
             assistant_depth: self.assistant_depth,
             seed: self.seed,

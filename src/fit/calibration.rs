@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::cohort::{Cohort, common_speed, is_of_own_pool, rated_players};
 use super::logit::{self, DiscreteChoice};
+use super::mapping::Mapping;
 use super::out_of_fold::{self, BlindModels, OutOfFold};
 use super::provenance::{Provenance, digests, name_digest};
-use super::rating_map::{self, RatingMap};
+use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
 use super::trained::Training;
 use super::{Fit, FitError, Method, catalogue, correction, error_bars, models};
@@ -88,78 +89,54 @@ impl Calibration<'_> {
                 fit.judge.plan.name()
             )));
         }
-        let earlier_map = self.start.and_then(|start| start.fit.rating_map.as_ref());
-        let mut map = match kept {
-            Some(_) => earlier_map.cloned(),
-            None => self.model.has_rating_map().then(|| RatingMap::outline(&sides, earlier_map)),
-        };
-        let cohort = Cohort::new(&sides, self.background, map.as_ref())?;
-        let speed = map
-            .as_ref()
-            .map_or_else(|| common_speed(&cohort.for_training()), |map| Ok(map.pools[0].speed))?;
-        // The priors of a map that is to be measured.
-        let outline = map.clone().filter(|_| kept.is_none());
-        if let Some(map) = map.as_mut().filter(|_| kept.is_none()) {
+        let mut mapping = Mapping::new(self.model, self.start, &sides);
+        let cohort = Cohort::new(&sides, self.background, mapping.map.as_ref())?;
+        let own_speed = mapping.map.as_ref().map(|map| Ok(map.pools[0].speed));
+        let speed = own_speed.unwrap_or_else(|| common_speed(&cohort.for_training()))?;
+        if let Some(map) = mapping.open() {
             map.cover([&cohort.sides, &cohort.background.concat()]);
             self.pilot(&cohort, map)?;
         }
         let training = match kept {
             Some(Start { fit, .. }) => Training::kept(&fit.trained, &fit.provenance),
-            None => self.train(self.model, &cohort.for_training(), map.as_ref())?,
+            None => self.train(self.model, &cohort.for_training(), mapping.map.as_ref())?,
         };
 
-        let background = if outline.is_some() { &cohort.background[..] } else { &[] };
-        let blind = [&cohort.players, background].map(|players| BlindModels::new(&training, players));
-        let [mut players, background] = blind.each_ref().map(|blind| blind.forecasts(map.as_ref()));
+        let blind = [&cohort.players, mapping.background(&cohort)]
+            .map(|players| BlindModels::new(&training, players));
+        let [mut players, background] = blind.each_ref().map(|blind| blind.forecasts(mapping.map.as_ref()));
         // Scoring takes each probability from a game's out-of-fold forecast. Of the whole model, it only
         // asks which tests can be expected.
-        let (uncorrected, constants) =
-            (Predictor::uncalibrated(training.trained.model()), TestConstants::FIRST);
-        if let Some((map, outline)) =
-            map.as_mut().zip(outline.as_ref()).filter(|(map, _)| map.has_work(&cohort.sides))
-        {
-            self.cancel.check()?;
-            map.measure(outline, uncorrected, [&players, &background]);
-            out_of_fold::remap(&mut players, map);
+        let uncorrected = Predictor::uncalibrated(training.trained.model());
+        let constants =
+            if self.model.has_rating_map() { TestConstants::SECOND } else { TestConstants::FIRST };
+        self.cancel.check()?;
+        if mapping.open().is_some_and(|map| map.has_work(&cohort.sides)) {
+            mapping.measure(uncorrected, &mut players, &background, None);
         }
         self.cancel.check()?;
         let own = out_of_fold::in_pool(&players, 0);
-        let games = own.concat();
-        let forecasts = Vec::from_iter(games.iter().map(|game| (&game.forecast, game.standard.rating)));
+        let forecasts =
+            Vec::from_iter(own.iter().flatten().map(|game| (&game.forecast, game.standard.rating)));
         let correction = correction::fit(&forecasts, &constants);
         let corrected = Predictor { constants: &constants, correction: Some(&correction), ..uncorrected };
         self.cancel.check()?;
-        let engine_moves = self.engine_moves(&games, &constants);
+        let engine_moves = self.engine_moves(&own.concat(), &constants);
         let predictor = Predictor { engine_moves: engine_moves.as_ref(), ..corrected };
         self.cancel.check()?;
-        let (variances, second_engines) =
+        let (mut variances, second_engines) =
             (error_bars::variances(predictor, &own), error_bars::second_engines(predictor, &own));
-        let reference = ReferenceSet::fit(models::basic(), &own, map.is_some());
+        let reference = ReferenceSet::fit(models::basic(), &own, mapping.map.is_some());
         self.cancel.check()?;
 
-        if let Some((map, outline)) = map.as_mut().zip(outline.as_ref()) {
-            // The correction has moved every expectation a little, so the map is measured once more.
-            let residuals = map.measure(outline, corrected, [&players, &background]);
-            map.measure_age(&residuals, &variances.strength);
-            out_of_fold::remap(&mut players, map);
-        }
-        if let Some(map) = &mut map {
-            for (index, pool) in map.pools.iter_mut().enumerate().skip(1) {
-                let players = out_of_fold::in_pool(&players, index);
-                if players.len() >= rating_map::LEAST_PLAYERS {
-                    pool.adjustment =
-                        error_bars::adjustment(predictor, &variances, pool.adjustment, &players);
-                }
-            }
-        }
-
-        // A fit with a map also covers its own pool's listed ratings, and all that its start did.
-        let earlier_ratings = self.start.filter(|_| earlier_map.is_some()).map(|start| start.fit.ratings);
-        let further =
-            earlier_ratings.into_iter().chain(map.as_ref().map(|map| map.pools[0].ratings)).flatten();
-        let ratings = players.iter().chain(&background).flatten().map(|game| game.standard.rating.0);
-        let hundreds = Vec::from_iter(ratings.chain(further).map(|rating| rating / 100.0));
-        let (scale, server) = cohort.scale(map.as_ref());
+        // The correction has moved every expectation a little, so the map is measured once more.
+        mapping.measure(corrected, &mut players, &background, Some(&variances.strength));
+        mapping.adjust_pools(predictor, &variances, &players);
+        let ratings = mapping.covered_ratings(self.start, players.iter().chain(&background).flatten());
+        self.cancel.check()?;
+        let time_use = self.start.map_or(&[][..], |start| &start.fit.variances.time_use);
+        error_bars::add_own_strength(&mut variances, predictor, &players, ratings, time_use);
+        let (scale, server) = cohort.scale(mapping.map.as_ref());
         Ok(Fit {
             name: "unnamed".to_owned(),
             judge: self.judge.clone(),
@@ -167,11 +144,8 @@ impl Calibration<'_> {
             speed,
             scale,
             server,
-            ratings: [
-                100.0 * hundreds.iter().copied().fold(f64::MAX, f64::min).floor(),
-                100.0 * hundreds.iter().copied().fold(0.0, f64::max).ceil(),
-            ],
-            rating_map: map,
+            ratings,
+            rating_map: mapping.map,
             provenance: self.provenance(&cohort, &training),
             validation: None,
             variances,
@@ -246,7 +220,7 @@ impl Calibration<'_> {
         let best =
             engines.filter(|engine| !self.judge.is_engine_of(engine)).max_by_key(|engine| count(engine));
         let Some(engine) = best.filter(|engine| count(engine) >= LEAST_ENGINE_MOVES) else {
-            return catalogue::nearest_in_plan(&self.judge.plan)?.load().engine_moves;
+            return catalogue::nearest_in_plan(self.model, &self.judge.plan)?.load().engine_moves;
         };
         let choices = turns().filter_map(|(turn, forecast)| {
             let taken = turn.move_of(engine)?;

@@ -11,7 +11,7 @@ use statrs::statistics::Statistics;
 use super::trained::Training;
 use super::{Calibration, Fit, Method, Start, models};
 use crate::analysis::{Corpus, Side};
-use crate::assess::{Assumptions, Basis, assess};
+use crate::assess::{Assessment, Assumptions, Basis, assess};
 use crate::cancel::Cancel;
 use crate::games::{Game, Speed};
 use crate::model::Model;
@@ -114,7 +114,7 @@ fn the_error_bars_are_fitted_on_players_whom_the_networks_have_not_learnt() {
     let truth = Fit::shipped("sf15.1-screen").unwrap();
     let players = simulate(&truth, 0..4);
     let fit = calibrated(&overfitting(), &players, &truth);
-    let [bias, _] = fit.overall().1.bias;
+    let [bias, _] = fit.overall().variance.bias;
     assert!(bias > 0.02, "{bias}");
 }
 
@@ -174,6 +174,17 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
     for (found, expected) in points[1..].iter().zip([250.0, -300.0, -150.0]) {
         assert!((found - points[0] - expected).abs() < 90.0, "{points:?}");
     }
+
+    // These players are listed 400 too low.
+    let assessed = |sides: &Vec<Side>| Assessment::new(sides, fit.judge(), &fit, None).rating_free_z;
+    let z: Vec<f64> =
+        simulate_with(&truth, 2000..2120, 400.0, |_| {}).par_iter().filter_map(assessed).collect();
+    let (mean, sd) = ((&z).mean(), (&z).std_dev());
+    assert!(
+        z.len() > 110 && mean.abs() < 0.4 && (0.75..1.25).contains(&sd),
+        "{} players: {mean}, {sd}",
+        z.len()
+    );
 }
 
 #[test]

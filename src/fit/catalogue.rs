@@ -6,6 +6,7 @@ use super::{Fit, models};
 use crate::analysis::Judge;
 use crate::engine::{Identity, Plan};
 use crate::games::{Speed, pool::RatingPool};
+use crate::model::Model;
 
 /// The fit whose engine `touchstone engine install` fetches unless told otherwise.
 pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen";
@@ -110,9 +111,10 @@ fn nearest_of<'a>(
     })
 }
 
-/// The default model's first fit under this plan or, for `full-N`, under another plan with a long line.
-pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
-    of_model(models::DEFAULT).min_by_key(|fit| {
+/// The first fit under this plan or, for `full-N`, under another plan with a long line, of the shipped trait model
+/// that is most like `model`.
+pub(super) fn nearest_in_plan(model: &Model, plan: &Plan) -> Option<&'static ShippedFit> {
+    of_model(if model.board().is_some() { "board-traits" } else { "traits" }).min_by_key(|fit| {
         let own = fit.judge().plan;
         (own != *plan, own.long.is_some() != plan.long.is_some())
     })

@@ -5,14 +5,20 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::fitted::VarianceModels;
+use super::intrinsic::likeliest_rating;
 use super::out_of_fold::OutOfFold;
+use super::own_strength::{AtOwnStrength, PoolTimeUse};
+use super::rating_map::LEAST_PLAYERS;
 use super::{second_engine, variance};
 use crate::analysis::second;
+use crate::games::Speed;
+use crate::scoring::LEAST_TURNS;
+use crate::scoring::calibrated::{CalibratedStatistic, Credit};
 use crate::scoring::definitions::Test;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::statistic::{GameTerm, Statistic};
-use crate::scoring::sums::GameSums;
+use crate::scoring::sums::{GameSums, total_turns};
 use crate::scoring::variance::Adjustment;
 
 type Players<'a> = &'a [Vec<&'a OutOfFold<'a>>];
@@ -28,16 +34,62 @@ fn terms(statistic: Statistic, players: &[Vec<GameSums>]) -> Vec<Vec<GameTerm<'_
     players.iter().map(|games| statistic.terms(games)).collect()
 }
 
+/// The terms of the overall score, with this credit for strength.
+fn credited_terms<'a>(credit: Credit<'_>, players: &'a [Vec<GameSums>]) -> Vec<Vec<GameTerm<'a>>> {
+    let unknown = variance::prior();
+    let statistic = CalibratedStatistic::new(Statistic::OVERALL, credit, &unknown);
+    players.iter().map(|games| statistic.terms(games)).collect()
+}
+
+/// The variance models of the statistics that take the player's rating.
 pub(super) fn variances(predictor: Predictor<'_>, players: Players<'_>) -> VarianceModels {
     let players = sums(predictor, players);
     let fit = |statistic: Statistic| variance::fit(&terms(statistic, &players), statistic.is_ratio());
     let tests: Vec<Test> = Test::listed().filter(|&test| predictor.can_expect(test)).collect();
+    let (strength, has_ratios) = (fit(Statistic::STRENGTH), predictor.can_expect(Test::Overall));
+    let credited = (has_ratios && predictor.constants.stronger_elo.is_some())
+        .then(|| variance::fit_with_style(&credited_terms(Credit::ForDoubt(&strength), &players), &strength));
     VarianceModels {
         classic: fit(Statistic::Classic),
-        overall: predictor.can_expect(Test::Overall).then(|| fit(Statistic::OVERALL)),
-        strength: fit(Statistic::STRENGTH),
+        overall: credited.or_else(|| has_ratios.then(|| fit(Statistic::OVERALL))),
+        strength,
         tests: tests.into_par_iter().map(|test| (test, fit(Statistic::Test(test)))).collect(),
+        // Until `add_own_strength` has measured it.
+        rating_free: credited,
+        time_use: Vec::new(),
     }
+}
+
+/// Measures the two tests that need no rating, if the fit has them, on the players of all pools. A pool keeps the
+/// time use that an `earlier` fit has for it, unless there are more timed players here.
+pub(super) fn add_own_strength(
+    variances: &mut VarianceModels,
+    predictor: Predictor<'_>,
+    players: &[Vec<OutOfFold<'_>>],
+    ratings: [f64; 2],
+    earlier: &[PoolTimeUse],
+) {
+    let Some(rating_free) = &mut variances.rating_free else { return };
+    let score = |games: &Vec<OutOfFold<'_>>| {
+        let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast)));
+        let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|(_, side)| *side)));
+        let AtOwnStrength { games, time } = AtOwnStrength::new(predictor, &games, intrinsic, ratings)?;
+        (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
+    };
+    let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();
+    *rating_free = variance::fit_with_style(&credited_terms(Credit::Whole, &sums), &variances.strength);
+
+    let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    times.into_iter().flatten().for_each(|(kind, found)| kinds.entry(kind).or_default().push(found));
+    let mut pools = BTreeMap::from_iter(earlier.iter().map(|own| ((own.speed, own.pool), *own)));
+    for ((speed, pool), found) in kinds {
+        let known = pools.get(&(speed, pool)).map_or(0, |own| own.players);
+        if found.len() >= LEAST_PLAYERS.max(known) && speed != Speed::Unclear {
+            let null = variance::fit_time_use(&found);
+            pools.insert((speed, pool), PoolTimeUse { speed, pool, players: found.len(), null });
+        }
+    }
+    variances.time_use = pools.into_values().collect();
 }
 
 /// How the players of a further pool differ from those of the fit's own, in the overall z.
@@ -47,8 +99,19 @@ pub(super) fn adjustment(
     earlier: Adjustment,
     players: Players<'_>,
 ) -> Adjustment {
-    let (statistic, model) = variances.overall();
-    variance::fit_adjustment(model, earlier, &terms(statistic, &sums(predictor, players)))
+    let (overall, mut players) = (variances.overall(), sums(predictor, players));
+    let mut centre = earlier;
+    if let Credit::ForDoubt(strength) = overall.credit {
+        // The credit depends on the pool's doubt, of which the score for strength says most.
+        centre.doubt =
+            variance::fit_adjustment(strength, earlier, &terms(Statistic::STRENGTH, &players)).doubt;
+        players.iter_mut().flatten().for_each(|game| game.adjustment = centre);
+    }
+    variance::fit_adjustment(
+        overall.variance,
+        centre,
+        &Vec::from_iter(players.iter().map(|games| overall.terms(games))),
+    )
 }
 
 pub(super) fn second_engines(

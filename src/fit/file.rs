@@ -111,20 +111,27 @@ impl Fit {
 
     /// What is wrong with a fit that was read, if anything.
     fn fault(&self) -> Option<&'static str> {
-        let (predictor, VarianceModels { classic, overall, strength, tests }) =
+        let (predictor, VarianceModels { classic, overall, strength, tests, rating_free, time_use }) =
             (self.predictor(), &self.variances);
         let has_its_tests = overall.is_some() == predictor.can_expect(Test::Overall)
+            && rating_free.is_some() == (overall.is_some() && self.constants.stronger_elo.is_some())
             && tests
                 .keys()
                 .all(|&test| predictor.can_expect(test) && Test::listed().any(|listed| listed == test))
             && IN_EVERY_VERSION.iter().all(|test| tests.contains_key(test) == predictor.can_expect(*test));
         let of_second_engines = self.second_engines.values().map(|model| &model.variance);
-        let mut variances = tests.values().chain([classic, strength]).chain(overall).chain(of_second_engines);
+        let mut variances = tests
+            .values()
+            .chain([classic, strength])
+            .chain(overall)
+            .chain(rating_free)
+            .chain(of_second_engines);
         [
             (self.constants.are_possible(), "the constants of its tests are impossible"),
             (self.rating_map.iter().all(RatingMap::is_possible), "its rating map is impossible"),
             (has_its_tests, "its error bars do not match its tests"),
             (variances.all(VarianceModel::is_possible), "a variance is not positive"),
+            (time_use.iter().all(|pool| pool.null.sd > 0.0), "the spread of time use is not positive"),
             (
                 self.reference.iter().all(ReferenceSet::is_possible),
                 "its reference positions or their line are impossible",
@@ -138,7 +145,8 @@ impl Fit {
     fn version(&self) -> u32 {
         let has_first_model =
             self.trained.as_traits().is_none_or(|model| model.definition.is_first_edition());
-        if has_first_model && !self.rules.without_memory { 1 } else { VERSION }
+        let has_first_tests = self.constants.least_stake.is_none() && self.constants.stronger_elo.is_none();
+        if has_first_model && has_first_tests && !self.rules.without_memory { 1 } else { VERSION }
     }
 
     /// The digest of its file, which tells it from another fit of the same name.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::own_strength::PoolTimeUse;
 use super::provenance::Provenance;
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
@@ -12,6 +13,7 @@ use crate::analysis::{Judge, Rules, Situation};
 use crate::games::pool::{RatingPool, RatingScale};
 use crate::games::{Game, Speed};
 use crate::rating::ModelRating;
+use crate::scoring::calibrated::{CalibratedStatistic, Credit};
 use crate::scoring::constants::TestConstants;
 use crate::scoring::correction::Correction;
 use crate::scoring::definitions::Test;
@@ -61,14 +63,29 @@ pub(crate) struct VarianceModels {
     pub strength: VarianceModel,
     /// The listed tests that the fit can expect, and that existed when it was made.
     pub tests: BTreeMap<Test, VarianceModel>,
+    /// Present if the fit's constants define the test `stronger`. The overall z then gives credit for strength too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_free: Option<VarianceModel>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub time_use: Vec<PoolTimeUse>,
 }
 
 impl VarianceModels {
-    /// The statistic of the overall z, and its variance model. A fit without likelihood ratios has
-    /// the classic tests in their place.
-    pub fn overall(&self) -> (Statistic, &VarianceModel) {
-        let ratios = self.overall.as_ref().map(|variance| (Statistic::OVERALL, variance));
-        ratios.unwrap_or((Statistic::Classic, &self.classic))
+    /// The statistic of the overall z. A fit without likelihood ratios has the classic tests in their place.
+    pub fn overall(&self) -> CalibratedStatistic<'_> {
+        let credit = if self.rating_free.is_some() { Credit::ForDoubt(&self.strength) } else { Credit::None };
+        let ratios =
+            self.overall.as_ref().map(|model| CalibratedStatistic::new(Statistic::OVERALL, credit, model));
+        ratios.unwrap_or(self.classic())
+    }
+
+    pub fn classic(&self) -> CalibratedStatistic<'_> {
+        CalibratedStatistic::new(Statistic::Classic, Credit::None, &self.classic)
+    }
+
+    /// The statistic of the rating-free z, for games that are scored at the player's own strength.
+    pub fn rating_free(&self) -> Option<CalibratedStatistic<'_>> {
+        Some(CalibratedStatistic::new(Statistic::OVERALL, Credit::Whole, self.rating_free.as_ref()?))
     }
 }
 
@@ -114,17 +131,15 @@ impl Fit {
         }
     }
 
-    pub(crate) fn overall(&self) -> (Statistic, &VarianceModel) {
+    pub(crate) fn overall(&self) -> CalibratedStatistic<'_> {
         self.variances.overall()
     }
 
-    /// Every statistic that gets a z, with its variance model. That of the overall z comes first.
-    pub(crate) fn statistics(&self) -> impl Iterator<Item = (Statistic, &VarianceModel)> {
-        let VarianceModels { overall, classic, tests, .. } = &self.variances;
-        let combined = overall
-            .iter()
-            .map(|variance| (Statistic::OVERALL, variance))
-            .chain([(Statistic::Classic, classic)]);
-        combined.chain(tests.iter().map(|(&test, variance)| (Statistic::Test(test), variance)))
+    /// Every statistic that gets a z at the player's rating. That of the overall z comes first.
+    pub(crate) fn statistics(&self) -> impl Iterator<Item = CalibratedStatistic<'_>> {
+        let variances = &self.variances;
+        let of_test = |(&test, model)| CalibratedStatistic::new(Statistic::Test(test), Credit::None, model);
+        let combined = variances.overall.iter().map(|_| variances.overall()).chain([variances.classic()]);
+        combined.chain(variances.tests.iter().map(of_test))
     }
 }

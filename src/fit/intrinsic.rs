@@ -22,7 +22,7 @@ const MOST_STEPS: usize = 40;
 
 /// The likelihood of some sides' moves as a function of the rating.
 pub(crate) struct RatingLikelihood<'a> {
-    fit: &'a Fit,
+    pub(super) fit: &'a Fit,
     /// Each side with its forecasts, which serve every rating.
     pub games: Vec<(&'a Side, SideForecast<'a>)>,
 }
@@ -46,6 +46,22 @@ fn solve(start: f64, [low, high]: [f64; 2], score: impl Fn(f64) -> (f64, f64)) -
 pub(crate) fn score_and_information(games: &[GameSums]) -> (f64, f64) {
     let terms = Statistic::STRENGTH.terms(games);
     (total_excess(&terms), total_per_point(&terms))
+}
+
+/// Every test's sums but for the likelihood ratios, which are not needed.
+fn strength_sums(predictor: Predictor<'_>, sides: &[&SideForecast<'_>], rating: f64) -> Vec<GameSums> {
+    let predictor = Predictor { engine_moves: None, ..predictor };
+    sides
+        .par_iter()
+        .map(|side| GameSums::of(&ScoredSide::new(predictor, side, ModelRating(rating))))
+        .collect()
+}
+
+/// The rating at which these sides' moves are likeliest.
+pub(super) fn likeliest_rating(predictor: Predictor<'_>, sides: &[&SideForecast<'_>]) -> f64 {
+    solve(ModelRating::CENTRE.0, LIMITS, |rating| {
+        score_and_information(&strength_sums(predictor, sides, rating))
+    })
 }
 
 impl<'a> RatingLikelihood<'a> {
@@ -77,9 +93,10 @@ impl<'a> RatingLikelihood<'a> {
     /// not for form: it is about how these games were played.
     pub fn rating_of(&self, chosen: impl Fn(&Side) -> bool + Sync) -> Option<RatingEstimate> {
         self.has_enough(&chosen).then(|| {
-            let at = |rating: f64| self.sums(|side| chosen(side).then_some(ModelRating(rating)));
-            let rating = solve(ModelRating::CENTRE.0, LIMITS, |rating| score_and_information(&at(rating)));
-            let games = at(rating);
+            let sides =
+                Vec::from_iter(self.games.iter().filter(|(side, _)| chosen(side)).map(|(_, side)| side));
+            let rating = likeliest_rating(self.fit.predictor(), &sides);
+            let games = strength_sums(self.fit.predictor(), &sides, rating);
             let sd = self.fit.variances.strength.sd_given_strength(&Statistic::STRENGTH.terms(&games));
             RatingEstimate::new(rating, sd / score_and_information(&games).1)
         })

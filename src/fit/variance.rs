@@ -2,9 +2,10 @@
 
 use argmin::core::{CostFunction, Error, Executor};
 use argmin::solver::neldermead::NelderMead;
-use nalgebra::Vector2;
+use nalgebra::Vector3;
 
 use crate::scoring::statistic::{GameTerm, total_excess};
+use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
 use crate::scoring::variance::{Adjustment, GameParts, VarianceModel, bias_regressors};
 use crate::stats::regression::{self, Coefficient};
 
@@ -13,21 +14,29 @@ use crate::stats::regression::{self, Coefficient};
 /// hardly moves one on hundreds. But only players with several events say anything of k: without
 /// them it stays at the prior's 0.73.
 const PRIOR: [(f64, f64); 5] = [(0.0, 0.3), (-4.4, 1.0), (4.7, 0.4), (-0.2, 0.25), (1.0, 1.0)];
+/// The same for ln ω, and the standard deviations on ln τ(2200), its slope and logit k around those of the score for strength.
+const STYLE_PRIOR: (f64, f64) = (-3.9, 0.4);
+const AROUND_STRENGTH: [f64; 3] = [0.2, 0.15, 0.7];
 /// The standard deviation of the prior on each part of the bias.
-const BIAS_PRIOR_SD: [f64; 2] = [0.03, 0.01];
+const BIAS_PRIOR_SD: [f64; 3] = [0.03, 0.01, 0.03];
 /// The standard deviations of the prior on a pool's [`Adjustment`]: on the logarithms of its two factors, and on its bias.
 const ADJUSTMENT_PRIOR_SD: [f64; 3] = [0.3, 0.2, 0.03];
+/// The prior on the mean of time use, and on the logarithm of its standard deviation among players.
+const TIME_USE_PRIOR: [(f64, f64); 2] = [(0.5, 0.3), (-2.5, 0.3)];
 /// A game of fewer turns is far from normal, and one blunder in it would dominate the fit.
 const LEAST_TURNS_IN_GAME: f64 = 5.0;
 
-fn model(unknowns: &[f64], bias: [f64; 2]) -> VarianceModel {
+/// Given ln ω as a sixth unknown, and b₂ as a third part of the bias, it has those too.
+fn model(unknowns: &[f64], bias: &[f64]) -> VarianceModel {
     VarianceModel {
         dispersion: unknowns[0].exp(),
         correlation: unknowns[1].exp(),
         rating_sd_at_centre: unknowns[2].exp(),
         rating_sd_slope: unknowns[3],
         lasting_share: 1.0 / (1.0 + (-unknowns[4]).exp()),
-        bias,
+        bias: [bias[0], bias[1]],
+        elite_bias: bias.get(2).copied(),
+        style: unknowns.get(5).map(|log| log.exp()),
     }
 }
 
@@ -44,7 +53,7 @@ fn deviance(model: &VarianceModel, games: &[GameTerm<'_>]) -> f64 {
     for event in games.chunk_by(|a, b| a.event == b.event) {
         let mut of_event = (0.0, 0.0);
         for game in event {
-            let GameParts { mean, variance, rating_effect: effect } = model.parts(game);
+            let GameParts { mean, variance, player_effect: effect } = model.parts(game);
             let residual = game.excess - mean;
             deviance += variance.ln() + residual * residual / variance;
             of_event = (of_event.0 + effect * effect / variance, of_event.1 + effect * residual / variance);
@@ -57,18 +66,19 @@ fn deviance(model: &VarianceModel, games: &[GameTerm<'_>]) -> f64 {
 }
 
 /// The bias that centres the players' z, with each player weighted as `model` says.
-fn fit_bias(model: &VarianceModel, players: &[Vec<GameTerm<'_>>]) -> [f64; 2] {
+fn fit_bias(model: &VarianceModel, players: &[Vec<GameTerm<'_>>]) -> Vec<f64> {
+    let parts = if model.style.is_some() { 3 } else { 2 };
     let points = players.iter().filter(|games| !games.is_empty()).map(|games| {
-        let regressors: Vector2<f64> = games.iter().map(bias_regressors).sum();
-        (regressors.as_slice().to_vec(), total_excess(games), model.null_distribution(games, 0.0).sd)
+        let regressors: Vector3<f64> = games.iter().map(bias_regressors).sum();
+        (regressors.as_slice()[..parts].to_vec(), total_excess(games), model.null_distribution(games, 0.0).sd)
     });
-    let found = regression::ridge(points, &BIAS_PRIOR_SD.map(|sd| Coefficient(0.0, sd)));
-    [found[0].0, found[1].0]
+    let found = regression::ridge(points, &BIAS_PRIOR_SD.map(|sd| Coefficient(0.0, sd))[..parts]);
+    found.iter().map(|found| found.0).collect()
 }
 
 /// The model before any player is seen.
 pub(super) fn prior() -> VarianceModel {
-    model(&PRIOR.map(|(mean, _)| mean), [0.0; 2])
+    model(&PRIOR.map(|(mean, _)| mean), &[0.0; 2])
 }
 
 /// The games that are long enough to fit on, in the order that [`deviance`] needs.
@@ -83,9 +93,25 @@ fn usable<'a>(players: &[Vec<GameTerm<'a>>]) -> Vec<Vec<GameTerm<'a>>> {
 
 /// `players` has the terms of each player's games. Unless `biased`, their mean excess is taken to be 0.
 pub(super) fn fit(players: &[Vec<GameTerm<'_>>], biased: bool) -> VarianceModel {
-    let (bias, players) = (if biased { fit_bias(&prior(), players) } else { [0.0; 2] }, usable(players));
-    let total = |unknowns: &[f64]| players.iter().map(|games| deviance(&model(unknowns, bias), games)).sum();
-    model(&posterior_mode(&PRIOR, total), bias)
+    fit_under(&PRIOR, players, biased)
+}
+
+/// The model of a likelihood ratio that gives credit for strength. Within one event, strength and style move such a
+/// sum alike, so `strength`, the model of the score for strength, has to tell them apart.
+pub(super) fn fit_with_style(players: &[Vec<GameTerm<'_>>], strength: &VarianceModel) -> VarianceModel {
+    let lasting = strength.lasting_share;
+    let centre =
+        [strength.rating_sd_at_centre.ln(), strength.rating_sd_slope, (lasting / (1.0 - lasting)).ln()];
+    let prior =
+        PRIOR[..2].iter().copied().chain(centre.into_iter().zip(AROUND_STRENGTH)).chain([STYLE_PRIOR]);
+    fit_under(&Vec::from_iter(prior), players, true)
+}
+
+fn fit_under(prior: &[(f64, f64)], players: &[Vec<GameTerm<'_>>], biased: bool) -> VarianceModel {
+    let centre = model(&Vec::from_iter(prior.iter().map(|(mean, _)| *mean)), &[0.0; 2]);
+    let (bias, players) = (if biased { fit_bias(&centre, players) } else { vec![0.0; 2] }, usable(players));
+    let total = |unknowns: &[f64]| players.iter().map(|games| deviance(&model(unknowns, &bias), games)).sum();
+    model(&posterior_mode(prior, total), &bias)
 }
 
 /// The adjustment under which `model` holds for these players, who are all of one pool. Its prior is centred
@@ -110,6 +136,16 @@ pub(super) fn fit_adjustment(
     };
     let centre = [earlier.doubt.ln(), earlier.dispersion.ln(), earlier.bias];
     adjustment(&posterior_mode(&Vec::from_iter(centre.into_iter().zip(ADJUSTMENT_PRIOR_SD)), total))
+}
+
+/// How the time use of these players, who are all of one pool, is distributed.
+pub(super) fn fit_time_use(players: &[TimeCorrelation]) -> TimeUseNull {
+    let null = |unknowns: &[f64]| TimeUseNull { mean: unknowns[0], sd: unknowns[1].exp() };
+    let total = |unknowns: &[f64]| {
+        let null = null(unknowns);
+        players.iter().map(|&found| (found.variance + null.sd * null.sd).ln() + null.z(found).powi(2)).sum()
+    };
+    null(&posterior_mode(&TIME_USE_PRIOR, total))
 }
 
 /// The unknowns that are likeliest, given their −2 ln L and the mean and standard deviation of each one's prior.
@@ -162,6 +198,8 @@ mod tests {
             rating_sd_slope,
             lasting_share,
             bias: [0.02, -0.01],
+            style: None,
+            elite_bias: None,
         };
         let mut random = ChaCha8Rng::seed_from_u64(3);
         let mut normal = || Normal::standard().inverse_cdf(random.random_range(1e-9..1.0));
@@ -182,9 +220,9 @@ mod tests {
                     third_moment: 0.0,
                     per_point,
                 };
-                let GameParts { mean, variance, rating_effect } = truth.parts(&term);
+                let GameParts { mean, variance, player_effect } = truth.parts(&term);
                 GameTerm {
-                    excess: mean + variance.sqrt() * normal() + rating_effect * errors[game / 9],
+                    excess: mean + variance.sqrt() * normal() + player_effect * errors[game / 9],
                     ..term
                 }
             };

@@ -210,6 +210,21 @@ impl Game {
         if ply.is_multiple_of(2) { first } else { first.other() }
     }
 
+    /// A key that sorts games as they were played. Where the tags leave that open, the moves settle it, so that
+    /// the order of the input changes nothing.
+    pub(crate) fn order_of_play(&self) -> impl Ord + use<> {
+        let (time, moves) = (self.tag("UTCTime").map(str::to_owned), self.uci());
+        let moves: Vec<String> = moves.iter().map(ToString::to_string).collect();
+        (self.era().map(|date| date.first_day()), self.occasion.round, time, moves)
+    }
+
+    /// The points that this side scored beyond what the two listed ratings predict, by Elo's logistic curve.
+    pub(crate) fn points_above_expectation(&self, color: Color) -> Option<f64> {
+        let white = f64::from(self.white_half_points()?) / 2.0;
+        let gap = f64::from(self.rating(color.other())?) - f64::from(self.rating(color)?);
+        Some(color.pick(white, 1.0 - white) - 1.0 / (1.0 + 10f64.powf(gap / 400.0)))
+    }
+
     /// The position before each move, then the final one.
     pub(crate) fn positions(&self) -> Vec<Chess> {
         let mut position = self.start.clone();

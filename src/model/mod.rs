@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod board;
+pub(crate) mod cheat;
 pub(crate) mod choice;
 mod definition;
 mod error;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::evidence::{self, Section};
 use super::spreadsheet::{self, Row};
 use super::text::{bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
@@ -53,7 +54,9 @@ pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
         parts.push(assessment.warnings.iter().map(|warning| bullet(&warning.to_string())).collect());
     }
     if assessment.turns > 0 {
-        parts.extend([tests(assessment), games(assessment)]);
+        parts.push(tests(assessment));
+        parts.extend(evidence::sections(assessment).iter().map(Section::text));
+        parts.push(games(assessment));
     }
     parts.push(paragraph(&exclusions(assessment, rules)) + &paragraph(&method(assessment)));
     parts.extend(assessment.z.map(|_| limits()));
@@ -116,19 +119,24 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
 }
 
 pub(super) fn overall(assessment: &Assessment) -> Option<String> {
-    let z = assessment.z?;
-    Some(format!(
-        "Overall z = {z:.2}, where 0 is average for the rating and higher is more like an engine. {}",
-        rarity(z, assessment.checked.as_ref())
-    ))
+    let of_z = assessment.z.map(|z| {
+        format!(
+            "Overall z = {z:.2}, where 0 is average for the rating and higher is more like an engine. {}",
+            rarity(z, assessment.checked.as_ref())
+        )
+    });
+    of_z.into_iter().chain(evidence::single_game(assessment)).reduce(|z, game| format!("{z} {game}"))
 }
 
 pub(super) fn tests_note(assessment: &Assessment) -> String {
     let plain = "Error is on the model's own scale, not in pawns, and less is stronger play. Credit for depth rewards good moves that look worse at first.";
+    let credit = assessment
+        .rating_free_z
+        .map_or("", |_| ", takes off the part that a wrong rating is likely to explain");
     match assessment.classic_z {
         Some(classic) if assessment.tests.occasional.is_some() => format!(
             "{plain} The first three tests together give z = {classic:.2}. The last two weigh each move by how much likelier it is \
-             from an engine than from a person of this rating. The overall z adds up their scores, and has \
+             from an engine than from a person of this rating. The overall z adds up their scores{credit}, and has \
              error bars of its own, so it is not an average of their two z."
         ),
         Some(_) => format!("{plain} The first three tests make up the overall z."),
@@ -351,7 +359,11 @@ pub(super) fn codes(assessment: &Assessment) -> String {
 }
 
 pub(crate) fn write_csv(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
-    spreadsheet::write(&[columns(assessment)], true, out)
+    spreadsheet::write(
+        &[columns(assessment).into_iter().chain(evidence::columns(assessment)).collect()],
+        true,
+        out,
+    )
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 pub(crate) mod assessment;
 pub(crate) mod compare;
 pub(crate) mod engines;
+mod evidence;
 pub(crate) mod export;
 
 pub(crate) mod fit;

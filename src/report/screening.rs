@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::text::{bullet, count, optional, paragraph, table};
-use super::{assessment, spreadsheet};
+use super::{assessment, evidence, spreadsheet};
 use crate::assess::{ScreenedPlayer, Screening};
 use crate::stats::normal::critical_z;
 
@@ -31,6 +31,14 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
             assessment::extrapolation(highest.checked.as_ref(), z)
         ));
     }
+    let alerted = screening.players.iter().filter(|player| evidence::is_alerted(&player.assessment)).count();
+    summary.push(format!(
+        "Looking after every round gives chance more tries, so go by alerts while an event is played. {} raised one{}. Of \
+         {field} ordinary players, fewer than {:.2} would on average, however often they were looked at.",
+        if alerted == 0 { "Nobody has".to_owned() } else { format!("{} {}", count(alerted, "player"), if alerted == 1 { "has" } else { "have" }) },
+        if alerted == 0 { "" } else { ", and the table marks it" },
+        0.01 * field as f64
+    ));
     if far_below > 0 {
         summary.push(format!(
             "{} made far larger errors than is usual at their rating, and {} marked far-below. A few blunders can do \
@@ -90,7 +98,7 @@ pub(super) fn notes(screening: &Screening) -> Vec<String> {
     screening.warnings.iter().map(|warning| warning.message.clone()).chain(first.into_values()).collect()
 }
 
-pub(super) const HEADER: [&str; 11] = [
+pub(super) const HEADER: [&str; 12] = [
     "player",
     "rating",
     "intrinsic",
@@ -101,6 +109,7 @@ pub(super) const HEADER: [&str; 11] = [
     "classic z",
     "z",
     "adjusted z",
+    "rating-free z",
     "notes",
 ];
 
@@ -120,7 +129,14 @@ pub(super) fn row(player: &ScreenedPlayer) -> Vec<String> {
         optional(assessment.classic_z, 2),
         optional(assessment.z, 2),
         optional(player.adjusted_z, 2),
-        assessment::codes(assessment),
+        optional(assessment.rating_free_z, 2),
+        format!(
+            "{} {}",
+            if evidence::is_alerted(assessment) { "alert" } else { "" },
+            assessment::codes(assessment)
+        )
+        .trim()
+        .to_owned(),
     ]
 }
 
@@ -135,9 +151,9 @@ pub(super) fn method(screening: &Screening) -> String {
 
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
-    parts.push(table(&HEADER, "lrrrrrrrrrl", screening.players.iter().map(row)));
+    parts.push(table(&HEADER, "lrrrrrrrrrrl", screening.players.iter().map(row)));
     if let Some(text) = follow_up(screening) {
-        parts.extend([paragraph(&text), table(&HEADER, "lrrrrrrrrrl", followed(screening).iter().map(row))]);
+        parts.extend([paragraph(&text), table(&HEADER, "lrrrrrrrrrrl", followed(screening).iter().map(row))]);
     }
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
@@ -154,6 +170,7 @@ pub(crate) fn write_csv(screening: &Screening, out: &mut dyn Write) -> io::Resul
             row.insert("follow_up_z".to_owned(), json!(again.and_then(|again| again.assessment.z)));
             row.insert("follow_up_adjusted_z".to_owned(), json!(again.and_then(|again| again.adjusted_z)));
         }
+        row.extend(evidence::columns(&player.assessment));
         row
     };
     spreadsheet::write(&screening.players.iter().enumerate().map(row).collect::<Vec<_>>(), true, out)

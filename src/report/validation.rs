@@ -9,7 +9,9 @@ use crate::scoring::statistic::Statistic;
 use crate::validate::NullSummary;
 use crate::validate::Validation;
 use crate::validate::accuracy::{Accuracy, Figure};
+use crate::validate::assistance::EARLY;
 use crate::validate::detection::Detection;
+use crate::validate::hidden_event::{EVENTS, HiddenEvent, SHARE};
 use crate::validate::ranking::RankedModel;
 use crate::validate::tally::summary::{BaselineSummary, PoolSummary, TallySummary};
 
@@ -29,17 +31,22 @@ fn null_table(nulls: Vec<(String, &NullSummary)>) -> String {
 /// What a table of sums shows.
 pub(crate) fn tally(summary: &TallySummary) -> String {
     let (mut nulls, mut measures) = (Vec::new(), Vec::new());
-    for PoolSummary { speed, pool, null, null_by_band, intrinsic_error, baselines } in &summary.pools {
+    for own @ PoolSummary { speed, pool, null, null_by_band, intrinsic_error, baselines, .. } in
+        &summary.pools
+    {
         let name = format!("{speed}, {pool}");
         nulls.push((name.clone(), null));
-        let bands = null_by_band.iter().filter(|(_, null)| null.players > 0);
-        nulls.extend(bands.map(|(band, null)| (format!("  {band}"), null)));
+        let others = [(&"rating-free z", &own.rating_free), (&"time use", &own.time_use)];
+        let parts = null_by_band.iter().chain(others).filter(|(_, null)| null.players > 0);
+        nulls.extend(parts.map(|(part, null)| (format!("  {part}"), null)));
         let mut measure = |what: String, figure: &Figure, unit: f64, decimals| {
             let value = optional(figure.value.map(|value| unit * value), decimals);
             let interval = range(figure.interval.map(|ends| ends.map(|end| unit * end)), decimals);
             measures.push(vec![what, figure.count.to_string(), value, interval]);
         };
         measure(format!("{name}: mean error of the intrinsic rating"), intrinsic_error, 1.0, 0);
+        measure("  per cent ever alerted".to_owned(), &own.alerted, 100.0, 1);
+        measure(format!("  per cent ever above {NOTABLE_Z}"), &own.ever_above_2_5, 100.0, 1);
         for BaselineSummary { baseline, log_loss_change, top1_change } in baselines {
             measure(format!("  log-loss, less that of {baseline}"), log_loss_change, 1.0, 4);
             measure("  likeliest move played, in points more".to_owned(), top1_change, 100.0, 2);
@@ -96,6 +103,14 @@ pub(crate) fn text(validation: &Validation) -> String {
     nulls.extend(validation.null_by_band.iter().map(|(band, null)| (format!("  {band}"), null)));
     let by_games = validation.null_by_games.iter().filter(|(_, null)| null.players > 0);
     nulls.extend(by_games.map(|(games, null)| (format!("  {games}"), null)));
+    let rating_free =
+        [("rating-free z", &validation.null_rating_free), ("time use", &validation.null_time_use)];
+    nulls.extend(
+        rating_free
+            .into_iter()
+            .filter(|(_, null)| null.players > 0)
+            .map(|(name, null)| (name.to_owned(), null)),
+    );
     nulls.extend(validation.null_by_test.iter().map(|(test, null)| (test.label().to_owned(), null)));
     nulls.extend(validation.null_by_second_engine.iter().map(|(engine, null)| (engine.clone(), null)));
     nulls.push(("classic, textbook".to_owned(), &validation.null_textbook));
@@ -156,14 +171,39 @@ fn detection(found: &Detection) -> String {
     let heading = columns.iter().flat_map(|statistic| [statistic.label(), "interval"]);
     let header: Vec<&str> =
         ["assistance"].into_iter().chain(heading).chain(["match", "as good", "error"]).collect();
-    let rows = found.curve.iter().map(|point| {
+    let points = || found.curve.iter().chain(&found.others);
+    let rows = points().map(|point| {
         let share = |statistic: Statistic| format!("{:.1}", 100.0 * point.caught[&statistic].share);
         let combined =
             columns.iter().flat_map(|&column| [share(column), share_range(point.caught[&column].interval)]);
         let single = Test::CLASSIC.map(|test| share(Statistic::Test(test)));
         [point.assistance.to_string()].into_iter().chain(combined).chain(single).collect()
     });
-    paragraph(&caption) + &table(&header, &"lrrrrrrr"[..header.len()], rows)
+    let share = |figure: &Figure| optional(figure.value.map(|share| 100.0 * share), 1);
+    let further = points().map(|point| {
+        let figures = [&point.rating_free, &point.alerted_early].into_iter().chain(point.raw.values());
+        [point.assistance.to_string()].into_iter().chain(figures.map(share)).collect()
+    });
+    let legend = format!(
+        "The same by the rating-free z; by an alert within {EARLY} games; and by each raw figure, at {NOTABLE_Z} standard \
+         deviations beyond the unassisted players of that rating."
+    );
+    let HiddenEvent { false_alarms, found: hidden } = &found.hidden_event;
+    let timelines = (hidden.count > 0).then(|| {
+        paragraph(&format!(
+            "Among {EVENTS} events of different players, one with {:.0}% of its moves assisted is found in {}% of timelines. \
+             With none assisted, {}% raise that alarm.",
+            100.0 * SHARE,
+            share(hidden),
+            share(false_alarms)
+        ))
+    });
+    let further_header = ["assistance", "rating-free", "alert", "top-1", "top-2", "top-3", "centipawn loss"];
+    let tables = [
+        paragraph(&caption) + &table(&header, &"lrrrrrrr"[..header.len()], rows),
+        paragraph(&legend) + &table(&further_header, "lrrrrrr", further),
+    ];
+    Vec::from_iter(tables.into_iter().chain(timelines)).join("\n")
 }
 
 pub(crate) fn ranking(standings: &[RankedModel]) -> String {

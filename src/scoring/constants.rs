@@ -26,12 +26,20 @@ pub(crate) struct TestConstants {
     /// The weight of the critical score in the overall one, beside the occasional score's 1.
     pub critical_weight: f64,
     /// The rating whose choices are a feature of the engine-move model: a shallow search misses much
-    /// that strong people see.
+    /// that strong people see. The rating-free z takes no player for stronger than this.
     pub strong_elo: f64,
     /// The cap, on the `log` scale, on how far the long line can change a move's value in that model.
     pub max_gain: f64,
     /// Derivatives by rating are central differences over this many points either way.
     pub elo_step: f64,
+    /// The likelihood ratios score 0 at a turn where the median legal move loses less than this. Where nothing is
+    /// at stake, an engine's moves look random, so random moves would look like an engine's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub least_stake: Option<f64>,
+    /// The rating of the far stronger person who takes the engine's place in the test `stronger`, and the least
+    /// by which they are above the player. Without it, a fit has no rating-free z, and its overall z gives no credit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stronger_elo: Option<[f64; 2]>,
 }
 
 impl TestConstants {
@@ -48,6 +56,16 @@ impl TestConstants {
         strong_elo: 2700.0,
         max_gain: 0.5,
         elo_step: 50.0,
+        least_stake: None,
+        stronger_elo: None,
+    };
+
+    /// The constants of a new fit with a rating map. Those that differ were fixed on the fitting samples.
+    pub const SECOND: TestConstants = TestConstants {
+        critical_weight: 0.45,
+        least_stake: Some(0.08),
+        stronger_elo: Some([3400.0, 500.0]),
+        ..TestConstants::FIRST
     };
 
     pub fn first() -> TestConstants {
@@ -57,8 +75,13 @@ impl TestConstants {
     pub fn are_possible(&self) -> bool {
         let sizes =
             [self.max_error, self.max_swing, self.max_gain, self.critical_half_rank, self.critical_power];
+        let further = self.least_stake.iter().chain(self.stronger_elo.iter().flatten());
         [self.occasional_share, self.critical_share].iter().all(|&share| share > 0.0 && share < 1.0)
-            && sizes.iter().chain([&self.elo_step, &self.strong_elo]).all(|&size| size > 0.0 && size < 1e4)
+            && sizes
+                .iter()
+                .chain([&self.elo_step, &self.strong_elo])
+                .chain(further)
+                .all(|&size| size > 0.0 && size < 1e4)
             && self.critical_weight >= 0.0
     }
 }

@@ -47,14 +47,23 @@ pub(super) struct MoveOdds {
     pub gradient: f64,
     /// Its probability for an assisting engine, if the fit has a model of one.
     pub q: Option<f64>,
+    /// Its probability for a far stronger person, if the fit's tests need that.
+    pub stronger: Option<f64>,
     /// r: its turn's place in the game by expected error, from 1 for the most critical.
     pub criticality_rank: usize,
 }
 
 impl MoveOdds {
-    /// The log-likelihood ratio of "a share ε of moves come from the engine" against "none do".
-    fn log_ratio(&self, share: f64) -> f64 {
-        self.q.map_or(0.0, |q| (1.0 - share + share * q / self.p).ln())
+    /// The log-likelihood ratio of "a share ε of moves come from a helper" against "none do". `helper` is the
+    /// helper's probability for the move.
+    fn log_ratio(&self, helper: Option<f64>, share: f64) -> f64 {
+        helper.map_or(0.0, |q| (1.0 - share + share * q / self.p).ln())
+    }
+
+    /// ε in the test for critical moments.
+    fn critical_share(&self, constants: &TestConstants) -> f64 {
+        let rank = self.criticality_rank as f64 / constants.critical_half_rank;
+        constants.critical_share / (1.0 + rank.powf(constants.critical_power))
     }
 }
 
@@ -148,16 +157,13 @@ tests! {
     Occasional {
         label: "engine-like moves",
         needs: Needs::EngineMoves,
-        score: Formula::Odds(|odds, constants| odds.log_ratio(constants.occasional_share)),
+        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, constants.occasional_share)),
     }
     // A chance of assistance that is highest at a game's hardest turns.
     Critical {
         label: "at critical moments",
         needs: Needs::EngineMoves,
-        score: Formula::Odds(|odds, constants| {
-            let rank = odds.criticality_rank as f64 / constants.critical_half_rank;
-            odds.log_ratio(constants.critical_share / (1.0 + rank.powf(constants.critical_power)))
-        }),
+        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, odds.critical_share(constants))),
     }
     // The score behind the overall z.
     Overall {
@@ -173,6 +179,19 @@ tests! {
         label: "strength",
         is_listed: false,
         score: Formula::Odds(|odds, _| odds.gradient / odds.p.max(f64::MIN_POSITIVE)),
+    }
+    // The overall score, with a far stronger person in the engine's place. It is the part of the overall score that
+    // strength explains. Unlike the score for strength it has a floor, so that taking it off does not reward blunders.
+    Stronger {
+        label: "a stronger person's moves",
+        needs: Needs::EngineMoves,
+        is_listed: false,
+        score: Formula::Odds(|odds, constants| {
+            odds.stronger.map_or(0.0, |_| {
+                odds.log_ratio(odds.stronger, constants.occasional_share)
+                    + constants.critical_weight * odds.log_ratio(odds.stronger, odds.critical_share(constants))
+            })
+        }),
     }
 }
 
@@ -251,7 +270,7 @@ mod tests {
         let value = MoveValue { is_engines_move: true, loss: 0.0, swing: 0.0 };
         score_move(
             &value,
-            &MoveOdds { p, gradient: 0.0, q: Some(q), criticality_rank },
+            &MoveOdds { p, gradient: 0.0, q: Some(q), stronger: None, criticality_rank },
             &TestConstants::FIRST,
         )
     }

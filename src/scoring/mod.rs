@@ -7,18 +7,22 @@
 //! 2. [`definitions`] says what each test scores for a move, and [`side`] applies that to a game.
 //! 3. [`sums`] adds up a game's actual scores, and their moments under p.
 //! 4. [`statistic`] reduces those to one term for each game.
-//! 5. [`variance`] gives the [`null`] distribution of the terms' total among real players, and so z.
+//! 5. [`variance`] gives the [`null`] distribution of the terms' total among real players.
+//! 6. [`calibrated`] joins a statistic to its variance model, takes off the credit for strength, and gives z.
 
+pub(crate) mod calibrated;
 pub(crate) mod constants;
 pub(crate) mod correction;
 pub(crate) mod definitions;
 pub(crate) mod engine_move;
+pub(crate) mod looks;
 pub(crate) mod null;
 pub(crate) mod predictor;
 pub(crate) mod second_engine;
 pub(crate) mod side;
 pub(crate) mod statistic;
 pub(crate) mod sums;
+pub(crate) mod time_use;
 pub(crate) mod variance;
 
 /// With fewer turns, a sum is too far from normal for its z to mean what it says.

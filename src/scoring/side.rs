@@ -1,9 +1,11 @@
 //! One player's side of one game, with every legal move's probability and scores at a rating.
 
-use super::definitions::{MoveOdds, Scores, score_move};
+use super::constants::TestConstants;
+use super::definitions::{MoveOdds, MoveValue, Scores, score_move};
 use super::predictor::{Forecast, Predictor, SideForecast};
 use super::variance::{Adjustment, Standard};
 use crate::rating::ModelRating;
+use crate::stats::softmax;
 use crate::turn::Turn;
 
 pub(crate) struct ScoredSide<'a> {
@@ -43,18 +45,34 @@ impl<'a> ScoredSide<'a> {
 
         let turns = side.turns.iter().zip(p).zip(ranks).map(|(((turn, forecast), p), criticality_rank)| {
             let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
+            let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
+            let stronger = helper
+                .and(constants.stronger_elo)
+                .map(|[elo, least_gap]| extrapolated(&p, &gradient, (elo - rating.0).max(least_gap)));
             let scores = forecast.values.iter().enumerate().map(|(index, value)| {
-                let q = q.as_ref().map(|q| q[index]);
-                score_move(
-                    value,
-                    &MoveOdds { p: p[index], gradient: gradient[index], q, criticality_rank },
-                    constants,
-                )
+                let [q, stronger] = [helper, stronger.as_ref()].map(|all| all.map(|all| all[index]));
+                let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
+                score_move(value, &odds, constants)
             });
             ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank }
         });
         ScoredSide { event: side.event.clone(), rating, adjustment, turns: turns.collect() }
     }
+}
+
+/// Whether at least half of the legal moves lose something.
+fn has_stake(values: &[MoveValue], constants: &TestConstants) -> bool {
+    let losing = |least: f64| values.iter().filter(|value| value.loss >= least).count();
+    constants.least_stake.is_none_or(|least| 2 * losing(least) >= values.len())
+}
+
+/// The probabilities for a person who is stronger by these points, were each move's log-odds linear in the rating.
+/// The model itself knows nothing of ratings that nobody has.
+fn extrapolated(p: &[f64], gradient: &[f64], points: f64) -> Vec<f64> {
+    let log_odds = |(p, gradient): (&f64, &f64)| p.ln() + points * gradient / p.max(f64::MIN_POSITIVE);
+    let mut stronger = Vec::from_iter(p.iter().zip(gradient).map(log_odds));
+    softmax(&mut stronger);
+    stronger
 }
 
 /// Each turn's place by its expected error, from 1 for the highest. Of equals, the earlier comes first.

@@ -84,7 +84,11 @@ impl Statistic {
 
     /// The terms of one player's games, without those in which no turn counts.
     pub fn terms(self, games: &[GameSums]) -> Vec<GameTerm<'_>> {
-        let weights = self.weights(games);
+        self.weighted_terms(&self.weights(games), games)
+    }
+
+    /// [`Statistic::terms`], with other weights than its own.
+    pub(super) fn weighted_terms<'a>(self, weights: &Scores, games: &'a [GameSums]) -> Vec<GameTerm<'a>> {
         let counted = games.iter().filter(|game| game.turns > 0);
         counted
             .map(|game| GameTerm {
@@ -94,7 +98,7 @@ impl Statistic {
                 event: &game.event,
                 excess: weights.dot(&(game.actual - game.expected)),
                 variance: weights.dot(&(game.covariance * weights)),
-                third_moment: if self.is_ratio() { weights.dot(&game.third_moment) } else { 0.0 },
+                third_moment: if self.is_ratio() { game.third_moment_of(weights) } else { 0.0 },
                 per_point: weights.dot(&game.per_point),
             })
             .collect()

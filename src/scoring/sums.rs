@@ -20,13 +20,15 @@ pub(crate) struct GameSums {
     pub expected: Scores,
     pub covariance: SMatrix<f64, { Test::COUNT }, { Test::COUNT }>,
     pub third_moment: Scores,
+    /// The mixed third central moments of the overall score x and the score `stronger` y: of x²y, and of xy².
+    pub mixed_moments: [f64; 2],
     /// The derivative of `expected` by the player's true rating, with each move's scores held fixed.
     pub per_point: Scores,
 }
 
 impl GameSums {
     pub fn of(side: &ScoredSide<'_>) -> GameSums {
-        let (actual, expected, covariance, third_moment, per_point) = Default::default();
+        let (actual, expected, covariance, third_moment, mixed_moments, per_point) = Default::default();
         let (turns, event, &ScoredSide { rating, adjustment, .. }) =
             (side.turns.len(), side.event.clone(), side);
         let mut sums = GameSums {
@@ -38,6 +40,7 @@ impl GameSums {
             expected,
             covariance,
             third_moment,
+            mixed_moments,
             per_point,
         };
         for ScoredTurn { turn, p, gradient, scores, .. } in &side.turns {
@@ -46,9 +49,20 @@ impl GameSums {
             sums.expected += expected;
             sums.covariance += covariance;
             sums.third_moment += third_moments(p, scores, &expected);
+            for (p, scores) in p.iter().zip(scores) {
+                let [x, y] = [Test::Overall, Test::Stronger].map(|test| scores[test] - expected[test]);
+                sums.mixed_moments[0] += p * x * x * y;
+                sums.mixed_moments[1] += p * x * y * y;
+            }
             sums.per_point += weighted_sum(gradient, scores);
         }
         sums
+    }
+
+    /// The third central moment of a weighted sum of one ratio test or, at most, the overall one and `stronger`.
+    pub fn third_moment_of(&self, weights: &Scores) -> f64 {
+        let ([x, y], [xxy, xyy]) = ([weights[Test::Overall], weights[Test::Stronger]], self.mixed_moments);
+        weights.map(|weight| weight.powi(3)).dot(&self.third_moment) + 3.0 * x * y * (x * xxy + y * xyy)
     }
 
     pub fn variance(&self, test: Test) -> f64 {

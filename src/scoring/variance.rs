@@ -5,12 +5,14 @@
 //! holds, and the second error grows with the number of turns, so no constant factor mends it.
 
 use indexmap::IndexMap;
-use nalgebra::Vector2;
+use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::null::NullDistribution;
 use super::statistic::{GameTerm, total_excess, total_per_point};
 use crate::rating::ModelRating;
+
+const ELITE: ModelRating = ModelRating(2400.0);
 
 /// The parameters for one statistic. A fit file has them under `noise`, by the names in the attributes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,6 +33,14 @@ pub(crate) struct VarianceModel {
     pub lasting_share: f64,
     /// b₀ and b₁: the mean excess of a turn, in standard deviations of one turn, is b₀ + b₁·R′.
     pub bias: [f64; 2],
+    /// ω: the standard deviation of b₀ among players of one true strength, which is a matter of their style. A statistic
+    /// needs it if it is freed of strength, since τ can then no longer stand for all that sets a player apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub style: Option<f64>,
+    /// b₂: what the mean excess of a turn gains for each 400 points above [`ELITE`]. A statistic with a `style` has it,
+    /// since the very best players are more like an engine than a line through the others says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elite_bias: Option<f64>,
 }
 
 /// What one game adds to the null distribution.
@@ -39,8 +49,8 @@ pub(crate) struct GameParts {
     pub mean: f64,
     /// Its variance if the player's true strength were known.
     pub variance: f64,
-    /// τ·D_g: how far one standard deviation of true strength moves its sum.
-    pub rating_effect: f64,
+    /// E_g: how far one standard deviation of true strength and of style moves its sum.
+    pub player_effect: f64,
 }
 
 /// How one game's error bars differ from the variance model's, for its pool and its player's age.
@@ -83,9 +93,11 @@ impl Standard {
     }
 }
 
-/// A game's mean excess is these two numbers, weighted by the model's `bias`.
-pub(crate) fn bias_regressors(game: &GameTerm<'_>) -> Vector2<f64> {
-    Vector2::new(1.0, game.rating.standardised()) * (game.variance * game.turns).sqrt()
+/// A game's mean excess is these numbers, weighted by b₀, b₁ and b₂.
+pub(crate) fn bias_regressors(game: &GameTerm<'_>) -> Vector3<f64> {
+    let standardised = game.rating.standardised();
+    Vector3::new(1.0, standardised, (standardised - ELITE.standardised()).max(0.0))
+        * (game.variance * game.turns).sqrt()
 }
 
 impl VarianceModel {
@@ -95,16 +107,26 @@ impl VarianceModel {
     }
 
     pub fn is_possible(&self) -> bool {
-        self.dispersion > 0.0 && self.correlation >= 0.0 && (0.0..=1.0).contains(&self.lasting_share)
+        self.dispersion > 0.0
+            && self.correlation >= 0.0
+            && self.style.is_none_or(|style| style > 0.0)
+            && (0.0..=1.0).contains(&self.lasting_share)
     }
 
     pub fn parts(&self, game: &GameTerm<'_>) -> GameParts {
         let Adjustment { doubt, dispersion, bias } = game.adjustment;
         let variance = game.variance * (self.dispersion + self.correlation * (game.turns - 1.0));
+        let of_strength = game.per_point * self.rating_sd(game.rating) * doubt;
         GameParts {
-            mean: bias_regressors(game).dot(&Vector2::new(self.bias[0] + bias, self.bias[1])),
+            mean: bias_regressors(game).dot(&Vector3::new(
+                self.bias[0] + bias,
+                self.bias[1],
+                self.elite_bias.unwrap_or_default(),
+            )),
             variance: (variance * dispersion).max(1e-18),
-            rating_effect: game.per_point * self.rating_sd(game.rating) * doubt,
+            player_effect: self
+                .style
+                .map_or(of_strength, |style| of_strength.hypot(style * bias_regressors(game)[0])),
         }
     }
 
@@ -116,7 +138,7 @@ impl VarianceModel {
             let parts = self.parts(game);
             mean += parts.mean;
             variance += parts.variance;
-            *events.entry(game.event).or_insert(0.0) += parts.rating_effect;
+            *events.entry(game.event).or_insert(0.0) += parts.player_effect;
         }
         let lasting = self.lasting_share * events.values().sum::<f64>().powi(2);
         let form = (1.0 - self.lasting_share) * events.values().map(|effect| effect * effect).sum::<f64>();

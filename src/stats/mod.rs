@@ -6,6 +6,7 @@ pub(crate) mod minimise;
 pub(crate) mod moments;
 pub(crate) mod normal;
 pub(crate) mod regression;
+pub(crate) mod runs;
 pub(crate) mod summary;
 
 /// `None` for NaN or an infinity, so that neither reaches a result.

@@ -84,6 +84,8 @@ pub struct Turn {
     pub(crate) situation: Situation,
     pub(crate) played: usize,
     pub(crate) ply: usize,
+    /// The seconds that the move took, if they are known.
+    pub(crate) spent: Option<f32>,
     /// Each second engine's name, and the index of its move in the spread.
     pub(crate) second_moves: Vec<(String, usize)>,
 }

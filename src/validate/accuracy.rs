@@ -9,13 +9,14 @@ use crate::analysis::sample::{BAND_NAMES, band};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::rate::average_loss;
 use crate::rating::{ModelRating, RatingEstimate};
-use crate::stats::{bootstrap::clustered_interval, finite, regression::Regression};
+use crate::stats::bootstrap::{clustered_interval, clustered_ratio};
+use crate::stats::{finite, regression::Regression};
 
 /// One player in one event.
 #[derive(Clone, Copy)]
 pub(crate) struct RatingSample {
     listed: f64,
-    direct: RatingEstimate,
+    pub direct: RatingEstimate,
     /// The standard deviation of true strength from the listed rating.
     rating_sd: f64,
     /// The rating from the odd-numbered games minus that from the even-numbered games.
@@ -25,8 +26,8 @@ pub(crate) struct RatingSample {
 }
 
 impl RatingSample {
-    pub fn of(fit: &Fit, sides: &[&Side]) -> Option<RatingSample> {
-        let (likelihood, listed) = (RatingLikelihood::new(fit, sides), fit.mean_listed_rating(sides));
+    pub fn of(fit: &Fit, sides: &[&Side], likelihood: &RatingLikelihood<'_>) -> Option<RatingSample> {
+        let listed = fit.mean_listed_rating(sides);
         let half = |parity: usize| {
             likelihood.rating_of(|side| {
                 sides.iter().skip(parity).step_by(2).any(|own| own.game_index == side.game_index)
@@ -48,6 +49,14 @@ pub(crate) struct Figure {
     pub count: usize,
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
+}
+
+impl Figure {
+    /// The mean of the values, each of which is paired with its event.
+    pub fn mean(values: &[(&str, f64)]) -> Figure {
+        let (value, interval) = clustered_ratio(values, |&(event, value)| (event, (value, 1.0)));
+        Figure { count: values.len(), value: finite(value), interval }
+    }
 }
 
 #[derive(Debug, Serialize)]

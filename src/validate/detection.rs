@@ -1,100 +1,18 @@
-//! How often assistance is caught: real games, with some moves replaced by a second engine's.
-//! The later positions stay as they were.
-
-use std::fmt;
+//! How often each kind of assistance is caught, over many player-events.
 
 use indexmap::IndexMap;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
+use statrs::statistics::Statistics;
 
-use crate::analysis::{Side, second};
-use crate::fit::Fit;
+use super::accuracy::Figure;
+use super::assistance::{Assistance, Outcome};
+use super::hidden_event::HiddenEvent;
+use super::player_event::PlayerEvent;
 use crate::scoring::NOTABLE_Z;
-use crate::scoring::definitions::Scores;
-use crate::scoring::side::{ScoredSide, ScoredTurn};
-use crate::scoring::statistic::{Statistic, total_excess};
-use crate::scoring::sums::GameSums;
-use crate::stats::bootstrap::clustered_ratio;
+use crate::scoring::statistic::Statistic;
+use crate::stats::{bootstrap::clustered_ratio, regression::Regression};
 
-/// How many times the moves to replace are drawn at random, for each player and share.
-const DRAWS: usize = 40;
-const SHARES: [f64; 8] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0];
-const CRITICAL_MOVES: [usize; 4] = [1, 2, 3, 5];
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Assistance {
-    /// Each counted turn is assisted with this probability.
-    Share(f64),
-    /// This many turns of each game are assisted: those with the highest expected error.
-    CriticalMoves(usize),
-}
-
-impl Assistance {
-    fn all() -> impl Iterator<Item = Assistance> {
-        SHARES.map(Assistance::Share).into_iter().chain(CRITICAL_MOVES.map(Assistance::CriticalMoves))
-    }
-}
-
-impl fmt::Display for Assistance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Assistance::Share(share) => write!(f, "{:.0}% of moves", 100.0 * share),
-            Assistance::CriticalMoves(moves) => write!(f, "{moves} critical a game"),
-        }
-    }
-}
-
-/// For one player and event: by kind of assistance, then by statistic, the share caught and the mean z.
-pub(super) type Outcomes = Vec<Vec<[f64; 2]>>;
-
-/// The share caught and the mean of the overall z when 40% of moves are assisted. Plans are compared on this.
-pub(super) fn benchmark(outcomes: &Outcomes) -> Option<[f64; 2]> {
-    Some(outcomes[Assistance::all().position(|kind| kind == Assistance::Share(0.4))?][0])
-}
-
-/// The outcomes for each second engine, except the judge itself and any engine that lacks a
-/// move at some turn.
-pub(super) fn outcomes(
-    fit: &Fit,
-    sides: &[&Side],
-    scored: &[ScoredSide<'_>],
-    games: &[GameSums],
-) -> IndexMap<String, Outcomes> {
-    let scales: Vec<_> = fit
-        .statistics()
-        .map(|(statistic, variance)| {
-            let terms = statistic.terms(games);
-            (statistic.weights(games), total_excess(&terms), variance.null_distribution(&terms, 0.0))
-        })
-        .collect();
-    let of_engine = |engine: &str| {
-        let mut gains: Vec<(Scores, usize)> = Vec::new();
-        for ScoredTurn { turn, scores, criticality_rank, .. } in scored.iter().flat_map(|side| &side.turns) {
-            gains.push((scores[turn.move_of(engine)?] - scores[turn.played], *criticality_rank));
-        }
-        let mut random = ChaCha8Rng::seed_from_u64(sides[0].game_index as u64);
-        let of_kind = |assistance: Assistance| {
-            let mut sums = vec![[0.0; 2]; scales.len()];
-            for _ in 0..DRAWS {
-                let replaced = gains.iter().filter(|(_, rank)| match assistance {
-                    Assistance::Share(share) => random.random_bool(share),
-                    Assistance::CriticalMoves(moves) => *rank <= moves,
-                });
-                let gain: Scores = replaced.map(|(gain, _)| gain).sum();
-                for (sum, (weights, excess, null)) in sums.iter_mut().zip(&scales) {
-                    let z = null.z(excess + weights.dot(&gain));
-                    *sum = [sum[0] + f64::from(z > NOTABLE_Z), sum[1] + z];
-                }
-            }
-            sums.into_iter().map(|sum| sum.map(|sum| sum / DRAWS as f64)).collect()
-        };
-        Some((engine.to_owned(), Assistance::all().map(of_kind).collect()))
-    };
-    let engines = second::names(sides.iter().copied()).into_iter();
-    engines.filter(|engine| !fit.judge.is_engine_of(engine)).filter_map(of_engine).collect()
-}
+const RAW_FIGURES: [&str; 4] = ["top1", "top2", "top3", "centipawn_loss"];
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Caught {
@@ -109,6 +27,12 @@ pub(crate) struct CurvePoint {
     #[serde(flatten)]
     pub assistance: Assistance,
     pub caught: IndexMap<Statistic, Caught>,
+    /// The share whose rating-free z is above 2.5.
+    pub rating_free: Figure,
+    /// The share that raise an alert within their first four games.
+    pub alerted_early: Figure,
+    /// For each raw figure, the share that are 2.5 standard deviations beyond the unassisted players of their rating.
+    pub raw: IndexMap<&'static str, Figure>,
 }
 
 /// How often assistance from one engine is caught.
@@ -118,43 +42,93 @@ pub(crate) struct Detection {
     /// Whether the likelihood ratios were fitted on this engine's moves, in other players' games.
     pub tests_fitted_on_it: bool,
     pub player_events: usize,
+    /// The engine's moves, at random turns and at critical ones.
     pub curve: Vec<CurvePoint>,
+    /// The other kinds of assistance.
+    pub others: Vec<CurvePoint>,
+    pub hidden_event: HiddenEvent,
 }
 
-/// Summarises detection for each engine, given each player-event's event and outcomes. `fitted` names the
-/// engines whose moves were used to fit q, the model of an engine's choice.
-pub(super) fn summarise(
-    statistics: &[Statistic],
-    player_events: &[(&str, &IndexMap<String, Outcomes>)],
-    fitted: &[&str],
-) -> Vec<Detection> {
-    let mut engines: IndexMap<&String, Vec<(&str, &Outcomes)>> = IndexMap::new();
-    for (event, by_engine) in player_events {
-        by_engine
+/// The player-events that have one engine's moves, each with its outcomes.
+struct Assisted<'a>(Vec<(&'a PlayerEvent, &'a [Outcome])>);
+
+/// The outcome of one kind of assistance, among those of all kinds.
+pub(super) fn of_kind(outcomes: &[Outcome], wanted: Assistance) -> &Outcome {
+    &outcomes[Assistance::all().position(|kind| kind == wanted).expect("the kind is one of all")]
+}
+
+/// A raw figure, so that more is stronger play and its spread is about the same at every rating.
+fn strength(figures: &[f64; 4], part: usize) -> f64 {
+    if RAW_FIGURES[part] == "centipawn_loss" { -figures[part].ln_1p() } else { figures[part] }
+}
+
+impl Assisted<'_> {
+    fn mean(&self, value: impl Fn(&PlayerEvent, &[Outcome]) -> Option<f64>) -> Figure {
+        let values = self
+            .0
             .iter()
-            .for_each(|(engine, outcomes)| engines.entry(engine).or_default().push((event, outcomes)));
+            .filter_map(|(own, outcomes)| Some((own.prediction.event.as_str(), value(own, outcomes)?)));
+        Figure::mean(&Vec::from_iter(values))
     }
-    let detection = |(engine, player_events): (&String, Vec<(&str, &Outcomes)>)| {
-        let caught = |kind: usize, test: usize| {
+
+    /// The share caught by one raw figure, with a threshold that follows the rating as the figure does.
+    fn by_raw_figure(&self, kind: Assistance, part: usize) -> Figure {
+        let honest = |outcomes| strength(&of_kind(outcomes, Assistance::Share(0.0)).raw[0], part);
+        let points =
+            Vec::from_iter(self.0.iter().map(|(own, outcomes)| (own.games[0].rating.0, honest(outcomes))));
+        let Regression { intercept, slope, .. } = Regression::of(&points);
+        let margin =
+            NOTABLE_Z * points.iter().map(|(rating, own)| own - intercept - slope * rating).std_dev();
+        self.mean(|own, outcomes| {
+            let threshold = intercept + slope * own.games[0].rating.0 + margin;
+            let draws = of_kind(outcomes, kind).raw.iter();
+            threshold
+                .is_finite()
+                .then(|| draws.map(|figures| f64::from(strength(figures, part) > threshold)).mean())
+        })
+    }
+
+    fn point(&self, statistics: &[Statistic], kind: Assistance) -> CurvePoint {
+        let caught = |test: usize| {
+            let part = |outcomes, part: usize| of_kind(outcomes, kind).by_statistic[test][part];
             let (share, interval) =
-                clustered_ratio(&player_events, |(event, outcomes)| (event, (outcomes[kind][test][0], 1.0)));
-            let mean_z = player_events.iter().map(|(_, outcomes)| outcomes[kind][test][1]).sum::<f64>()
-                / player_events.len() as f64;
-            Caught { share, interval, mean_z }
+                clustered_ratio(&self.0, |(own, outcomes)| (&own.prediction.event, (part(outcomes, 0), 1.0)));
+            Caught { share, interval, mean_z: self.0.iter().map(|(_, outcomes)| part(outcomes, 1)).mean() }
         };
-        let point = |(kind, assistance)| CurvePoint {
-            assistance,
-            caught: statistics
-                .iter()
-                .enumerate()
-                .map(|(test, &statistic)| (statistic, caught(kind, test)))
-                .collect(),
-        };
+        CurvePoint {
+            assistance: kind,
+            caught: statistics.iter().copied().zip((0..).map(caught)).collect(),
+            rating_free: self
+                .mean(|_, outcomes| Some(f64::from(of_kind(outcomes, kind).rating_free_z? > NOTABLE_Z))),
+            alerted_early: self.mean(|_, outcomes| Some(of_kind(outcomes, kind).alerted_early)),
+            raw: RAW_FIGURES.into_iter().zip((0..).map(|part| self.by_raw_figure(kind, part))).collect(),
+        }
+    }
+}
+
+/// Summarises detection for each engine.
+pub(super) fn summarise(statistics: &[Statistic], player_events: &[&PlayerEvent]) -> Vec<Detection> {
+    let mut engines: IndexMap<&String, Vec<_>> = IndexMap::new();
+    for &own in player_events {
+        own.outcomes
+            .iter()
+            .for_each(|(engine, outcomes)| engines.entry(engine).or_default().push((own, &outcomes[..])));
+    }
+    let detection = |(engine, assisted): (&String, Vec<_>)| {
+        let assisted = Assisted(assisted);
+        let (curve, others) =
+            Assistance::all().map(|kind| assisted.point(statistics, kind)).partition(|point| {
+                matches!(point.assistance, Assistance::Share(_) | Assistance::CriticalMoves(_))
+            });
+        let [false_alarms, found] = [0, 1]
+            .map(|version| assisted.mean(|own, _| Some(f64::from(own.in_timeline.get(engine)?[version]))));
         Detection {
             engine: engine.clone(),
-            tests_fitted_on_it: fitted.contains(&engine.as_str()),
-            player_events: player_events.len(),
-            curve: Assistance::all().enumerate().map(point).collect(),
+            tests_fitted_on_it: player_events.iter().any(|own| own.assistant.as_ref() == Some(engine)),
+            player_events: assisted.0.len(),
+            curve,
+            others,
+            hidden_event: HiddenEvent { false_alarms, found },
         }
     };
     engines.into_iter().map(detection).collect()

@@ -3,9 +3,11 @@
 //! [`workflow::Validate`](crate::workflow::Validate) runs a validation.
 
 pub(crate) mod accuracy;
+pub(crate) mod assistance;
 pub(crate) mod detection;
 pub(crate) mod diagnostics;
 mod folds;
+pub(crate) mod hidden_event;
 mod null;
 pub(crate) mod plans;
 mod player_event;

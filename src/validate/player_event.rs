@@ -1,17 +1,19 @@
 //! One player in one event, scored by a finished fit.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::accuracy::RatingSample;
-use super::detection::{self, Outcomes};
+use super::assistance::{Assistance, Outcome, Played};
+use super::detection::of_kind;
 use super::diagnostics::Diagnostics;
+use super::hidden_event;
 use super::prediction::PredictionScore;
 use crate::analysis::Side;
-use crate::fit::Fit;
+use crate::fit::{Fit, intrinsic::RatingLikelihood};
+use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, independent_sd, total_excess};
 use crate::scoring::sums::{GameSums, total_turns};
-use crate::scoring::variance::VarianceModel;
 use crate::scoring::{LEAST_TURNS, second_engine};
 
 pub(super) const FEW_GAMES: usize = 3;
@@ -33,15 +35,20 @@ pub(super) struct PlayerEvent {
     /// `MANY_GAMES`. It is set on that first event only.
     pub long_z: Option<f64>,
     pub second_z: Vec<(String, f64)>,
-    pub outcomes: IndexMap<String, Outcomes>,
+    pub rating_free_z: Option<f64>,
+    pub time_use_z: Option<f64>,
+    /// By second engine, and then by kind of assistance.
+    pub outcomes: IndexMap<String, Vec<Outcome>>,
+    /// By second engine: whether a timeline around this event raises the alarm, as played and as assisted.
+    pub in_timeline: IndexMap<String, [bool; 2]>,
     /// The engine whose moves were used to fit q, the model of an engine's choice.
     pub assistant: Option<String>,
     pub intrinsic: Option<RatingSample>,
     pub seen: bool,
 }
 
-fn z((statistic, variance): (Statistic, &VarianceModel), games: &[GameSums]) -> Option<f64> {
-    (total_turns(games) >= LEAST_TURNS).then(|| variance.z(&statistic.terms(games), 0.0))
+fn z(statistic: CalibratedStatistic<'_>, games: &[GameSums]) -> Option<f64> {
+    (total_turns(games) >= LEAST_TURNS).then(|| statistic.z(games))
 }
 
 impl PlayerEvent {
@@ -60,10 +67,11 @@ impl PlayerEvent {
     fn of(fit: &Fit, sides: &[&Side]) -> PlayerEvent {
         let (predictor, mut uncorrected_log_loss, mut diagnostics) =
             (fit.predictor(), 0.0, Diagnostics::default());
-        let mut scored = Vec::new();
-        for (side, standard) in sides.iter().filter_map(|side| Some((side, fit.standard_of(side)?))) {
-            let forecasts = predictor.forecast_side(&side.turns, side.event_key());
-            let side = ScoredSide::new(predictor, &forecasts, standard);
+        let (likelihood, mut scored) = (RatingLikelihood::new(fit, sides), Vec::new());
+        let rated =
+            likelihood.games.iter().filter_map(|(side, forecasts)| Some((forecasts, fit.standard_of(side)?)));
+        for (forecasts, standard) in rated {
+            let side = ScoredSide::new(predictor, forecasts, standard);
             for ((turn, forecast), scored) in forecasts.turns.iter().zip(&side.turns) {
                 uncorrected_log_loss -= forecast.uncorrected(standard.rating)[turn.played].ln();
                 diagnostics.add(turn, &scored.p, predictor.model.scale());
@@ -71,8 +79,10 @@ impl PlayerEvent {
             scored.push(side);
         }
         let games: Vec<GameSums> = scored.iter().map(GameSums::of).collect();
-        let scores: IndexMap<_, _> =
-            fit.statistics().filter_map(|statistic| Some((statistic.0, z(statistic, &games)?))).collect();
+        let scores: IndexMap<_, _> = fit
+            .statistics()
+            .filter_map(|statistic| Some((statistic.statistic, z(statistic, &games)?)))
+            .collect();
         let classic = Statistic::Classic.terms(&games);
         let textbook_z = total_excess(&classic) / independent_sd(&classic);
         let second_z = fit.second_engines.iter().filter_map(|(engine, model)| {
@@ -80,6 +90,8 @@ impl PlayerEvent {
             let enough = terms.iter().map(|term| term.turns).sum::<f64>() >= LEAST_TURNS as f64;
             enough.then(|| (engine.clone(), model.variance.z(&terms, 0.0)))
         });
+        let intrinsic = RatingSample::of(fit, sides, &likelihood);
+        let at_own_strength = intrinsic.and_then(|sample| likelihood.at_own_strength(sample.direct.rating));
         PlayerEvent {
             player: sides[0].player_key(),
             prediction: PredictionScore::of(
@@ -95,13 +107,33 @@ impl PlayerEvent {
             outcomes: if scores.is_empty() {
                 IndexMap::new()
             } else {
-                detection::outcomes(fit, sides, &scored, &games)
+                Played { fit, sides, scored: &scored, games: &games }.outcomes()
             },
+            in_timeline: IndexMap::new(),
+            rating_free_z: at_own_strength.as_ref().and_then(|own| own.rating_free_z(fit)),
+            time_use_z: at_own_strength.and_then(|own| own.time_use_z(fit)),
             z: scores,
-            intrinsic: RatingSample::of(fit, sides),
+            intrinsic,
             assistant: fit.engine_moves.as_ref().map(|model| model.engine.clone()),
             seen: sides.iter().any(|side| fit.provenance.has_seen(side)),
             games,
+        }
+    }
+
+    /// Tries each player-event that has a second engine's moves within a timeline.
+    pub fn try_in_timelines(fit: &Fit, players: &mut [Vec<PlayerEvent>]) {
+        let all = players.iter().flatten().flat_map(|own| own.outcomes.keys().cloned());
+        for engine in IndexSet::<String>::from_iter(all) {
+            let kinds = [0.0, hidden_event::SHARE].map(Assistance::Share);
+            let assisted = players.iter().flatten().filter_map(|own| own.outcomes.get(&engine));
+            let events =
+                Vec::from_iter(assisted.map(|outcomes| kinds.map(|kind| &of_kind(outcomes, kind).games[..])));
+            let trials = hidden_event::trials(fit, &events);
+            for (own, trial) in
+                players.iter_mut().flatten().filter(|own| own.outcomes.contains_key(&engine)).zip(trials)
+            {
+                own.in_timeline.insert(engine.clone(), trial);
+            }
         }
     }
 
@@ -112,7 +144,7 @@ impl PlayerEvent {
             event: self.prediction.event.clone(),
             turns: self.prediction.turns,
             log_loss: self.prediction.log_loss,
-            assisted: fitted.and_then(detection::benchmark),
+            assisted: fitted.map(|outcomes| of_kind(outcomes, Assistance::Share(0.4)).by_statistic[0]),
         }
     }
 
@@ -129,6 +161,6 @@ pub(crate) struct EventResult {
     pub turns: usize,
     /// The log-loss, summed over the turns.
     pub log_loss: f64,
-    /// The share caught and the mean z, with assistance from the engine that the tests were fitted on.
+    /// The share caught and the mean z, with 40% of the moves from the engine that the tests were fitted on.
     pub assisted: Option<[f64; 2]>,
 }

@@ -23,7 +23,10 @@ use crate::scoring::statistic::Statistic;
 use crate::stats::bootstrap::clustered_ratio;
 
 fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<PlayerEvent>>, Cancelled> {
-    players.par_iter().map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides))).collect()
+    let scored = players.par_iter().map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides)));
+    let mut scored = scored.collect::<Result<Vec<_>, _>>()?;
+    PlayerEvent::try_in_timelines(fit, &mut scored);
+    Ok(scored)
 }
 
 /// How a fit or a model does on real players. Intervals are 95%, from a bootstrap by event.
@@ -62,6 +65,8 @@ pub struct Validation {
     pub(crate) null_textbook: NullSummary,
     /// The distribution of the overall z among the unseen players alone, if some players are seen.
     pub(crate) null_unseen: Option<NullSummary>,
+    pub(crate) null_rating_free: NullSummary,
+    pub(crate) null_time_use: NullSummary,
     pub(crate) null_by_band: IndexMap<&'static str, NullSummary>,
     pub(crate) null_by_games: IndexMap<String, NullSummary>,
     pub(crate) null_by_test: IndexMap<Statistic, NullSummary>,
@@ -144,13 +149,10 @@ impl Validation {
         };
         let engines: BTreeSet<&String> =
             scored.iter().flat_map(|scored| &scored.second_z).map(|(name, _)| name).collect();
-        let outcomes: Vec<_> =
-            scored.iter().map(|scored| (scored.prediction.event.as_str(), &scored.outcomes)).collect();
         let samples: Vec<_> = scored
             .iter()
             .filter_map(|scored| Some((scored.prediction.event.as_str(), scored.intrinsic?)))
             .collect();
-        let assistants: Vec<&str> = scored.iter().filter_map(|scored| scored.assistant.as_deref()).collect();
         Validation {
             model: model.to_string(),
             fit: None,
@@ -169,6 +171,8 @@ impl Validation {
             null_textbook: null(&|scored| scored.textbook_z),
             null_unseen: (seen_players > 0)
                 .then(|| null(&|scored| scored.overall_z().filter(|_| !scored.seen))),
+            null_rating_free: null(&|scored| scored.rating_free_z),
+            null_time_use: null(&|scored| scored.time_use_z),
             null_by_band: BAND_NAMES.into_iter().zip((0..).map(in_band)).collect(),
             null_by_games: IndexMap::from([
                 (format!("first {FEW_GAMES} games"), null(&|scored| scored.short_z)),
@@ -183,7 +187,7 @@ impl Validation {
                 .into_iter()
                 .map(|engine| (engine.clone(), second_z(engine)))
                 .collect(),
-            detection: detection::summarise(&statistics, &outcomes, &assistants),
+            detection: detection::summarise(&statistics, &scored),
             intrinsic: Accuracy::of(&samples),
             falloff: diagnostics.falloff(),
             diagnostics,

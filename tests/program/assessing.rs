@@ -324,26 +324,22 @@ fn predictions_and_simulations_need_a_fit_for_their_engine() {
         (moves.iter().map(|candidate| number(&candidate["probability"])).sum::<f64>() - 1.0).abs() < 1e-12
     );
 
-    let simulate = |seed: &str, jobs: &str| {
-        desk.json(&[
-            "simulate",
-            "-o",
-            "s.pgn",
-            "--fit",
-            "fake.json",
-            "--seed",
-            seed,
-            "--jobs",
-            jobs,
-            "--assist",
-            "1",
-            "--assistant-depth",
-            "10",
-        ]);
+    let simulate = |more: &[&str]| {
+        let common =
+            ["simulate", "-o", "s.pgn", "--fit", "fake.json", "--assist", "1", "--assistant-depth", "10"];
+        desk.json(&[&common, more].concat());
         desk.read("s.pgn")
     };
-    assert_ne!(simulate("2", "2"), simulate("1", "1"));
-    assert_eq!(simulate("1", "1"), simulate("1", "3"));
+    let assisted = |pgn: String| -> usize {
+        pgn.lines()
+            .filter(|line| line.starts_with("[AssistedPlies"))
+            .map(|line| line.split(' ').count() - 1)
+            .sum()
+    };
+    assert_eq!(assisted(simulate(&["--assisted-games", "0"])), 0);
+    assert!(2 * assisted(simulate(&["--cheat", "blunder-check"])) < assisted(simulate(&[])));
+    assert_ne!(simulate(&["--seed", "2", "--jobs", "2"]), simulate(&["--jobs", "1"]));
+    assert_eq!(simulate(&["--jobs", "1"]), simulate(&["--jobs", "3"]));
     let matches = desk.json(&["assess", "s.pgn", "--player", "Assisted 2000"]);
     assert_eq!(number(&matches["tests"]["move_match"]["actual"]), number(&matches["turns"]));
     assert_has(&desk.read("s.pgn"), "[AssistedPlies \"16 18");

@@ -137,6 +137,17 @@ fn detection_starts_at_the_false_alarms_and_never_uses_the_judge() {
     assert_eq!(best[10]["critical_moves"], 3);
     assert!(z(best, 10, "critical") > z(best, 10, "occasional") + 0.5 && z(second, 7, "move_match") < -5.0);
     assert_has(&desk.read("plots/detection-1.svg"), "Best at depth 1");
+
+    let (others, hidden) = (&curves[0]["others"], &curves[0]["hidden_event"]);
+    assert_eq!([&others[3]["cheat"], &others[4]["one_game_in"]], [&json!("blunder-check"), &json!(3)]);
+    assert!((0..5).all(|kind| z(others, kind, "overall") < z(best, 7, "overall")));
+    assert!([0, 3, 4].iter().all(|&kind| z(others, kind, "scaled_error") > z(best, 0, "scaled_error")));
+    for (point, share) in [(0, 0.0), (7, 1.0)] {
+        for figure in [&best[point]["alerted_early"], &best[point]["raw"]["top1"]] {
+            assert_eq!(figure["value"], share);
+        }
+    }
+    assert!(number(&hidden["found"]["value"]) > 0.5 && hidden["false_alarms"]["value"] == 0.0, "{hidden}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod broadcasts;
 mod clocks;
 mod comparing;
 mod engines;
+mod evidence;
 mod faults;
 mod fitting;
 mod golden;

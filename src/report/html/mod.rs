@@ -5,7 +5,7 @@ use serde::Serialize;
 use shakmaty::{File, Position, Rank, Square};
 
 use super::text::{optional, percent};
-use super::{assessment, plot, ratings, screening};
+use super::{assessment, evidence, plot, ratings, screening};
 use crate::analysis::Rules;
 use crate::assess::Assessment;
 use crate::assess::Screening;
@@ -71,6 +71,8 @@ pub(crate) fn player(
         tests,
         tests_note => assessment::tests_note(found),
         asides => assessment::asides(found),
+        sections => Serde(evidence::sections(found)),
+        has_percentiles => found.by_game.iter().any(|game| game.percentile.is_some()),
         sensitivity => Serde(sensitivity),
         robustness => sensitivity.map(assessment::robustness),
         visibility => sensitivity.map(assessment::visibility),

@@ -6,7 +6,7 @@ use statrs::distribution::{Beta, ContinuousCDF, Normal};
 use super::{FONT, GRID, INK, MODEL, SIZE, Svg, draw, short};
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::statistic::Statistic;
-use crate::validate::detection::{Assistance, Detection};
+use crate::validate::{assistance::Assistance, detection::Detection};
 
 /// A normal Q-Q plot of z-scores.
 pub(crate) fn null(z_scores: &[f64], model: &str) -> Svg {

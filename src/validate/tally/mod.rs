@@ -12,14 +12,18 @@ use serde::{Deserialize, Serialize};
 
 use super::prediction::PredictionScore;
 use crate::analysis::sample::band;
-use crate::analysis::{Side, SideIndex};
+use crate::analysis::{Side, SideIndex, sort_as_played};
+use crate::assess::context::LEAST_TURNS_IN_GAME;
 use crate::fit::applicability::Case;
 use crate::fit::intrinsic::RatingLikelihood;
+use crate::fit::own_strength::AtOwnStrength;
 use crate::fit::rating_map::kind_of;
 use crate::fit::{Fit, rated_players};
 use crate::games::{RatingPool, Speed};
+use crate::scoring::LEAST_TURNS;
 use crate::scoring::side::ScoredSide;
-use crate::scoring::sums::GameSums;
+use crate::scoring::statistic::GameTerm;
+use crate::scoring::sums::{GameSums, total_turns};
 
 /// The steps to which ratings and their doubts are rounded, so that a row cannot be looked up in a crosstable.
 const RATING_STEP: f64 = 50.0;
@@ -55,8 +59,16 @@ pub(crate) struct Row {
     variance: f64,
     third_moment: f64,
     per_100_points: f64,
-    /// The player-event's intrinsic rating less its listed one, on the fit's scale.
+    /// The overall z of this game alone, and of the player-event up to this game.
+    z_alone: Option<f64>,
+    z_so_far: Option<f64>,
+    /// The points scored beyond what the ratings predict.
+    points: Option<f64>,
+    /// Of the whole player-event, in its first row: the intrinsic rating less the listed one, on the fit's scale, and
+    /// the two z that need no rating.
     intrinsic_error: Option<f64>,
+    rating_free_z: Option<f64>,
+    time_use_z: Option<f64>,
     /// Another fit, and on the turns that it counts: their number, and how much more log-loss this fit has and
     /// how many more first choices that were played.
     baseline: Option<String>,
@@ -155,11 +167,11 @@ impl Tally {
         }
         let mut passed = Vec::new();
         members.retain(|_, sides| why_not(fit, sides).map(|why| passed.push(why)).is_none());
-        let scored =
-            |((event, ..), sides): ((_, _, _), Vec<&Side>)| (event, rows(fit, sample, &sides, paired));
+        let scored = |((event, ..), mut sides): ((_, _, _), Vec<&Side>)| {
+            (event, rows(fit, sample, &mut sides, paired))
+        };
         let mut members: Vec<_> = Vec::from_iter(members).into_par_iter().map(scored).collect();
-        // The input's order must not show in the rows.
-        members.iter_mut().for_each(|(_, rows)| rows.sort_by(|a, b| a.variance.total_cmp(&b.variance)));
+        // The input's order must not show in the table.
         members.sort_by_cached_key(|(_, rows)| {
             digest(&format!("{:?}", Vec::from_iter(rows.iter().map(Row::mark))))
         });
@@ -184,36 +196,53 @@ impl Tally {
     }
 }
 
-/// The rows of one player-event, for which `fit` holds.
-fn rows(fit: &Fit, sample: &str, sides: &[&Side], paired: Option<&Paired>) -> Vec<Row> {
-    let likelihood = RatingLikelihood::new(fit, sides);
-    let intrinsic_error =
-        likelihood.rating().map(|found| (found.rating - fit.mean_listed_rating(sides)).round());
-    let rows = likelihood.games.iter().filter_map(|(side, forecast)| {
-        let standard = fit.standard_of(side)?;
-        let sums = [GameSums::of(&ScoredSide::new(fit.predictor(), forecast, standard))];
-        let term = *fit.overall().0.terms(&sums).first()?;
+/// The rows of one player-event, for which `fit` holds, in the order of play.
+fn rows(fit: &Fit, sample: &str, sides: &mut [&Side], paired: Option<&Paired>) -> Vec<Row> {
+    sort_as_played(sides, |&side| side);
+    let (likelihood, overall) = (RatingLikelihood::new(fit, sides), fit.overall());
+    let sums = likelihood.games.iter().map(|(side, forecast)| {
+        let standard = fit.standard_of(side).expect("the fit holds for every side");
+        GameSums::of(&ScoredSide::new(fit.predictor(), forecast, standard))
+    });
+    let sums = Vec::from_iter(sums);
+    let z = |games: &[GameSums], least: usize| {
+        (total_turns(games) >= least).then(|| rounded(overall.z(games), 2))
+    };
+    let row = |(index, (side, term)): (usize, (&&Side, GameTerm<'_>))| {
         let change = paired.and_then(|paired| paired.changes.get(&(side.game_index, side.color)));
-        Some(Row {
+        Row {
             sample: sample.to_owned(),
             member: 0,
             event: 0,
             speed: side.speed(),
             pool: side.game.occasion.pool,
-            band: band(sides[0].rating()?),
-            rating: (standard.rating.0 / RATING_STEP).round() * RATING_STEP,
-            doubt: rounded((standard.adjustment.doubt / DOUBT_STEP).round() * DOUBT_STEP, 2),
+            band: sides[0].rating().map_or(0, band),
+            rating: (term.rating.0 / RATING_STEP).round() * RATING_STEP,
+            doubt: rounded((term.adjustment.doubt / DOUBT_STEP).round() * DOUBT_STEP, 2),
             turns: side.turns.len(),
             excess: rounded(term.excess, 3),
             variance: rounded(term.variance, 3),
             third_moment: rounded(term.third_moment, 3),
             per_100_points: rounded(100.0 * term.per_point, 3),
-            intrinsic_error,
+            z_alone: z(&sums[index..=index], LEAST_TURNS_IN_GAME),
+            z_so_far: z(&sums[..=index], LEAST_TURNS),
+            points: side.game.points_above_expectation(side.color).map(|points| rounded(points, 1)),
+            intrinsic_error: None,
+            rating_free_z: None,
+            time_use_z: None,
             baseline: change.and(paired).map(|paired| paired.baseline.clone()),
             paired_turns: change.map(|change| change.0),
             log_loss_change: change.map(|change| rounded(change.1, 2)),
             top1_change: change.map(|change| change.2),
-        })
-    });
-    rows.collect()
+        }
+    };
+    let mut rows = Vec::from_iter(sides.iter().zip(overall.terms(&sums)).enumerate().map(row));
+    if let Some(intrinsic) = likelihood.rating() {
+        let own = likelihood.at_own_strength(intrinsic.rating);
+        let z = |z: fn(&AtOwnStrength, &Fit) -> Option<f64>| Some(rounded(z(own.as_ref()?, fit)?, 2));
+        rows[0].intrinsic_error = Some((intrinsic.rating - fit.mean_listed_rating(sides)).round());
+        (rows[0].rating_free_z, rows[0].time_use_z) =
+            (z(AtOwnStrength::rating_free_z), z(AtOwnStrength::time_use_z));
+    }
+    rows
 }

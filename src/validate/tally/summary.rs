@@ -4,18 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use statrs::statistics::Statistics;
 
 use super::{Row, Tally};
 use crate::analysis::sample::BAND_NAMES;
+use crate::assess::context::{Context, performance};
 use crate::fit::Fit;
 use crate::games::{RatingPool, Speed};
 use crate::rating::ModelRating;
-use crate::scoring::LEAST_TURNS;
+use crate::scoring::looks::alert_boundary;
 use crate::scoring::statistic::GameTerm;
 use crate::scoring::variance::Adjustment;
-use crate::stats::{bootstrap::clustered_ratio, finite};
+use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
+use crate::stats::{bootstrap::clustered_ratio, finite, regression::Regression};
 use crate::validate::NullSummary;
 use crate::validate::accuracy::Figure;
+
+/// With fewer player-events, a table says too little of results and of single games.
+const LEAST_FOR_CONTEXT: usize = 100;
 
 /// Intervals are 95%, from a bootstrap by event or, online, by player.
 #[derive(Serialize)]
@@ -23,6 +29,10 @@ pub(crate) struct TallySummary {
     pub fit: String,
     /// The overall z of all its player-events.
     pub null: NullSummary,
+    pub rating_free: NullSummary,
+    pub time_use: NullSummary,
+    /// `None` with too few player-events.
+    pub context: Option<Context>,
     pub pools: Vec<PoolSummary>,
 }
 
@@ -33,6 +43,12 @@ pub(crate) struct PoolSummary {
     pub pool: RatingPool,
     pub null: NullSummary,
     pub null_by_band: IndexMap<&'static str, NullSummary>,
+    pub rating_free: NullSummary,
+    pub time_use: NullSummary,
+    /// The share of player-events that raise an alert after some game.
+    pub alerted: Figure,
+    /// The share that pass 2.5 after some game.
+    pub ever_above_2_5: Figure,
     /// The mean absolute error of the intrinsic rating.
     pub intrinsic_error: Figure,
     pub baselines: Vec<BaselineSummary>,
@@ -65,21 +81,57 @@ fn z(fit: &Fit, rows: Member<'_>) -> Option<f64> {
         per_point: row.per_100_points / 100.0,
     };
     let is_enough = rows.iter().map(|row| row.turns).sum::<usize>() >= LEAST_TURNS;
-    is_enough.then(|| fit.overall().1.z(&Vec::from_iter(rows.iter().map(term)), 0.0))
+    is_enough.then(|| fit.overall().variance.z(&Vec::from_iter(rows.iter().map(term)), 0.0))
 }
 
-fn null<'a>(fit: &Fit, members: impl Iterator<Item = &'a Member<'a>>) -> NullSummary {
-    let scores = Vec::from_iter(members.filter_map(|rows| Some((rows[0].event.to_string(), z(fit, rows)?))));
+fn null(members: &[Member<'_>], z: impl Fn(Member<'_>) -> Option<f64>) -> NullSummary {
+    let scores =
+        Vec::from_iter(members.iter().filter_map(|rows| Some((rows[0].event.to_string(), z(rows)?))));
     NullSummary::of(&Vec::from_iter(scores.iter().map(|(event, z)| (event.as_str(), *z))))
+}
+
+/// The share of the player-events with a z whose z so far ever passes a `boundary`, which goes by the turns so far.
+fn ever_above(members: &[Member<'_>], boundary: fn(usize) -> f64) -> Figure {
+    let passes = |rows: &Member<'_>| {
+        let turns = |index: usize| rows[..=index].iter().map(|row| row.turns).sum();
+        let looks =
+            rows.iter().enumerate().filter_map(|(index, row)| Some(row.z_so_far? > boundary(turns(index))));
+        Some((rows[0].event.to_string(), (f64::from(looks.max()?), 1.0)))
+    };
+    figure(&Vec::from_iter(members.iter().filter_map(passes)))
+}
+
+/// What the results say of z, and how single games score.
+fn context(fit: &Fit, members: &[Member<'_>]) -> Option<Context> {
+    let pair = |rows: &Member<'_>| {
+        performance(&Vec::from_iter(rows.iter().filter_map(|row| row.points))).zip(z(fit, rows))
+    };
+    let pairs = Vec::from_iter(members.iter().filter_map(pair));
+    let mut alone = Vec::from_iter(members.iter().copied().flatten().filter_map(|row| row.z_alone));
+    if pairs.len().min(alone.len()) < LEAST_FOR_CONTEXT {
+        return None;
+    }
+    alone.sort_by(f64::total_cmp);
+    let Regression { intercept, slope, .. } = Regression::of(&pairs);
+    Some(Context {
+        player_events: pairs.len(),
+        intercept: finite(intercept)?,
+        slope,
+        residual_sd: pairs.iter().map(|(x, z)| z - intercept - slope * x).std_dev(),
+        single_games: (1..100).map(|percent| alone[alone.len() * percent / 100]).collect(),
+    })
+}
+
+/// The ratio of the two totals, given each player-event's event and parts.
+fn figure(totals: &[(String, (f64, f64))]) -> Figure {
+    let (value, interval) = clustered_ratio(totals, |(event, total)| (event, *total));
+    Figure { count: totals.len(), value: finite(value), interval }
 }
 
 /// The ratio of two sums over the player-events, to which each row may add.
 fn ratio(members: &[Member<'_>], parts: impl Fn(&Row) -> Option<(f64, f64)>) -> Figure {
     let total = |rows: Member<'_>| rows.iter().filter_map(&parts).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-    let totals =
-        Vec::from_iter(members.iter().filter_map(|rows| Some((rows[0].event.to_string(), total(rows)?))));
-    let (value, interval) = clustered_ratio(&totals, |(event, total)| (event, *total));
-    Figure { count: totals.len(), value: finite(value), interval }
+    figure(&Vec::from_iter(members.iter().filter_map(|rows| Some((rows[0].event.to_string(), total(rows)?)))))
 }
 
 impl PoolSummary {
@@ -100,14 +152,17 @@ impl PoolSummary {
                 top1_change: change(|row| row.top1_change),
             }
         };
-        let in_band = |band| null(fit, members.iter().filter(|rows| rows[0].band == band));
-        let first_rows = Vec::from_iter(members.iter().map(|rows| &rows[..1]));
+        let in_band = |band| null(members, |rows| z(fit, rows).filter(|_| rows[0].band == band));
         PoolSummary {
             speed: members[0][0].speed,
             pool: members[0][0].pool,
-            null: null(fit, members.iter()),
+            null: null(members, |rows| z(fit, rows)),
+            rating_free: null(members, |rows| rows[0].rating_free_z),
+            time_use: null(members, |rows| rows[0].time_use_z),
+            alerted: ever_above(members, alert_boundary),
+            ever_above_2_5: ever_above(members, |_| NOTABLE_Z),
             null_by_band: BAND_NAMES.into_iter().zip((0..).map(in_band)).collect(),
-            intrinsic_error: ratio(&first_rows, |row| Some((row.intrinsic_error?.abs(), 1.0))),
+            intrinsic_error: ratio(members, |row| Some((row.intrinsic_error?.abs(), 1.0))),
             baselines: baselines.into_iter().map(against).collect(),
         }
     }
@@ -122,7 +177,10 @@ impl Tally {
         members.iter().for_each(|rows| pools.entry((rows[0].pool, rows[0].speed)).or_default().push(rows));
         TallySummary {
             fit: fit.name.clone(),
-            null: null(fit, members.iter()),
+            null: null(&members, |rows| z(fit, rows)),
+            rating_free: null(&members, |rows| rows[0].rating_free_z),
+            time_use: null(&members, |rows| rows[0].time_use_z),
+            context: context(fit, &members),
             pools: pools.values().map(|members| PoolSummary::of(fit, members)).collect(),
         }
     }

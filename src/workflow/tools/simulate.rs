@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::engine::{BestMove, Engine, Limit, pool::EnginePool};
 use crate::fit::Fit;
 use crate::games::Game;
+use crate::model::cheat::Cheat;
 use crate::simulate::{Contestant, Simulation};
 use crate::workflow::error::require;
 use crate::workflow::{EngineSettings, Job, Stage};
@@ -14,8 +15,11 @@ pub(crate) struct Simulate {
     pub ratings: Vec<u16>,
     /// The default is two for each pair of players.
     pub games: Option<usize>,
-    /// The chance that a move of the first player is the assistant's.
+    /// The chance that the first player consults the assistant at a move.
     pub assist: f64,
+    pub cheat: Cheat,
+    /// The chance that the first player has any help in a game.
+    pub assisted_games: f64,
     /// The default is the judging engine.
     pub assistant: Option<PathBuf>,
     pub assistant_depth: u8,
@@ -43,13 +47,18 @@ impl Simulate {
                 0 => format!("Simulated {rating}"),
                 _ => format!("Simulated {rating} no. {}", equals + 1),
             };
-            contestants.push(Contestant { name, rating, assistance });
+            let assisted_games = if assistance > 0.0 { self.assisted_games } else { 1.0 };
+            contestants.push(Contestant { name, rating, assistance, cheat: self.cheat, assisted_games });
         }
         contestants
     }
 
     pub fn work(self, job: &Job) -> anyhow::Result<Simulated> {
         require((0.0..=1.0).contains(&self.assist), "--assist is a share from 0 to 1, such as 0.4")?;
+        require(
+            (0.0..=1.0).contains(&self.assisted_games),
+            "--assisted-games is a share from 0 to 1, such as 0.3",
+        )?;
         let (analyzer, fit) = &self.engine.analyzer_with_fit(self.fit.as_ref(), &self.ratings, job)?;
         let helper = match &self.assistant {
             Some(path) => self.engine.tie(Engine::at(path)?, job),

@@ -1,0 +1,88 @@
+//! What the overall z and the rating-free z must do, on the sample's positions with other moves played.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::Assessment;
+use crate::analysis::{Corpus, Side, Situation, Spread};
+use crate::fit::Fit;
+use crate::rating::ModelRating;
+use crate::scoring::definitions::Test;
+use crate::scoring::side::ScoredSide;
+use crate::scoring::statistic::total_per_point;
+use crate::scoring::sums::GameSums;
+
+fn player(name: &str) -> (Fit, Vec<Side>) {
+    let fit = Fit::shipped("sf15.1-screen-2").unwrap();
+    let mut sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
+    sides.retain(|side| side.player == name);
+    (fit, sides)
+}
+
+/// The mean of the two z, over several draws in which this share of the moves is played at random. NaN if one is withheld.
+fn at_random(fit: &Fit, sides: &[Side], share: f64) -> [f64; 2] {
+    const DRAWS: u64 = 6;
+    let draw = |seed: u64| {
+        let (mut sides, mut random) = (sides.to_vec(), ChaCha8Rng::seed_from_u64(seed));
+        for turn in sides.iter_mut().flat_map(|side| &mut side.turns) {
+            if random.random_bool(share) {
+                turn.played = random.random_range(0..turn.situation.moves.len());
+            }
+        }
+        let found = Assessment::new(&sides, fit.judge(), fit, None);
+        [found.z.unwrap(), found.rating_free_z.unwrap_or(f64::NAN)].map(|z| z / DRAWS as f64)
+    };
+    (0..DRAWS).map(draw).fold([0.0; 2], |sum, z| [sum[0] + z[0], sum[1] + z[1]])
+}
+
+#[test]
+fn random_moves_do_not_look_like_an_engines() {
+    let (fit, sides) = player("Simulated 2200");
+    let [honest, some, all] = [0.0, 0.1, 1.0].map(|share| at_random(&fit, &sides, share));
+    assert!(all[0] < some[0] && some[0] < honest[0], "{honest:?} {some:?} {all:?}");
+    assert!(some[1] < honest[1] + 1.0 && all[1].is_nan(), "{honest:?} {some:?} {all:?}");
+}
+
+#[test]
+fn where_no_move_loses_anything_no_move_is_evidence() {
+    let (fit, mut sides) = player("Simulated 2200");
+    let honest = Assessment::new(&sides[..3], fit.judge(), &fit, None);
+    for turn in sides[3..].iter_mut().flat_map(|side| &mut side.turns) {
+        let Situation { position, moves, history, timing, .. } = turn.situation.clone();
+        let level =
+            Spread::new(&Vec::from_iter((0..moves.len()).map(|index| -i16::from(index > 2) * 5))).unwrap();
+        turn.situation = Situation::new(position, (moves, level), history, timing);
+        turn.played = turn.situation.moves.len() / 2;
+    }
+    let locked = Assessment::new(&sides, fit.judge(), &fit, None);
+    assert_eq!(locked.tests.occasional.unwrap().actual, honest.tests.occasional.unwrap().actual);
+    assert!((locked.z.unwrap() - honest.z.unwrap()).abs() < 0.1);
+    assert!(locked.by_game[3..].iter().all(|game| game.z.is_none()));
+}
+
+#[test]
+fn the_credit_for_strength_grows_with_the_doubt_until_the_rating_does_not_matter() {
+    let (fit, sides) = player("Simulated 2200");
+    let scored = |side| {
+        ScoredSide::new(
+            fit.predictor(),
+            &fit.predictor().forecast_side(side, String::new()),
+            ModelRating::CENTRE,
+        )
+    };
+    let scored = Vec::from_iter(sides.iter().map(|side| scored(&side.turns)));
+    let games = Vec::from_iter(scored.iter().map(GameSums::of));
+    let whole: f64 = games.iter().map(|game| game.per_point[Test::Overall]).sum();
+    let left = |sd: f64| total_per_point(&fit.overall().with_extra_rating_sd(sd).terms(&games)) / whole;
+    assert!((0.6..0.95).contains(&left(0.0)) && left(300.0) < 0.3 && left(1e5).abs() < 1e-4, "{}", left(0.0));
+
+    // The third moment of the credited score, worked out move by move.
+    let overall = fit.overall().with_extra_rating_sd(300.0);
+    let (weights, mut direct) = (overall.weights(&games), 0.0);
+    for turn in &scored[0].turns {
+        let scores = || turn.scores.iter().map(|scores| weights.dot(scores)).zip(&turn.p);
+        let mean: f64 = scores().map(|(score, p)| score * p).sum();
+        direct += scores().map(|(score, p)| (score - mean).powi(3) * p).sum::<f64>();
+    }
+    assert!((overall.terms(&games)[0].third_moment - direct).abs() < 1e-9);
+}

@@ -1,0 +1,84 @@
+//! The rating map while a calibration is at work on it. See "How the map is measured" in `docs/method.md`.
+
+use super::Start;
+use super::cohort::Cohort;
+use super::error_bars;
+use super::fitted::VarianceModels;
+use super::out_of_fold::{self, OutOfFold};
+use super::rating_map::{LEAST_PLAYERS, RatingMap};
+use crate::analysis::Side;
+use crate::model::Model;
+use crate::scoring::predictor::Predictor;
+use crate::scoring::variance::VarianceModel;
+
+pub(super) struct Mapping {
+    /// `None` for a model without one.
+    pub map: Option<RatingMap>,
+    /// The priors, if the map is to be measured and not kept.
+    outline: Option<RatingMap>,
+}
+
+impl Mapping {
+    pub fn new(model: &Model, start: Option<Start<'_>>, sides: &[&Side]) -> Mapping {
+        let earlier = start.and_then(|start| start.fit.rating_map.as_ref());
+        if start.is_some_and(|start| start.is_kept) {
+            return Mapping { map: earlier.cloned(), outline: None };
+        }
+        let outline = model.has_rating_map().then(|| RatingMap::outline(sides, earlier));
+        Mapping { map: outline.clone(), outline }
+    }
+
+    /// The map, if it is to be measured.
+    pub fn open(&mut self) -> Option<&mut RatingMap> {
+        self.outline.as_ref().and(self.map.as_mut())
+    }
+
+    /// The players of the background, if the map learns from them.
+    pub fn background<'c, 'a>(&self, cohort: &'c Cohort<'a>) -> &'c [Vec<&'a Side>] {
+        if self.outline.is_some() { &cohort.background } else { &[] }
+    }
+
+    /// Measures the map, and brings the players' standards up to date. Given the variance model of the score for
+    /// `strength`, it measures age too.
+    pub fn measure(
+        &mut self,
+        predictor: Predictor<'_>,
+        players: &mut [Vec<OutOfFold<'_>>],
+        background: &[Vec<OutOfFold<'_>>],
+        strength: Option<&VarianceModel>,
+    ) {
+        let Some((map, outline)) = self.map.as_mut().zip(self.outline.as_ref()) else { return };
+        let residuals = map.measure(outline, predictor, [players, background]);
+        strength.into_iter().for_each(|strength| map.measure_age(&residuals, strength));
+        out_of_fold::remap(players, map);
+    }
+
+    /// Measures the error bars of each further pool that has enough players.
+    pub fn adjust_pools(
+        &mut self,
+        predictor: Predictor<'_>,
+        variances: &VarianceModels,
+        players: &[Vec<OutOfFold<'_>>],
+    ) {
+        for (index, pool) in self.map.iter_mut().flat_map(|map| &mut map.pools).enumerate().skip(1) {
+            let players = out_of_fold::in_pool(players, index);
+            if players.len() >= LEAST_PLAYERS {
+                pool.adjustment = error_bars::adjustment(predictor, variances, pool.adjustment, &players);
+            }
+        }
+    }
+
+    /// The ratings that the fit covers: those of its games, widened to whole hundreds. With a map, also its own
+    /// pool's listed ratings, and all that its `start` covered.
+    pub fn covered_ratings<'a>(
+        &self,
+        start: Option<Start<'_>>,
+        games: impl Iterator<Item = &'a OutOfFold<'a>>,
+    ) -> [f64; 2] {
+        let earlier = start.filter(|start| start.fit.rating_map.is_some()).map(|start| start.fit.ratings);
+        let further = earlier.into_iter().chain(self.map.as_ref().map(|map| map.pools[0].ratings)).flatten();
+        let hundreds = games.map(|game| game.standard.rating.0).chain(further).map(|rating| rating / 100.0);
+        let (low, high) = hundreds.fold((f64::MAX, 0.0), |(low, high), own| (own.min(low), own.max(high)));
+        [100.0 * low.floor(), 100.0 * high.ceil()]
+    }
+}
