@@ -1,34 +1,71 @@
 #!/bin/sh
-# Makes the shipped fits of the model board-traits. DATA holds the collections that docs/validation.md
-# names, and WORK receives the analyses. Stockfish 15.1 must be the default engine, and STOCKFISH_17
-# must name 17.1. Rebuild afterwards to embed the fits.
+# Makes shipped fits of the model board-traits. DATA holds the collections that docs/validation.md names, and
+# WORK receives the analyses. STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. sf17.1-full
+# starts from sf17.1-screen-2, and a fit for 15.1 from 17.1's under the same plan, so make them in that order.
+# A new making needs a new table of sums, from scripts/extend-table.sh. Rebuild afterwards to embed the fits.
 set -eu
-usage='usage: scripts/make-mapped-fits.sh DATA WORK'
-data=${1:?$usage}
-work=${2:?$usage}
+[ $# -ge 3 ] || { echo "usage: scripts/make-mapped-fits.sh DATA WORK FIT..." >&2; exit 2; }
+data=$1 work=$2
+shift 2
 scripts=$(dirname "$0")
 fits=$scripts/../fits
 touchstone=${TOUCHSTONE:-touchstone}
-newer=${STOCKFISH_17:-stockfish-17.1}
-roster=$data/players/fide-2025-02.csv.zst
 mkdir -p "$work"
 
-for sample in fit-recent:120 fit-broadcast:60 fit-rapid:36 fit-blitz:36 fit-lichess-classical:36 fit-lichess-rapid:36; do
-    output=$work/17-${sample%:*}.jsonl.zst
-    [ -f "$output" ] || "$scripts/sample.sh" "$data/games" "${sample%:*}" "${sample#*:}" analyze --engine "$newer" --output "$output"
+# Each part is a sample, the players to pass over, and the sample's size.
+recent="fit-recent:0:120 fit-recent:120:180"
+others="fit-broadcast:0:120 fit-busy:0:15 fit-rapid:0:36 fit-rapid:36:66 fit-blitz:0:36 fit-blitz:36:66
+    fit-lichess-classical:0:36 fit-lichess-classical:36:66 fit-lichess-rapid:0:36 fit-lichess-rapid:36:60"
+# The part that also gets the moves of Stockfish 15.1, on which q is fitted.
+with_second_engine=17-fit-recent-120-180
+older="classical-2013 classical-2013-more grand-swiss-2025"
+
+engine() {
+    if [ "$1" = 17 ]; then echo "${STOCKFISH_17:?}"; else echo "${STOCKFISH_15:?}"; fi
+}
+
+# Analyses parts, given an engine and a plan, and links their files into the folder `into`. A part without colons
+# is a file of DATA/analysis. Other plans start from the values under `screen`.
+gather() {
+    into=$1 version=$2 plan=$3
+    shift 3
+    mkdir -p "$into"
+    for part; do
+        name=$version-$(echo "$part" | tr : -)
+        screened=$work/$name-screen.jsonl.zst sizes=${part#*:}
+        second=$([ "$name" != "$with_second_engine" ] || engine 15)
+        if [ "$sizes" = "$part" ]; then
+            cp "$data/analysis/$part.jsonl.zst" "$screened.new" && mv -f "$screened.new" "$screened"
+        elif [ ! -f "$screened" ]; then
+            "$scripts/sample.sh" "$data/games" "${part%%:*}" "${sizes#*:}" analyze --sample-skip "${sizes%:*}" \
+                --engine "$(engine "$version")" ${second:+--second-engine "$second"} --output "$screened"
+        fi
+        file=$work/$name-$plan.jsonl.zst
+        [ -f "$file" ] || "$touchstone" analyze "$screened" --plan "$plan" --engine "$(engine "$version")" --output "$file"
+        ln -f "$file" "$into"
+    done
+}
+
+for fit; do
+    own=$work/$fit background=$work/$fit-background
+    rm -rf "$own" "$background"
+    # shellcheck disable=SC2086 # The lists of parts are split on purpose.
+    case $fit in
+    sf17.1-screen-2 | sf17.1-fast)
+        gather "$own" 17 "$(echo "$fit" | cut -d - -f 2)" $recent $others
+        gather "$background" 15 screen $older fit-recent:180:240
+        set -- --model board-traits --background "$background"
+        ;;
+    sf17.1-full)
+        gather "$own" 17 full $recent
+        set -- --continue-from "$fits/sf17.1-screen-2.json"
+        ;;
+    sf15.1-screen-2)
+        gather "$own" 15 screen $older fit-recent:180:240
+        set -- --continue-from "$fits/sf17.1-screen-2.json" --keep-networks
+        ;;
+    *) echo "there is no recipe for $fit" >&2; exit 2 ;;
+    esac
+    "$touchstone" calibrate "$own" "$@" --roster "$data/players/fide-2025-02.csv.zst" \
+        --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$fits/$fit.json"
 done
-
-set -- "$data/analysis/classical-2013.jsonl.zst" "$data/analysis/classical-2013-more.jsonl.zst" \
-    "$data/analysis/grand-swiss-2025.jsonl.zst"
-"$touchstone" calibrate "$work"/17-fit-*.jsonl.zst --background "$1" --background "$2" --background "$3" \
-    --model board-traits --roster "$roster" --folds 3 --engine "$newer" --confirm-engine --output "$fits/sf17.1-screen-2.json"
-"$touchstone" calibrate "$@" --continue-from "$fits/sf17.1-screen-2.json" --keep-networks --roster "$roster" \
-    --confirm-engine --output "$fits/sf15.1-screen-2.json"
-
-# Its networks have learnt from those players, so it is tested on others.
-output=$work/15-trial.jsonl.zst
-[ -f "$output" ] || "$scripts/sample.sh" "$data/games" fit-broadcast 24 analyze --roster "$roster" \
-    --unseen-by "$fits/sf15.1-screen-2.json" --output "$output"
-rm -f "$scripts/../validation/sf15.1-screen-2.csv"
-"$touchstone" tally "$output" --label fit-broadcast --fit "$fits/sf15.1-screen-2.json" --baseline sf15.1-screen \
-    --table "$scripts/../validation/sf15.1-screen-2.csv" --store

@@ -94,7 +94,12 @@ impl Calibration<'_> {
         let own_speed = mapping.map.as_ref().map(|map| Ok(map.pools[0].speed));
         let speed = own_speed.unwrap_or_else(|| common_speed(&cohort.for_training()))?;
         if let Some(map) = mapping.open() {
-            map.cover([&cohort.sides, &cohort.background.concat()]);
+            // Those whom the map has counted before are not counted again.
+            let counted = self.start.map(|start| start.fit).filter(|fit| fit.rating_map.is_some());
+            let is_new = |side: &&Side| counted.is_none_or(|fit| !fit.provenance.was_made_on(side));
+            let [own, others] = [cohort.sides.clone(), cohort.background.concat()]
+                .map(|sides| Vec::from_iter(sides.into_iter().filter(is_new)));
+            map.cover([&own, &others]);
             self.pilot(&cohort, map)?;
         }
         let training = match kept {
@@ -220,7 +225,7 @@ impl Calibration<'_> {
         let best =
             engines.filter(|engine| !self.judge.is_engine_of(engine)).max_by_key(|engine| count(engine));
         let Some(engine) = best.filter(|engine| count(engine) >= LEAST_ENGINE_MOVES) else {
-            return catalogue::nearest_in_plan(self.model, &self.judge.plan)?.load().engine_moves;
+            return catalogue::nearest_in_plan(&self.judge.plan)?.load().engine_moves;
         };
         let choices = turns().filter_map(|(turn, forecast)| {
             let taken = turn.move_of(engine)?;

@@ -6,7 +6,6 @@ use super::{Fit, models};
 use crate::analysis::Judge;
 use crate::engine::{Identity, Plan};
 use crate::games::{Speed, pool::RatingPool};
-use crate::model::Model;
 
 /// The fit whose engine `touchstone engine install` fetches unless told otherwise.
 pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen";
@@ -51,8 +50,8 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf15.1-full": "traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 220;
     "sf15.1-fast": "traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 120;
     "sf17.1-screen": "traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 306;
-    "sf17.1-screen-2": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 308;
-    "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
+    "sf17.1-screen-2": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
+    "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
     "sf15.1-screen-basic": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
     "sf15.1-screen-full": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
 };
@@ -111,10 +110,10 @@ fn nearest_of<'a>(
     })
 }
 
-/// The first fit under this plan or, for `full-N`, under another plan with a long line, of the shipped trait model
-/// that is most like `model`.
-pub(super) fn nearest_in_plan(model: &Model, plan: &Plan) -> Option<&'static ShippedFit> {
-    of_model(if model.board().is_some() { "board-traits" } else { "traits" }).min_by_key(|fit| {
+/// The first fit of the model `traits` under this plan or, for `full-N`, under another plan with a long line. Its q
+/// serves the other trait models as well as one of their own does.
+pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
+    of_model("traits").min_by_key(|fit| {
         let own = fit.judge().plan;
         (own != *plan, own.long.is_some() != plan.long.is_some())
     })
