@@ -57,7 +57,7 @@ fn where_no_move_loses_anything_no_move_is_evidence() {
     let locked = Assessment::new(&sides, fit.judge(), &fit, None);
     assert_eq!(locked.tests.occasional.unwrap().actual, honest.tests.occasional.unwrap().actual);
     assert!((locked.z.unwrap() - honest.z.unwrap()).abs() < 0.1);
-    assert!(locked.by_game[3..].iter().all(|game| game.z.is_none()));
+    assert!(locked.by_game[3..].iter().all(|game| game.z == Some(0.0)));
 }
 
 #[test]

@@ -65,23 +65,18 @@ fn each_round_has_the_z_of_the_games_so_far() {
 #[test]
 fn one_assisted_event_stands_out_among_honest_ones() {
     let desk = Desk::new();
-    // Three of the sample's players become one, with an event and a month for each part.
+    // Three of the sample's players become one, with an event and a month for each. No game is used twice.
     let parts =
-        [("Simulated 1800", "January", 1), ("Assisted 2000", "February", 2), ("Simulated 2200", "March", 3)];
-    let mut lines = sample_lines();
-    let games = lines.split_off(1);
-    lines[0].as_object_mut().unwrap().remove("games");
-    for (game, side) in games.iter().flat_map(|game| ["White", "Black"].map(|side| (game, side))) {
-        let Some((_, event, month)) = parts.iter().find(|(name, ..)| game["tags"][side] == *name) else {
-            continue;
-        };
-        let mut game = game.clone();
+        [("Assisted 2000", "February", 2), ("Simulated 1800", "January", 1), ("Simulated 2200", "March", 3)];
+    let career = changed_sample(|_, game| {
+        let seats = parts.iter().flat_map(|part| [(part, "White"), (part, "Black")]);
+        let ((_, event, month), side) =
+            seats.clone().find(|((name, ..), side)| game["tags"][side] == *name).unwrap();
         for (tag, value) in [(side, "Traveller"), ("Event", event), ("Date", &format!("2025.0{month}.10"))] {
             game["tags"][tag] = json!(value);
         }
-        lines.push(game);
-    }
-    desk.write("career.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+    });
+    desk.write("career.jsonl", career);
     let found = assess(&desk, "career.jsonl", "Traveller", &[]);
     let (events, unusual) = (list(&found["by_event"]), &found["most_unusual"]);
     assert_eq!(Vec::from_iter(events.iter().map(|event| &event["event"])), ["January", "February", "March"]);
