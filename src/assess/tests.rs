@@ -86,3 +86,19 @@ fn the_credit_for_strength_grows_with_the_doubt_until_the_rating_does_not_matter
     }
     assert!((overall.terms(&games)[0].third_moment - direct).abs() < 1e-9);
 }
+
+#[test]
+fn a_player_who_grows_stronger_between_events_is_taken_at_each_strength() {
+    let [(fit, weak), (_, strong)] = ["Simulated 1800", "Simulated 2600"].map(player);
+    let z = |sides: &[Side]| Assessment::new(sides, fit.judge(), &fit, None).rating_free_z.unwrap();
+    let in_year = |sides: &[Side], year: &str| {
+        let mut sides = sides.to_vec();
+        sides
+            .iter_mut()
+            .for_each(|side| (side.player_index, side.game.occasion.date) = (Some(0), year.parse().ok()));
+        sides
+    };
+    let [apart, together] =
+        ["2026", "2025"].map(|later| z(&[in_year(&weak, "2025"), in_year(&strong, later)].concat()));
+    assert!(apart < together && apart < (z(&weak) + z(&strong)) / 2f64.sqrt() + 0.1, "{apart}, {together}");
+}

@@ -71,9 +71,9 @@ pub(super) fn add_own_strength(
 ) {
     let Some(rating_free) = &mut variances.rating_free else { return };
     let score = |games: &Vec<OutOfFold<'_>>| {
-        let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast)));
-        let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|(_, side)| *side)));
-        let AtOwnStrength { games, time } = AtOwnStrength::new(predictor, &games, intrinsic, ratings)?;
+        let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|game| &game.forecast)));
+        let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast, intrinsic)));
+        let AtOwnStrength { games, time } = AtOwnStrength::new(predictor, &games, ratings)?;
         (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
     };
     let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();

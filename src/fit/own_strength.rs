@@ -1,14 +1,15 @@
 //! The two tests that need no rating, since they take a player at the strength that their own moves show.
 //! See "The rating-free z" and "Time use" in `docs/method.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Fit;
 use super::catalogue::SpeedAndPool;
-use super::intrinsic::RatingLikelihood;
+use super::intrinsic::{RatingLikelihood, likeliest_rating};
 use super::rating_map::kind_of;
 use crate::analysis::Side;
 use crate::games::{RatingPool, Speed};
@@ -18,6 +19,9 @@ use crate::scoring::side::ScoredSide;
 use crate::scoring::sums::GameSums;
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
 use crate::stats::finite;
+
+/// From so many turns, an event is scored at an intrinsic rating of its own.
+const LEAST_TURNS_IN_EVENT: usize = 100;
 
 /// One player's games, scored at their intrinsic rating.
 pub(crate) struct AtOwnStrength {
@@ -38,20 +42,21 @@ pub(crate) struct PoolTimeUse {
 }
 
 impl AtOwnStrength {
-    /// The `intrinsic` rating is held to that of a strong person at most, since few real players tell what is usual
-    /// beyond. `None` if it is below the `ratings` that the fit covers: such play is close to random.
+    /// Each game comes with its intrinsic rating, which is held to that of a strong person at most, since few real
+    /// players tell what is usual beyond. `None` if one is below the `ratings` that the fit covers: such play is close to random.
     pub(super) fn new(
         predictor: Predictor<'_>,
-        games: &[(&Side, &SideForecast<'_>)],
-        intrinsic: f64,
+        games: &[(&Side, &SideForecast<'_>, f64)],
         ratings: [f64; 2],
     ) -> Option<AtOwnStrength> {
         let highest = ratings[1].min(predictor.constants.strong_elo);
-        let rating = (intrinsic >= ratings[0]).then_some(ModelRating(intrinsic.min(highest)))?;
-        let scored: Vec<_> =
-            games.par_iter().map(|(_, side)| ScoredSide::new(predictor, side, rating)).collect();
+        let scored = games.par_iter().map(|&(_, side, intrinsic)| {
+            (intrinsic >= ratings[0])
+                .then(|| ScoredSide::new(predictor, side, ModelRating(intrinsic.min(highest))))
+        });
+        let scored: Vec<_> = scored.collect::<Option<_>>()?;
         let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for ((side, _), scored) in games.iter().zip(&scored) {
+        for ((side, ..), scored) in games.iter().zip(&scored) {
             kinds.entry(kind_of(&side.game)).or_default().push(scored);
         }
         let times = kinds.into_iter().filter_map(|(kind, sides)| Some((kind, TimeCorrelation::of(sides)?)));
@@ -77,10 +82,34 @@ impl AtOwnStrength {
 }
 
 impl RatingLikelihood<'_> {
-    /// Its games at their `intrinsic` rating, if the fit has the tests for that.
+    /// Its games at their intrinsic rating, if the fit has the tests for that. `intrinsic` is that of them all. But play at
+    /// two strengths would look like a person's mixed with an engine's, so each event that is long enough has its own.
     pub fn at_own_strength(&self, intrinsic: f64) -> Option<AtOwnStrength> {
         self.fit.variances.rating_free.as_ref()?;
-        let games = Vec::from_iter(self.games.iter().map(|(side, forecast)| (*side, forecast)));
-        AtOwnStrength::new(self.fit.predictor(), &games, intrinsic, self.fit.ratings)
+        let key =
+            |side: &Side| (side.event_key(), kind_of(&side.game), side.game.era().map(|date| date.year()));
+        let mut turns = HashMap::new();
+        self.games.iter().for_each(|(side, _)| *turns.entry(key(side)).or_insert(0) += side.turns.len());
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (side, forecast) in &self.games {
+            let own = Some(key(side)).filter(|key| turns[key] >= LEAST_TURNS_IN_EVENT);
+            groups.entry(own).or_default().push((*side, forecast));
+        }
+        // Short events that are too little even together are taken at the rating of the whole.
+        let rating = |group: &Vec<(&Side, &SideForecast<'_>)>| {
+            let is_enough =
+                group.iter().map(|(side, _)| side.turns.len()).sum::<usize>() >= LEAST_TURNS_IN_EVENT;
+            let forecasts = Vec::from_iter(group.iter().map(|(_, forecast)| *forecast));
+            if is_enough && groups.len() > 1 {
+                likeliest_rating(self.fit.predictor(), &forecasts)
+            } else {
+                intrinsic
+            }
+        };
+        let games = groups.values().flat_map(|group| {
+            let rating = rating(group);
+            group.iter().map(move |&(side, forecast)| (side, forecast, rating))
+        });
+        AtOwnStrength::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)
     }
 }

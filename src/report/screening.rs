@@ -98,7 +98,7 @@ pub(super) fn notes(screening: &Screening) -> Vec<String> {
     screening.warnings.iter().map(|warning| warning.message.clone()).chain(first.into_values()).collect()
 }
 
-pub(super) const HEADER: [&str; 12] = [
+const HEADER: [&str; 12] = [
     "player",
     "rating",
     "intrinsic",
@@ -113,7 +113,7 @@ pub(super) const HEADER: [&str; 12] = [
     "notes",
 ];
 
-pub(super) fn row(player: &ScreenedPlayer) -> Vec<String> {
+fn row(player: &ScreenedPlayer) -> Vec<String> {
     let (assessment, matches) = (&player.assessment, &player.assessment.tests.move_match);
     vec![
         assessment.player.clone(),
@@ -140,6 +140,24 @@ pub(super) fn row(player: &ScreenedPlayer) -> Vec<String> {
     ]
 }
 
+/// The header and these players' rows. There is no column for the rating-free z if nobody in the screening has one.
+pub(super) fn cells(
+    screening: &Screening,
+    players: &[ScreenedPlayer],
+) -> (Vec<&'static str>, Vec<Vec<String>>) {
+    let has_column = screening.players.iter().any(|player| player.assessment.rating_free_z.is_some());
+    let is_shown = |heading: &&str| has_column || *heading != "rating-free z";
+    let shown = |player| {
+        row(player)
+            .into_iter()
+            .zip(HEADER)
+            .filter(|(_, heading)| is_shown(heading))
+            .map(|(cell, _)| cell)
+            .collect()
+    };
+    (HEADER.into_iter().filter(is_shown).collect(), players.iter().map(shown).collect())
+}
+
 pub(super) fn method(screening: &Screening) -> String {
     let assessments = || screening.players.iter().map(|player| &player.assessment);
     assessments()
@@ -151,9 +169,13 @@ pub(super) fn method(screening: &Screening) -> String {
 
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
-    parts.push(table(&HEADER, "lrrrrrrrrrrl", screening.players.iter().map(row)));
+    let table = |players| {
+        let (header, rows) = cells(screening, players);
+        table(&header, &format!("l{}l", "r".repeat(header.len() - 2)), rows)
+    };
+    parts.push(table(&screening.players));
     if let Some(text) = follow_up(screening) {
-        parts.extend([paragraph(&text), table(&HEADER, "lrrrrrrrrrrl", followed(screening).iter().map(row))]);
+        parts.extend([paragraph(&text), table(followed(screening))]);
     }
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);

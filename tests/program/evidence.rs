@@ -68,11 +68,13 @@ fn one_assisted_event_stands_out_among_honest_ones() {
     // Three of the sample's players become one, with an event and a month for each. No game is used twice.
     let parts =
         [("Assisted 2000", "February", 2), ("Simulated 1800", "January", 1), ("Simulated 2200", "March", 3)];
-    let career = changed_sample(|_, game| {
+    let career = changed_sample(|day, game| {
         let seats = parts.iter().flat_map(|part| [(part, "White"), (part, "Black")]);
         let ((_, event, month), side) =
             seats.clone().find(|((name, ..), side)| game["tags"][side] == *name).unwrap();
-        for (tag, value) in [(side, "Traveller"), ("Event", event), ("Date", &format!("2025.0{month}.10"))] {
+        for (tag, value) in
+            [(side, "Traveller"), ("Event", event), ("Date", &format!("2025.0{month}.{}", 10 + day))]
+        {
             game["tags"][tag] = json!(value);
         }
     });

@@ -86,16 +86,17 @@ pub(crate) fn player(
 
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
     let scores: Vec<f64> = found.players.iter().filter_map(|player| player.assessment.z).collect();
+    let (header, rows) = screening::cells(found, &found.players);
     let content = context! {
         limits => assessment_limits(),
         events => found.events.clone(),
         summary => screening::summary(found),
         // Safe without escaping: the plot holds only numbers and our own labels, and no names from the input.
         plot => (!scores.is_empty()).then(|| plot::field(&scores)).transpose()?.map(Value::from_safe_string),
-        header => screening::HEADER,
-        rows => found.players.iter().map(screening::row).collect::<Vec<_>>(),
+        header,
+        rows,
         follow_up => screening::follow_up(found),
-        followed => screening::followed(found).iter().map(screening::row).collect::<Vec<_>>(),
+        followed => screening::cells(found, screening::followed(found)).1,
         notes => screening::notes(found),
         method => screening::method(found),
         judge => format!("{:#}", found.judge),
