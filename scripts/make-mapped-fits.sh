@@ -1,7 +1,7 @@
 #!/bin/sh
 # Makes shipped fits of the model board-traits. DATA holds the collections that docs/validation.md names, and
-# WORK receives the analyses. STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. sf17.1-full
-# starts from sf17.1-screen-2, and a fit for 15.1 from 17.1's under the same plan, so make them in that order.
+# WORK receives the analyses. STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. The others take
+# the rating map of sf17.1-screen-2, and a fit for 15.1 takes the networks of 17.1's, so make them in that order.
 # A new making needs a new table of sums, from scripts/extend-table.sh. Rebuild afterwards to embed the fits.
 set -eu
 [ $# -ge 3 ] || { echo "usage: scripts/make-mapped-fits.sh DATA WORK FIT..." >&2; exit 2; }
@@ -51,14 +51,20 @@ for fit; do
     rm -rf "$own" "$background"
     # shellcheck disable=SC2086 # The lists of parts are split on purpose.
     case $fit in
-    sf17.1-screen-2 | sf17.1-fast)
-        gather "$own" 17 "$(echo "$fit" | cut -d - -f 2)" $recent $others
+    sf17.1-screen-2)
+        gather "$own" 17 screen $recent $others
         gather "$background" 15 screen $older fit-recent:180:240
         set -- --model board-traits --background "$background"
         ;;
+    sf17.1-fast)
+        gather "$own" 17 fast $recent $others
+        gather "$background" 15 screen $older fit-recent:180:240
+        set -- --continue-from "$fits/sf17.1-screen-2.json" --keep-map --background "$background"
+        ;;
     sf17.1-full)
         gather "$own" 17 full $recent
-        set -- --continue-from "$fits/sf17.1-screen-2.json"
+        gather "$background" 17 screen $others
+        set -- --continue-from "$fits/sf17.1-screen-2.json" --keep-map --background "$background"
         ;;
     sf15.1-screen-2)
         gather "$own" 15 screen $older fit-recent:180:240

@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Keep those networks and that map as they are, and fit only the correction and the error bars
     #[arg(long, requires = "continue_from", conflicts_with_all = ModelArgs::IDS)]
     keep_networks: bool,
+    /// Keep only that map, and train the networks afresh: for the same players under another plan
+    #[arg(long, requires = "continue_from", conflicts_with = "keep_networks")]
+    keep_map: bool,
     /// Also validate in K folds by event, and store the figures in the fit
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
     folds: Option<u16>,
@@ -59,6 +62,7 @@ impl Args {
             background: self.background.background,
             from,
             keep_networks: self.keep_networks,
+            keep_map: self.keep_map,
             folds: self.folds.map(usize::from),
             confirm_engine: self.confirm_engine,
             rules: self.rules.changes(),

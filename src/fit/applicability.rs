@@ -231,7 +231,7 @@ mod tests {
         other.name = "Stockfish 16".to_owned();
         tuned.options.insert("Hash".to_owned(), "64".to_owned());
         let cases = [
-            (remedy(engine("sf17.1-screen"), Plan::full()), "use --plan screen", false),
+            (remedy(engine("sf17.1-screen"), Plan::full()), "use --fit sf17.1-full", false),
             (remedy(engine("sf15.1-screen"), "full-20".parse().unwrap()), "use --plan screen", false),
             (remedy(engine("sf17.1-screen"), Plan::screen()), "use --fit sf17.1-screen", false),
             (remedy(tuned.clone(), Plan::screen()), "has a fit: leave out --engine-option", false),

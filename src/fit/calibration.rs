@@ -40,8 +40,18 @@ pub(crate) struct Calibration<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Start<'a> {
     pub fit: &'a Fit,
-    /// Whether its networks and its rating map stay as they are, so that only the correction and the error bars are new.
-    pub is_kept: bool,
+    pub kept: Kept,
+}
+
+/// What stays as it is in the fit that a calibration continues from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kept {
+    /// Its networks and its rating map both learn further.
+    Nothing,
+    /// Its rating map. The networks start afresh, and so may learn from its players again.
+    Map,
+    /// Its networks and its rating map, so that only the correction and the error bars are new.
+    Networks,
 }
 
 impl<'a> Start<'a> {
@@ -81,10 +91,11 @@ impl Fit {
 
 impl Calibration<'_> {
     pub fn fit<'s>(&self, sides: impl IntoIterator<Item = &'s Side>) -> Result<Fit, FitError> {
-        let (sides, kept) = (rated_players(sides).concat(), self.start.filter(|start| start.is_kept));
+        let (sides, kept) =
+            (rated_players(sides).concat(), self.start.filter(|start| start.kept == Kept::Networks));
         if let Some(Start { fit, .. }) = kept.filter(|start| start.fit.judge.plan != self.judge.plan) {
             return Err(FitError::Unsuitable(format!(
-                "the networks of {} are for the plan `{}`, and must learn again for another; leave out --keep-networks",
+                "the networks of {} are for the plan `{}`, and must learn again for another; leave out --keep-networks, or use --keep-map",
                 fit.name,
                 fit.judge.plan.name()
             )));
@@ -164,7 +175,11 @@ impl Calibration<'_> {
     }
 
     fn train(&self, model: &Model, sides: &[&Side], map: Option<&RatingMap>) -> Result<Training, FitError> {
-        let start = self.start.map(|start| start.networks(model)).transpose()?;
+        let start = self
+            .start
+            .filter(|start| start.kept != Kept::Map)
+            .map(|start| start.networks(model))
+            .transpose()?;
         Training::continued(model, self.method, sides, map, start, self.cancel)
     }
 

@@ -9,7 +9,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::Statistics;
 
 use super::trained::Training;
-use super::{Calibration, Fit, Method, Start, models};
+use super::{Calibration, Fit, Kept, Method, Start, models};
 use crate::analysis::{Corpus, Side};
 use crate::assess::{Assessment, Assumptions, Basis, assess};
 use crate::cancel::Cancel;
@@ -212,7 +212,7 @@ fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
             .mean()
     };
     let first = calibrate(&many, None);
-    let continued = calibrate(&few, Some(Start { fit: &first, is_kept: false }));
+    let continued = calibrate(&few, Some(Start { fit: &first, kept: Kept::Nothing }));
     assert!(log_loss(&continued) < log_loss(&calibrate(&few, None)) - 0.02);
     assert!(
         continued.provenance.has_seen_player(&many[0][0])
@@ -220,8 +220,11 @@ fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
     );
 
     // Kept networks must be dealt their old players as they were at first, or the error bars would change.
-    let kept = calibrate(&many, Some(Start { fit: &first, is_kept: true }));
+    let kept = calibrate(&many, Some(Start { fit: &first, kept: Kept::Networks }));
     let parts =
         |fit: &Fit| serde_json::json!([&fit.trained, &fit.correction, &fit.variances, &fit.rating_map]);
     assert_eq!(parts(&kept), parts(&first));
+
+    // With only the map kept, the same players must not be learnt a second time.
+    assert_eq!(parts(&calibrate(&many, Some(Start { fit: &first, kept: Kept::Map }))), parts(&first));
 }

@@ -51,6 +51,8 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf15.1-fast": "traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 120;
     "sf17.1-screen": "traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 306;
     "sf17.1-screen-2": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
+    "sf17.1-full": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
+    "sf17.1-fast": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
     "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
     "sf15.1-screen-basic": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
     "sf15.1-screen-full": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;

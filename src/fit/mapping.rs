@@ -1,11 +1,11 @@
 //! The rating map while a calibration is at work on it. See "How the map is measured" in `docs/method.md`.
 
-use super::Start;
 use super::cohort::Cohort;
 use super::error_bars;
 use super::fitted::VarianceModels;
 use super::out_of_fold::{self, OutOfFold};
 use super::rating_map::{LEAST_PLAYERS, RatingMap};
+use super::{Kept, Start};
 use crate::analysis::Side;
 use crate::model::Model;
 use crate::scoring::predictor::Predictor;
@@ -21,7 +21,7 @@ pub(super) struct Mapping {
 impl Mapping {
     pub fn new(model: &Model, start: Option<Start<'_>>, sides: &[&Side]) -> Mapping {
         let earlier = start.and_then(|start| start.fit.rating_map.as_ref());
-        if start.is_some_and(|start| start.is_kept) {
+        if start.is_some_and(|start| start.kept != Kept::Nothing) {
             return Mapping { map: earlier.cloned(), outline: None };
         }
         let outline = model.has_rating_map().then(|| RatingMap::outline(sides, earlier));

@@ -39,7 +39,7 @@ pub(crate) mod second_engine;
 pub(crate) mod trained;
 mod variance;
 
-pub(crate) use calibration::{Calibration, Start};
+pub(crate) use calibration::{Calibration, Kept, Start};
 pub(crate) use cohort::rated_players;
 pub use error::FitError;
 pub use fitted::Fit;

@@ -10,7 +10,7 @@ use super::model::{Background, warn_of_learnt, warn_of_unusable};
 use super::{BadRequest, EngineSettings, Games, NamedModel, RuleChanges, Stage};
 use crate::analysis::{Analysed, Judge, Side};
 use crate::fit::rating_map::{self, PoolMap, kind_of, pool_of};
-use crate::fit::{Calibration, Fit, Method, Start, rated_players};
+use crate::fit::{Calibration, Fit, Kept, Method, Start, rated_players};
 use crate::plural::count;
 use crate::validate::Validation;
 
@@ -46,6 +46,8 @@ pub struct Calibrate {
     /// Whether to keep that fit's networks and rating map as they are, and ignore `model`. Only the correction
     /// and the error bars are then new, which takes far fewer players.
     pub keep_networks: bool,
+    /// Whether to keep only that fit's rating map, and train the networks afresh. That suits the same players under another plan.
+    pub keep_map: bool,
     /// Also validate in so many folds by event, and store the figures in the fit.
     pub folds: Option<usize>,
     /// Whether to check that the engine gives the input's values, and bind the fit to that very build.
@@ -71,7 +73,7 @@ runs!(Calibrate => Calibrated);
 impl Calibrate {
     /// A fit of the trait model to these games, under this name.
     pub fn new(games: Games, name: impl Into<String>) -> Calibrate {
-        let (model, method, background, from, keep_networks, folds, confirm_engine, rules, engine) =
+        let (model, method, background, from, keep_networks, keep_map, folds, confirm_engine, rules, engine) =
             Default::default();
         Calibrate {
             games,
@@ -81,6 +83,7 @@ impl Calibrate {
             background,
             from,
             keep_networks,
+            keep_map,
             folds,
             confirm_engine,
             rules,
@@ -95,7 +98,16 @@ impl Calibrate {
             self.from.is_some() || !self.keep_networks,
             "name the fit whose networks to keep, with --continue-from",
         )?;
-        let start = self.from.as_ref().map(|fit| Start { fit, is_kept: self.keep_networks });
+        require(
+            self.from.as_ref().is_some_and(|fit| fit.rating_map.is_some()) || !self.keep_map,
+            "name a fit that has a rating map to keep, with --continue-from",
+        )?;
+        let kept = match (self.keep_networks, self.keep_map) {
+            (true, _) => Kept::Networks,
+            (false, true) => Kept::Map,
+            (false, false) => Kept::Nothing,
+        };
+        let start = self.from.as_ref().map(|fit| Start { fit, kept });
         let kept = self.from.as_ref().filter(|_| self.keep_networks);
         let NamedModel { name: model_name, definition: model } =
             &kept.map_or_else(|| self.model.clone(), NamedModel::from);
@@ -176,19 +188,19 @@ fn warn_of_unmapped(fit: &Fit, sides: &[Side], job: &Job) {
 }
 
 /// Warns of what a fit takes over from its start without a fair test.
-fn warn_of_start(Start { fit, is_kept }: Start<'_>, sides: &[Side], job: &Job) {
+fn warn_of_start(Start { fit, kept }: Start<'_>, sides: &[Side], job: &Job) {
     let (players, name) = (rated_players(sides), fit.name());
     let known = players.iter().filter(|sides| fit.provenance.has_seen_player(sides[0])).count();
-    let effect = match (fit.provenance.halves_by_key, is_kept) {
+    let effect = match (fit.provenance.halves_by_key, kept) {
+        (_, Kept::Map) | (true, Kept::Networks) => None,
         (false, _) => Some("so the new error bars may be a little narrow"),
-        (true, false) => Some("who now count twice"),
-        (true, true) => None,
+        (true, Kept::Nothing) => Some("who now count twice and make the networks too sure"),
     };
     if let Some(effect) = effect.filter(|_| known > 0) {
         job.warn_of_data(
             "seen",
             format!(
-                "{name} was made on {} here, {effect}; draw others with --unseen-by",
+                "{name} was made on {} here, {effect}; draw others with --unseen-by, or use --keep-map",
                 count(known, "player")
             ),
         );

@@ -48,9 +48,12 @@ fn the_advice_to_a_user_of_stockfish_17_under_full_gives_a_z() {
     let assess = ["assess", "a.jsonl", "--player", "Assisted 2000"];
     let export = ["export", "a.jsonl", "-o", "e.csv"];
     for said in [desk.text(&assess), desk.stderr(&["rate", "a.jsonl"], 1), desk.stderr(&export, 0)] {
-        assert_has(&said, "use --plan screen");
+        assert_has(&said, "use --fit sf17.1-full");
         assert!(!said.contains("engine install"), "{said}");
     }
-    let found = desk.json(&[&assess[..], &["--plan", "screen"]].concat());
-    assert!(found["fit"] == "sf17.1-screen" && found["z"].is_number());
+    for (flag, value, fit) in [("--fit", "sf17.1-full", "sf17.1-full"), ("--plan", "screen", "sf17.1-screen")]
+    {
+        let found = desk.json(&[&assess[..], &[flag, value]].concat());
+        assert!(found["fit"] == fit && found["z"].is_number());
+    }
 }

@@ -2,22 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, assert_has, assert_near, number, sample_lines};
+use crate::support::{Desk, SAMPLE, assert_has, assert_near, json_lines, number};
 
 /// The first three games of one player of the sample, analysed by Stockfish 15.1 under other plans.
 const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl.zst");
 const FAST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/fast.jsonl.zst");
-/// The sample's values under the name of Stockfish 17.1. They pin that fit's arithmetic all the same.
-const RELABELLED: &str = "relabelled.jsonl";
 
 /// Each fit with its input, and the z of its players from the highest down.
-const GOLDEN: [(&str, &str, &[f64]); 8] = [
+const GOLDEN: [(&str, &str, &[f64]); 10] = [
     ("sf15.1-screen", SAMPLE, &[4.910_028_979, 0.377_927_552, -0.408_650_522, -0.641_200_638]),
     ("sf15.1-screen-basic", SAMPLE, &[4.594_502_887, 1.081_000_494, 0.768_242_812, -0.607_612_609]),
     ("sf15.1-screen-full", SAMPLE, &[5.480_131_652, 0.900_108_177, 0.616_452_373, -0.490_815_031]),
-    ("sf17.1-screen", RELABELLED, &[4.902_252_626, 0.382_465_744, -0.210_456_780, -0.246_081_523]),
+    ("sf17.1-screen", SAMPLE, &[4.902_252_626, 0.382_465_744, -0.210_456_780, -0.246_081_523]),
     ("sf15.1-screen-2", SAMPLE, &[4.932_466_655, 1.323_415_214, 0.632_235_791, 0.313_671_347]),
-    ("sf17.1-screen-2", RELABELLED, &[4.943_284_554, 1.241_392_103, 0.817_879_481, 0.650_647_470]),
+    ("sf17.1-screen-2", SAMPLE, &[4.943_284_554, 1.241_392_103, 0.817_879_481, 0.650_647_470]),
+    ("sf17.1-full", FULL, &[5.643_872_292]),
+    ("sf17.1-fast", FAST, &[2.788_686_215]),
     ("sf15.1-full", FULL, &[5.854_549_426]),
     ("sf15.1-fast", FAST, &[2.615_042_721]),
 ];
@@ -29,15 +29,18 @@ fn shipped(name: &str) -> Value {
 
 #[test]
 fn every_shipped_fit_gives_its_released_z() {
-    let (desk, mut lines) = (Desk::new(), sample_lines());
-    lines[0]["engine"] = shipped("sf17.1-screen")["engine"].clone();
-    desk.write(RELABELLED, lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+    let desk = Desk::new();
     assert_eq!(
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fits")).unwrap().count(),
         GOLDEN.len()
     );
     for (fit, input, golden) in GOLDEN {
-        let found = desk.json(&["screen", input, "--fit", fit]);
+        // The values are those of Stockfish 15.1. Under another engine's name, they pin its fit's arithmetic all the same.
+        let text = zstd::decode_all(std::fs::File::open(input).unwrap()).unwrap();
+        let mut lines = json_lines(&String::from_utf8(text).unwrap());
+        lines[0]["engine"] = shipped(fit)["engine"].clone();
+        desk.write("input.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        let found = desk.json(&["screen", "input.jsonl", "--fit", fit]);
         assert_eq!(found["field"], golden.len(), "{fit}");
         golden.iter().enumerate().for_each(|(rank, &z)| assert_near(&found["players"][rank]["z"], z, 1e-6));
     }
