@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 /// A switch that stops a job. Its clones are the same switch, so one can go to another thread.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,16 @@ impl Cancel {
     /// Stops every job that has this switch, now or later.
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);
+    }
+
+    /// Waits this long, unless the switch is thrown first.
+    pub(crate) fn sleep(&self, time: Duration) -> Result<(), Cancelled> {
+        let began = Instant::now();
+        while let Some(left) = time.checked_sub(began.elapsed()) {
+            self.check()?;
+            std::thread::sleep(left.min(Duration::from_millis(50)));
+        }
+        self.check()
     }
 
     pub(crate) fn check(&self) -> Result<(), Cancelled> {

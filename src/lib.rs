@@ -40,10 +40,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `cli` builds the command line. A library user can turn it off.
+//! The default features `cli` and `serve` build the command line and the application. A library user can turn them off.
 
-// Some internals serve only the command line's own jobs. The default build still finds real dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some internals serve only the two fronts. The default build still finds real dead code.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 pub mod analysis;
 pub mod assess;
@@ -54,6 +54,8 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod compare;
 pub mod engine;
+#[cfg(feature = "cli")]
+mod file;
 pub mod fit;
 #[cfg(test)]
 mod fuzz;
@@ -65,9 +67,12 @@ mod rating;
 #[cfg(feature = "cli")]
 mod report;
 mod scoring;
+#[cfg(feature = "serve")]
+mod serve;
 #[cfg(feature = "cli")]
 mod simulate;
 mod stats;
 mod turn;
 pub mod validate;
+mod web;
 pub mod workflow;

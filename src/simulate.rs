@@ -30,6 +30,33 @@ pub(crate) struct Contestant {
     pub assisted_games: f64,
 }
 
+/// A game's round, and the indices of White and Black.
+pub(crate) type Pairing = (usize, [usize; 2]);
+
+/// So many games, one to a round, in which the players meet in turn and change colours.
+pub(crate) fn in_turn(players: usize, games: usize) -> Vec<Pairing> {
+    let pairs = Vec::from_iter((1..players).flat_map(|gap| (gap..players).map(move |b| (b - gap, b))));
+    let pairing = |number: usize| {
+        let (pair, cycle) = (number % pairs.len(), number / pairs.len());
+        let (a, b) = pairs[pair];
+        (number + 1, if (pair + cycle).is_multiple_of(2) { [a, b] } else { [b, a] })
+    };
+    (0..games).map(pairing).collect()
+}
+
+/// So many rounds of an all-play-all, by the circle method. With an odd number of players, one rests.
+pub(crate) fn all_play_all(players: usize, rounds: usize) -> Vec<Pairing> {
+    let circle = players.next_multiple_of(2) - 1;
+    let pairing = |round: usize, board: usize| {
+        let [a, b] = [round + board, round + circle - board].map(|seat| seat % circle);
+        let (b, is_swapped) =
+            if board == 0 { (circle, round % circle % 2 == 1) } else { (b, board % 2 == 1) };
+        (round + 1, if is_swapped == (round / circle % 2 == 1) { [a, b] } else { [b, a] })
+    };
+    let all = (0..rounds).flat_map(|round| (0..=circle / 2).map(move |board| pairing(round, board)));
+    all.filter(|(_, pair)| pair.iter().all(|&index| index < players)).collect()
+}
+
 pub(crate) struct Simulation<'a> {
     pub analyzer: &'a Analyzer,
     pub fit: &'a Fit,
@@ -39,30 +66,30 @@ pub(crate) struct Simulation<'a> {
 }
 
 impl Simulation<'_> {
-    /// Plays `count` games, in which the contestants meet in turn and change colours. Each game
-    /// has its own stream of random numbers, so the number of threads changes nothing.
+    /// Plays these games. Each has its own stream of random numbers, so the number of threads changes nothing.
     pub fn play(
         &self,
         contestants: &[Contestant],
-        count: usize,
+        pairings: &[Pairing],
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Vec<Game>, AnalysisError> {
-        let pairs: Vec<(usize, usize)> = (1..contestants.len())
-            .flat_map(|gap| (gap..contestants.len()).map(move |b| (b - gap, b)))
-            .collect();
-        let done = AtomicUsize::new(0);
+        let (count, done) = (pairings.len(), AtomicUsize::new(0));
         progress(0, count);
         let game = |number: usize| {
-            let (pair, cycle) = (number % pairs.len(), number / pairs.len());
-            let (a, b) = (&contestants[pairs[pair].0], &contestants[pairs[pair].1]);
-            let game = self.game(number, if (pair + cycle).is_multiple_of(2) { [a, b] } else { [b, a] });
+            let (round, players) = pairings[number];
+            let game = self.game(number, round, players.map(|index| &contestants[index]));
             progress(done.fetch_add(1, Relaxed) + 1, count);
             game
         };
         (0..count).into_par_iter().with_max_len(1).map(game).collect()
     }
 
-    fn game(&self, number: usize, [white, black]: [&Contestant; 2]) -> Result<Game, AnalysisError> {
+    fn game(
+        &self,
+        number: usize,
+        round: usize,
+        [white, black]: [&Contestant; 2],
+    ) -> Result<Game, AnalysisError> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(number as u64);
         let mut game = Game::new(Tags::default(), Chess::default(), Vec::new());
@@ -113,7 +140,7 @@ impl Simulation<'_> {
             ("Event", format!("Simulated games, seed {}", self.seed)),
             ("Site", "?".to_owned()),
             ("Date", "????.??.??".to_owned()),
-            ("Round", (number + 1).to_string()),
+            ("Round", round.to_string()),
             ("White", white.name.clone()),
             ("Black", black.name.clone()),
             ("Result", result.to_owned()),
@@ -124,5 +151,21 @@ impl Simulation<'_> {
         ];
         game.tags = tags.into_iter().filter(|(_, value)| !value.is_empty()).collect();
         Ok(game)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    #[test]
+    fn in_a_double_all_play_all_each_meets_each_with_both_colours_and_plays_once_a_round() {
+        for players in 2..=9usize {
+            let games = super::all_play_all(players, 2 * (players.next_multiple_of(2) - 1));
+            let pairs: HashSet<_> = games.iter().map(|(_, pair)| pair).collect();
+            let seats: HashSet<_> =
+                games.iter().flat_map(|(round, pair)| pair.map(|player| (round, player))).collect();
+            assert_eq!([games.len(), pairs.len(), seats.len() / 2], [players * (players - 1); 3]);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Fills in the values that games lack, from the cache or from an engine.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use shakmaty::Position;
 
@@ -74,15 +75,16 @@ impl Analyzer {
         });
         let answers = self.answers(&plan.base(), &wanted, corpus, progress)?;
         wanted.deliver(answers, corpus, &mut work, |record, ply, values| {
-            record.values.extend(values.map(|values| (ply, values.clone())));
+            record.values.extend(values.map(|values| (ply, Arc::new(values.clone()))));
         });
 
         if let Some(long) = plan.long {
             let wanted = Wanted::of(corpus, |record, _| record.owed(&plan).collect());
             let answers = self.answers(&long, &wanted, corpus, long_progress)?;
             wanted.deliver(answers, corpus, &mut work, |record, ply, pass| {
-                if let Some((values, pass)) = record.values.remove(&ply).zip(pass) {
-                    record.values.insert(ply, Values { long: Some(pass.clone()), ..values });
+                if let Some((mut values, pass)) = record.values.remove(&ply).zip(pass) {
+                    Arc::make_mut(&mut values).long = Some(pass.clone());
+                    record.values.insert(ply, values);
                 }
             });
         }
@@ -148,7 +150,7 @@ impl Analyzer {
             .iter()
             .flat_map(|record| record.values.iter().map(move |turn| (&record.game, turn)));
         for (game, (&ply, stored)) in turns.step_by((corpus.analysed_turns() / count).max(1)) {
-            if self.values(&Query::after(&game.positions(), &game.moves[..ply]))? != *stored {
+            if self.values(&Query::after(&game.positions(), &game.moves[..ply]))? != **stored {
                 return Ok(false);
             }
         }

@@ -1,6 +1,7 @@
 //! A set of distinct games, with their analysis and the judge that made it.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use super::file::{self, Judge};
 use super::{AnalysisError, Notice, record::Record, shard::Shard};
@@ -22,7 +23,6 @@ pub struct Corpus {
     pub(super) notices: Vec<Notice>,
     /// The warnings so far from rosters and selections.
     pub(super) doubts: Vec<String>,
-
     /// The events that the last selection asked for, if it named any.
     pub(super) events: Vec<String>,
     /// Which shard of a larger selection this corpus is, if any.
@@ -45,6 +45,10 @@ impl Corpus {
         self.records.iter().map(|record| &record.game)
     }
 
+    pub(crate) fn game(&self, index: usize) -> &Game {
+        &self.records[index].game
+    }
+
     /// Each game with its selected sides.
     pub(crate) fn selected(&self) -> impl Iterator<Item = (&Game, &[Color])> {
         self.records.iter().map(|record| (&record.game, &record.wanted[..]))
@@ -58,6 +62,10 @@ impl Corpus {
     /// What was skipped or odd in the inputs.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
+    }
+
+    pub(crate) fn doubts(&self) -> &[String] {
+        &self.doubts
     }
 
     /// How many turns have the engine's values.
@@ -107,7 +115,7 @@ impl Corpus {
             self.add_judge(Judge { plan: plan.clone(), ..judge }, &origin);
         }
         for Record { game, values, wanted, .. } in &mut self.records {
-            values.values_mut().for_each(|values| plan.adopt(values));
+            values.values_mut().for_each(|values| plan.adopt(Arc::make_mut(values)));
             // Drop the whole side: the turns that need no long line would be a biased sample of its play.
             let owing: Vec<Color> = values
                 .iter()

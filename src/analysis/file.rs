@@ -225,7 +225,7 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
             positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
         plan.check(&values, position)
             .map_err(|cause| format!("the values at ply {ply} are damaged: {cause}"))?;
-        all.insert(ply, values);
+        all.insert(ply, values.into());
     }
     for (name, moves) in line.second_engines.iter() {
         let is_legal = |ply: usize, uci| ply < game.plies() && legal_uci(&positions[ply]).contains(uci);

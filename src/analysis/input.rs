@@ -2,12 +2,14 @@
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::{AnalysisError, file};
 use crate::cancel::Cancel;
 use crate::games::census::Census;
+use crate::games::correction::Correction;
 use crate::games::occasion::Stated;
 use crate::games::source::{self, Source};
 use crate::games::{Entry, Game, PgnReader, roster::Roster, roster::Usage};
@@ -16,10 +18,14 @@ use crate::games::{Entry, Game, PgnReader, roster::Roster, roster::Usage};
 #[derive(Default)]
 pub(crate) struct Corrections {
     /// The rosters, which are applied in order.
-    pub rosters: Vec<Roster>,
+    pub rosters: Arc<[Roster]>,
     pub stated: Stated,
     /// The encoding of the files that are not in UTF-8.
     pub encoding: Option<&'static Encoding>,
+    /// The corrections that were made by hand, if there is a list of them.
+    pub by_hand: Option<Vec<Correction>>,
+    /// For files that are copies: the start of their path, and what messages say in its place.
+    pub aliases: Vec<(String, String)>,
 }
 
 impl Corrections {
@@ -27,6 +33,13 @@ impl Corrections {
     pub(super) fn apply(&self, game: &mut Game, usages: &mut [Usage]) {
         game.state(&self.stated);
         self.rosters.iter().zip(usages).for_each(|(roster, usage)| roster.correct(game, usage));
+    }
+
+    /// A file's name as the user knows it.
+    fn shown(&self, name: &str) -> String {
+        let aliased =
+            |(start, alias): &(String, String)| Some(format!("{alias}{}", name.strip_prefix(start)?));
+        self.aliases.iter().find_map(aliased).unwrap_or_else(|| name.to_owned())
     }
 
     pub(super) fn usages(&self) -> Vec<Usage> {
@@ -71,6 +84,7 @@ impl<R: BufRead> BufRead for UntilCancelled<'_, R> {
 /// Hands the name and content of each input to `read`, until that fails.
 pub(super) fn each(
     inputs: &[impl AsRef<Path>],
+    corrections: &Corrections,
     cancel: &Cancel,
     mut read: impl FnMut(&str, Input<'_>) -> Result<(), String>,
 ) -> Result<(), AnalysisError> {
@@ -88,7 +102,8 @@ pub(super) fn each(
     for input in inputs {
         source::visit(input.as_ref(), &mut |name, source| {
             if failure.is_none() {
-                failure = open(name, source).err().map(|cause| AnalysisError::Read(name.to_owned(), cause));
+                let name = corrections.shown(name);
+                failure = open(&name, source).err().map(|cause| AnalysisError::Read(name, cause));
             }
         });
     }
@@ -110,7 +125,7 @@ pub(super) fn census(
         corrections.apply(&mut game, &mut usages);
         census.count(&game);
     };
-    each(inputs, cancel, |_, input| match input {
+    each(inputs, corrections, cancel, |_, input| match input {
         Input::Pgn(reader) => {
             // The second pass reports any error.
             for entry in

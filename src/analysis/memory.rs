@@ -6,7 +6,7 @@ use shakmaty::{Chess, EnPassantMode, Position, zobrist::Zobrist64};
 
 use super::{Corpus, SideIndex};
 use crate::engine::Plan;
-use crate::games::{Color, Game, Player, Speed};
+use crate::games::{Color, Game, Speed};
 
 /// A think of this many seconds ends a player's preparation.
 const LONG_THINK: f32 = 180.0;
@@ -34,10 +34,12 @@ pub(super) fn end_of_preparation(game: &Game, positions: &[Chess], color: Color)
 }
 
 /// For each of a player's selected sides, the plies whose position they have had in an earlier game.
-pub(super) fn familiar_plies(corpus: &Corpus, player: &Player) -> HashMap<SideIndex, HashSet<usize>> {
+pub(super) fn familiar_plies(
+    corpus: &Corpus,
+    mut seats: Vec<SideIndex>,
+) -> HashMap<SideIndex, HashSet<usize>> {
     let game = |index: usize| &corpus.records[index].game;
-    let mut seats: Vec<SideIndex> = player.seats().to_vec();
-    seats.retain(|&seat| corpus.is_selected(seat) && game(seat.0).copy.is_none());
+    seats.retain(|&(index, _)| game(index).copy.is_none());
     seats.sort_by_cached_key(|&(index, _)| game(index).order_of_play());
     let mut had = HashSet::new();
     let familiar = |(index, color): SideIndex| {

@@ -1,9 +1,10 @@
 //! Reads a set of inputs into a corpus, with an account of what was not read.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead};
 use std::path::Path;
 use std::sync::mpsc;
-use std::{iter, thread};
+use std::{iter, mem::take, thread};
 
 use super::file::{self, Header, Item};
 use super::input::{self, Corrections, Input};
@@ -11,9 +12,10 @@ use super::shard::{self, Shard};
 use super::{AnalysisError, Corpus, Messages, Notice, NoticeKind, record::Record};
 use crate::cancel::Cancel;
 use crate::games::census::Sieve;
+use crate::games::correction::Applying;
 use crate::games::duplicates::Duplicates;
 use crate::games::occasion::Survey;
-use crate::games::{Entry, Game, PgnReader, copies, roster::Usage};
+use crate::games::{Color, Entry, Game, PgnReader, copies, roster::Usage};
 
 /// Each broken game adds a notice, so without a limit a large file that is not PGN would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
@@ -29,7 +31,9 @@ pub(super) fn read(
     players: &[&str],
     cancel: &Cancel,
 ) -> Result<(Corpus, Messages), AnalysisError> {
-    let census = if players.is_empty() { None } else { input::census(inputs, corrections, cancel)? };
+    // A correction can give any game to any player.
+    let needs_all = players.is_empty() || corrections.by_hand.is_some();
+    let census = if needs_all { None } else { input::census(inputs, corrections, cancel)? };
     let (corpus, duplicates, files, origins, shards, survey, dropped) = Default::default();
     let (sieve, usages) = (census.map(|census| census.sieve(players)), corrections.usages());
     let mut reading = Reading {
@@ -40,20 +44,25 @@ pub(super) fn read(
         shards,
         corrections,
         usages,
+        by_hand: corrections.by_hand.as_deref().map(Applying::new),
         survey,
         sieve,
         dropped,
         notes: Vec::new(),
     };
-    input::each(inputs, cancel, |file, input| reading.input(file, input))?;
+    input::each(inputs, corrections, cancel, |file, input| reading.input(file, input))?;
     let mut unused = Vec::new();
     for (roster, usage) in corrections.rosters.iter().zip(&reading.usages) {
         let [contradicted, absent] = roster.unused(usage);
         reading.corpus.doubts.extend(contradicted.iter().cloned());
         unused.extend(contradicted.into_iter().chain(absent));
     }
-    let notes = std::mem::take(&mut reading.notes);
+    let notes = take(&mut reading.notes);
     Ok((reading.finish(), Messages { notes, warnings: unused }))
+}
+
+fn games_of(corpus: &mut Corpus) -> Vec<&mut Game> {
+    corpus.records.iter_mut().map(|record| &mut record.game).collect()
 }
 
 /// Where a game stands in the inputs.
@@ -75,6 +84,7 @@ struct Reading<'a> {
     shards: Vec<(Shard, String)>,
     corrections: &'a Corrections,
     usages: Vec<Usage>,
+    by_hand: Option<Applying<'a>>,
     survey: Survey,
     sieve: Option<Sieve>,
     /// The fingerprints of the games that the sieve dropped.
@@ -173,6 +183,7 @@ impl Reading<'_> {
     }
 
     fn add(&mut self, mut record: Record, place: Place, notes: Vec<String>) {
+        self.by_hand.iter_mut().for_each(|by_hand| by_hand.to_listing(&mut record.game));
         self.corrections.apply(&mut record.game, &mut self.usages);
         self.survey.hear(&mut record.game);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
@@ -204,21 +215,56 @@ impl Reading<'_> {
         self.corpus.notices.push(Notice { game: Some(place.game), line: Some(place.line), title, ..notice });
     }
 
-    /// Works out what depends on other games: each game's occasion, which games are copies, and the rosters'
-    /// ratings for each speed.
-    fn settle(&mut self) {
+    /// Drops the games for which `keep` is false, with what was noticed of them.
+    fn retain(&mut self, mut keep: impl FnMut(&mut Record) -> bool) {
+        let mut gone = HashSet::new();
+        for (mut record, origin) in take(&mut self.corpus.records).into_iter().zip(take(&mut self.origins)) {
+            if keep(&mut record) {
+                self.corpus.records.push(record);
+                self.origins.push(origin);
+            } else {
+                gone.insert((&self.files[origin.file], Some(origin.game), Some(origin.line)));
+            }
+        }
+        self.corpus.notices.retain(|notice| !gone.contains(&(&notice.file, notice.game, notice.line)));
+    }
+
+    fn mark_copies(&mut self) {
         for (index, reason) in copies::find(&self.corpus.games().collect::<Vec<_>>(), &self.dropped) {
             if self.corpus.records[index].game.copy.replace(reason.clone()).is_none() {
                 let title = self.corpus.records[index].game.title();
                 self.notice(NoticeKind::Oddity, self.origins[index], Some(title), reason);
             }
         }
-        let mut games: Vec<&mut Game> =
-            self.corpus.records.iter_mut().map(|record| &mut record.game).collect();
-        self.survey.settle(&mut games);
-        for roster in &self.corrections.rosters {
-            roster.rate(&mut games);
+    }
+
+    /// Works out what depends on other games: which games are copies, each game's occasion, and the rosters'
+    /// ratings for each speed. Each correction by hand comes before whatever follows from it.
+    fn settle(&mut self) {
+        let mut by_hand = self.by_hand.take();
+        if let Some(by_hand) = &mut by_hand {
+            self.retain(|record| !by_hand.leaves_out(&record.game));
         }
+        self.mark_copies();
+        self.survey.settle(&mut games_of(&mut self.corpus));
+        if let Some(by_hand) = &mut by_hand {
+            self.retain(|record| by_hand.to_occasion(&mut record.game));
+            by_hand.to_names(&mut games_of(&mut self.corpus));
+        }
+        for roster in self.corrections.rosters.iter() {
+            roster.rate(&mut games_of(&mut self.corpus));
+        }
+        let Some(mut by_hand) = by_hand else { return };
+        if let Some(only) = by_hand.to_players(&mut games_of(&mut self.corpus)) {
+            let mut indices = 0..;
+            self.retain(|record| {
+                let index = indices.next().unwrap_or_default();
+                record.wanted =
+                    Color::BOTH.into_iter().filter(|&color| only.contains(&(index, color))).collect();
+                !record.wanted.is_empty()
+            });
+        }
+        self.corpus.doubts.extend(by_hand.unmatched());
     }
 
     fn finish(mut self) -> Corpus {

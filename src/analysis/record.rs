@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use shakmaty::{Chess, uci::UciMove};
 
@@ -14,8 +15,8 @@ pub(super) type SecondMoves = BTreeMap<String, BTreeMap<usize, UciMove>>;
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     pub game: Game,
-    /// The engine's values, by ply.
-    pub values: BTreeMap<usize, Values>,
+    /// The engine's values, by ply. They are most of a corpus, so its copies share them.
+    pub values: BTreeMap<usize, Arc<Values>>,
     pub second_moves: SecondMoves,
     /// The sides that are selected.
     pub wanted: Vec<Color>,
@@ -37,7 +38,7 @@ impl Record {
         }
     }
 
-    pub fn analysed(game: Game, values: BTreeMap<usize, Values>, second_moves: SecondMoves) -> Record {
+    pub fn analysed(game: Game, values: BTreeMap<usize, Arc<Values>>, second_moves: SecondMoves) -> Record {
         let wanted = Color::BOTH
             .into_iter()
             .filter(|&color| values.keys().any(|&ply| game.mover(ply) == color))
@@ -55,7 +56,7 @@ impl Record {
     }
 
     pub fn selected_values(&self) -> impl Iterator<Item = (usize, &Values)> {
-        let all = self.values.iter().map(|(&ply, values)| (ply, values));
+        let all = self.values.iter().map(|(&ply, values)| (ply, &**values));
         all.filter(|(ply, _)| self.wanted.contains(&self.game.mover(*ply)))
     }
 
@@ -85,10 +86,7 @@ impl Record {
         let other = later;
         let plies = self.game.plies();
         let is_shared = |ply: usize| ply <= shared && ply < plies;
-        for (ply, values) in other.values.into_iter().filter(|(ply, _)| is_shared(*ply)) {
-            let own = self.values.entry(ply).or_insert_with(|| values.clone());
-            own.long = own.long.take().or(values.long);
-        }
+        self.take_values(&other, shared);
         for (name, moves) in other.second_moves {
             self.second_moves
                 .entry(name)
@@ -100,6 +98,16 @@ impl Record {
             Color::BOTH.into_iter().filter(|c| self.wanted.contains(c) || other.wanted.contains(c)).collect();
         self.stored &= other.stored;
         self.is_in_analysis |= other.is_in_analysis;
+    }
+
+    /// Fills in missing values and long lines from a game that opens with the same `shared` plies.
+    pub fn take_values(&mut self, other: &Record, shared: usize) {
+        for (&ply, values) in other.values.range(..self.game.plies().min(shared + 1)) {
+            let own = self.values.entry(ply).or_insert_with(|| values.clone());
+            if own.long.is_none() && values.long.is_some() {
+                Arc::make_mut(own).long.clone_from(&values.long);
+            }
+        }
     }
 
     /// Fills in missing tags and clocks from another listing. If `prevails`, the other
@@ -124,6 +132,7 @@ impl Record {
             }
         }
         game.add_doubts(other.doubts);
+        game.listings.append(&mut other.listings);
         game.occasion = Occasion::of(game);
         // A listing that does not give the speed may have replaced the event name that did.
         let lost = speeds.into_iter().find_map(|speed| both("speeds", Some(game.occasion.speed), speed));

@@ -45,11 +45,6 @@ impl Rules {
     pub(crate) fn first_counted_move(&self) -> u32 {
         self.first_move.max(Plan::FIRST_MOVE)
     }
-
-    /// Rules under which no turn counts.
-    pub(crate) fn none() -> Rules {
-        Rules { first_move: u32::MAX, ..Rules::default() }
-    }
 }
 
 /// How many turns do not count. Each is listed under the first reason that applies.
@@ -79,22 +74,40 @@ pub struct Exclusions {
     pub familiar: usize,
 }
 
+/// Why one turn does not count. Each is a field of [`Exclusions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exclusion {
+    Opening,
+    Late,
+    Forced,
+    Repeated,
+    Unanalysed,
+    Decided,
+    Copied,
+    Prepared,
+    Familiar,
+}
+
 fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
 impl Exclusions {
     pub(crate) fn total<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Exclusions {
-        sides.into_iter().map(|side| side.excluded).fold(Exclusions::default(), |a, b| Exclusions {
-            opening: a.opening + b.opening,
-            late: a.late + b.late,
-            forced: a.forced + b.forced,
-            repeated: a.repeated + b.repeated,
-            unanalysed: a.unanalysed + b.unanalysed,
-            decided: a.decided + b.decided,
-            copied: a.copied + b.copied,
-            prepared: a.prepared + b.prepared,
-            familiar: a.familiar + b.familiar,
-        })
+        let mut total = Exclusions::default();
+        for (_, reason) in sides.into_iter().flat_map(|side| &side.left_out) {
+            *match reason {
+                Exclusion::Opening => &mut total.opening,
+                Exclusion::Late => &mut total.late,
+                Exclusion::Forced => &mut total.forced,
+                Exclusion::Repeated => &mut total.repeated,
+                Exclusion::Unanalysed => &mut total.unanalysed,
+                Exclusion::Decided => &mut total.decided,
+                Exclusion::Copied => &mut total.copied,
+                Exclusion::Prepared => &mut total.prepared,
+                Exclusion::Familiar => &mut total.familiar,
+            } += 1;
+        }
+        total
     }
 }

@@ -7,7 +7,9 @@ use shakmaty::Position;
 
 use super::record::Record;
 use super::seat::seats_of;
-use super::{Corpus, Exclusions, History, Rules, Seat, Situation, Turn, memory, spread};
+use super::{
+    Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Turn, memory, spread,
+};
 use crate::engine::Plan;
 use crate::games::{Color, Game, Player, Speed, name, pool};
 use crate::rating::{ListedRating, ModelRating};
@@ -25,7 +27,8 @@ pub struct Side {
     pub(crate) fide_id: Option<u64>,
     pub(crate) rating: Option<ListedRating>,
     pub(crate) turns: Vec<Turn>,
-    pub(crate) excluded: Exclusions,
+    /// The ply of each turn that does not count, with the first reason that applies.
+    pub(crate) left_out: Vec<(usize, Exclusion)>,
 }
 
 impl Side {
@@ -56,12 +59,16 @@ impl Side {
 
     /// How many turns do not count, by reason.
     pub fn excluded(&self) -> Exclusions {
-        self.excluded
+        Exclusions::total([self])
     }
 
     /// The listed rating, brought to the scale of the fits.
     pub(crate) fn model_rating(&self) -> Option<ModelRating> {
         self.rating.map(|rating| pool::model_rating(&self.game, rating))
+    }
+
+    pub(crate) fn index(&self) -> SideIndex {
+        (self.game_index, self.color)
     }
 
     pub(crate) fn speed(&self) -> Speed {
@@ -73,7 +80,13 @@ impl Side {
     }
 
     pub(crate) fn with_turns(&self, turns: Vec<Turn>) -> Side {
-        Side { game: self.game.clone(), player: self.player.clone(), turns, ..*self }
+        Side {
+            game: self.game.clone(),
+            player: self.player.clone(),
+            turns,
+            left_out: self.left_out.clone(),
+            ..*self
+        }
     }
 
     pub(crate) fn player_key(&self) -> String {
@@ -97,8 +110,8 @@ pub(crate) fn sort_as_played<'a, T>(items: &mut [T], side: impl Fn(&T) -> &'a Si
     });
 }
 
-/// The selected sides of all games, with the turns that count under `rules`.
-pub(super) fn sides(corpus: &Corpus, rules: &Rules) -> Vec<Side> {
+/// Who plays each selected side, and at what rating. The sides have no turns yet.
+pub(super) fn seated(corpus: &Corpus) -> Vec<Side> {
     let players = corpus.players();
     let mut seated: HashMap<(usize, Color), (usize, &Player, Option<ListedRating>)> = HashMap::new();
     for (index, player) in players.all().iter().enumerate() {
@@ -108,14 +121,9 @@ pub(super) fn sides(corpus: &Corpus, rules: &Rules) -> Vec<Side> {
                 .map(|seat| ((seat.game_index, seat.color), (index, player, seat.rating))),
         );
     }
-    let plan = corpus.judge().ok().flatten().map(|judge| &judge.plan);
-    let remembering = if rules.without_memory { players.all() } else { &[] };
-    let familiar: HashMap<_, _> =
-        remembering.par_iter().flat_map_iter(|player| memory::familiar_plies(corpus, player)).collect();
     let side = |game_index: usize, record: &Record, color: Color| {
         let seat = seated.get(&(game_index, color));
         let (player_index, player) = seat.map(|&(index, player, _)| (index, player)).unzip();
-        let (turns, excluded) = turns(record, color, plan, rules, familiar.get(&(game_index, color)));
         Side {
             game: record.game.clone(),
             game_index,
@@ -124,8 +132,8 @@ pub(super) fn sides(corpus: &Corpus, rules: &Rules) -> Vec<Side> {
             player: player.map_or("?", Player::name).to_owned(),
             fide_id: player.and_then(Player::fide_id),
             rating: seat.map_or(record.game.rating(color).map(ListedRating::from), |seat| seat.2),
-            turns,
-            excluded,
+            turns: Vec::new(),
+            left_out: Vec::new(),
         }
     };
     let records = corpus.records.par_iter().enumerate();
@@ -134,15 +142,33 @@ pub(super) fn sides(corpus: &Corpus, rules: &Rules) -> Vec<Side> {
         .collect()
 }
 
+/// Gives these sides the turns that count under `rules`. A player's selected sides must all be there, or none.
+pub(super) fn with_turns(corpus: &Corpus, mut sides: Vec<Side>, rules: &Rules) -> Vec<Side> {
+    let mut players: HashMap<usize, Vec<SideIndex>> = HashMap::new();
+    for side in sides.iter().filter(|_| rules.without_memory) {
+        side.player_index
+            .into_iter()
+            .for_each(|player| players.entry(player).or_default().push(side.index()));
+    }
+    let familiar: HashMap<_, _> =
+        players.into_par_iter().flat_map_iter(|(_, own)| memory::familiar_plies(corpus, own)).collect();
+    let plan = corpus.judge().ok().flatten().map(|judge| &judge.plan);
+    sides.par_iter_mut().for_each(|side| {
+        let (record, familiar) = (&corpus.records[side.game_index], familiar.get(&side.index()));
+        (side.turns, side.left_out) = turns(record, side.color, plan, rules, familiar);
+    });
+    sides
+}
+
 fn turns(
     record: &Record,
     color: Color,
     plan: Option<&Plan>,
     rules: &Rules,
     familiar: Option<&HashSet<usize>>,
-) -> (Vec<Turn>, Exclusions) {
+) -> (Vec<Turn>, Vec<(usize, Exclusion)>) {
     let (game, positions) = (&record.game, record.game.positions());
-    let (mut turns, mut excluded) = (Vec::new(), Exclusions::default());
+    let (mut turns, mut left_out) = (Vec::new(), Vec::new());
     let prepared = if rules.without_memory { memory::end_of_preparation(game, &positions, color) } else { 0 };
     let mut seen = HashSet::new();
     let mut earlier = None;
@@ -153,18 +179,20 @@ fn turns(
         let offer = values.zip(plan).map(|(values, plan)| spread::of(values, position, plan));
         let number = position.fullmoves().get();
         match &offer {
-            _ if number < rules.first_counted_move() => excluded.opening += 1,
-            _ if game.copy.is_some() => excluded.copied += 1,
-            _ if rules.last_move.is_some_and(|last| number > last) => excluded.late += 1,
-            _ if !Plan::covers(position) => excluded.forced += 1,
-            _ if repeated && !rules.repetitions => excluded.repeated += 1,
-            _ if ply < prepared => excluded.prepared += 1,
-            _ if familiar.is_some_and(|plies| plies.contains(&ply)) => excluded.familiar += 1,
-            None => excluded.unanalysed += 1,
+            _ if number < rules.first_counted_move() => left_out.push((ply, Exclusion::Opening)),
+            _ if game.copy.is_some() => left_out.push((ply, Exclusion::Copied)),
+            _ if rules.last_move.is_some_and(|last| number > last) => left_out.push((ply, Exclusion::Late)),
+            _ if !Plan::covers(position) => left_out.push((ply, Exclusion::Forced)),
+            _ if repeated && !rules.repetitions => left_out.push((ply, Exclusion::Repeated)),
+            _ if ply < prepared => left_out.push((ply, Exclusion::Prepared)),
+            _ if familiar.is_some_and(|plies| plies.contains(&ply)) => {
+                left_out.push((ply, Exclusion::Familiar))
+            }
+            None => left_out.push((ply, Exclusion::Unanalysed)),
             Some((_, spread))
                 if spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage =>
             {
-                excluded.decided += 1
+                left_out.push((ply, Exclusion::Decided))
             }
             Some(offer) => {
                 let place = |chosen| offer.0.iter().position(|&legal| legal == chosen);
@@ -184,5 +212,5 @@ fn turns(
         }
         earlier = offer;
     }
-    (turns, excluded)
+    (turns, left_out)
 }

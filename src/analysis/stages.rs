@@ -2,14 +2,18 @@
 //! [`Loaded`], then [`Selected`], then [`Analysed`]. Only the last gives turns to score.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
+
+use foldhash::fast::FixedState;
+use shakmaty::Move;
 
 use super::searcher::{Progress, Searcher};
 use super::shard::Shard;
 use super::{
     AnalysisError, Analyzer, Corpus, Corrections, Judge, Messages, NoticeKind, Rules, Side, SideIndex, Work,
 };
-use super::{reading, sample::Sample, second, select, side};
+use super::{Spread, reading, record::Record, sample::Sample, second, select, side, spread};
 use crate::cancel::Cancel;
 use crate::engine::Plan;
 use crate::games::{Game, Player, Selection};
@@ -19,9 +23,10 @@ pub(crate) struct Loaded(Corpus);
 
 /// The games and sides that were asked for. Their moves may not have values yet.
 #[derive(Clone)]
-pub(crate) struct Selected(Corpus);
+pub(crate) struct Selected(pub(super) Corpus);
 
 /// Selected games whose moves one judge has valued.
+#[derive(Clone)]
 pub(crate) struct Analysed {
     corpus: Corpus,
     judge: Judge,
@@ -79,7 +84,7 @@ impl Selected {
 
     /// Who plays each selected side, and at what rating. The sides have no turns.
     pub fn sides_without_turns(&self) -> Vec<Side> {
-        side::sides(&self.0, &Rules::none())
+        side::seated(&self.0)
     }
 
     /// The sides that a selection's player, opponent and colour pick out. The others stay selected.
@@ -102,6 +107,15 @@ impl Selected {
             wanted.retain(|&color| sides.contains(&(game, color)));
             !wanted.is_empty()
         });
+    }
+
+    /// Keeps only these sides and their values, to analyse them further. No game is removed, so indices stay valid.
+    pub fn narrowed(mut self, sides: &HashSet<SideIndex>) -> Selected {
+        for (index, Record { game, wanted, values, .. }) in self.0.records.iter_mut().enumerate() {
+            wanted.retain(|&color| sides.contains(&(index, color)));
+            values.retain(|&ply, _| wanted.contains(&game.mover(ply)));
+        }
+        self
     }
 
     /// Keeps a random sample of players, as [`Sample::draw`] describes, and returns how many.
@@ -188,7 +202,44 @@ impl Analysed {
 
     /// The selected sides of all games, with the turns that count under `rules`.
     pub fn sides(&self, rules: &Rules) -> Vec<Side> {
-        side::sides(&self.corpus, rules)
+        self.corpus.sides(rules)
+    }
+
+    /// Who plays each selected side, and at what rating. The sides have no turns.
+    pub fn sides_without_turns(&self) -> Vec<Side> {
+        side::seated(&self.corpus)
+    }
+
+    /// All of one player's selected sides, with the turns that count under `rules`. Turns take much memory, so a
+    /// large field is best gone through a player at a time.
+    pub fn with_turns(&self, sides: &[Side], rules: &Rules) -> Vec<Side> {
+        side::with_turns(&self.corpus, sides.to_vec(), rules)
+    }
+
+    /// For each ply of a game, the legal moves and their values, if it is analysed.
+    pub fn spreads(&self, game: usize) -> Vec<Option<(Vec<Move>, Spread)>> {
+        let (Record { game, values, .. }, plan) = (&self.corpus.records[game], &self.judge.plan);
+        let of_ply = |(ply, position)| {
+            values
+                .get(&ply)
+                .filter(|values| plan.owes(values).is_none())
+                .map(|values| spread::of(values, position, plan))
+        };
+        game.positions()[..game.plies()].iter().enumerate().map(of_ply).collect()
+    }
+
+    /// A hash of all that these sides' turns and scores depend on, under one judge.
+    pub fn hash_of(&self, sides: &[Side]) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        for Side { game, game_index, color, player, fide_id, rating, .. } in sides {
+            let plies =
+                self.corpus.records[*game_index].values.iter().filter(|(ply, _)| game.mover(**ply) == *color);
+            plies.for_each(|(ply, values)| (ply, values.long.is_some()).hash(&mut hasher));
+            let facts = serde_json::to_vec(&(&game.tags, &game.clocks, &game.stated)).unwrap_or_default();
+            (facts, &game.moves, &game.copy, &game.listings, color, player, fide_id).hash(&mut hasher);
+            format!("{:?} {rating:?}", game.occasion).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// Adds a second engine's moves, as [`second::consult`] describes.
@@ -203,12 +254,8 @@ impl Analysed {
         second::consult(&mut self.corpus, searcher, depth, rules, work, progress)
     }
 
-    /// Selects only these sides, to analyse them further. No game is removed, so indices stay valid.
-    pub fn reselect(mut self, sides: &HashSet<SideIndex>) -> Selected {
-        for (game, record) in self.corpus.records.iter_mut().enumerate() {
-            record.wanted.retain(|&color| sides.contains(&(game, color)));
-        }
-        Selected(self.corpus)
+    pub fn selected(&self) -> Selected {
+        Selected(self.corpus.clone())
     }
 
     /// The corpus, ready to be written. A shard records how many turns `failed`, and any `second` engine.
@@ -242,6 +289,6 @@ impl Corpus {
 
     /// The selected sides of all games, with the turns that count under `rules`.
     pub fn sides(&self, rules: &Rules) -> Vec<Side> {
-        side::sides(self, rules)
+        side::with_turns(self, side::seated(self), rules)
     }
 }

@@ -1,5 +1,7 @@
 //! Screening a field: which fit and which offset each player is assessed with.
 
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,8 +9,8 @@ use rayon::prelude::*;
 use statrs::statistics::Statistics;
 
 use super::field_fits::FieldFits;
-use super::{Assessment, Assumptions, Basis, Caveat, Screening, Warning, assess};
-use crate::analysis::{Judge, Rules, Side, searcher::Progress};
+use super::{Assessment, Assumptions, Basis, Caveat, Earlier, Screening, Warning, assess};
+use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::Cancel;
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method};
@@ -31,14 +33,16 @@ pub enum Offset {
 /// An offset in rating points, and its standard error.
 type OffsetWithError = (f64, f64);
 
-/// How to screen a field: everything but its games.
+/// How to screen a field.
 pub(crate) struct Field<'a> {
+    pub games: &'a Analysed,
     pub fit: &'a Fit,
-    pub judge: &'a Judge,
     pub rules: &'a Rules,
     pub offset: Option<Offset>,
     /// Whether to calibrate on the field even where `fit` would hold.
     pub must_calibrate: bool,
+    /// The assessments from an earlier screening of much the same games.
+    pub earlier: &'a Earlier,
     pub cancel: &'a Cancel,
     /// Hears of the calibrations on the field, if there are any.
     pub calibrating: Progress<'a>,
@@ -46,8 +50,12 @@ pub(crate) struct Field<'a> {
     pub scoring: Progress<'a>,
 }
 
+/// The fit that was made on the field for each player, by their index. It is empty if none was made.
+pub(crate) type OwnFits = HashMap<usize, Arc<Fit>>;
+
 impl Field<'_> {
-    pub fn screen(&self, sides: Vec<Side>) -> Result<Screening, FitError> {
+    pub fn screen(&self) -> Result<(Screening, OwnFits), FitError> {
+        let sides = self.games.sides_without_turns();
         let events: IndexSet<String> = sides.iter().map(|side| side.game.event().to_owned()).collect();
         let mut warnings = Vec::from_iter(Warning::of_unnamed(&sides).iter().map(Caveat::from));
         let players = by_player(sides);
@@ -82,25 +90,24 @@ impl Field<'_> {
         let typical = |part: fn(&OffsetWithError) -> f64| {
             Some(median(offsets.iter().map(part))).filter(|value| value.abs() > 0.0)
         };
-        Ok(Screening {
+        let screening = Screening {
             events: events.into_iter().collect(),
             offset: typical(|(points, _)| *points),
             offset_se: typical(|(_, se)| *se),
             calibrated_on_field: own_fits.is_some(),
             warnings,
-            ..Screening::of(assessments, self.judge)
-        })
+            ..Screening::of(assessments, self.games.judge())
+        };
+        let own_fit = |(index, sides): (usize, &Vec<Side>)| {
+            Some((sides[0].player_index?, own_fits.as_ref()?.for_player(index).clone()))
+        };
+        Ok((screening, players.iter().enumerate().filter_map(own_fit).collect()))
     }
 
     /// Assesses one player of the field on their `own` sides, by the standard that a screening would give them.
     /// Returns the fit of that standard too.
-    pub fn assess_one(
-        &self,
-        sides: Vec<Side>,
-        own: &[Side],
-        assumptions: Assumptions,
-    ) -> Result<(Assessment, Fit), FitError> {
-        let (players, mut caveats) = (by_player(sides), Vec::new());
+    pub fn assess_one(&self, own: &[Side], assumptions: Assumptions) -> Result<(Assessment, Fit), FitError> {
+        let (players, mut caveats) = (by_player(self.games.sides_without_turns()), Vec::new());
         let is_own =
             |sides: &Vec<Side>| own.first().is_some_and(|side| side.player_index == sides[0].player_index);
         let index = players.iter().position(is_own);
@@ -109,7 +116,7 @@ impl Field<'_> {
         })?;
         let own_fits = self.own_fits(&players, &mut caveats)?;
         let (fit, assumptions) = match &own_fits {
-            Some(fits) => (fits.for_player(index), assumptions),
+            Some(fits) => (&**fits.for_player(index), assumptions),
             None => {
                 let (points, estimate_sd) = self.estimate_offsets(&players)?[index];
                 (
@@ -123,7 +130,7 @@ impl Field<'_> {
                 )
             }
         };
-        let mut assessment = assess(Basis::Fit(fit, self.rules), own, self.judge, assumptions);
+        let mut assessment = assess(Basis::Fit(fit, self.rules), own, self.games.judge(), assumptions);
         assessment.warnings.retain(|warning| own_fits.is_none() || applies_to_own_fit(warning));
         assessment.warnings.extend(caveats.into_iter().map(Warning::OfField));
         Ok((assessment, fit.clone()))
@@ -139,8 +146,11 @@ impl Field<'_> {
         (self.scoring)(0, players.len());
         let one = |(index, sides): (usize, &Vec<Side>)| {
             self.cancel.check()?;
-            let fit = own_fits.map_or(self.fit, |fits| fits.for_player(index));
-            let assessment = assess(Basis::Fit(fit, self.rules), sides, self.judge, assumptions(index));
+            let Field { games, rules, .. } = *self;
+            let assessment = match own_fits.map(|fits| fits.for_player(index)) {
+                Some(fit) => Earlier::default().assess(games, sides, fit, rules, assumptions(index)),
+                None => self.earlier.assess(games, sides, self.fit, rules, assumptions(index)),
+            };
             (self.scoring)(done.fetch_add(1, Relaxed) + 1, players.len());
             Ok(assessment)
         };
@@ -163,10 +173,12 @@ impl Field<'_> {
         let is_other_speed =
             [Speed::Classical, Speed::Rapid, Speed::Blitz, Speed::Bullet].into_iter().any(all_at);
         let fit_serves =
-            self.fit.check_judge(self.judge).is_ok() && (!is_other_speed || self.offset.is_some());
+            self.fit.check_judge(self.games.judge()).is_ok() && (!is_other_speed || self.offset.is_some());
         if fit_serves && !self.must_calibrate {
             return Ok(None);
         }
+        let players: &Vec<_> =
+            &players.par_iter().map(|sides| self.games.with_turns(sides, self.rules)).collect();
         match FieldFits::count_players(players) {
             Err(message) if self.must_calibrate => Err(FitError::TooLittle(message)),
             Err(message) => {
@@ -179,12 +191,12 @@ impl Field<'_> {
                      Assistance that is widespread would pass for normal, and the fewer the players, the less sure the error bars."
                 );
                 warnings.push(Caveat { code: "calibrated-on-field", message });
-                let Field { fit, judge, rules, cancel, .. } = *self;
+                let Field { fit, games, rules, cancel, .. } = *self;
                 let model = &fit.trained.definition();
                 let calibration = Calibration {
                     model,
                     method: Method::Likelihood,
-                    judge,
+                    judge: games.judge(),
                     rules,
                     background: &[],
                     start: None,
@@ -218,7 +230,7 @@ fn applies_to_own_fit(warning: &Warning) -> bool {
 }
 
 /// The sides of each named player.
-fn by_player(sides: Vec<Side>) -> Vec<Vec<Side>> {
+pub(crate) fn by_player(sides: Vec<Side>) -> Vec<Vec<Side>> {
     let mut players: IndexMap<usize, Vec<Side>> = IndexMap::new();
     for (player, side) in sides.into_iter().filter_map(|side| side.player_index.zip(Some(side))) {
         players.entry(player).or_default().push(side);

@@ -1,5 +1,7 @@
 //! Fits made on a field itself, in folds by player, so that no one is scored by a fit that has seen them.
 
+use std::sync::Arc;
+
 use crate::analysis::{Side, searcher::Progress};
 use crate::fit::{Calibration, Fit, FitError, rated_players};
 use crate::scoring::LEAST_TURNS;
@@ -9,7 +11,7 @@ const LEAST_PLAYERS: usize = 30;
 const FOLDS: usize = 5;
 
 /// Fit number k is made without the players whose index is k modulo the number of folds.
-pub(super) struct FieldFits(Vec<Fit>);
+pub(super) struct FieldFits(Vec<Arc<Fit>>);
 
 impl FieldFits {
     /// How many players can calibrate a fit or, if they are too few, a message that says so.
@@ -47,11 +49,11 @@ impl FieldFits {
         for map in fits.iter_mut().filter_map(|fit| fit.rating_map.as_mut()) {
             map.pools[0].cover_ratings(listed);
         }
-        Ok(FieldFits(fits))
+        Ok(FieldFits(fits.into_iter().map(Arc::new).collect()))
     }
 
     /// The fit that has not seen the player with this index.
-    pub fn for_player(&self, index: usize) -> &Fit {
+    pub fn for_player(&self, index: usize) -> &Arc<Fit> {
         &self.0[index % FOLDS]
     }
 }

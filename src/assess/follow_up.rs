@@ -1,45 +1,51 @@
-//! A second, deeper look at the players whom a screening ranks highest.
-
-use std::collections::HashSet;
+//! A second, deeper look at some players of a screening.
 
 use rayon::prelude::*;
 
-use super::{Basis, FollowUp, ScreenedPlayer, Screening, assess};
-use crate::analysis::{Judge, Rules, Side, SideIndex};
+use super::{Assessment, Earlier, FollowUp, ScreenedPlayer, Screening, by_player};
+use crate::analysis::{Analysed, Rules, Side};
 use crate::fit::Fit;
 
 impl Screening {
-    fn highest(&self, count: usize) -> &[ScreenedPlayer] {
-        &self.players[..count.min(self.field)]
-    }
-
-    /// Among the `sides` that were screened, those of the `count` highest players.
-    pub(crate) fn sides_of_highest(&self, count: usize, sides: &[Side]) -> HashSet<SideIndex> {
-        let sides = sides.iter().filter(|side| self.highest(count).iter().any(|player| player.is_of(side)));
-        sides.map(|side| (side.game_index, side.color)).collect()
-    }
-
-    /// Assesses the `count` highest players again on the same assumptions, using `sides` of the same corpus
-    /// that another judge has analysed.
+    /// Assesses again, on the same assumptions, the players who are still selected in `games`. Those are the games
+    /// of the screening, analysed by another judge.
     ///
     /// They were picked for scoring high on the same moves, so their new z alone means little. It is adjusted
     /// for the size of the whole field. That is conservative however they were picked, since the maximum over
     /// a few players cannot exceed the maximum over all.
     pub(crate) fn follow_up(
         &self,
-        count: usize,
-        sides: &[Side],
-        judge: &Judge,
+        games: &Analysed,
         fit: &Fit,
         rules: &Rules,
+        earlier: &Earlier,
     ) -> FollowUp {
-        let again = |player: &ScreenedPlayer| {
-            let own: Vec<Side> = sides.iter().filter(|side| player.is_of(side)).cloned().collect();
-            ScreenedPlayer::in_field(
-                assess(Basis::Fit(fit, rules), &own, judge, player.assessment.assumptions),
+        let chosen = by_player(games.sides_without_turns());
+        let again = |ScreenedPlayer { assessment, .. }: &ScreenedPlayer| {
+            let sides = chosen.iter().find(|sides| assessment.is_of(&sides[0]))?;
+            Some(ScreenedPlayer::in_field(
+                earlier.assess(games, sides, fit, rules, assessment.assumptions),
                 self.field,
-            )
+            ))
         };
-        FollowUp { judge: judge.clone(), players: self.highest(count).par_iter().map(again).collect() }
+        FollowUp {
+            judge: games.judge().clone(),
+            players: self.players.par_iter().filter_map(again).collect(),
+        }
+    }
+
+    /// The result of the deeper look at one of its players, if there is one.
+    pub(crate) fn followed_up(&self, player: &Assessment) -> Option<&ScreenedPlayer> {
+        self.follow_up
+            .as_ref()?
+            .players
+            .iter()
+            .find(|again| again.assessment.player_index == player.player_index)
+    }
+}
+
+impl Assessment {
+    pub(crate) fn is_of(&self, side: &Side) -> bool {
+        side.player_index == self.player_index
     }
 }

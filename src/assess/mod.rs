@@ -22,14 +22,17 @@
 
 mod assessment;
 mod assumptions;
+pub(crate) mod attention;
 mod check;
 pub(crate) mod context;
+mod earlier;
 mod field;
 mod field_fits;
 pub(crate) mod figures;
 mod follow_up;
 mod player;
 mod results;
+pub(crate) mod review;
 mod screening;
 pub(crate) mod sensitivity;
 mod split_event;
@@ -42,8 +45,9 @@ pub(crate) use assumptions::Assumptions;
 pub(crate) use check::check;
 pub use check::{EventSummary, Unscorable};
 pub use context::GivenResults;
-pub(crate) use field::Field;
+pub(crate) use earlier::Earlier;
 pub use field::Offset;
+pub(crate) use field::{Field, OwnFits, by_player};
 pub use figures::{Figure, Figures};
 pub(crate) use player::{Basis, assess};
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};

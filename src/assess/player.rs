@@ -6,7 +6,7 @@ use super::context::{Context, LEAST_TURNS_IN_GAME};
 use super::vetting::Vetting;
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
 use super::{Figures, TimeUse, Timeline};
-use crate::analysis::{Exclusions, Judge, Rules, Side, second};
+use crate::analysis::{Exclusions, Judge, Rules, Side, second, sort_as_played};
 use crate::fit::Fit;
 use crate::fit::intrinsic::{RatingLikelihood, score_and_information};
 use crate::fit::own_strength::AtOwnStrength;
@@ -102,7 +102,7 @@ impl<'a> Chosen<'a> {
         // A rating from another event may be years old, so a game without one cannot be scored beside those that have one.
         let needs_rating = matches!(basis, Basis::Fit(..)) && all.iter().any(has_rating);
         let is_unrated = |side: &Side| needs_rating && !has_rating(side);
-        let is_analysed = |side: &Side| !side.turns.is_empty() || side.excluded.unanalysed == 0;
+        let is_analysed = |side: &Side| !side.turns.is_empty() || side.excluded().unanalysed == 0;
         let sides: Vec<&Side> = all.iter().filter(|side| is_analysed(side) && !is_unrated(side)).collect();
         let unrated = all.iter().filter(|side| is_unrated(side) && !side.turns.is_empty()).count();
         Chosen {
@@ -229,12 +229,17 @@ impl Scored<'_> {
         overall: Option<CalibratedStatistic<'_>>,
         context: Option<&Context>,
     ) -> Vec<GameResult> {
+        let sides = &self.vetted.chosen.sides;
+        let mut as_played = Vec::from_iter(0..sides.len());
+        sort_as_played(&mut as_played, |&index| sides[index]);
+        let mut places = vec![0; sides.len()];
+        as_played.into_iter().zip(0..).for_each(|(index, place)| places[index] = place);
         let result = |(index, side): (usize, &&Side)| {
             let alone = self.games.get(index..=index).filter(|_| side.turns.len() >= LEAST_TURNS_IN_GAME);
             let z = overall.zip(alone).and_then(|(overall, alone)| finite(overall.z(alone)));
-            GameResult::of(side, self.games.get(index), z, context)
+            GameResult::of(side, places[index], self.games.get(index), z, context)
         };
-        self.vetted.chosen.sides.iter().enumerate().map(result).collect()
+        sides.iter().enumerate().map(result).collect()
     }
 
     /// Sets a sum against its `terms`. Without a variance model, turns are taken to be independent.

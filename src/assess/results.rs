@@ -183,6 +183,14 @@ pub struct GameResult {
     pub round: Option<String>,
     /// The opponent.
     pub opponent: String,
+    /// Their listed rating.
+    pub opponent_rating: Option<u16>,
+    /// Their FIDE id.
+    pub opponent_fide_id: Option<u64>,
+    /// When the game was played.
+    pub date: Option<String>,
+    /// `1-0`, `0-1`, `1/2-1/2`, or `*` for none.
+    pub result: &'static str,
     /// The player's colour.
     pub color: Color,
     /// The player's listed rating.
@@ -201,11 +209,18 @@ pub struct GameResult {
     pub z: Option<f64>,
     /// How many of a hundred real games have a lower z, from 0 to 99, if the fit's validation tells.
     pub percentile: Option<usize>,
+    /// Its place among the player's games in the order of play.
+    #[serde(skip)]
+    pub(crate) place: usize,
+    /// The id by which corrections name it.
+    #[serde(skip)]
+    pub(crate) id: Option<String>,
 }
 
 impl GameResult {
     pub(super) fn of(
         side: &Side,
+        place: usize,
         sums: Option<&GameSums>,
         z: Option<f64>,
         context: Option<&Context>,
@@ -214,6 +229,12 @@ impl GameResult {
             event: side.game.event().to_owned(),
             round: side.game.round_label(),
             opponent: side.game.name(side.color.other()).to_owned(),
+            opponent_rating: side.game.rating(side.color.other()),
+            opponent_fide_id: side.game.fide_id(side.color.other()),
+            date: side.game.date().map(|date| date.to_string()),
+            result: side.game.result(),
+            place,
+            id: side.game.listings.first().cloned(),
             color: side.color,
             rating: side.rating().map(|rating| rating as u16),
             turns: side.turns.len(),

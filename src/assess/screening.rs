@@ -4,7 +4,7 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::{Assessment, Caveat, Warning};
-use crate::analysis::{Judge, Side};
+use crate::analysis::Judge;
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::{chance_of_any, sidak_z};
 
@@ -72,10 +72,6 @@ impl ScreenedPlayer {
             assessment.warnings.push(Warning::Unrated(rating));
         }
         ScreenedPlayer { adjusted_z: assessment.z.map(|z| sidak_z(z, field)), assessment }
-    }
-
-    pub(super) fn is_of(&self, side: &Side) -> bool {
-        side.player_index == self.assessment.player_index
     }
 }
 

@@ -73,11 +73,11 @@ impl Args {
         };
         self.outputs.check(&request.games)?;
         let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
-        let Assessed { assessment, sensitivity, rules } = &outcome.result;
+        let Assessed { assessment, rules, .. } = &outcome.result;
         self.outputs.write(
             &outcome.sources,
-            |origin| report::html::player(assessment, sensitivity.as_ref(), rules, origin),
-            |out| report::assessment::write_csv(assessment, out),
+            |origin| report::html::dossier(&outcome.result, None, origin),
+            &report::assessment::rows(assessment),
         )?;
         console.print(&outcome.result, || report::assessment::text(assessment, rules))
     }

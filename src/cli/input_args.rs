@@ -33,7 +33,7 @@ enum PoolArg {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct InputArgs {
-    /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, or - for standard input
+    /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, - for standard input, or the address of a Lichess broadcast, a Lichess account or a PGN file
     #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
     inputs: Vec<PathBuf>,
     /// Only this player's moves: a name or a FIDE id
@@ -61,7 +61,7 @@ pub(super) struct InputArgs {
     #[arg(long, visible_alias = "rounds")]
     round: Option<Rounds>,
     #[command(flatten)]
-    corrections: CorrectionArgs,
+    stated: CorrectionArgs,
 }
 
 #[derive(clap::Args)]
@@ -70,6 +70,9 @@ struct CorrectionArgs {
     /// The players' names, FIDE ids, ratings and years of birth: CSV, xlsx, TRF or a FIDE rating list; may be repeated
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
+    /// Corrections to single players and games, from an event that the application has exported
+    #[arg(long, value_name = "FILE.json")]
+    corrections: Option<PathBuf>,
     /// State how fast all the games were played [default: as their clocks and tags say]
     #[arg(long, visible_alias = "speed", value_name = "SPEED", ignore_case = true)]
     time_control: Option<SpeedArg>,
@@ -99,7 +102,7 @@ fn encoding(name: &str) -> Result<String, &'static str> {
 
 impl InputArgs {
     pub fn games(self) -> Games {
-        let stated = self.corrections;
+        let stated = self.stated;
         let selection = Selection {
             player: self.player,
             opponent: self.opponent,
@@ -132,6 +135,8 @@ impl InputArgs {
             round: stated.set_round,
             date: stated.set_date,
             encoding: stated.encoding,
+            corrections: stated.corrections,
+            aliases: Vec::new(),
         }
     }
 }

@@ -2,18 +2,16 @@
 
 mod analysis_file;
 mod analyze;
+mod annotate;
 mod assess;
-
 mod calibrate;
 mod compare;
-
 mod console;
 mod draw;
 mod engine;
 mod engine_args;
 mod export;
 mod facet_args;
-mod file;
 mod fit;
 mod fit_args;
 mod games;
@@ -34,6 +32,8 @@ mod run_args;
 mod sample_args;
 mod screen;
 mod second_args;
+#[cfg(feature = "serve")]
+mod serve;
 mod simulate;
 mod slurm;
 mod tally;
@@ -44,6 +44,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::file;
 use crate::workflow::{BadRequest, Error, ErrorKind};
 use console::Console;
 
@@ -65,11 +66,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
     Assess(assess::Args),
     Screen(screen::Args),
     Rate(rate::Args),
     Compare(compare::Args),
     Games(games::Args),
+    Annotate(annotate::Args),
     Analyze(analyze::Args),
     Draw(draw::Args),
     Merge(merge::Args),
@@ -87,12 +91,24 @@ enum Command {
     Man(manual::Man),
 }
 
+/// With no arguments on a desktop, as after a double click, the program opens the application.
+fn implied_command() -> Option<&'static str> {
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_screen =
+        cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(is_set);
+    let is_desktop = has_screen && !is_set(&"SSH_CONNECTION");
+    (cfg!(feature = "serve") && is_desktop && std::env::args_os().len() == 1).then_some("serve")
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     // Windows leaves it to the program to expand `*.pgn`.
-    let cli = Cli::parse_from(wild::args_os());
+    let cli = Cli::parse_from(wild::args_os().chain(implied_command().map(Into::into)));
     let console = Console { json: cli.json };
     let outcome = match cli.command {
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => args.run(console),
+        Command::Annotate(args) => args.run(console),
         Command::Assess(args) => args.run(console),
         Command::Screen(args) => args.run(console),
         Command::Rate(args) => args.run(console),

@@ -17,6 +17,7 @@ pub(super) enum OutputKind {
     Positions,
     Report,
     Table,
+    Workbook,
     Export,
 }
 
@@ -35,6 +36,7 @@ impl OutputKind {
             OutputKind::Positions => ("a set of positions", &["epd"]),
             OutputKind::Report => ("a report", &["html"]),
             OutputKind::Table => ("a table", &["csv"]),
+            OutputKind::Workbook => ("a workbook", &["xlsx"]),
             OutputKind::Export => ("an export", &["csv", "json", "jsonl", "ndjson"]),
         }
     }

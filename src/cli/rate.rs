@@ -56,7 +56,7 @@ impl Args {
         self.outputs.write(
             &outcome.sources,
             |origin| report::html::ratings(found, origin),
-            |out| report::ratings::write_csv(found, out),
+            &report::ratings::rows(found),
         )?;
         console.print(found, || report::ratings::text(found))
     }

@@ -1,10 +1,11 @@
 //! The arguments that ask for a result as a web page or a spreadsheet.
 
-use std::io::{self, Write};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{file, output::OutputKind};
 use crate::report::html::Origin;
+use crate::report::spreadsheet::{self, Row};
 use crate::workflow::{BadRequest, Games, Sources};
 
 #[derive(clap::Args)]
@@ -15,39 +16,50 @@ pub(super) struct ReportArgs {
     /// Also write the figures as CSV
     #[arg(long, value_name = "FILE.csv")]
     csv: Option<PathBuf>,
+    /// Also write the figures as an Excel workbook
+    #[arg(long, value_name = "FILE.xlsx")]
+    xlsx: Option<PathBuf>,
 }
 
 impl ReportArgs {
     /// Fails before any engine time is spent if a file cannot be written.
     pub fn check(&self, games: &Games) -> anyhow::Result<()> {
-        let [report, csv] = [&self.report, &self.csv].map(|path| std::path::absolute(path.as_ref()?).ok());
+        let outputs = [
+            (&self.report, OutputKind::Report),
+            (&self.csv, OutputKind::Table),
+            (&self.xlsx, OutputKind::Workbook),
+        ];
+        let mut named = HashSet::new();
         anyhow::ensure!(
-            csv.is_none() || csv != report,
-            BadRequest("--report and --csv need different files".to_owned())
+            outputs
+                .iter()
+                .filter_map(|(path, _)| std::path::absolute(path.as_ref()?).ok())
+                .all(|path| named.insert(path)),
+            BadRequest("--report, --csv and --xlsx need different files".to_owned())
         );
-        self.report.iter().try_for_each(|path| OutputKind::Report.check(path, games.files()))?;
-        self.csv.iter().try_for_each(|path| OutputKind::Table.check(path, games.files()))
+        outputs
+            .iter()
+            .try_for_each(|(path, kind)| path.iter().try_for_each(|path| kind.check(path, games.files())))
     }
 
     pub fn write(
         &self,
         sources: &Sources,
         html: impl FnOnce(&Origin) -> anyhow::Result<String>,
-        csv: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        rows: &[Row],
     ) -> anyhow::Result<()> {
         if let Some(path) = &self.report {
-            let arguments: Vec<String> =
-                std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-            let command =
-                shlex::try_join(["touchstone"].into_iter().chain(arguments.iter().map(String::as_str)))?;
-
-            file::write_text(path, &html(&Origin { command, inputs: sources.digests() })?)?;
+            let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+            let origin = Origin::new(arguments, sources.digests(), sources.corrections.clone())?;
+            file::write_text(path, &html(&origin)?)?;
         }
-        let Some(path) = &self.csv else { return Ok(()) };
-        let mut table = Vec::new();
-        csv(&mut table)?;
-        // Without a byte-order mark, Excel garbles every accent.
-        let mark = if table.is_ascii() { "" } else { "\u{feff}" };
-        Ok(file::write(path, |out| out.write_all(&[mark.as_bytes(), &table].concat()))?)
+        if let Some(path) = &self.csv {
+            file::write(path, |out| out.write_all(&spreadsheet::csv(rows)?))?;
+        }
+        if let Some(path) = &self.xlsx {
+            let workbook = spreadsheet::xlsx(rows)?;
+            file::write(path, |out| out.write_all(&workbook))?;
+        }
+        Ok(())
     }
 }

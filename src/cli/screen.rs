@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// The fit for --follow-up [default: the shipped fit for the engine under `full`]
     #[arg(long, value_name = "NAME|FILE", requires = "follow_up")]
     follow_up_fit: Option<String>,
+    /// Make the --report this player's dossier, with their place in the field
+    #[arg(long, value_name = "NAME", requires = "report")]
+    dossier: Option<String>,
     #[command(flatten)]
     outputs: ReportArgs,
     #[command(flatten)]
@@ -48,13 +51,15 @@ impl Args {
             engine: self.engine.settings(),
         };
         self.outputs.check(&request.games)?;
-        let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
-        let found = &outcome.result;
-        self.outputs.write(
-            &outcome.sources,
-            |origin| report::html::event(found, origin),
-            |out| report::screening::write_csv(found, out),
-        )?;
+        let outcome = listener::run_tool(|job| request.standings(job))?;
+        let (standings, found) = (&outcome.result, &outcome.result.screening);
+        let page = |origin: &_| match &self.dossier {
+            Some(name) => {
+                report::html::dossier(&standings.in_detail(standings.find(name)?), Some(found), origin)
+            }
+            None => report::html::event(found, origin),
+        };
+        self.outputs.write(&outcome.sources, page, &report::screening::rows(found))?;
         console.print(found, || report::screening::text(found))
     }
 }

@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// The number of games [default: two for each pair of players]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     games: Option<u32>,
+    /// Instead, play this many rounds of an all-play-all
+    #[arg(long, value_name = "N", conflicts_with = "games", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    rounds: Option<u16>,
     /// The chance, from move 9, that the first player consults an engine
     #[arg(long, value_name = "SHARE", default_value_t = 0.0)]
     assist: f64,
@@ -67,6 +70,7 @@ impl Args {
         let request = Simulate {
             ratings: self.ratings,
             games: self.games.map(|games| games as usize),
+            rounds: self.rounds.map(usize::from),
             assist: self.assist,
             cheat: match self.cheat {
                 CheatArg::Best => Cheat::Best,

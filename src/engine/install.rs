@@ -4,9 +4,9 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::{Engine, EngineError, Identity};
+use crate::web::{Client, WebError};
 
 const RELEASES: &str = "https://github.com/official-stockfish/Stockfish/releases/download";
 /// Earlier releases have no downloads under these names.
@@ -21,7 +21,7 @@ pub(crate) enum InstallError {
     )]
     Unavailable(String),
     #[error("cannot download {0}: {1}")]
-    Download(String, Box<ureq::Error>),
+    Download(String, WebError),
     #[error("cannot unpack {0}: {1}")]
     Unpack(String, io::Error),
     #[error("cannot install into {}: {}", .0.display(), .1)]
@@ -66,23 +66,6 @@ pub(crate) fn address(engine: &Identity) -> Result<String, InstallError> {
     address.ok_or_else(|| InstallError::Unavailable(engine.name.clone()))
 }
 
-fn download(address: &str, into: &mut File) -> Result<(), ureq::Error> {
-    // This fails only if a provider is installed already.
-    #[expect(
-        deprecated,
-        reason = "the post-quantum provider takes minutes to build, and the download is public"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let agent = ureq::Agent::config_builder()
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(60)))
-        .timeout_recv_body(Some(Duration::from_secs(3600)))
-        .build()
-        .new_agent();
-    io::copy(&mut agent.get(address).call()?.body_mut().with_config().limit(MOST_BYTES).reader(), into)?;
-    Ok(into.rewind()?)
-}
-
 /// Extracts the program, which has the same file stem as its archive. Paths in the archive never
 /// decide where it is written.
 fn unpack(archive: File, name: &str, into: &Path) -> io::Result<()> {
@@ -115,13 +98,20 @@ fn unpack(archive: File, name: &str, into: &Path) -> io::Result<()> {
 }
 
 /// Puts the program from the archive at `address` into `folder`, if it proves to be the `wanted` build.
-pub(crate) fn install(wanted: &Identity, address: &str, folder: &Path) -> Result<PathBuf, InstallError> {
+pub(crate) fn install(
+    wanted: &Identity,
+    address: &str,
+    folder: &Path,
+    client: &Client<'_>,
+) -> Result<PathBuf, InstallError> {
     let unwritable = |error| InstallError::Folder(folder.to_owned(), error);
     let scratch =
         std::fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder)).map_err(unwritable)?;
     let mut archive = tempfile::tempfile_in(&scratch).map_err(unwritable)?;
-    download(address, &mut archive)
-        .map_err(|error| InstallError::Download(address.to_owned(), error.into()))?;
+    client
+        .download(address, &mut archive, MOST_BYTES)
+        .map_err(|error| InstallError::Download(address.to_owned(), error))?;
+    archive.rewind().map_err(unwritable)?;
     let name = wanted.name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-")
         + EXE_SUFFIX;
     let (draft, program) = (scratch.path().join(&name), folder.join(&name));

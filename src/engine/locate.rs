@@ -20,6 +20,8 @@ pub struct Engine {
     pub(crate) timeout: Duration,
     /// Aborts the engine's searches when the job is cancelled.
     pub(crate) cancel: Cancel,
+    /// Whether it runs at a low priority, so that the machine stays usable.
+    pub(crate) in_background: bool,
 }
 
 impl Engine {
@@ -63,6 +65,7 @@ impl Engine {
             options: BTreeMap::new(),
             timeout: Engine::TIMEOUT,
             cancel: Cancel::default(),
+            in_background: false,
         })
     }
 

@@ -29,7 +29,7 @@ impl Process {
     pub fn spawn(engine: &Engine) -> io::Result<Process> {
         let mut command = Command::new(engine.path());
         command.args(&engine.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut child, guard) = Guard::spawn(&mut command)?;
+        let (mut child, guard) = Guard::spawn(&mut command, engine.in_background)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((sender, receiver), hold) = (mpsc::sync_channel(4), HOLD.min(engine.timeout / 8));
         std::thread::Builder::new().spawn(move || {
@@ -109,12 +109,17 @@ struct Guard(Child);
 
 #[cfg(unix)]
 impl Guard {
-    fn spawn(engine: &mut Command) -> io::Result<(Child, Guard)> {
+    fn spawn(engine: &mut Command, in_background: bool) -> io::Result<(Child, Guard)> {
         use std::os::unix::process::CommandExt;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read -r line; kill -s KILL 0"]).process_group(0);
         let guard = Guard(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        Ok((engine.process_group(guard.0.id().cast_signed()).spawn()?, guard))
+        let child = engine.process_group(guard.0.id().cast_signed()).spawn()?;
+        if in_background {
+            // The group, since Linux has a priority for each thread. This fails only if the priority is lower already.
+            let _ = rustix::process::setpriority_pgrp(Some(rustix::process::Pid::from_child(&guard.0)), 15);
+        }
+        Ok((child, guard))
     }
 }
 
@@ -132,8 +137,12 @@ struct Guard(#[expect(dead_code, reason = "held until dropped")] win32job::Job);
 
 #[cfg(windows)]
 impl Guard {
-    fn spawn(engine: &mut Command) -> io::Result<(Child, Guard)> {
-        use std::os::windows::io::AsRawHandle;
+    fn spawn(engine: &mut Command, in_background: bool) -> io::Result<(Child, Guard)> {
+        use std::os::windows::{io::AsRawHandle, process::CommandExt};
+        const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
+        if in_background {
+            engine.creation_flags(BELOW_NORMAL_PRIORITY_CLASS);
+        }
         let mut limits = win32job::ExtendedLimitInfo::new();
         limits.limit_kill_on_job_close();
         let job = win32job::Job::create_with_limit_info(&limits).map_err(io::Error::other)?;

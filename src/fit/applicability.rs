@@ -5,7 +5,7 @@ use statrs::statistics::Statistics;
 
 use super::catalogue::{self, ShippedFit};
 use super::rating_map::{Conversion, kind_of, telling_age};
-use super::{Fit, FitError, models};
+use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
 use crate::games::pool::{self, RAISED_BELOW, RatingScale};
 use crate::games::{Game, Speed};
@@ -174,7 +174,7 @@ fn way_to_a_shipped_fit(judge: &Judge) -> String {
     if let Some(fit) = catalogue::ALL.iter().find(|fit| fit.is_for(judge)) {
         return format!("The shipped fit {0} does hold: use --fit {0}, and no --model.", fit.name);
     }
-    let defaults = || catalogue::of_model(models::DEFAULT);
+    let defaults = catalogue::defaults;
     if let Some(fit) = defaults().find(|fit| fit.engine().matches(&judge.engine)) {
         return format!(
             "This engine has a fit under the plan `{0}`: use --plan {0}.{1}",
@@ -208,7 +208,7 @@ fn way_to_a_shipped_fit(judge: &Judge) -> String {
 
 /// A sentence, after a space, on the engines that have a fit under the judge's plan. Empty if none has.
 pub(crate) fn engines_with_plan(judge: &Judge) -> String {
-    let of_plan = catalogue::of_model(models::DEFAULT).filter(|fit| fit.plan == judge.plan.name());
+    let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.name());
     match Vec::from_iter(of_plan.map(|fit| fit.engine().name).collect::<IndexSet<_>>()).join(" and ") {
         engines if engines.is_empty() => engines,
         engines => format!(
@@ -235,9 +235,13 @@ mod tests {
             (remedy(engine("sf15.1-screen"), "full-20".parse().unwrap()), "use --plan screen", false),
             (remedy(engine("sf17.1-screen"), Plan::screen()), "use --fit sf17.1-screen", false),
             (remedy(tuned.clone(), Plan::screen()), "has a fit: leave out --engine-option", false),
-            (remedy(tuned, Plan::fast()), "under --plan screen: leave out --engine-option", false),
+            (
+                remedy(tuned, "full-20".parse().unwrap()),
+                "under --plan screen: leave out --engine-option",
+                false,
+            ),
             (remedy(other.clone(), Plan::screen()), "17.1, which has a fit.", true),
-            (remedy(other, Plan::full()), "17.1, which has a fit under --plan screen", true),
+            (remedy(other, "full-20".parse().unwrap()), "17.1, which has a fit under --plan screen", true),
         ];
         for (remedy, advice, installs) in cases {
             assert!(remedy.contains(advice) && remedy.contains("engine install") == installs, "{remedy}");

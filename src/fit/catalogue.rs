@@ -8,7 +8,7 @@ use crate::engine::{Identity, Plan};
 use crate::games::{Speed, pool::RatingPool};
 
 /// The fit whose engine `touchstone engine install` fetches unless told otherwise.
-pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen";
+pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen-2";
 
 /// The kind of games that a fit is for.
 pub(crate) type SpeedAndPool = (Speed, RatingPool);
@@ -89,6 +89,16 @@ pub(crate) fn of_model(model: &str) -> impl Iterator<Item = &'static ShippedFit>
     ALL.iter().filter(move |fit| fit.model == models::current_name(model))
 }
 
+/// The fits that are used unless another is named: for each engine, those of its best model that has been validated.
+pub(crate) fn defaults() -> impl Iterator<Item = &'static ShippedFit> {
+    ALL.iter().filter(|fit| fit.model == if fit.build == STOCKFISH_17_1 { "board-traits" } else { "traits" })
+}
+
+/// [`nearest`] among the default fits.
+pub(crate) fn nearest_default(judge: Option<&Judge>, games: SpeedAndPool) -> &'static ShippedFit {
+    nearest_of(defaults(), judge, games).expect("there are default fits")
+}
+
 /// The model's fit that comes nearest to these games: first by engine and plan, then by speed and
 /// pool, then by engine alone. It need not apply, but is the one to explain why not. `None` if the
 /// model has no shipped fit.
@@ -127,9 +137,9 @@ impl Fit {
         named(name).map(ShippedFit::load)
     }
 
-    /// The shipped fit of the default model for an engine and plan, in classical games over the board.
+    /// The default fit for an engine and plan, in classical games over the board.
     pub fn shipped_for(judge: &Judge) -> Option<Fit> {
-        nearest(models::DEFAULT, Some(judge), CLASSICAL_FIDE)
+        Some(nearest_default(Some(judge), CLASSICAL_FIDE))
             .filter(|fit| fit.is_for(judge))
             .map(ShippedFit::load)
     }

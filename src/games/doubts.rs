@@ -12,10 +12,25 @@ use super::{Player, Players};
 /// all names that share a surname would take quadratic time.
 const NEIGHBOURS: usize = 3;
 
+/// An uncertain identity.
+pub(crate) struct Doubt {
+    /// The index of the player whom it concerns.
+    pub player: usize,
+    /// The index of another who may be the same person.
+    pub may_be: Option<usize>,
+    pub text: String,
+}
+
 impl Players {
     /// Warnings about uncertain identities: those that concern `player` or, for `None`, everyone's. In that
     /// case, similar names are compared only within an event.
     pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
+        let warning = |doubt: Doubt| doubt.text + "; if that is wrong, correct the games or give a --roster";
+        self.identity_doubts(player).into_iter().map(warning).collect()
+    }
+
+    /// The same, with the players whom each concerns.
+    pub(crate) fn identity_doubts(&self, player: Option<&Player>) -> Vec<Doubt> {
         let all = self.all();
         let parts: Vec<Parts> = all.par_iter().map(|one| Parts::of(one.name())).collect();
         let may_be_one = |&(a, b): &(usize, usize)| {
@@ -42,32 +57,32 @@ impl Players {
         let mut doubts = Vec::new();
         for (index, one) in all.iter().enumerate() {
             let is_own = own.is_none_or(|own| own == index);
+            let mut doubt = |text| doubts.push(Doubt { player: index, may_be: None, text });
             if let Some(id) =
                 one.disowned_id.filter(|&id| is_own || player.and_then(Player::fide_id) == Some(id))
             {
-                doubts.push(format!(
+                doubt(format!(
                     "{one} has someone else's FIDE id, {id}, in a game, and is taken to be another player"
                 ));
             }
             if let Some(first) = one.namesake.filter(|&first| is_own || own == Some(first)) {
-                doubts.push(format!(
+                doubt(format!(
                     "{} and {one} sit at two boards in one round, so they are taken to be two players, and some games may be credited to the wrong one",
                     all[first]
                 ));
             }
             if let Some(spelling) = one.stray_spelling.as_ref().filter(|_| is_own) {
-                doubts.push(format!(
+                doubt(format!(
                     "{spelling} has the FIDE id of {one} in the same event, and is taken to be that player"
                 ));
             }
         }
-        doubts.extend(
-            pairs.into_iter().map(|(a, b)| format!("{} and {} are taken to be two players", all[a], all[b])),
-        );
+        doubts.extend(pairs.into_iter().map(|(a, b)| Doubt {
+            player: b,
+            may_be: Some(a),
+            text: format!("{} and {} are taken to be two players", all[a], all[b]),
+        }));
         doubts
-            .into_iter()
-            .map(|doubt| doubt + "; if that is wrong, correct the games or give a --roster")
-            .collect()
     }
 }
 

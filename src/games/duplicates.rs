@@ -12,7 +12,7 @@ use super::{Color, Game};
 /// Two players can repeat a game shorter than this by habit or agreement.
 pub(super) const DISTINCTIVE_PLIES: usize = 30;
 /// No move of a game this short is scored.
-pub(super) const OPENING_PLIES: usize = 16;
+pub(crate) const OPENING_PLIES: usize = 16;
 /// A changed listing is sought among this many of a pair's latest games, so that a match of
 /// thousands of games does not take quadratic time. An unchanged one is found at any distance.
 pub(super) const RECENT_GAMES: usize = 200;

@@ -57,6 +57,9 @@ pub struct Game {
     pub(crate) doubts: Vec<String>,
     /// If another game has the same moves: the reason why this game's are not scored.
     pub(crate) copy: Option<String>,
+    /// The ids by which corrections name this game: one for each time that it is listed. Only a job that has
+    /// corrections works them out.
+    pub(crate) listings: Vec<String>,
 }
 
 impl Game {
@@ -65,8 +68,9 @@ impl Game {
     }
 
     pub(crate) fn with(tags: Tags, start: Chess, moves: Vec<Move>, clocks: Clocks, stated: Stated) -> Game {
-        let (predictions, occasion, doubts, copy) = Default::default();
-        let mut game = Game { tags, start, moves, predictions, clocks, occasion, stated, doubts, copy };
+        let (predictions, occasion, doubts, copy, listings) = Default::default();
+        let mut game =
+            Game { tags, start, moves, predictions, clocks, occasion, stated, doubts, copy, listings };
         game.occasion = Occasion::of(&game);
         game
     }
@@ -91,6 +95,11 @@ impl Game {
     /// 2 for White's win, 1 for a draw and 0 for a loss.
     pub(crate) fn white_half_points(&self) -> Option<u32> {
         white_half_points(&self.tags)
+    }
+
+    /// The result as PGN writes it: `*` if there is none, or none yet.
+    pub(crate) fn result(&self) -> &'static str {
+        self.white_half_points().map_or("*", |points| ["0-1", "1/2-1/2", "1-0"][points as usize])
     }
 
     /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.

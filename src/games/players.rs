@@ -63,7 +63,13 @@ impl Player {
         &self.seats
     }
 
-    fn is_called(&self, test: impl Fn(&str) -> bool) -> bool {
+    /// Whether they are known to have played at the same time as `other`, and so cannot be the same person.
+    pub(crate) fn plays_beside(&self, other: &Player) -> bool {
+        !self.rounds.is_disjoint(&other.rounds)
+            || self.seats.iter().any(|&(game, color)| other.seats.contains(&(game, color.other())))
+    }
+
+    pub(super) fn is_called(&self, test: impl Fn(&str) -> bool) -> bool {
         self.spellings.iter().any(|spelling| test(spelling))
     }
 }

@@ -158,11 +158,11 @@ fn visit_stream<'a>(
     Ok(())
 }
 
-fn is_hidden(name: &str) -> bool {
+pub(crate) fn is_hidden(name: &str) -> bool {
     (name.starts_with('.') && name != ".") || name == "__MACOSX"
 }
 
-fn is_input(name: &str) -> bool {
+pub(crate) fn is_input(name: &str) -> bool {
     let name = name.to_lowercase();
     let packed = [".zst", ".gz", ".bz2"].iter().find_map(|end| name.strip_suffix(end));
     [".pgn", ".pgn.txt", ".jsonl", ".zip"].iter().any(|end| packed.unwrap_or(&name).ends_with(end))

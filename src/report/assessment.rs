@@ -1,24 +1,21 @@
 //! An assessment in words that need no statistics. It describes; it never judges.
 
-use std::io::{self, Write};
-
 use serde_json::json;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::evidence::{self, Section};
-use super::spreadsheet::{self, Row};
+use super::moves;
+use super::spreadsheet::Row;
 use super::text::{bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::Sensitivity;
 use crate::assess::{
     Assessment, Checked, Conversion, RatingEstimate, SecondEngineResult, TestResult, Warning,
 };
+use crate::assess::{Sensitivity, attention::VALIDATED_Z};
 use crate::fit::second_engine::LEAST_PLAYERS;
 use crate::scoring::definitions::Test;
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
-
-/// The highest z whose odds a validation on some hundreds of players can confirm.
-pub(super) const VALIDATED_Z: f64 = 3.0;
+use crate::workflow::Assessed;
 
 pub(super) const LIMITS: [&str; 3] = [
     "This is not a verdict, and how rare a score is does not give the chance that anyone cheated. Preparation, good form or an \
@@ -144,7 +141,7 @@ pub(super) fn tests_note(assessment: &Assessment) -> String {
     }
 }
 
-fn rarity(z: f64, checked: Option<&Checked>) -> String {
+pub(super) fn rarity(z: f64, checked: Option<&Checked>) -> String {
     let (side, tail) = (if z < 0.0 { "low" } else { "high" }, |z: f64| Normal::standard().sf(z.abs()));
     let one_in = |z: f64| {
         let odds = tail(z).recip();
@@ -264,7 +261,7 @@ pub(super) fn method(assessment: &Assessment) -> String {
 }
 
 /// What the rating map added, if it added anything.
-fn conversion(found: Conversion) -> Option<String> {
+pub(super) fn conversion(found: Conversion) -> Option<String> {
     let parts = [
         (found.for_date, "the date"),
         (found.for_pool, "the speed and rating pool"),
@@ -358,12 +355,13 @@ pub(super) fn codes(assessment: &Assessment) -> String {
     assessment.warnings.iter().map(Warning::code).chain(beyond).collect::<Vec<_>>().join(" ")
 }
 
-pub(crate) fn write_csv(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
-    spreadsheet::write(
-        &[columns(assessment).into_iter().chain(evidence::columns(assessment)).collect()],
-        true,
-        out,
-    )
+pub(crate) fn rows(assessment: &Assessment) -> Vec<Row> {
+    vec![columns(assessment).into_iter().chain(evidence::columns(assessment)).collect()]
+}
+
+/// The player's games, annotated.
+pub(crate) fn pgn(found: &Assessed) -> String {
+    found.reviews.iter().map(|review| moves::annotated(review, &method(&found.assessment))).collect()
 }
 
 #[cfg(test)]

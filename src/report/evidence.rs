@@ -23,7 +23,7 @@ pub(super) struct Section {
 
 /// Its first column is words, and the others are figures.
 #[derive(Serialize)]
-struct Table {
+pub(super) struct Table {
     header: Vec<&'static str>,
     rows: Vec<Vec<String>>,
 }
@@ -66,7 +66,9 @@ pub(super) fn single_game(found: &Assessment) -> Option<String> {
     ))
 }
 
-fn results(GivenResults { points_above_expectation: points, usual_z, z }: GivenResults) -> Option<String> {
+pub(super) fn results(
+    GivenResults { points_above_expectation: points, usual_z, z }: GivenResults,
+) -> Option<String> {
     (points >= STRIKING_POINTS).then(|| {
         format!(
             "The player scored {points:.1} points more than the ratings predict. Ordinary players who do that well average z = \
@@ -75,7 +77,7 @@ fn results(GivenResults { points_above_expectation: points, usual_z, z }: GivenR
     })
 }
 
-fn rating_free(found: &Assessment) -> Option<String> {
+pub(super) fn rating_free(found: &Assessment) -> Option<String> {
     let z = found.rating_free_z?;
     let reading = match (found.z.map(|z| z > NOTABLE_Z), z > NOTABLE_Z) {
         (Some(true), false) => {
@@ -90,7 +92,7 @@ fn rating_free(found: &Assessment) -> Option<String> {
     ))
 }
 
-fn time_use(TimeUse { turns, correlation, expected, z }: &TimeUse) -> String {
+pub(super) fn time_use(TimeUse { turns, correlation, expected, z }: &TimeUse) -> String {
     let found = format!(
         "Time use: people think longer where the choice is hard. On {turns} timed moves, this player's thinking time has a \
          correlation of {correlation:.2} with difficulty."
@@ -104,7 +106,7 @@ fn time_use(TimeUse { turns, correlation, expected, z }: &TimeUse) -> String {
     }
 }
 
-fn alerts(found: &Assessment) -> Option<String> {
+pub(super) fn alerts(found: &Assessment) -> Option<String> {
     found.z.filter(|_| found.by_round.len() > 1)?;
     let rate = "Fewer than 1 in 100 ordinary players ever pass it, however often they are looked at.";
     Some(match found.by_round.iter().find(|round| round.alert) {
@@ -121,7 +123,7 @@ fn alerts(found: &Assessment) -> Option<String> {
     })
 }
 
-fn stretch(found: &Assessment) -> Option<String> {
+pub(super) fn stretch(found: &Assessment) -> Option<String> {
     let UnusualStretch { stretch, searched, adjusted_z } =
         found.most_unusual.as_ref().filter(|unusual| unusual.stretch.games < found.games)?;
     let is_event = |event: &Stretch| event.event == stretch.event && event.games == stretch.games;
@@ -141,7 +143,7 @@ fn stretch(found: &Assessment) -> Option<String> {
     })
 }
 
-fn course(found: &Assessment) -> Vec<Table> {
+pub(super) fn course(found: &Assessment) -> Vec<Table> {
     let parts = |heading, parts: &[Stretch], name: fn(&Stretch) -> &Option<String>| {
         let row = |part: &Stretch| {
             vec![
@@ -172,7 +174,7 @@ fn course(found: &Assessment) -> Vec<Table> {
     first.into_iter().chain(months.filter(|months| is_short(months) && months.rows.len() > 2)).collect()
 }
 
-fn figures(found: &Assessment) -> Option<Section> {
+pub(super) fn figures(found: &Assessment) -> Option<Section> {
     let figures = found.figures.as_ref()?;
     let row = |name: &str, figure: Figure, show: fn(f64) -> String| {
         vec![name.to_owned(), show(figure.actual), figure.expected.map_or_else(|| "-".to_owned(), show)]
@@ -193,16 +195,12 @@ fn figures(found: &Assessment) -> Option<Section> {
     })
 }
 
-pub(super) fn is_alerted(found: &Assessment) -> bool {
-    found.by_round.last().is_some_and(|round| round.alert)
-}
-
 /// The last columns of a spreadsheet's row.
 pub(super) fn columns(found: &Assessment) -> Row {
     let columns = [
         ("rating_free_z", json!(found.rating_free_z)),
         ("time_use_z", json!(found.time_use.as_ref().and_then(|time| time.z))),
-        ("alert", json!(u8::from(is_alerted(found)))),
+        ("alert", json!(u8::from(found.is_alerted()))),
     ];
     columns.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }

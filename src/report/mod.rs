@@ -1,18 +1,20 @@
 //! Results as people and programs read them: text, tables, plots and web pages.
 
+mod answers;
 pub(crate) mod assessment;
 pub(crate) mod compare;
 pub(crate) mod engines;
 mod evidence;
 pub(crate) mod export;
-
 pub(crate) mod fit;
 pub(crate) mod games;
 pub(crate) mod html;
+mod moves;
+pub(crate) mod plain;
 pub(crate) mod plot;
 pub(crate) mod prediction;
 pub(crate) mod ratings;
 pub(crate) mod screening;
-mod spreadsheet;
+pub(crate) mod spreadsheet;
 pub(crate) mod text;
 pub(crate) mod validation;

@@ -1,12 +1,10 @@
 //! Intrinsic ratings, in words and as a table.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
-
 use indexmap::IndexSet;
 use serde_json::json;
+use std::collections::BTreeMap;
 
-use super::spreadsheet::{self, Row};
+use super::spreadsheet::Row;
 use super::text::{bullet, optional, paragraph, percent, range, table};
 use crate::games::GameKind;
 use crate::rate::{Difference, Ratings};
@@ -137,7 +135,7 @@ pub(crate) fn text(found: &Ratings) -> String {
     parts.join("\n")
 }
 
-pub(crate) fn write_csv(found: &Ratings, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn rows(found: &Ratings) -> Vec<Row> {
     let row = |rated: &RatedGroup| -> Row {
         let (regan, above) = (rated.regan.as_ref(), rated.above_listed);
         let estimates = [
@@ -165,5 +163,5 @@ pub(crate) fn write_csv(found: &Ratings, out: &mut dyn Write) -> io::Result<()> 
             rated.group.iter().map(|(facet, value)| (facet.to_string().replace('-', "_"), json!(value)));
         facets.chain(estimates).chain(others.map(|(name, value)| (name.to_owned(), value))).collect()
     };
-    spreadsheet::write(&found.ratings.iter().map(row).collect::<Vec<_>>(), true, out)
+    found.ratings.iter().map(row).collect()
 }

@@ -1,17 +1,15 @@
 //! A screened field, in words and as a table.
 
-use std::io::{self, Write};
-
 use indexmap::IndexMap;
 use serde_json::json;
 
 use super::text::{bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
-use crate::assess::{ScreenedPlayer, Screening};
+use crate::assess::{ScreenedPlayer, Screening, attention::VALIDATED_Z};
 use crate::stats::normal::critical_z;
 
 /// The main result, as a list of paragraphs.
-pub(super) fn summary(screening: &Screening) -> Vec<String> {
+fn summary(screening: &Screening) -> Vec<String> {
     let Screening { field, threshold, flags, flags_by_chance, chance_of_a_flag, far_below, .. } = *screening;
     if field == 0 {
         return vec![format!("None of the {} can be given a z.", count(screening.players.len(), "player"))];
@@ -24,14 +22,14 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
         100.0 * chance_of_a_flag
     )];
     let highest = &screening.players[0].assessment;
-    if let Some(z) = highest.z.filter(|&z| z > assessment::VALIDATED_Z) {
+    if let Some(z) = highest.z.filter(|&z| z > VALIDATED_Z) {
         summary.push(format!(
             "A z above {} says that the score is rare, but not how rare. {}",
-            assessment::VALIDATED_Z,
+            VALIDATED_Z,
             assessment::extrapolation(highest.checked.as_ref(), z)
         ));
     }
-    let alerted = screening.players.iter().filter(|player| evidence::is_alerted(&player.assessment)).count();
+    let alerted = screening.players.iter().filter(|player| player.assessment.is_alerted()).count();
     summary.push(format!(
         "Looking after every round gives chance more tries, so go by alerts while an event is played. {} raised one{}. Of \
          {field} ordinary players, fewer than {:.2} would on average, however often they were looked at.",
@@ -52,25 +50,29 @@ pub(super) fn summary(screening: &Screening) -> Vec<String> {
             count(unscreened, "player")
         ));
     }
+    summary.extend(offset(screening));
+    summary
+}
+
+pub(super) fn offset(screening: &Screening) -> Option<String> {
     let error = screening
         .offset_se
         .map(|error| format!(" (give or take {:.0})", critical_z(0.95) * error))
         .unwrap_or_default();
-    summary.extend(screening.offset.map(|offset| {
+    screening.offset.map(|offset| {
         format!("Listed ratings were moved by {offset:+.0} points{error}, to the scale of the fit.")
-    }));
-    summary
+    })
 }
 
-pub(super) fn followed(screening: &Screening) -> &[ScreenedPlayer] {
+fn followed(screening: &Screening) -> &[ScreenedPlayer] {
     screening.follow_up.as_ref().map_or(&[], |follow_up| &follow_up.players)
 }
 
 pub(super) fn follow_up(screening: &Screening) -> Option<String> {
     screening.follow_up.as_ref().map(|follow_up| {
         format!(
-            "A deeper look at the highest {}, by {}. They were picked for scoring high on these same moves, so their z will be high \
-             too, and is no second piece of evidence. Their adjusted z here allows for the whole field of {}, and replaces the one from the screening.",
+            "A deeper look at {}, by {}. They were picked on these same moves, so their z will be much the same, \
+             and is no second piece of evidence. Their adjusted z here allows for the whole field of {}, and replaces the one from the screening.",
             count(follow_up.players.len(), "player"),
             follow_up.judge,
             screening.field
@@ -79,7 +81,7 @@ pub(super) fn follow_up(screening: &Screening) -> Option<String> {
 }
 
 /// The notes below the table. Each warning code is explained by the message of the first player who has it.
-pub(super) fn notes(screening: &Screening) -> Vec<String> {
+fn notes(screening: &Screening) -> Vec<String> {
     let mut first = IndexMap::new();
     for ScreenedPlayer { assessment, .. } in screening.players.iter().chain(followed(screening)) {
         for warning in &assessment.warnings {
@@ -130,21 +132,14 @@ fn row(player: &ScreenedPlayer) -> Vec<String> {
         optional(assessment.z, 2),
         optional(player.adjusted_z, 2),
         optional(assessment.rating_free_z, 2),
-        format!(
-            "{} {}",
-            if evidence::is_alerted(assessment) { "alert" } else { "" },
-            assessment::codes(assessment)
-        )
-        .trim()
-        .to_owned(),
+        format!("{} {}", if assessment.is_alerted() { "alert" } else { "" }, assessment::codes(assessment))
+            .trim()
+            .to_owned(),
     ]
 }
 
 /// The header and these players' rows. There is no column for the rating-free z if nobody in the screening has one.
-pub(super) fn cells(
-    screening: &Screening,
-    players: &[ScreenedPlayer],
-) -> (Vec<&'static str>, Vec<Vec<String>>) {
+fn cells(screening: &Screening, players: &[ScreenedPlayer]) -> (Vec<&'static str>, Vec<Vec<String>>) {
     let has_column = screening.players.iter().any(|player| player.assessment.rating_free_z.is_some());
     let is_shown = |heading: &&str| has_column || *heading != "rating-free z";
     let shown = |player| {
@@ -183,17 +178,17 @@ pub(crate) fn text(screening: &Screening) -> String {
     parts.join("\n")
 }
 
-pub(crate) fn write_csv(screening: &Screening, out: &mut dyn Write) -> io::Result<()> {
-    let row = |(place, player): (usize, &ScreenedPlayer)| -> spreadsheet::Row {
+pub(crate) fn rows(screening: &Screening) -> Vec<spreadsheet::Row> {
+    let row = |player: &ScreenedPlayer| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
         if screening.follow_up.is_some() {
-            let again = followed(screening).get(place);
+            let again = screening.followed_up(&player.assessment);
             row.insert("follow_up_z".to_owned(), json!(again.and_then(|again| again.assessment.z)));
             row.insert("follow_up_adjusted_z".to_owned(), json!(again.and_then(|again| again.adjusted_z)));
         }
         row.extend(evidence::columns(&player.assessment));
         row
     };
-    spreadsheet::write(&screening.players.iter().enumerate().map(row).collect::<Vec<_>>(), true, out)
+    screening.players.iter().map(row).collect()
 }

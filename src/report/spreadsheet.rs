@@ -1,11 +1,12 @@
-//! CSV output in which a spreadsheet cannot mistake users' text for a formula.
+//! CSV and xlsx output in which a spreadsheet cannot mistake users' text for a formula.
 
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::Value;
 
-pub(super) type Row = IndexMap<String, Value>;
+pub(crate) type Row = IndexMap<String, Value>;
 
 /// Writes rows that all have the same keys. If `with_header`, a row of those keys comes first.
 pub(super) fn write(rows: &[Row], with_header: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -15,6 +16,57 @@ pub(super) fn write(rows: &[Row], with_header: bool, out: &mut dyn Write) -> io:
     }
     rows.iter().try_for_each(|row| table.write_record(row.values().map(cell)))?;
     table.flush()
+}
+
+/// The decimals that a reader has a use for, by a column's name. Ratings are whole, and JSON has every digit.
+fn decimals(column: &str) -> i32 {
+    let is_rating = ["rating", "intrinsic", "regan", "above_listed", "listed"]
+        .iter()
+        .any(|name| column.starts_with(name));
+    if is_rating && !column.ends_with("_z") { 0 } else { 3 }
+}
+
+fn rounded(rows: &[Row]) -> Vec<Row> {
+    let round = |(column, value): (&String, &Value)| {
+        let scale = 10f64.powi(decimals(column));
+        let rounded =
+            match value.as_f64().filter(|_| value.is_f64()).map(|number| (number * scale).round() / scale) {
+                Some(number) if number.fract() == 0.0 => Value::from(number as i64),
+                Some(number) => Value::from(number),
+                None => value.clone(),
+            };
+        (column.clone(), rounded)
+    };
+    rows.iter().map(|row| row.iter().map(round).collect()).collect()
+}
+
+/// A table for people, as a CSV file.
+pub(crate) fn csv(rows: &[Row]) -> io::Result<Vec<u8>> {
+    let mut table = Vec::new();
+    write(&rounded(rows), true, &mut table)?;
+    // Without a byte-order mark, Excel garbles every accent.
+    let mark = if table.is_ascii() { "" } else { "\u{feff}" };
+    Ok([mark.as_bytes(), &table].concat())
+}
+
+/// A table for people, as a workbook. Its text cells are typed as text, and so are never formulas.
+pub(crate) fn xlsx(rows: &[Row]) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    let (sheet, bold) = (workbook.add_worksheet(), Format::new().set_bold());
+    for (name, column) in rows.first().into_iter().flat_map(Row::keys).zip(0..) {
+        sheet.write_string_with_format(0, column, name, &bold)?;
+    }
+    for (row, number) in rounded(rows).iter().zip(1..) {
+        for (value, column) in row.values().zip(0..) {
+            match (value.as_str(), value.as_f64()) {
+                (Some(text), _) => sheet.write_string(number, column, text)?,
+                (_, Some(figure)) => sheet.write_number(number, column, figure)?,
+                _ => sheet,
+            };
+        }
+    }
+    sheet.set_freeze_panes(1, 1)?.autofit();
+    workbook.save_to_buffer()
 }
 
 /// Puts an apostrophe before text that starts like a formula, which a spreadsheet would run. Text after a

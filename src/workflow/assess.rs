@@ -9,8 +9,10 @@ use super::error::require;
 use super::expectation::{Expected, usual_kind};
 use super::job::{Job, runs};
 use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage};
-use crate::analysis::{Rules, caveats};
-use crate::assess::{Assessment, Assumptions, Field, Offset, Sensitivity, Warning, assess};
+use crate::analysis::{Analysed, Rules, Side, caveats};
+use crate::assess::review::Review;
+use crate::assess::{Assessment, Assumptions, Earlier, Field, Offset, Sensitivity, Warning, assess};
+use crate::fit::Fit;
 use crate::games::Selection;
 
 /// Compares one player's moves with those expected at their rating.
@@ -72,6 +74,9 @@ pub struct Assessed {
     /// The rules by which turns counted.
     #[serde(skip)]
     pub rules: Rules,
+    /// Each game move by move, if the sensitivity was asked for.
+    #[serde(skip)]
+    pub(crate) reviews: Vec<Review>,
 }
 
 runs!(Assess => Assessed);
@@ -144,7 +149,8 @@ impl Assess {
             (Expected::Fit(given), Some(own)) => {
                 let field = Field {
                     fit: given,
-                    judge: games.judge(),
+                    games: &games,
+                    earlier: &Earlier::default(),
                     rules: &rules,
                     offset: Some(Offset::FromField),
                     must_calibrate: self.field == Some(FromField::Calibration),
@@ -152,9 +158,8 @@ impl Assess {
                     calibrating: &job.possible_stage(Stage::Calibrating),
                     scoring: &job.possible_stage(Stage::Scoring),
                 };
-                let everyone = sides.clone();
-                sides.retain(|side| own.contains(&(side.game_index, side.color)));
-                let (assessment, used) = field.assess_one(everyone, &sides, assumptions)?;
+                sides.retain(|side| own.contains(&side.index()));
+                let (assessment, used) = field.assess_one(&sides, assumptions)?;
                 fit = Some(used);
                 assessment
             }
@@ -171,8 +176,29 @@ impl Assess {
         let of_input = caveats::of_result(games.corpus(), Some(&assessment.player));
         assessment.warnings.extend(of_input.into_iter().map(Warning::Input));
         job.warn_of_player(&assessment);
-        let fit = fit.filter(|_| self.sensitivity && assessment.z.is_some());
-        let sensitivity = fit.map(|fit| Sensitivity::of(&fit, &sides, &assessment.assumptions));
-        Ok(Assessed { assessment, sensitivity, rules })
+        Ok(match self.sensitivity {
+            true => Assessed::in_detail(assessment, &games, &sides, fit.as_ref(), rules),
+            false => Assessed { assessment, sensitivity: None, rules, reviews: Vec::new() },
+        })
+    }
+}
+
+impl Assessed {
+    /// Adds what a report shows beyond the assessment of these `sides`.
+    pub(super) fn in_detail(
+        assessment: Assessment,
+        games: &Analysed,
+        sides: &[Side],
+        fit: Option<&Fit>,
+        rules: Rules,
+    ) -> Assessed {
+        let (sensitivity, reviews) = rayon::join(
+            || {
+                fit.filter(|_| assessment.z.is_some())
+                    .map(|fit| Sensitivity::of(fit, sides, &assessment.assumptions))
+            },
+            || Review::of_all(games, sides, &assessment, fit),
+        );
+        Assessed { assessment, sensitivity, rules, reviews }
     }
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::Games;
 use super::expectation::{nearest_fit, usual_kind};
 use super::job::{Job, runs};
-use crate::analysis::{Notice, NoticeKind, caveats};
+use crate::analysis::{Corpus, Notice, NoticeKind, caveats};
 use crate::assess::{self, Caveat, EventSummary, Unscorable, Warning};
 use crate::fit::Fit;
-use crate::games::Player;
+use crate::games::{Player, Players};
 
 /// Reads the games without an engine, and says what they are and who would get no z.
 ///
@@ -97,15 +97,24 @@ impl Check {
         let corpus = games.corpus();
         let fit = nearest_fit(self.fit.as_ref(), corpus.judge().ok().flatten(), usual_kind(corpus));
         job.record_fit(&fit);
-
         let known = corpus.players();
-        let (events, no_z) = assess::check(corpus, &known, &fit);
+        let found = CheckedGames::of(corpus, &known, &fit);
+        job.warn_of_result(&found.warnings);
+        // Freeing a large collection game by game takes a tenth of the job's time, so the caller does not wait for it.
+        rayon::spawn(move || drop((games, known)));
+        Ok(found)
+    }
+}
+
+impl CheckedGames {
+    pub(super) fn of(corpus: &Corpus, known: &Players, fit: &Fit) -> CheckedGames {
+        let (events, no_z) = assess::check(corpus, known, fit);
         let mut players: Vec<PlayerSummary> = known.all().iter().map(PlayerSummary::of).collect();
         players.sort_by_cached_key(|player| (Reverse(player.games), player.name.clone()));
         let is_skipped = |notice: &Notice| matches!(notice.kind, NoticeKind::Broken | NoticeKind::Duplicate);
         let (skipped, notes) = corpus.notices().iter().cloned().partition(is_skipped);
         let learnt = corpus.games().filter(|game| fit.board_has_seen(game)).count();
-        let found = CheckedGames {
+        CheckedGames {
             games: corpus.games().len(),
             plies: corpus.games().map(|game| game.plies()).sum(),
             analysed_turns: corpus.analysed_turns(),
@@ -119,11 +128,7 @@ impl Check {
             players,
             events,
             no_z,
-            fit: fit.name,
-        };
-        job.warn_of_result(&found.warnings);
-        // Freeing a large collection game by game takes a tenth of the job's time, so the caller does not wait for it.
-        rayon::spawn(move || drop((games, known)));
-        Ok(found)
+            fit: fit.name.clone(),
+        }
     }
 }

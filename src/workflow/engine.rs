@@ -34,12 +34,23 @@ pub struct EngineSettings {
     pub cache: Option<PathBuf>,
     /// An engine that reaches no new depth for this long is restarted.
     pub timeout: Duration,
+    /// Whether the engine runs at a low priority.
+    pub(crate) in_background: bool,
 }
 
 impl Default for EngineSettings {
     fn default() -> EngineSettings {
-        let (path, arguments, options, plan, jobs, cache) = Default::default();
-        EngineSettings { path, arguments, options, plan, jobs, cache, timeout: Engine::TIMEOUT }
+        let (path, arguments, options, plan, jobs, cache, in_background) = Default::default();
+        EngineSettings {
+            path,
+            arguments,
+            options,
+            plan,
+            jobs,
+            cache,
+            timeout: Engine::TIMEOUT,
+            in_background,
+        }
     }
 }
 
@@ -50,7 +61,7 @@ impl EngineSettings {
 
     /// Gives any engine the time-out, and makes it stop with the job.
     pub(crate) fn tie(&self, mut engine: Engine, job: &Job) -> Engine {
-        engine.cancel = job.cancel.clone();
+        (engine.cancel, engine.in_background) = (job.cancel.clone(), self.in_background);
         engine.timeout(self.timeout)
     }
 

@@ -9,7 +9,7 @@ use super::{BadRequest, Error};
 use crate::analysis::{Analysed, Corpus, Judge, Rules};
 use crate::assess::Basis;
 use crate::fit::catalogue::{self, CLASSICAL_FIDE, SpeedAndPool};
-use crate::fit::{Fit, FitError, models, rating_map::kind_of};
+use crate::fit::{Fit, FitError, rating_map::kind_of};
 use crate::model::ReganModel;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
 use crate::scoring::predictor::Predictor;
@@ -18,7 +18,7 @@ use crate::scoring::predictor::Predictor;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Expectation {
-    /// The shipped fit of the default model for the engine, plan, speed and pool.
+    /// The default fit for the engine, plan, speed and pool.
     #[default]
     Shipped,
     /// The same for another shipped model, such as `basic`.
@@ -55,12 +55,9 @@ pub(super) fn usual_kind(corpus: &Corpus) -> SpeedAndPool {
     counts.into_iter().max_by_key(|(_, count)| *count).map_or(CLASSICAL_FIDE, |(kind, _)| kind)
 }
 
-/// The `given` fit or, without one, the default model's nearest shipped fit. It need not apply.
+/// The `given` fit or, without one, the nearest of the default fits. It need not apply.
 pub(super) fn nearest_fit(given: Option<&Fit>, judge: Option<&Judge>, games: SpeedAndPool) -> Fit {
-    let shipped = || {
-        catalogue::nearest(models::DEFAULT, judge, games).expect("the default model has shipped fits").load()
-    };
-    given.cloned().unwrap_or_else(shipped)
+    given.cloned().unwrap_or_else(|| catalogue::nearest_default(judge, games).load())
 }
 
 /// [`nearest_fit`] for these games.

@@ -1,20 +1,24 @@
 //! Which games a job works on, and what the user knows of them.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use encoding_rs::Encoding;
 
 use super::job::Job;
+use super::model::read_text;
 use super::{BadRequest, JobWarning, Stage};
 use crate::analysis::{Corrections, Loaded, Messages, Selected};
-use crate::games::{Period, RatingPool, Selection, Speed, occasion::Stated, roster::Roster};
+use crate::games::{Period, RatingPool, Selection, Speed, correction, occasion::Stated, roster::Roster};
+use crate::web::address::{Address, MOST_BYTES};
 
 /// The games of a job. Each field from `speed` to `date` overrides what all the games say themselves.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Games {
-    /// PGN or analysis files, plain or compressed; folders; or `-` for standard input.
+    /// PGN or analysis files, plain or compressed; folders; `-` for standard input; or addresses on the web.
     pub inputs: Vec<PathBuf>,
     /// Which of the games, and whose moves.
     pub selection: Selection,
@@ -32,6 +36,10 @@ pub struct Games {
     pub date: Option<Period>,
     /// The encoding of files that are not in UTF-8, such as `windows-1250`. Without it, each file's is guessed.
     pub encoding: Option<String>,
+    /// A file of corrections to single players and games, as the application writes it.
+    pub corrections: Option<PathBuf>,
+    /// For inputs that are copies: the start of their path, and what messages say in its place.
+    pub(crate) aliases: Vec<(String, String)>,
 }
 
 /// The encoding with this name.
@@ -49,26 +57,64 @@ impl Games {
         Games { inputs: inputs.into_iter().map(Into::into).collect(), ..Games::default() }
     }
 
-    /// The inputs, and then the rosters.
+    /// The inputs, and then the rosters and corrections.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.inputs.iter().chain(&self.rosters).map(PathBuf::as_path)
+        self.inputs.iter().chain(&self.rosters).chain(&self.corrections).map(PathBuf::as_path)
     }
 
-    fn corrections(&self, job: &Job) -> anyhow::Result<Corrections> {
+    fn encoding(&self) -> Result<Option<&'static Encoding>, BadRequest> {
         let unknown = |advice| BadRequest(format!("the encoding is unknown; {advice}"));
-        let encoding = self.encoding.as_deref().map(encoding).transpose().map_err(unknown)?;
+        self.encoding.as_deref().map(encoding).transpose().map_err(unknown)
+    }
+
+    pub(super) fn open_rosters(&self, job: &Job) -> anyhow::Result<Arc<[Roster]>> {
+        let encoding = self.encoding()?;
         let open = |path: &PathBuf| {
             let roster = Roster::open(path, encoding)
                 .with_context(|| format!("cannot use the roster {}", path.display()))?;
             roster.notes.iter().for_each(|note| job.note(format!("the roster {}: {note}", path.display())));
             Ok(roster)
         };
+        self.rosters.iter().map(open).collect()
+    }
+
+    fn corrections(&self, rosters: Arc<[Roster]>) -> anyhow::Result<Corrections> {
+        let read = |path: &Path| {
+            correction::from_json(&read_text("corrections", path)?)
+                .map_err(|cause| anyhow!("cannot use the corrections {}: {cause}", path.display()))
+        };
         let Games { speed, pool, round, date, .. } = *self;
         Ok(Corrections {
-            rosters: self.rosters.iter().map(open).collect::<anyhow::Result<_>>()?,
+            rosters,
             stated: Stated { event: self.event.clone(), round, date, speed, pool },
-            encoding,
+            encoding: self.encoding()?,
+            by_hand: self.corrections.as_deref().map(read).transpose()?,
+            aliases: self.aliases.clone(),
         })
+    }
+
+    /// The same games, with a copy in place of each address.
+    fn fetched(&self, job: &Job) -> anyhow::Result<Games> {
+        let mut games = self.clone();
+        for input in &mut games.inputs {
+            let Some(text) = input.to_str().filter(|text| Address::is_meant(text) && !input.exists()) else {
+                continue;
+            };
+            let address = Address::parse(text)
+                .map_err(|advice| BadRequest(format!("{text} is no address; {advice}")))?;
+            if matches!(&address, Address::Broadcast(broadcast) if broadcast.is_round) {
+                job.note(format!("{text} is one round; the tournament's own address gives all of them"));
+            }
+            let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+            let copy = folder.path().join(address.file_name());
+            let mut file = File::create(&copy).context("cannot make a temporary file")?;
+            job.with_client(|client| client.download(&address.download(), &mut file, MOST_BYTES))
+                .with_context(|| format!("cannot fetch {text}"))?;
+            games.aliases.push((copy.to_string_lossy().into_owned(), text.to_owned()));
+            job.with_sources(|sources| sources.downloads.push(folder));
+            *input = copy;
+        }
+        Ok(games)
     }
 
     /// Reads the games, and warns of whatever was skipped or odd.
@@ -79,12 +125,20 @@ impl Games {
     /// The same, and leaves the corpus's notices to the caller.
     pub(super) fn read_quietly(&self, job: &Job) -> anyhow::Result<Loaded> {
         job.begin(Stage::Reading)?;
+        let rosters = self.open_rosters(job)?;
+        self.fetched(job)?.read_with(rosters, job)
+    }
+
+    /// Reads inputs that are all on this machine, with rosters that are open already.
+    pub(super) fn read_with(&self, rosters: Arc<[Roster]>, job: &Job) -> anyhow::Result<Loaded> {
+        let corrections = self.corrections(rosters)?;
         job.record_files(self.files().map(Path::to_owned));
+        let by_hand = corrections.by_hand.iter().flatten().map(ToString::to_string);
+        job.with_sources(|sources| sources.corrections.extend(by_hand));
         let Selection { player, opponent, .. } = &self.selection;
         let players: Vec<&str> = player.iter().chain(opponent).map(String::as_str).collect();
-        let (games, messages) = Loaded::read(&self.inputs, &self.corrections(job)?, &players, &job.cancel)?;
+        let (games, messages) = Loaded::read(&self.inputs, &corrections, &players, &job.cancel)?;
         pass_on(messages, JobWarning::Roster, job);
-
         Ok(games)
     }
 

@@ -1,10 +1,12 @@
 //! Runs a job on a thread of its own, and carries its events to the caller's.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
 
 use super::{Cancel, Digest, Error, Event, JobWarning, Stage};
 use crate::analysis::{Corpus, caveats};
@@ -12,6 +14,7 @@ use crate::assess::{Assessment, Caveat, Warning};
 use crate::cancel::Cancelled;
 use crate::fit::Fit;
 use crate::games::source;
+use crate::web::{Client, News};
 
 /// How often the caller's thread looks at whether the job is cancelled.
 const POLL: Duration = Duration::from_millis(50);
@@ -35,6 +38,10 @@ pub struct Outcome<T> {
 pub struct Sources {
     files: Vec<PathBuf>,
     fits: Vec<Fit>,
+    /// The folders of the files that were fetched, which are deleted with this.
+    pub(super) downloads: Vec<TempDir>,
+    /// What was corrected by hand, in words.
+    pub(crate) corrections: Vec<String>,
 }
 
 impl Sources {
@@ -49,14 +56,31 @@ impl Sources {
 /// A running job's link to its caller.
 pub(crate) struct Job {
     pub cancel: Cancel,
-    events: Sender<Event>,
+    listener: Box<dyn Fn(Event) + Send + Sync>,
     sources: Mutex<Sources>,
 }
 
 impl Job {
+    /// A job for a caller that has a thread for it already. Any thread may call the `listener`.
+    pub fn new(cancel: Cancel, listener: impl Fn(Event) + Send + Sync + 'static) -> Job {
+        Job { cancel, listener: Box::new(listener), sources: Mutex::default() }
+    }
+
     fn send(&self, event: Event) {
-        // This fails only once the caller has left a cancelled job.
-        let _ = self.events.send(event);
+        (self.listener)(event);
+    }
+
+    /// Makes requests to the web that stop with the job, and whose progress is the job's.
+    pub fn with_client<T>(&self, requests: impl FnOnce(&Client<'_>) -> T) -> T {
+        let progress = self.possible_stage(Stage::Other("megabytes".to_owned()));
+        let listener = |news| match news {
+            News::Pausing(pause) => {
+                self.note(format!("the server asks for a pause; waiting {:.0} s", pause.as_secs_f64()))
+            }
+            News::Received(done, Some(total)) => progress((done >> 20) as usize, (total >> 20) as usize),
+            News::Received(_, None) => {}
+        };
+        requests(&Client { cancel: &self.cancel, listener: &listener })
     }
 
     /// Begins a stage, unless the job is cancelled.
@@ -143,7 +167,8 @@ pub(crate) fn run<T: Send + 'static>(
 ) -> Result<Outcome<T>, Error> {
     // The job has a switch of its own, since the caller's may be shared with other jobs.
     let (switch, (sender, events)) = (CancelOnDrop(Cancel::default()), mpsc::channel());
-    let job = Job { cancel: switch.0.clone(), events: sender, sources: Mutex::default() };
+    // Sending fails only once the caller has left a cancelled job.
+    let job = Job::new(switch.0.clone(), move |event| drop(sender.send(event)));
     let threads = rayon::current_num_threads();
     let worker = thread::Builder::new().spawn(move || {
         // A pool of its own, since the callers may be the very threads of the global one, all waiting here.

@@ -13,7 +13,7 @@
 //!
 //! Make a request with `new`, change its fields, and call `run`. That blocks until the job ends, and
 //! meanwhile hands each [`Event`] to a listener on the calling thread. No job prints anything, or
-//! writes any file but the engine's cache.
+//! leaves any file behind but the engine's cache.
 //!
 //! ```
 //! use touchstone::workflow::{Cancel, Event, Games, Screen};
@@ -76,10 +76,13 @@ mod expectation;
 mod games;
 mod job;
 mod model;
+#[cfg(feature = "serve")]
+pub(crate) mod monitor;
 mod rate;
 mod rules;
 mod screen;
 pub(crate) mod settings;
+mod standings;
 #[cfg(feature = "cli")]
 pub(crate) mod tools;
 mod validate;
@@ -104,6 +107,7 @@ pub use model::NamedModel;
 pub use rate::Rate;
 pub use rules::RuleChanges;
 pub use screen::Screen;
+pub(crate) use standings::Standings;
 pub use validate::Validate;
 
 pub use crate::cancel::Cancel;

@@ -1,15 +1,17 @@
 //! Screening a field, and following up its highest players.
 
+use std::sync::Arc;
+
 use anyhow::ensure;
 
 use super::error::require;
 use super::expectation::{fit_for, nearest_fit, usual_kind};
 use super::job::{Job, runs};
-use super::{EngineSettings, Games, RuleChanges, Stage};
-use crate::analysis::{Analysed, Judge, Rules};
-use crate::assess::{Caveat, Field, FollowUp, Offset, Screening};
+use super::{EngineSettings, Games, RuleChanges, Stage, Standings};
+use crate::analysis::{Analysed, Judge, Side};
+use crate::assess::{Caveat, Earlier, Field, FollowUp, Offset, Screening};
 use crate::engine::Plan;
-use crate::fit::{Fit, applicability::engines_with_plan};
+use crate::fit::{Fit, applicability::engines_with_plan, catalogue::SpeedAndPool};
 
 /// Ranks every player of an event, beside what chance alone gives in a field of that size.
 /// The [module's docs](super) have an example.
@@ -44,6 +46,11 @@ impl Screen {
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Screening> {
+        Ok(self.standings(job)?.screening)
+    }
+
+    /// The screening, with what it takes to look into any of its players.
+    pub(crate) fn standings(self, job: &Job) -> anyhow::Result<Standings> {
         require(self.games.selection.player.is_none(), "a screening takes every player; assess one alone")?;
         require(
             !matches!(self.offset, Some(Offset::Stated(points)) if !points.is_finite()),
@@ -53,56 +60,75 @@ impl Screen {
         let (games, _) = self.engine.analyse(self.games.load(job)?, job)?;
         let fit = fit_for(self.fit.as_ref(), &games);
         job.record_fit(&fit);
-        let rules = self.rules.apply(Some(&fit));
-        let field = Field {
-            fit: &fit,
-            judge: games.judge(),
-            rules: &rules,
-            offset: self.offset,
-            must_calibrate: self.calibrate_on_field,
-            cancel: &job.cancel,
-            calibrating: &job.possible_stage(Stage::Calibrating),
-            scoring: &job.possible_stage(Stage::Scoring),
-        };
-        let mut screening = field.screen(games.sides(&rules))?;
-        ensure!(!screening.players.is_empty(), "no game names its players, so there is no one to screen");
-        job.warn_of_result(&screening.warnings);
-        screening.warnings.extend(job.sum_up_input(games.corpus()));
-        screening.players.iter().for_each(|player| job.warn_of_player(&player.assessment));
+        let mut standings = self.score(games, fit.into(), &Earlier::default(), job)?;
 
         // The screening has cost its time, and stands whatever becomes of the follow-up.
-        match (self.follow_up > 0).then(|| self.follow_up(&screening, games, job)).transpose() {
-            Ok(follow_up) => screening.follow_up = follow_up,
+        match (self.follow_up > 0).then(|| self.follow_up(&standings, job)).transpose() {
+            Ok(follow_up) => standings.screening.follow_up = follow_up,
             Err(error) => {
                 let caveat =
                     Caveat { code: "no-follow-up", message: format!("There is no follow-up: {error:#}.") };
                 job.warn_of_result(std::slice::from_ref(&caveat));
-                screening.warnings.push(caveat);
+                standings.screening.warnings.push(caveat);
             }
         }
-        Ok(screening)
+        Ok(standings)
     }
 
-    fn follow_up(&self, screening: &Screening, games: Analysed, job: &Job) -> anyhow::Result<FollowUp> {
-        ensure!(screening.field > 0, "no player has a z");
-        ensure!(!screening.calibrated_on_field, "a calibration on the field holds for its own plan only");
+    /// Screens games that are analysed, as far as they are.
+    pub(super) fn score(
+        &self,
+        games: Analysed,
+        fit: Arc<Fit>,
+        earlier: &Earlier,
+        job: &Job,
+    ) -> anyhow::Result<Standings> {
+        let rules = self.rules.apply(Some(&fit));
+        let field = Field {
+            games: &games,
+            fit: &fit,
+            rules: &rules,
+            offset: self.offset,
+            must_calibrate: self.calibrate_on_field,
+            earlier,
+            cancel: &job.cancel,
+            calibrating: &job.possible_stage(Stage::Calibrating),
+            scoring: &job.possible_stage(Stage::Scoring),
+        };
+        let (mut screening, own_fits) = field.screen()?;
+        ensure!(!screening.players.is_empty(), "no game names its players, so there is no one to screen");
+        job.warn_of_result(&screening.warnings);
+        screening.warnings.extend(job.sum_up_input(games.corpus()));
+        screening.players.iter().for_each(|player| job.warn_of_player(&player.assessment));
+        Ok(Standings::new(screening, games, fit, own_fits, rules))
+    }
+
+    /// The fit for a deeper look at games that this judge has analysed, or why there can be none.
+    pub(super) fn deeper_fit(&self, judge: &Judge, games: SpeedAndPool) -> anyhow::Result<Fit> {
         let plan = self.follow_up_fit.as_ref().map_or_else(Plan::full, |fit| fit.judge().plan.clone());
-        ensure!(plan != screening.judge.plan, "the field was screened under `{}` already", plan.name());
-        let wanted = Judge { plan, ..screening.judge.clone() };
-        let fit = nearest_fit(self.follow_up_fit.as_ref(), Some(&wanted), usual_kind(games.corpus()));
+        ensure!(plan != judge.plan, "the field was screened under `{}` already", plan.name());
+        let wanted = Judge { plan, ..judge.clone() };
+        let fit = nearest_fit(self.follow_up_fit.as_ref(), Some(&wanted), games);
         ensure!(
             fit.check_judge(&wanted).is_ok(),
             "no fit holds for {wanted}.{} `touchstone calibrate` makes a fit of your own, for --follow-up-fit",
             engines_with_plan(&wanted)
         );
+        Ok(fit)
+    }
 
-        let highest = screening.sides_of_highest(self.follow_up, &games.sides(&Rules::none()));
-        let games = self.engine.analyse_under(&wanted.plan, games.reselect(&highest), job)?;
+    fn follow_up(&self, standings: &Standings, job: &Job) -> anyhow::Result<FollowUp> {
+        let Standings { screening, games, .. } = standings;
+        ensure!(screening.field > 0, "no player has a z");
+        ensure!(!screening.calibrated_on_field, "a calibration on the field holds for its own plan only");
+        let fit = self.deeper_fit(games.judge(), usual_kind(games.corpus()))?;
+        let highest = screening.players.iter().take(self.follow_up.min(screening.field));
+        let sides =
+            highest.flat_map(|player| standings.sides_of(&player.assessment)).map(Side::index).collect();
+        let games = self.engine.analyse_under(&fit.judge().plan, games.selected().narrowed(&sides), job)?;
         job.begin(Stage::Scoring)?;
         job.record_fit(&fit);
-        let rules = self.rules.apply(Some(&fit));
-        let follow_up =
-            screening.follow_up(self.follow_up, &games.sides(&rules), games.judge(), &fit, &rules);
+        let follow_up = screening.follow_up(&games, &fit, &self.rules.apply(Some(&fit)), &Earlier::default());
         follow_up.players.iter().for_each(|player| job.warn_of_player(&player.assessment));
         Ok(follow_up)
     }

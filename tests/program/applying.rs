@@ -46,12 +46,16 @@ fn the_advice_to_a_user_of_stockfish_17_under_full_gives_a_z() {
     desk.write("a.jsonl", relabelled);
 
     let assess = ["assess", "a.jsonl", "--player", "Assisted 2000"];
-    let export = ["export", "a.jsonl", "-o", "e.csv"];
-    for said in [desk.text(&assess), desk.stderr(&["rate", "a.jsonl"], 1), desk.stderr(&export, 0)] {
+    let (rate, export) = (["rate", "a.jsonl"], ["export", "a.jsonl", "-o", "e.csv"]);
+    let with_old = |call: &[&'static str]| [call, &["--fit", "sf17.1-screen"]].concat();
+    for said in
+        [desk.text(&with_old(&assess)), desk.stderr(&with_old(&rate), 1), desk.stderr(&with_old(&export), 0)]
+    {
         assert_has(&said, "use --fit sf17.1-full");
         assert!(!said.contains("engine install"), "{said}");
     }
-    for (flag, value, fit) in [("--fit", "sf17.1-full", "sf17.1-full"), ("--plan", "screen", "sf17.1-screen")]
+    for (flag, value, fit) in
+        [("--fit", "sf17.1-full", "sf17.1-full"), ("--plan", "screen", "sf17.1-screen-2")]
     {
         let found = desk.json(&[&assess[..], &[flag, value]].concat());
         assert!(found["fit"] == fit && found["z"].is_number());

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: [&str; 19] = [
-    "plural", "cancel", "stats", "rating", "turn", "games", "engine", "analysis", "model", "scoring", "fit",
-    "assess", "rate", "validate", "simulate", "compare", "workflow", "report", "cli",
+const ORDER: [&str; 22] = [
+    "plural", "cancel", "file", "web", "stats", "rating", "turn", "games", "engine", "analysis", "model",
+    "scoring", "fit", "assess", "rate", "validate", "simulate", "compare", "workflow", "report", "serve",
+    "cli",
 ];
 const PURE: [&str; 5] = ["stats", "rating", "turn", "model", "scoring"];
 

@@ -1,113 +1,138 @@
-//! Reports as single HTML files, which work offline and print well. Templates escape all text.
+//! Web pages. A report is one HTML file, which works offline and prints well; the application shows the same parts.
+//! Templates escape all text.
+
+pub(crate) mod field;
+pub(crate) mod game;
+pub(crate) mod player;
+
+use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
 use serde::Serialize;
-use shakmaty::{File, Position, Rank, Square};
 
-use super::text::{optional, percent};
-use super::{assessment, evidence, plot, ratings, screening};
-use crate::analysis::Rules;
-use crate::assess::Assessment;
+use super::text::{count, optional, percent};
+use super::{assessment, plain, plot, ratings, screening};
 use crate::assess::Screening;
-use crate::assess::sensitivity::{Sensitivity, Surprise};
 use crate::games::source::Digest;
 use crate::rate::Ratings;
-use crate::stats::normal::critical_z;
+use crate::workflow::Assessed;
+
+pub(crate) const STYLE: &str = include_str!("page.css");
+pub(crate) const TABLE_SCRIPT: &str = include_str!("table.js");
 
 /// The command and the inputs that reproduce a report.
 #[derive(Serialize)]
 pub(crate) struct Origin {
-    pub command: String,
-    pub inputs: Vec<Digest>,
+    /// What to do before the command, if anything.
+    pub preparation: Option<&'static str>,
+    command: String,
+    inputs: Vec<Digest>,
+    /// What was corrected by hand, in words.
+    corrections: Vec<String>,
+    /// Why the figures may yet change, if they may.
+    pub provisional: Option<&'static str>,
 }
 
-fn render(template: &str, origin: &Origin, content: Value) -> anyhow::Result<String> {
+impl Origin {
+    pub fn new(
+        arguments: impl IntoIterator<Item = String>,
+        inputs: Vec<Digest>,
+        corrections: Vec<String>,
+    ) -> anyhow::Result<Origin> {
+        let mut origin =
+            Origin { preparation: None, command: String::new(), inputs, corrections, provisional: None };
+        origin.add_command(arguments)?;
+        Ok(origin)
+    }
+
+    pub fn add_command(&mut self, arguments: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
+        let words = Vec::from_iter(["touchstone".to_owned()].into_iter().chain(arguments));
+        self.command += &(shlex::try_join(words.iter().map(String::as_str))? + "\n");
+        Ok(())
+    }
+}
+
+/// The templates of the reports, and those that are given, each a name and its text.
+pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment<'static> {
+    let own = [
+        ("page.html", include_str!("page.html")),
+        ("parts.html", include_str!("parts.html")),
+        ("dossier-body.html", include_str!("dossier-body.html")),
+        ("dossier.html", include_str!("dossier.html")),
+        ("event.html", include_str!("event.html")),
+        ("ratings.html", include_str!("ratings.html")),
+    ];
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    templates.add_template("page.html", include_str!("page.html"))?;
-    templates.add_template("player.html", include_str!("player.html"))?;
-    templates.add_template("event.html", include_str!("event.html"))?;
-    templates.add_template("ratings.html", include_str!("ratings.html"))?;
+    for (name, text) in own.iter().chain(further) {
+        templates.add_template(name, text).unwrap_or_else(|error| panic!("templates are tested: {error:#}"));
+    }
     templates.add_filter("fixed", optional);
     templates.add_filter("percent", percent);
-    let trusted = |text: &str| Value::from_safe_string(text.to_owned());
-    let page = context! { origin => Serde(origin),
-        version => env!("CARGO_PKG_VERSION"),
-        style => trusted(include_str!("page.css")),
-        script => trusted(include_str!("sort.js")),
-        ..content
-    };
-    Ok(templates.get_template(template)?.render(page)?)
+    templates.add_filter("plain", plain::without_flags);
+    templates.add_filter("sentence", plain::sentence);
+    templates.add_filter("count", count);
+    templates.add_global("version", env!("CARGO_PKG_VERSION"));
+    templates
 }
 
-fn assessment_limits() -> Vec<&'static str> {
+fn render(template: &str, content: Value) -> anyhow::Result<String> {
+    static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| templates(&[]));
+    let trusted = |text: &str| Value::from_safe_string(text.to_owned());
+    let page = context! { style => trusted(STYLE), script => trusted(TABLE_SCRIPT), ..content };
+    Ok(TEMPLATES.get_template(template)?.render(page)?)
+}
+
+/// A plot, to stand in a page. The plotting library has escaped any names in it.
+fn inline(svg: plot::Svg) -> anyhow::Result<Value> {
+    Ok(Value::from_safe_string(svg?.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1)))
+}
+
+pub(crate) fn assessment_limits() -> Vec<&'static str> {
     let depth = "The engine searches only a few moves deep. Help from a stronger one, or at only a few moments, can pass unseen.";
     assessment::LIMITS.into_iter().chain([depth]).collect()
 }
 
-pub(crate) fn player(
-    found: &Assessment,
-    sensitivity: Option<&Sensitivity>,
-    rules: &Rules,
+/// What the template `dossier-body.html` needs. `field` is the screening that the player was in, if any.
+pub(crate) fn dossier_view(
+    found: &Assessed,
+    field: Option<&Screening>,
+    origin: &Origin,
+) -> anyhow::Result<Value> {
+    Ok(context! {
+        player => player::view(found, field)?,
+        games => found.reviews.iter().map(game::in_print).collect::<anyhow::Result<Vec<_>>>()?,
+        limits => assessment_limits(),
+        origin => Serde(origin),
+        method => assessment::method(&found.assessment),
+        judge => format!("{:#}", found.assessment.judge),
+    })
+}
+
+pub(crate) fn dossier(
+    found: &Assessed,
+    field: Option<&Screening>,
     origin: &Origin,
 ) -> anyhow::Result<String> {
-    let tests: Vec<Value> = found
-        .tests
-        .all()
-        .map(|(test, result)| {
-            // Where the result and the range fall on a strip that runs from z = −5 to 5, in per cent.
-            let place = |z: f64| 50.0 + 10.0 * z.clamp(-4.9, 4.9);
-            context! { cells => assessment::test_row(test, result), mark => result.z.map(place), from => place(-critical_z(found.confidence)) }
-        })
-        .collect();
-    let answer: Vec<String> =
-        [assessment::matches(found)].into_iter().chain(assessment::overall(found)).collect();
-    let content = context! {
-        limits => assessment_limits(),
-        found => Serde(found),
-        heading => assessment::heading(found),
-        answer => answer.join(" "),
-        level => assessment::level(found),
-        tests,
-        tests_note => assessment::tests_note(found),
-        asides => assessment::asides(found),
-        sections => Serde(evidence::sections(found)),
-        has_percentiles => found.by_game.iter().any(|game| game.percentile.is_some()),
-        sensitivity => Serde(sensitivity),
-        robustness => sensitivity.map(assessment::robustness),
-        visibility => sensitivity.map(assessment::visibility),
-        boards => sensitivity.iter().flat_map(|sensitivity| &sensitivity.surprises).map(board).collect::<Vec<_>>(),
-        exclusions => assessment::exclusions(found, rules),
-        method => assessment::method(found),
-        judge => format!("{:#}", found.judge),
-    };
-    render("player.html", origin, content)
+    render("dossier.html", dossier_view(found, field, origin)?)
 }
 
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
-    let scores: Vec<f64> = found.players.iter().filter_map(|player| player.assessment.z).collect();
-    let (header, rows) = screening::cells(found, &found.players);
     let content = context! {
+        field => field::view(found),
+        plot => field::plot(found)?,
+        players => Vec::from_iter(found.players.iter().map(|one| player::brief(&one.assessment, Some(found)))),
+        notes => field::notes(found),
         limits => assessment_limits(),
-        events => found.events.clone(),
-        summary => screening::summary(found),
-        // Safe without escaping: the plot holds only numbers and our own labels, and no names from the input.
-        plot => (!scores.is_empty()).then(|| plot::field(&scores)).transpose()?.map(Value::from_safe_string),
-        header,
-        rows,
-        follow_up => screening::follow_up(found),
-        followed => screening::cells(found, screening::followed(found)).1,
-        notes => screening::notes(found),
+        origin => Serde(origin),
         method => screening::method(found),
         judge => format!("{:#}", found.judge),
     };
-    render("event.html", origin, content)
+    render("event.html", content)
 }
 
 pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String> {
     let (header, alignment, rows) = ratings::cells(found);
-    // The plotting library has already escaped the names in the plots.
-    let plots = plot::ratings(found).into_iter().map(|(_, svg)| svg.map(Value::from_safe_string));
     let content = context! {
         limits => ratings::LIMITS,
         by => found.by.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
@@ -116,32 +141,10 @@ pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String
         alignment,
         rows,
         notes => ratings::notes(found),
-        plots => plots.collect::<anyhow::Result<Vec<_>>>()?,
+        plots => plot::ratings(found).into_iter().map(|(_, svg)| inline(svg)).collect::<anyhow::Result<Vec<_>>>()?,
+        origin => Serde(origin),
         method => ratings::method(found),
         judge => format!("{:#}", found.judge),
     };
-    render("ratings.html", origin, content)
-}
-
-/// The 64 squares as the player saw them, from the top left.
-fn board(surprise: &Surprise) -> Vec<Value> {
-    let mut squares: Vec<Square> = Rank::ALL
-        .iter()
-        .rev()
-        .flat_map(|&rank| File::ALL.map(|file| Square::from_coords(file, rank)))
-        .collect();
-    if surprise.position.turn().is_black() {
-        squares.reverse();
-    }
-    let square = |square: Square| {
-        let piece = surprise.position.board().piece_at(square);
-        context! {
-            name => square.to_string(),
-            dark => square.is_dark(),
-            moved => surprise.played.from() == Some(square) || surprise.played.to() == square,
-            white => piece.is_some_and(|piece| piece.color.is_white()),
-            piece => piece.map_or("", |piece| ["♟", "♞", "♝", "♜", "♛", "♚"][piece.role as usize - 1]),
-        }
-    };
-    squares.into_iter().map(square).collect()
+    render("ratings.html", content)
 }

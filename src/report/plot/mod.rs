@@ -75,6 +75,7 @@ fn padded(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
 }
 
 mod compare;
+mod course;
 mod model;
 mod ratings;
 mod rows;
@@ -82,6 +83,7 @@ mod scores;
 mod similarity;
 
 pub(crate) use compare::{books, ladder, rankings, results};
+pub(crate) use course::{GAME_AXIS, course, place, times, values};
 pub(crate) use model::{curve, reliability, surface};
 pub(crate) use ratings::ratings;
 pub(crate) use scores::{detection, field, null};

@@ -15,7 +15,7 @@ use crate::workflow::{Job, settings::Settings};
 /// Enough for an engine to load its networks, and short for a program that is none.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct FoundEngine {
     pub path: String,
     pub is_default: bool,
@@ -42,7 +42,7 @@ pub(crate) struct EngineList {
     pub config: Option<String>,
 }
 
-fn identify(engine: Engine, is_default: bool) -> FoundEngine {
+pub(crate) fn identify(engine: Engine, is_default: bool) -> FoundEngine {
     let path = engine.path().to_string_lossy().into_owned();
     let identity = engine.timeout(PATIENCE).identify();
     let fits =
@@ -92,7 +92,7 @@ pub(crate) fn install(wanted: &Identity, from: Option<String>, job: &Job) -> any
     let folder =
         install::folder().context("this user has no data folder; name one with TOUCHSTONE_ENGINES")?;
     job.note(format!("downloading {address}"));
-    let path = install::install(wanted, &address, &folder)?;
+    let path = job.with_client(|client| install::install(wanted, &address, &folder, client))?;
     let is_default = Settings::engine(None)
         .is_ok_and(|engine| engine.path().canonicalize().ok() == path.canonicalize().ok());
     Ok((path, is_default))

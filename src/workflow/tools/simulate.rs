@@ -6,7 +6,7 @@ use crate::engine::{BestMove, Engine, Limit, pool::EnginePool};
 use crate::fit::Fit;
 use crate::games::Game;
 use crate::model::cheat::Cheat;
-use crate::simulate::{Contestant, Simulation};
+use crate::simulate::{Contestant, Simulation, all_play_all, in_turn};
 use crate::workflow::error::require;
 use crate::workflow::{EngineSettings, Job, Stage};
 
@@ -15,6 +15,8 @@ pub(crate) struct Simulate {
     pub ratings: Vec<u16>,
     /// The default is two for each pair of players.
     pub games: Option<usize>,
+    /// In place of that, so many rounds of an all-play-all.
+    pub rounds: Option<usize>,
     /// The chance that the first player consults the assistant at a move.
     pub assist: f64,
     pub cheat: Cheat,
@@ -70,9 +72,13 @@ impl Simulate {
         );
         let (simulation, contestants) =
             (Simulation { analyzer, fit, assistant, seed: self.seed }, self.contestants());
-        let count = self.games.unwrap_or(contestants.len() * (contestants.len() - 1));
+        let players = contestants.len();
+        let pairings = match self.rounds {
+            Some(rounds) => all_play_all(players, rounds),
+            None => in_turn(players, self.games.unwrap_or(players * (players - 1))),
+        };
         let progress = job.stage(Stage::Other("games".to_owned()))?;
-        let games = self.engine.with_threads(|| simulation.play(&contestants, count, &progress))??;
+        let games = self.engine.with_threads(|| simulation.play(&contestants, &pairings, &progress))??;
         Ok(Simulated {
             games,
             players: contestants.into_iter().map(|contestant| contestant.name).collect(),

@@ -28,12 +28,16 @@ pub(crate) fn write(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), WriteError> {
+    replace(path, |file| encode(path, file, content))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
     let save = || -> io::Result<()> {
         if is_device(path) {
-            return encode(path, &mut std::fs::File::create(path)?, content);
+            return fill(&mut std::fs::File::create(path)?);
         }
         let mut draft = draft(path)?;
-        encode(path, draft.as_file_mut(), content)?;
+        fill(draft.as_file_mut())?;
         draft.as_file().sync_all()?;
         draft.persist(path)?;
         Ok(())
@@ -43,6 +47,11 @@ pub(crate) fn write(
 
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), WriteError> {
     write(path, |out| out.write_all(text.as_bytes()))
+}
+
+/// Writes these very bytes, whatever the name ends in.
+pub(crate) fn write_plain(path: &Path, content: &[u8]) -> Result<(), WriteError> {
+    replace(path, |file| file.write_all(content))
 }
 
 /// Each encoder is finished by hand, because dropping one would hide a full disk.

@@ -1,0 +1,124 @@
+//! One game, move by move: the engine's choice, how likely people are to play it, and whether the move counted.
+
+use shakmaty::{Chess, Move, san::SanPlus};
+
+use super::Assessment;
+use crate::analysis::{Analysed, Exclusion, Side, Spread, sort_as_played};
+use crate::fit::Fit;
+use crate::games::{Color, Game};
+
+/// Besides the engine's move and the one played, so many of the likeliest are shown.
+const LIKELIEST: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Review {
+    pub game: Game,
+    /// The side of the player who is assessed.
+    pub color: Color,
+    /// One for each ply.
+    pub moves: Vec<ReviewedMove>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReviewedMove {
+    /// The position before it.
+    pub position: Chess,
+    pub san: String,
+    /// The engine's move, and then some others in its order. It is empty if the turn is not analysed.
+    pub choices: Vec<Choice>,
+    /// `None` for a side that is not reviewed.
+    pub counted: Option<Result<(), Exclusion>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub chosen: Move,
+    pub san: String,
+    /// In centipawns for the mover.
+    pub value: i16,
+    /// For people of the mover's rating. Only turns that count have one.
+    pub probability: Option<f64>,
+    pub is_played: bool,
+}
+
+fn choices(
+    position: &Chess,
+    played: Move,
+    (moves, spread): &(Vec<Move>, Spread),
+    p: Option<&[f64]>,
+) -> Vec<Choice> {
+    let mut likeliest = Vec::from_iter(0..moves.len());
+    p.inspect(|p| likeliest.sort_by(|&a, &b| p[b].total_cmp(&p[a])));
+    likeliest.truncate(LIKELIEST);
+    let shown =
+        (0..moves.len()).filter(|index| *index == 0 || moves[*index] == played || likeliest.contains(index));
+    let choice = |index: usize| Choice {
+        chosen: moves[index],
+        san: SanPlus::from_move(position.clone(), moves[index]).to_string(),
+        value: spread.values()[index],
+        probability: p.map(|p| p[index]),
+        is_played: moves[index] == played,
+    };
+    shown.map(choice).collect()
+}
+
+impl Review {
+    /// Reviews one of the sides of an assessment, which `fit` made.
+    pub fn of(games: &Analysed, side: &Side, found: &Assessment, fit: Option<&Fit>) -> Review {
+        let fit = fit.filter(|_| found.fit.is_some());
+        let standard = fit.and_then(|fit| fit.standard(found.assumptions.case(side.seat())));
+        // Beside games with a rating, one without is not scored.
+        let is_scored = found.fit.is_none() || standard.is_some();
+        let review = |(ply, (position, offer)): (usize, (Chess, Option<_>))| {
+            let (played, turn) = (side.game.moves[ply], side.turns.iter().find(|turn| turn.ply == ply));
+            let p = turn
+                .zip(fit.zip(standard))
+                .map(|(turn, (fit, standard))| fit.predictor().predict(&turn.situation, standard.rating));
+            let reason = side.left_out.iter().find(|(own, _)| *own == ply).map(|&(_, reason)| Err(reason));
+            ReviewedMove {
+                san: SanPlus::from_move(position.clone(), played).to_string(),
+                choices: offer
+                    .map(|offer| choices(&position, played, &offer, p.as_deref()))
+                    .unwrap_or_default(),
+                counted: turn.filter(|_| is_scored).map(|_| Ok(())).or(reason),
+                position,
+            }
+        };
+        let plies = side.game.positions().into_iter().zip(games.spreads(side.game_index));
+        Review { game: side.game.clone(), color: side.color, moves: plies.enumerate().map(review).collect() }
+    }
+
+    /// Reviews all the sides of an assessment, in the order of play.
+    pub fn of_all(games: &Analysed, sides: &[Side], found: &Assessment, fit: Option<&Fit>) -> Vec<Review> {
+        let mut sides = Vec::from_iter(sides);
+        sort_as_played(&mut sides, |&side| side);
+        sides.into_iter().map(|side| Review::of(games, side, found, fit)).collect()
+    }
+
+    /// Adds what a review of the other side has of its moves.
+    pub fn add(&mut self, opponent: Review) {
+        let theirs = self.moves.iter_mut().zip(opponent.moves).filter(|(_, other)| other.counted.is_some());
+        theirs.for_each(|(own, other)| *own = other);
+    }
+
+    /// The value of the position before a ply, in centipawns for White.
+    pub fn value_before(&self, ply: usize) -> Option<i16> {
+        Some(self.moves.get(ply)?.choices.first()?.value * self.game.mover(ply).pick(1, -1))
+    }
+
+    /// The value of the position after a ply, in centipawns for White. The next turn's search is the better guide.
+    pub fn value_after(&self, ply: usize) -> Option<i16> {
+        let played = || Some(self.moves[ply].played()?.value * self.game.mover(ply).pick(1, -1));
+        self.value_before(ply + 1).or_else(played)
+    }
+}
+
+impl ReviewedMove {
+    pub fn played(&self) -> Option<&Choice> {
+        self.choices.iter().find(|choice| choice.is_played)
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.choices.first().is_some_and(|best| best.is_played)
+    }
+}

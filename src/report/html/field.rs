@@ -1,0 +1,78 @@
+//! What a page shows of a screened field.
+
+use indexmap::IndexMap;
+use minijinja::{Value, context, value::Serde};
+
+use super::{inline, player};
+use crate::assess::attention::Attention;
+use crate::assess::{Assessment, ScreenedPlayer, Screening};
+use crate::report::{answers, plain, plot, screening};
+
+/// The points of a small line that shows the z so far by round, in a box of 72 by 24 whose middle is z = 1.
+fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
+    let is_numbered = found.by_round.is_sorted_by(|a, b| a.round < b.round);
+    let steps = if is_numbered { last_round as usize } else { found.by_round.len() }.max(2) - 1;
+    let point = |(index, round): (usize, &crate::assess::RoundResult)| {
+        let step = if is_numbered { round.round.saturating_sub(1) as usize } else { index };
+        let [x, y] =
+            [3.0 + 66.0 * step as f64 / steps as f64, 12.0 - 2.5 * (round.z?.clamp(-3.0, 5.0) - 1.0)];
+        Some([x, y].map(|coordinate| format!("{coordinate:.1}")))
+    };
+    found.by_round.iter().enumerate().filter_map(point).collect()
+}
+
+pub(crate) fn view(field: &Screening) -> Value {
+    let (round, size) = (answers::last_round(field), answers::field_size(Some(field)));
+    let row = |ScreenedPlayer { assessment: found, .. }: &ScreenedPlayer| {
+        let attention = Attention::of(found, size);
+        context! {
+            id => player::id(found),
+            name => &found.player,
+            fide_id => found.fide_id,
+            rating => found.rating,
+            games => found.games,
+            turns => found.turns,
+            matches => found.tests.move_match.actual,
+            expected => found.tests.move_match.expected,
+            z => found.z,
+            change => answers::change(found, round).map(|change| format!("{change:+.2}")),
+            trend => trend(found, round.unwrap_or_default()),
+            is_named => attention.is_named(),
+            is_new => answers::naming(found, round) == [false, true],
+            is_alerted => found.is_alerted(),
+            deeper_z => field.followed_up(found).and_then(|again| again.assessment.z),
+            notes => Vec::from_iter(found.warnings.iter().map(plain::label)),
+        }
+    };
+    context! {
+        events => Serde(&field.events),
+        answer => answers::of_field(field),
+        any_named => !answers::named(field).is_empty(),
+        changes => answers::of_last_round(field),
+        round,
+        unscored => Some(field.players.len() - field.field).filter(|_| field.field > 0).unwrap_or(0),
+        follow_up => screening::follow_up(field),
+        offset => screening::offset(field),
+        warnings => Vec::from_iter(field.warnings.iter().map(|warning| plain::without_flags(&warning.message))),
+        rows => Vec::from_iter(field.players.iter().map(row)),
+    }
+}
+
+pub(super) fn plot(field: &Screening) -> anyhow::Result<Option<Value>> {
+    let scores = Vec::from_iter(field.players.iter().filter_map(|player| player.assessment.z));
+    (!scores.is_empty()).then(|| inline(plot::field(&scores))).transpose()
+}
+
+/// Explains each note of the table by the first player who has it.
+pub(super) fn notes(field: &Screening) -> Vec<String> {
+    let mut first = IndexMap::new();
+    for ScreenedPlayer { assessment, .. } in &field.players {
+        for warning in &assessment.warnings {
+            let (label, text) = (plain::label(warning), plain::without_flags(&warning.to_string()));
+            first
+                .entry(label.clone())
+                .or_insert_with(|| format!("“{label}” (for example, {}): {text}", assessment.player));
+        }
+    }
+    first.into_values().collect()
+}

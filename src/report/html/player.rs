@@ -1,0 +1,142 @@
+//! What a page shows of one player.
+
+use minijinja::{Value, context, value::Serde};
+
+use super::{game, inline};
+use crate::assess::attention::Attention;
+use crate::assess::{Assessment, GameResult, Screening, TestResult, TimeUse};
+use crate::games::correction::Who;
+use crate::report::{answers, assessment, evidence, plain, plot};
+use crate::scoring::{NOTABLE_Z, definitions::Test};
+use crate::stats::normal::critical_z;
+use crate::workflow::Assessed;
+
+/// What tells the player from others in an address.
+pub(crate) fn id(found: &Assessment) -> String {
+    Who { name: found.player.clone(), fide_id: found.fide_id }.id()
+}
+
+fn game_row(game: &GameResult) -> Value {
+    let outcome = match (game.result, game.color.pick("1-0", "0-1")) {
+        ("*", _) => "no result",
+        ("1/2-1/2", _) => "drew",
+        (result, win) if result == win => "won",
+        _ => "lost",
+    };
+    context! { id => &game.id, outcome, ..Value::from(Serde(game)) }
+}
+
+/// The answer and the games: what an event's report has of every player.
+pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
+    let (size, mut games) = (answers::field_size(field), Vec::from_iter(&found.by_game));
+    let attention = Attention::of(found, size);
+    games.sort_by_key(|game| game.place);
+    let score = found.z.map(|z| {
+        let rarity = answers::place(found, field).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
+        format!("Overall z = {z:.2}. This is the score: 0 is average for the rating, and higher is more like an engine. {rarity}")
+    });
+    let deeper = field.and_then(|field| field.followed_up(found)).map(|again| {
+        let z = again.assessment.z.map_or_else(|| "no z".to_owned(), |z| format!("z = {z:.2}"));
+        let chance = again.assessment.z.filter(|&z| z > 2.0).map(|z| answers::in_clean_fields(z, size));
+        let outcome = match (attention.is_named(), Attention::of(&again.assessment, size).is_named()) {
+            (true, true) => ", which bears out the first score",
+            (true, false) => ", which does not bear out the first score",
+            (false, true) => ", which is high, although the first score is not",
+            (false, false) => "",
+        };
+        format!("The deeper check gives {z}{outcome}. {}", chance.unwrap_or_default())
+    });
+    let answer = [score, Some(assessment::matches(found)), evidence::single_game(found), deeper];
+    context! {
+        id => id(found),
+        name => &found.player,
+        fide_id => found.fide_id,
+        heading => assessment::heading(found),
+        is_named => attention.is_named(),
+        headline => answers::headline(found, attention),
+        answer => Vec::from_iter(answer.into_iter().flatten()),
+        warnings => Vec::from_iter(found.warnings.iter().map(|warning| plain::without_flags(&warning.to_string()))),
+        has_events => games.iter().any(|game| game.event != games[0].event),
+        has_dates => games.iter().any(|game| game.date.is_some()),
+        has_percentiles => games.iter().any(|game| game.percentile.is_some()),
+        games => Vec::from_iter(games.into_iter().map(game_row)),
+    }
+}
+
+/// What a test adds up, and its unit.
+fn meaning(test: Test) -> (&'static str, &'static str) {
+    match test {
+        Test::MoveMatch => ("moves that were the engine's first choice", "moves"),
+        Test::EqualValue => ("moves that the engine values as highly as its own", "moves"),
+        Test::ScaledError => ("the value given away; less is stronger play", "error points"),
+        Test::SwingCredit => ("good moves that look worse at first sight", "credit points"),
+        Test::Critical => ("the same, with most weight on each game's hardest choices", "evidence points"),
+        _ => ("each move, by how much likelier it is from an engine than from a person", "evidence points"),
+    }
+}
+
+fn test_row(test: Test, result: &TestResult, confidence: f64) -> Value {
+    // Where the result and the range fall on a strip that runs from z = −5 to 5, in per cent.
+    let (place, (meaning, unit)) = (|z: f64| 50.0 + 10.0 * z.clamp(-4.9, 4.9), meaning(test));
+    context! { cells => assessment::test_row(test, result), meaning, unit, mark => result.z.map(place), from => place(-critical_z(confidence)) }
+}
+
+fn time_use(found: &TimeUse) -> [String; 2] {
+    let answer = match found.z {
+        Some(z) if z > NOTABLE_Z => {
+            "The player's thinking time follows the difficulty of the choice less than it does for nearly all others."
+        }
+        Some(_) => "Nothing stands out in the player's use of time.",
+        None => "There is nothing to compare the player's use of time with.",
+    };
+    [answer.to_owned(), evidence::time_use(found)]
+}
+
+/// All that the player's own page and their dossier show.
+pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Result<Value> {
+    let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
+    let (sensitivity, size) = (sensitivity.as_ref(), answers::field_size(field));
+    let deeper = field.and_then(|field| field.followed_up(found)).map(|again| &again.assessment);
+    let scores = Vec::from_iter(
+        field.iter().flat_map(|field| &field.players).filter_map(|player| player.assessment.z),
+    );
+    let strength = [
+        evidence::rating_free(found),
+        sensitivity.map(assessment::robustness),
+        found.given_results.and_then(evidence::results),
+    ];
+    let dates =
+        Vec::from_iter(reviews.iter().filter_map(|review| review.game.date()).map(|date| date.to_string()));
+    let points = found.by_game.iter().map(|game| match game.result {
+        "1/2-1/2" => 0.5,
+        result => f64::from(result == game.color.pick("1-0", "0-1")),
+    });
+    let has_course = found.by_round.iter().filter(|round| round.z.is_some()).count() > 1;
+    Ok(context! {
+        found => Serde(found),
+        born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
+        events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event().to_owned()))),
+        dates => dates.iter().min().zip(dates.iter().max()).map(|(first, last)| if first == last { first.clone() } else { format!("{first} to {last}") }),
+        points => (points.sum::<f64>() + 0.0).to_string(),
+        field => field.filter(|_| size.is_some()).map(|field| context! { size, named => answers::named(field).len(), chance => &answers::of_field(field)[1] }),
+        place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,
+        rarity => found.z.filter(|_| size.is_some()).map(|z| assessment::rarity(z, found.checked.as_ref())),
+        strength_answer => answers::of_strength(found, sensitivity),
+        strength => Vec::from_iter(strength.into_iter().flatten().chain(assessment::asides(found))),
+        course => Vec::from_iter(evidence::alerts(found).into_iter().chain(evidence::stretch(found))),
+        course_plot => has_course.then(|| inline(plot::course(&found.by_round))).transpose()?,
+        course_tables => Serde(evidence::course(found)),
+        level => assessment::level(found),
+        tests => Vec::from_iter(found.tests.all().map(|(test, result)| test_row(test, result, found.confidence))),
+        tests_answer => answers::of_tests(found),
+        visibility => sensitivity.map(assessment::visibility),
+        figures => Serde(evidence::figures(found)),
+        time_use => found.time_use.as_ref().map(time_use),
+        has_clocks => reviews.iter().any(|review| !review.game.clocks.is_empty()),
+        surprises => Vec::from_iter(sensitivity.iter().flat_map(|found| &found.surprises).map(game::surprise)),
+        exclusions => assessment::exclusions(found, rules),
+        deeper => deeper.map(|again| [assessment::matches(again), assessment::method(again)]),
+        next_steps => answers::next_steps(Attention::of(deeper.unwrap_or(found), size), deeper.is_some()),
+        ..brief(found, field)
+    })
+}

@@ -1,0 +1,105 @@
+//! Reviewed moves in words, and as PGN comments.
+
+use crate::analysis::Exclusion;
+use crate::assess::review::{Review, ReviewedMove};
+use crate::games::{notation, write::to_annotated_pgn};
+
+/// Why a move does not count, to follow "Not counted:".
+pub(super) fn reason(exclusion: Exclusion) -> &'static str {
+    match exclusion {
+        Exclusion::Opening => "it is in the opening",
+        Exclusion::Late => "it is after the last move that counts",
+        Exclusion::Forced => "it is the only legal move",
+        Exclusion::Repeated => "the position had occurred before",
+        Exclusion::Unanalysed => "it is not analysed",
+        Exclusion::Decided => "one side is far ahead",
+        Exclusion::Copied => "another game has the same moves",
+        Exclusion::Prepared => "it was played quickly, before the first long think",
+        Exclusion::Familiar => "the player had this position in an earlier game",
+    }
+}
+
+/// A value in centipawns, as pawns with a sign.
+pub(super) fn pawns(value: i16) -> String {
+    if value == 0 { "0.00".to_owned() } else { format!("{:+.2}", f64::from(value) / 100.0) }
+}
+
+/// A probability, never rounded to nothing or to certainty.
+pub(super) fn share(probability: f64) -> String {
+    match 100.0 * probability {
+        ..1.0 => "under 1%".to_owned(),
+        99.0.. => "over 99%".to_owned(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// Seconds as a clock shows them: `1:05:09`.
+fn clock(seconds: f32) -> String {
+    let whole = seconds.round() as u32;
+    format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60)
+}
+
+/// Seconds in words: `45 s`, `3 min 20 s`.
+pub(super) fn duration(seconds: f32) -> String {
+    match seconds.round() as u32 {
+        whole @ ..60 => format!("{whole} s"),
+        whole @ ..600 => format!("{} min {} s", whole / 60, whole % 60),
+        whole => format!("{} min", (whole + 30) / 60),
+    }
+}
+
+/// What there is to say of a move, in whole sentences.
+pub(super) fn describe(reviewed: &ReviewedMove) -> String {
+    let of_engine = reviewed.choices.first().zip(reviewed.played()).map(|(best, played)| {
+        match best.value - played.value {
+            _ if best.is_played => "The engine's choice.".to_owned(),
+            0 => format!("The engine chooses {}, and values this move as highly.", best.san),
+            loss => format!(
+                "The engine prefers {}, by {:.2} of a pawn's worth.",
+                best.san,
+                f64::from(loss) / 100.0
+            ),
+        }
+    });
+    let of_people = reviewed.played().and_then(|played| {
+        let best = reviewed
+            .choices
+            .first()
+            .filter(|best| !best.is_played)
+            .and_then(|best| Some(format!(", and {} play {}", share(best.probability?), best.san)));
+        Some(format!(
+            "Of people of this rating, {} play {}{}.",
+            share(played.probability?),
+            played.san,
+            best.unwrap_or_default()
+        ))
+    });
+    let of_count = reviewed.counted.and_then(Result::err).map(|why| format!("Not counted: {}.", reason(why)));
+    Vec::from_iter([of_engine, of_people, of_count].into_iter().flatten()).join(" ")
+}
+
+/// A game with a comment on each of the player's moves. Values and clocks are in the commands that ChessBase and
+/// Lichess read, and the engine's choice is a variation.
+pub(crate) fn annotated(review: &Review, method: &str) -> String {
+    let Review { game, moves, color, .. } = review;
+    let notes = |ply: usize| {
+        let (reviewed, is_own) = (&moves[ply], game.mover(ply) == *color);
+        let is_told = is_own && reviewed.counted != Some(Err(Exclusion::Opening));
+        let parts = [
+            review.value_after(ply).map(|value| format!("[%eval {:.2}]", f64::from(value) / 100.0)),
+            game.clocks.left(ply).map(|left| format!("[%clk {}]", clock(left))),
+            game.clocks.spent(ply).map(|spent| format!("[%emt {}]", clock(spent))),
+            Some(describe(reviewed)).filter(|text| is_told && !text.is_empty()),
+        ];
+        let comment = Vec::from_iter(parts.into_iter().flatten()).join(" ");
+        let other = reviewed.choices.first().filter(|best| is_own && !best.is_played);
+        let variation =
+            other.map(|best| format!(" ( {} {} )", notation::move_number(&reviewed.position), best.san));
+        if comment.is_empty() { comment } else { format!("{{ {comment} }}{}", variation.unwrap_or_default()) }
+    };
+    let about = format!(
+        "Notes by Touchstone on {}'s moves. No single move is evidence. {method}",
+        color.pick("White", "Black")
+    );
+    to_annotated_pgn(game, &about, notes)
+}

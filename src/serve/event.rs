@@ -1,0 +1,273 @@
+//! An event while the application runs: the state that its worker, its feeds and its pages share, and the user's edits.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+
+use super::app::App;
+use super::http::Missing;
+use super::store::{Folder, Mode, Stored};
+use super::{feeds, lock, worker};
+use crate::engine::Identity;
+use crate::games::correction::{Correction, MOST_CORRECTIONS};
+use crate::workflow::monitor::{Backlog, Reading};
+use crate::workflow::{Cancel, Standings};
+
+/// How long an answer waits for the worker, so that a small event's next page is complete at once.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(super) struct Event {
+    pub id: String,
+    pub folder: Folder,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub stored: Stored,
+    pub corrections: Vec<Correction>,
+    /// It grows whenever a page may have changed.
+    pub revision: u64,
+    /// How often the sources or corrections have changed, and how many of those changes have been read.
+    pub changes: u64,
+    pub changes_read: u64,
+    /// What the user has asked of the worker, which it has yet to see.
+    pub orders: Orders,
+    pub found: Findings,
+    pub feeds: BTreeMap<u32, Feed>,
+    /// Stops the worker's present step.
+    pub switch: Cancel,
+    pub is_open: bool,
+    pub is_deleted: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Orders {
+    /// Read and score now, however recently that was done.
+    pub hurry: bool,
+    /// Try again whatever has failed.
+    pub retry: bool,
+    /// Discard the engine's values.
+    pub forget: bool,
+}
+
+/// What the worker has published.
+#[derive(Clone, Default)]
+pub(super) struct Findings {
+    pub reading: Option<Arc<Reading>>,
+    /// Why the last attempt to read the games failed.
+    pub unreadable: Option<String>,
+    /// What the reading has said of rosters and encodings.
+    pub notes: Vec<String>,
+    pub results: Option<Arc<Results>>,
+    /// Whether the results take in all that has been read and analysed.
+    pub is_scored: bool,
+    pub backlog: Backlog,
+    pub progress: Progress,
+    /// The engine that made the values so far.
+    pub engine: Option<Identity>,
+    /// Why analysing or scoring has stopped.
+    pub failure: Option<String>,
+    /// The last turn on which the engine kept failing.
+    pub failed_turn: Option<String>,
+}
+
+/// A screening, and the reading that it was made from.
+pub(super) struct Results {
+    pub standings: Standings,
+    pub reading: Arc<Reading>,
+    pub stored: Stored,
+    pub backlog: Backlog,
+    /// The name of the fit for the deeper check, if there is one.
+    pub deeper_fit: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Progress {
+    /// The searches that were made or found in the cache since there was last nothing to do.
+    pub done: usize,
+    /// The searches that the engine has made in earlier batches, and the time that those took.
+    pub timed: (usize, Duration),
+    /// When the present batch began, and its searches so far.
+    pub batch: Option<(Instant, usize)>,
+    /// While players are scored: how many are done, and how many there are.
+    pub scoring: Option<[usize; 2]>,
+}
+
+/// A folder or address that is being followed, or was.
+#[derive(Clone, Default)]
+pub(super) struct Feed {
+    /// `None` once it has ended.
+    pub switch: Option<Cancel>,
+    /// What it is doing, or what went wrong.
+    pub news: String,
+    pub is_failing: bool,
+}
+
+impl State {
+    /// Whether all that has arrived is read, analysed and scored.
+    pub fn is_settled(&self) -> bool {
+        self.changes_read == self.changes
+            && self.found.is_scored
+            && self.found.backlog.searches == 0
+            && self.found.unreadable.is_none()
+    }
+}
+
+impl Event {
+    pub fn load(id: &str, folder: Folder) -> anyhow::Result<Arc<Event>> {
+        let (stored, corrections) = folder.read()?;
+        let (revision, changes_read, orders, found, feeds, switch, is_open, is_deleted) = Default::default();
+        let state = State {
+            stored,
+            corrections,
+            revision,
+            changes: 1,
+            changes_read,
+            orders,
+            found,
+            feeds,
+            switch,
+            is_open,
+            is_deleted,
+        };
+        Ok(Arc::new(Event { id: id.to_owned(), folder, state: state.into(), changed: Condvar::new() }))
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    /// Changes what pages show, and wakes whoever waits.
+    pub fn publish<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state();
+        state.revision += 1;
+        self.changed.notify_all();
+        change(&mut state)
+    }
+
+    pub fn wait<'a>(&self, state: MutexGuard<'a, State>, at_most: Duration) -> MutexGuard<'a, State> {
+        self.changed.wait_timeout(state, at_most).unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    /// Gives the worker a moment to read and score what the user has just changed.
+    fn await_worker(&self) {
+        let (mut state, began) = (self.state(), Instant::now());
+        let changes = state.changes;
+        let is_behind = |state: &State| {
+            // The Check page needs no scores, so a large event does not hold it up for long.
+            !state.is_deleted
+                && (state.changes_read < changes || !state.found.is_scored && began.elapsed() < PATIENCE / 3)
+        };
+        while is_behind(&state) && began.elapsed() < PATIENCE {
+            state = self.wait(state, Duration::from_millis(50));
+        }
+    }
+
+    /// Starts the worker and the feeds, unless they run.
+    pub fn open(self: &Arc<Event>, app: &Arc<App>) -> anyhow::Result<()> {
+        if std::mem::replace(&mut self.state().is_open, true) {
+            return Ok(());
+        }
+        worker::start(self.clone(), app.clone())?;
+        feeds::adjust(self, app)
+    }
+
+    /// Waits a moment for the first results of an event that has just been opened.
+    pub fn visit(&self) {
+        if self.state().changes_read == 0 {
+            self.await_worker();
+        }
+    }
+
+    /// Stops the worker and the feeds for good, if `remove` succeeds.
+    pub fn close(&self, remove: impl FnOnce() -> std::io::Result<()>) -> anyhow::Result<()> {
+        self.publish(|state| {
+            remove().context(
+                "the event's folder cannot be removed; close any program that has one of its files open",
+            )?;
+            state.is_deleted = true;
+            state
+                .feeds
+                .values()
+                .filter_map(|feed| feed.switch.as_ref())
+                .chain([&state.switch])
+                .for_each(Cancel::cancel);
+            Ok(())
+        })
+    }
+
+    pub fn read_again(&self) {
+        let mut state = self.state();
+        state.changes += 1;
+        self.changed.notify_all();
+    }
+
+    /// Changes the description, on disk first.
+    pub fn store(
+        &self,
+        state: &mut State,
+        change: impl FnOnce(&mut Stored) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        ensure!(!state.is_deleted, Missing("This event has been deleted."));
+        let mut stored = state.stored.clone();
+        change(&mut stored)?;
+        if stored != state.stored {
+            self.folder.write(&stored)?;
+            (state.stored, state.revision) = (stored, state.revision + 1);
+        }
+        Ok(())
+    }
+
+    /// Makes one of the user's changes, and has the worker drop what it is doing for it.
+    fn interrupt(&self, change: impl FnOnce(&mut State) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        self.publish(|state| {
+            change(state)?;
+            (state.changes, state.orders.hurry) = (state.changes + 1, true);
+            state.switch.cancel();
+            anyhow::Ok(())
+        })
+    }
+
+    /// The user's change to the description.
+    pub fn edit(
+        self: &Arc<Event>,
+        app: &Arc<App>,
+        change: impl FnOnce(&mut Stored, &mut Orders) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.interrupt(|state| {
+            let mut orders = state.orders.clone();
+            self.store(state, |stored| {
+                change(stored, &mut orders)?;
+                // Until the worker has looked, there may be work.
+                stored.summary.is_busy = stored.mode == Mode::Running;
+                Ok(())
+            })?;
+            state.orders = orders;
+            Ok(())
+        })?;
+        feeds::adjust(self, app)?;
+        self.await_worker();
+        Ok(())
+    }
+
+    /// The user's change to the corrections.
+    pub fn correct(&self, change: impl FnOnce(&mut Vec<Correction>)) -> anyhow::Result<()> {
+        self.interrupt(|state| {
+            let mut corrections = state.corrections.clone();
+            change(&mut corrections);
+            ensure!(
+                corrections.len() <= MOST_CORRECTIONS,
+                "an event takes at most {MOST_CORRECTIONS} corrections; use a list of players"
+            );
+            self.folder.write_corrections(&corrections)?;
+            state.corrections = corrections;
+            Ok(())
+        })?;
+        self.await_worker();
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! The Check pages: what was read, and each problem with its remedy.
+
+use indexmap::IndexSet;
+use minijinja::{Value, context, value::Serde};
+
+use super::Visit;
+use crate::analysis::NoticeKind;
+use crate::assess::{EventSummary, Warning};
+use crate::games::correction::Who;
+use crate::games::{Color, Game, Player, RatingPool, Speed};
+use crate::serve::forms;
+use crate::serve::http::{Missing, Reply};
+use crate::serve::store::Source;
+use crate::workflow::monitor::Reading;
+
+/// The most entries in any list of notes. A collection can have thousands.
+const MOST_NOTES: usize = 300;
+
+fn player_row(reading: &Reading, player: &Player) -> Value {
+    let born = player
+        .seats()
+        .iter()
+        .find_map(|&(index, color)| reading.games.corpus().game(index).birth_year(color));
+    context! { id => Who::of(player).id(), name => player.name(), fide_id => player.fide_id(), rating => player.rating(), born, games => player.seats().len() }
+}
+
+fn group(event: &EventSummary) -> Value {
+    let is_unusual = event.speed != Speed::Classical || event.pool != RatingPool::Fide;
+    context! { ratings => event.pool.to_string(), is_unusual, ..Value::from(Serde(event)) }
+}
+
+fn source(visit: &Visit<'_>, source: &Source) -> Value {
+    let feed = visit.state.feeds.get(&source.number).cloned().unwrap_or_default();
+    context! { news => feed.news, is_failing => feed.is_failing, is_running => feed.switch.is_some(), ..Value::from(Serde(source)) }
+}
+
+/// What stands in the way of a score, or may make one wrong.
+fn problems(reading: &Reading) -> Value {
+    let Reading { checked, players, games, .. } = reading;
+    let with_reason = |is_meant: fn(&Warning) -> bool| {
+        let found = checked
+            .no_z
+            .iter()
+            .filter_map(|one| Some((one, one.reasons.iter().find(|reason| is_meant(reason))?)));
+        let row = |(one, reason): (&crate::assess::Unscorable, &Warning)| {
+            context! { id => Who { name: one.player.clone(), fide_id: one.fide_id }.id(), name => &one.player, why => reason.to_string() }
+        };
+        Vec::from_iter(found.map(row))
+    };
+    let identities = players.identity_doubts(None).into_iter().take(MOST_NOTES).map(|doubt| {
+        let row = |index: usize| player_row(reading, &players.all()[index]);
+        context! { text => doubt.text, player => row(doubt.player), may_be => doubt.may_be.map(row) }
+    });
+    let of_game = |game: &Game| {
+        let caveats = Some(game.caveats()).filter(|caveats| !caveats.is_empty())?;
+        Some(context! { id => game.listings.first(), title => game.title(), caveats })
+    };
+    let notices = |kinds: &[NoticeKind]| {
+        let all = checked.skipped.iter().chain(&checked.notes).filter(|notice| kinds.contains(&notice.kind));
+        context! { count => all.clone().count(), shown => Vec::from_iter(all.take(MOST_NOTES).map(ToString::to_string)) }
+    };
+    context! {
+        unrated => with_reason(|reason| *reason == Warning::NoRating),
+        ratings => with_reason(|reason| matches!(reason, Warning::RatingOutsideFit(..) | Warning::RatingsDiffer(_))),
+        other_kind => with_reason(|reason| matches!(reason, Warning::OtherPace(..) | Warning::OtherPool)),
+        few_moves => with_reason(|reason| matches!(reason, Warning::FewTurns(..))).len(),
+        identities => Vec::from_iter(identities),
+        games => Vec::from_iter(games.corpus().games().filter_map(of_game).take(MOST_NOTES)),
+        undated => games.corpus().games().filter(|game| game.era().is_none()).count(),
+        doubts => &reading.doubts,
+        broken => notices(&[NoticeKind::Broken, NoticeKind::Incomplete]),
+        quiet => notices(&[NoticeKind::Duplicate, NoticeKind::Oddity, NoticeKind::Clocks, NoticeKind::Ignored]),
+    }
+}
+
+pub(in crate::serve) fn page(visit: &Visit<'_>) -> anyhow::Result<Reply> {
+    let state = &visit.state;
+    let read = state.found.reading.as_ref().map(|reading| {
+        let mut players = Vec::from_iter(reading.players.all());
+        players.sort_by_cached_key(|player| player.name().to_lowercase());
+        let notes = state.found.notes.iter().filter(|note| !reading.doubts.contains(note)).take(MOST_NOTES);
+        context! {
+            games => reading.checked.games,
+            groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(group)),
+            names => IndexSet::<&String>::from_iter(reading.checked.events.iter().map(|event| &event.name)).len(),
+            players => Vec::from_iter(players.into_iter().map(|player| player_row(reading, player))),
+            problems => problems(reading),
+            notes => Vec::from_iter(notes.cloned()),
+        }
+    });
+    let content = context! {
+        read,
+        sources => Vec::from_iter(state.stored.sources.iter().map(|own| source(visit, own))),
+        corrections => Vec::from_iter(state.corrections.iter().map(|made| context! { id => made.id(), text => made.to_string() })),
+    };
+    visit.page("check.html", content)
+}
+
+pub(in crate::serve) fn player(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
+    let reading = visit
+        .state
+        .found
+        .reading
+        .as_ref()
+        .ok_or(Missing("The games are still being read. Try again in a moment."))?;
+    let player = forms::player(reading, id)?;
+    let game = |&(index, color): &(usize, Color)| {
+        let game = reading.games.corpus().game(index);
+        context! {
+            id => game.listings.first(),
+            round => game.round_label(),
+            date => game.date().map(|date| date.to_string()),
+            color => Serde(color),
+            written => game.name(color),
+            rating => game.rating(color),
+            opponent => game.name(color.other()),
+            result => game.result(),
+        }
+    };
+    let mut others = Vec::from_iter(
+        reading
+            .players
+            .all()
+            .iter()
+            .filter(|other| !std::ptr::eq(*other, player) && !other.plays_beside(player)),
+    );
+    others.sort_by_cached_key(|other| other.name().to_lowercase());
+    let content = context! {
+        player => player_row(reading, player),
+        games => Vec::from_iter(player.seats().iter().map(game)),
+        others => Vec::from_iter(others.into_iter().map(|other| player_row(reading, other))),
+    };
+    visit.page("check-player.html", content)
+}

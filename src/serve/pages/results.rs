@@ -1,0 +1,125 @@
+//! The Field, Player, Game and Dossier pages. Their content is that of the reports.
+
+use minijinja::{Value, context, value::Serde};
+
+use super::Visit;
+use crate::assess::Assessment;
+use crate::report::html::{self, Origin};
+use crate::serve::event::Results;
+use crate::serve::forms;
+use crate::serve::http::{Missing, Reply};
+use crate::serve::store::CORRECTIONS;
+
+impl Visit<'_> {
+    pub(super) fn results(&self) -> Result<&Results, Missing> {
+        self.state
+            .found
+            .results
+            .as_deref()
+            .ok_or(Missing("There are no results yet. The event's Field page says what is being done."))
+    }
+
+    pub(super) fn player(&self, id: &str) -> Result<(&Results, &Assessment), Missing> {
+        let results = self.results()?;
+        let player = results.standings.player(|player| html::player::id(player) == id);
+        Ok((
+            results,
+            player.ok_or(Missing(
+                "This player is no longer in the event. They may have been joined with another, or renamed.",
+            ))?,
+        ))
+    }
+
+    /// How the command line gives the event's report or, for a `player`, their dossier.
+    pub(super) fn origin(&self, player: Option<&Assessment>) -> anyhow::Result<Origin> {
+        let Results { standings, reading, stored, backlog, deeper_fit } = self.results()?;
+        let call = |command: &str, fit: &str, plan: &str, rest: &[&str]| {
+            let sources = |is_roster| {
+                stored
+                    .sources
+                    .iter()
+                    .filter(move |source| source.is_roster() == is_roster)
+                    .map(|source| source.input())
+            };
+            let files =
+                sources(false).chain(sources(true).flat_map(|roster| ["--roster".to_owned(), roster]));
+            let flags = ["--corrections", CORRECTIONS, "--fit", fit, "--plan", plan]
+                .into_iter()
+                .chain(rest.iter().copied());
+            Vec::from_iter([command.to_owned()].into_iter().chain(files).chain(flags.map(str::to_owned)))
+        };
+        let who =
+            player.map(|player| player.fide_id.map_or_else(|| player.player.clone(), |id| id.to_string()));
+        let output = who
+            .as_deref()
+            .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", "--dossier", who]);
+        let (screening, digests) =
+            (&standings.screening, reading.digests.iter().cloned().chain([standings.fit.digest()]));
+        let screen = call("screen", &standings.fit.name, screening.judge.plan.name().as_ref(), &output);
+        let mut origin = Origin::new(screen, digests.collect(), reading.corrections.clone())?;
+        let deeper = player
+            .and_then(|player| screening.followed_up(player))
+            .zip(deeper_fit.as_ref())
+            .zip(who.as_ref());
+        if let Some(((again, fit), who)) = deeper {
+            origin.add_command(call(
+                "assess",
+                fit,
+                again.assessment.judge.plan.name().as_ref(),
+                &["--player", who],
+            ))?;
+        }
+        origin.preparation =
+            Some("Unpack the event's export, as saved together with this, and run in its folder:");
+        origin.provisional = (!backlog.players.is_empty() || self.state.found.unreadable.is_some())
+            .then_some("Provisional: when this was made, some of the event's games were not yet read or analysed, so figures and places may change.");
+        Ok(origin)
+    }
+}
+
+pub(in crate::serve) fn field(visit: &Visit<'_>) -> anyhow::Result<Reply> {
+    let results = visit.results().ok();
+    let content = context! {
+        field => results.map(|results| html::field::view(&results.standings.screening)),
+        waiting => Serde(results.map(|results| &results.backlog.players)),
+    };
+    visit.page("field.html", content)
+}
+
+fn link(visit: &Visit<'_>, player: &Assessment) -> Value {
+    context! { name => &player.player, base => format!("{}/players/{}", visit.base(), html::player::id(player)) }
+}
+
+pub(in crate::serve) fn player(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
+    let (Results { standings, backlog, deeper_fit, .. }, player) = visit.player(id)?;
+    let content = context! {
+        player => html::player::view(&standings.in_detail(player), Some(&standings.screening))?,
+        link => link(visit, player),
+        is_waiting => backlog.players.contains(id),
+        is_deepening => visit.state.found.backlog.deeper.contains(id) || backlog.deeper.contains(id),
+        can_deepen => deeper_fit.is_some() && !standings.screening.calibrated_on_field,
+    };
+    visit.page("player.html", content)
+}
+
+pub(in crate::serve) fn game(visit: &Visit<'_>, player: &str, game: &str) -> anyhow::Result<Reply> {
+    let (Results { standings, .. }, player) = visit.player(player)?;
+    let (index, _) = forms::game(standings.games.corpus().games(), game)?;
+    let review =
+        standings.review(player, index).ok_or(Missing("This game is no longer among this player's."))?;
+    let opponent = standings.opponent(player, index).map(|other| link(visit, other));
+    visit.page(
+        "game.html",
+        context! { game => html::game::view(&review)?, id => game, link => link(visit, player), opponent },
+    )
+}
+
+pub(in crate::serve) fn dossier(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
+    let (Results { standings, .. }, player) = visit.player(id)?;
+    let view = html::dossier_view(
+        &standings.in_detail(player),
+        Some(&standings.screening),
+        &visit.origin(Some(player))?,
+    )?;
+    visit.page("dossier-screen.html", context! { link => link(visit, player), ..view })
+}

@@ -1,0 +1,264 @@
+//! The thread that keeps one event's results up to date. It decides only when each of the monitor's steps is taken.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::app::App;
+use super::event::{Event, Findings, Orders, Progress, Results, State};
+use super::store::{Kind, Mode, Summary};
+use crate::file;
+use crate::workflow::monitor::Monitor;
+use crate::workflow::{self, Cancel, Job, JobWarning, Stage};
+
+/// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
+/// has the time between.
+const REST: u32 = 3;
+const LEAST_REST_FROM_SCORING: Duration = Duration::from_secs(2);
+/// While games are in play, the values are stored this often. The cache has them meanwhile.
+const SAVING_INTERVAL: Duration = Duration::from_secs(600);
+/// While games are in play, an idle engine is kept this long for the next move.
+const ENGINE_LINGER: Duration = Duration::from_secs(300);
+
+enum Step {
+    Read,
+    Score,
+    /// With this engine.
+    Search(PathBuf),
+    Save,
+}
+
+struct Worker {
+    event: Arc<Event>,
+    app: Arc<App>,
+    monitor: Monitor,
+    is_restored: bool,
+    /// When each step may next be taken, if other work is waiting.
+    read_after: Instant,
+    score_after: Instant,
+    save_after: Instant,
+    last_search: Instant,
+}
+
+pub(super) fn start(event: Arc<Event>, app: Arc<App>) -> anyhow::Result<()> {
+    // A pool of its own, so that pages do not queue behind the scoring of a large field.
+    let (pool, now) = (rayon::ThreadPoolBuilder::new().build()?, Instant::now());
+    let monitor = Monitor::new(app.screen.clone());
+    let mut worker = Worker {
+        event,
+        app,
+        monitor,
+        is_restored: false,
+        read_after: now,
+        score_after: now,
+        save_after: now,
+        last_search: now,
+    };
+    let work = move || {
+        while let Some((step, state)) = worker.next_step() {
+            pool.install(|| worker.take(step, state));
+        }
+    };
+    Ok(std::thread::Builder::new().spawn(work).map(drop)?)
+}
+
+/// How many games have moves and no result.
+pub(super) fn games_in_play(found: &Findings) -> usize {
+    let games = found.reading.iter().flat_map(|reading| reading.games.corpus().games());
+    games.filter(|game| game.plies() > 0 && game.result() == "*").count()
+}
+
+fn is_followed(state: &State) -> bool {
+    state.feeds.values().any(|feed| feed.switch.is_some())
+}
+
+fn summary(state: &State) -> Summary {
+    let Some(checked) = state.found.reading.as_ref().map(|reading| &reading.checked) else {
+        return state.stored.summary.clone();
+    };
+    let has_address = state
+        .stored
+        .sources
+        .iter()
+        .any(|source| source.is_followed && matches!(source.kind, Kind::Address { .. }));
+    Summary {
+        event: checked.events.iter().map(|event| event.name.clone()).find(|name| name != "?"),
+        games: checked.games,
+        players: checked.players.len(),
+        last_round: checked.events.iter().filter_map(|event| event.rounds.last().copied()).max(),
+        is_busy: state.stored.mode == Mode::Running && (state.found.backlog.searches > 0 || has_address),
+    }
+}
+
+impl Worker {
+    fn obey(&mut self, state: &mut State) {
+        let Orders { hurry, retry, forget } = std::mem::take(&mut state.orders);
+        if state.switch.check().is_err() {
+            state.switch = Cancel::default();
+            self.monitor.rest();
+        }
+        if forget {
+            (self.monitor, self.is_restored, state.found) =
+                (Monitor::new(self.app.screen.clone()), true, Findings::default());
+            // One that cannot be removed is replaced when the new values are saved.
+            self.event.folder.analysis_files().into_iter().for_each(|file| drop(std::fs::remove_file(file)));
+        }
+        if retry {
+            self.monitor.retry();
+        }
+        if hurry {
+            (self.read_after, self.score_after, state.found.failure) = (Instant::now(), Instant::now(), None);
+        }
+    }
+
+    /// Waits until there is something to do. `None` once the event is deleted.
+    fn next_step(&mut self) -> Option<(Step, State)> {
+        let event = self.event.clone();
+        let mut state = event.state();
+        while !state.is_deleted {
+            self.obey(&mut state);
+            let (now, found, is_behind) = (Instant::now(), &state.found, state.changes_read < state.changes);
+            let is_sound = found.failure.is_none() && found.unreadable.is_none();
+            let engine = self.app.engines.choose(found.engine.as_ref());
+            let search = engine
+                .filter(|_| is_sound && state.stored.mode == Mode::Running && found.backlog.searches > 0);
+            let is_live = || is_followed(&state) && games_in_play(found) > 0;
+            let step = if is_behind && now >= self.read_after {
+                Step::Read
+            } else if !found.is_scored && (search.is_none() || now >= self.score_after) {
+                Step::Score
+            } else if let Some((path, _)) = search {
+                Step::Search(path)
+            } else if self.monitor.is_unsaved()
+                && is_sound
+                && !is_behind
+                && (now >= self.save_after || !is_live())
+            {
+                Step::Save
+            } else {
+                if !is_followed(&state) || self.last_search.elapsed() > ENGINE_LINGER {
+                    self.monitor.rest();
+                }
+                let pause = if is_behind { self.read_after - now } else { Duration::from_secs(1) };
+                state = event.wait(state, pause);
+                continue;
+            };
+            return Some((step, state.clone()));
+        }
+        None
+    }
+
+    fn job(&self, switch: Cancel) -> Job {
+        let event = self.event.clone();
+        Job::new(switch, move |heard| {
+            let found = &mut event.state().found;
+            match heard {
+                workflow::Event::Progress { stage: Stage::Searching, done, .. } => {
+                    found
+                        .progress
+                        .batch
+                        .iter_mut()
+                        .for_each(|(_, searches)| *searches += usize::from(done > 0));
+                }
+                workflow::Event::Progress { done, total, .. } => found.progress.scoring = Some([done, total]),
+                workflow::Event::Warning(JobWarning::Engine(turn)) => found.failed_turn = Some(turn),
+                _ => {}
+            }
+        })
+    }
+
+    /// `before` is the state in which the step was chosen.
+    fn take(&mut self, step: Step, before: State) {
+        let (event, began, job) = (self.event.clone(), Instant::now(), self.job(before.switch.clone()));
+        let attempt = catch_unwind(AssertUnwindSafe(|| match &step {
+            Step::Read => self.read(&before),
+            Step::Score => self.score(&before, &job),
+            Step::Search(engine) => {
+                event.state().found.progress.batch = Some((began, 0));
+                self.monitor.search(engine, &job)
+            }
+            Step::Save => self.monitor.save(&event.folder.analysis_files(), |path, values| {
+                Ok(file::write(path, |out| values.write(out))?)
+            }),
+        }));
+        let outcome = attempt.unwrap_or_else(|_| {
+            Err(anyhow::anyhow!("Touchstone has a fault of its own here; please report it"))
+        });
+        // A step that was interrupted is taken again.
+        let is_over = outcome.is_ok() || before.switch.check().is_ok();
+        let (failure, now) =
+            (outcome.err().filter(|_| is_over).map(|error| format!("{error:#}")), Instant::now());
+        let rest = REST * began.elapsed();
+        event.publish(|state| {
+            let (found, backlog) = (&mut state.found, self.monitor.backlog());
+            match step {
+                Step::Read if is_over => {
+                    (state.changes_read, self.read_after) = (before.changes, now + rest);
+                    (found.is_scored, found.unreadable) = (failure.is_some(), failure.clone());
+                }
+                Step::Score if is_over => {
+                    (found.is_scored, self.score_after) = (true, now + rest.max(LEAST_REST_FROM_SCORING))
+                }
+                Step::Search(_) => {
+                    let (Progress { done, timed, batch, .. }, made) =
+                        (&mut found.progress, found.backlog.searches.saturating_sub(backlog.searches));
+                    let searched = batch.take().map_or(0, |(_, searches)| searches);
+                    (*done, *timed) = (*done + made, (timed.0 + searched, timed.1 + began.elapsed()));
+                    (found.is_scored, self.last_search) = (found.is_scored && made == 0, now);
+                }
+                Step::Save => self.save_after = now + SAVING_INTERVAL,
+                _ => {}
+            }
+            found.progress.scoring = None;
+            found.progress.done *= usize::from(backlog.searches > 0);
+            (found.backlog, found.engine) = (backlog, self.monitor.judge().map(|judge| judge.engine.clone()));
+            found.failure = failure.filter(|_| !matches!(step, Step::Read)).or(found.failure.take());
+            let summary = summary(state);
+            let stored = event.store(state, |stored| {
+                stored.summary = summary;
+                Ok(())
+            });
+            stored.unwrap_or_else(|error| state.found.failure = Some(format!("{error:#}")));
+        });
+    }
+
+    fn read(&mut self, State { stored, switch, .. }: &State) -> anyhow::Result<()> {
+        let folder = &self.event.folder;
+        if !self.is_restored {
+            self.monitor.restore(&folder.analysis_files())?;
+            self.is_restored = true;
+        }
+        let (sender, heard) = std::sync::mpsc::channel();
+        let job = Job::new(switch.clone(), move |event| match event {
+            workflow::Event::Note(note) | workflow::Event::Warning(JobWarning::Roster(note)) => {
+                drop(sender.send(note))
+            }
+            _ => {}
+        });
+        let engines = &self.app.engines;
+        let engine = engines.choose(None).map_or_else(|| engines.installable.clone(), |(_, engine)| engine);
+        let reading =
+            self.monitor.read(&folder.games(stored), stored.afresh, engine, &stored.deeper, &job)?;
+        let found = &mut self.event.state().found;
+        (found.reading, found.notes) = (Some(reading), heard.try_iter().collect());
+        Ok(())
+    }
+
+    fn score(&mut self, before: &State, job: &Job) -> anyhow::Result<()> {
+        let results =
+            self.monitor.score(job)?.zip(before.found.reading.clone()).map(|(standings, reading)| {
+                let deeper_fit = self.monitor.deeper_fit().map(|fit| fit.name.clone());
+                Arc::new(Results {
+                    standings,
+                    reading,
+                    stored: before.stored.clone(),
+                    backlog: self.monitor.backlog(),
+                    deeper_fit,
+                })
+            });
+        // The old results are freed after the lock is.
+        let _old = std::mem::replace(&mut self.event.state().found.results, results);
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! What an address of games means: a Lichess broadcast, a Lichess account, or any PGN file.
+
+use ureq::http::Uri;
+
+use super::lichess::Broadcast;
+
+/// The most that is fetched from one address.
+pub(crate) const MOST_BYTES: u64 = 256 << 20;
+/// An account's latest rated games, at the speeds for which Lichess's ratings are measured.
+const ACCOUNT_GAMES: &str = "max=100&rated=true&perfType=classical,rapid&clocks=true";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Address {
+    Broadcast(Broadcast),
+    Account { origin: String, name: String },
+    File(String),
+}
+
+impl Address {
+    /// Whether an input is meant as an address, and not as a path.
+    pub fn is_meant(text: &str) -> bool {
+        let text = text.trim().to_lowercase();
+        ["http://", "https://", "lichess.org/", "www.lichess.org/"]
+            .iter()
+            .any(|start| text.starts_with(start))
+    }
+
+    /// Lichess's pages are known by their path, on any host, since its software runs on others too.
+    pub fn parse(text: &str) -> Result<Address, &'static str> {
+        let advice = "copy the whole address from your browser; it starts with https://";
+        let text = Some(text.trim()).filter(|text| Address::is_meant(text)).ok_or(advice)?;
+        let text = text.split('#').next().unwrap_or_default().replace(' ', "%20");
+        let whole = if text.contains("://") { text } else { format!("https://{text}") };
+        let uri: Uri = whole.parse().map_err(|_| advice)?;
+        let origin = format!("{}://{}", uri.scheme_str().ok_or(advice)?, uri.authority().ok_or(advice)?);
+        let is_name =
+            |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let broadcast = |id: &str, is_round| {
+            Address::Broadcast(Broadcast { origin: origin.clone(), id: id.to_owned(), is_round })
+        };
+        let is_id = Broadcast::is_id;
+        Ok(match Vec::from_iter(uri.path().split('/').filter(|part| !part.is_empty()))[..] {
+            ["broadcast", _, id] if is_id(id) => broadcast(id, false),
+            ["broadcast", _, _, id] | ["broadcast", _, _, id, _] if is_id(id) => broadcast(id, true),
+            ["@", name, ..] if is_name(name) => Address::Account { origin, name: name.to_owned() },
+            _ => Address::File(whole),
+        })
+    }
+
+    /// Where all its games are, as one file.
+    pub fn download(&self) -> String {
+        match self {
+            Address::Broadcast(broadcast) => broadcast.download(),
+            Address::Account { origin, name } => format!("{origin}/api/games/user/{name}?{ACCOUNT_GAMES}"),
+            Address::File(address) => address.clone(),
+        }
+    }
+
+    /// A name for that file, whose ending says how it is packed.
+    pub fn file_name(&self) -> &'static str {
+        let path = self.download().split('?').next().unwrap_or_default().to_lowercase();
+        match path.rsplit('.').next() {
+            Some("zip") => "games.zip",
+            Some("zst") => "games.pgn.zst",
+            _ => "games.pgn",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_lead_where_the_api_says() {
+        let cases = [
+            (
+                "https://lichess.org/broadcast/an-open/AbCd1234",
+                "https://lichess.org/api/broadcast/AbCd1234.pgn",
+            ),
+            (
+                " lichess.org/broadcast/an-open/round-2/AbCd1234#boards\n",
+                "https://lichess.org/api/broadcast/round/AbCd1234.pgn",
+            ),
+            (
+                "https://lichess.org/broadcast/-/-/AbCd1234/GaMe5678?x=1",
+                "https://lichess.org/api/broadcast/round/AbCd1234.pgn",
+            ),
+            ("https://lichess.org/@/some_one/all", "https://lichess.org/api/games/user/some_one"),
+            (
+                "http://example.org/broadcast/2025/round 1.pgn",
+                "http://example.org/broadcast/2025/round%201.pgn",
+            ),
+        ];
+        for (typed, file) in cases {
+            assert_eq!(Address::parse(typed).unwrap().download().split('?').next(), Some(file));
+        }
+        assert!(
+            ["", "games.pgn", "ftp://example.org/a.pgn", "https://"]
+                .iter()
+                .all(|text| Address::parse(text).is_err())
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! A screened field together with its games, so that any player or game of it can be looked into.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Assessed;
+use crate::analysis::{Analysed, Rules, Side, caveats};
+use crate::assess::review::Review;
+use crate::assess::{Assessment, OwnFits, Screening, Warning, by_player};
+use crate::fit::Fit;
+
+pub(crate) struct Standings {
+    pub screening: Screening,
+    pub games: Analysed,
+    pub fit: Arc<Fit>,
+    own_fits: OwnFits,
+    rules: Rules,
+    /// Each player's sides, without turns, by their index.
+    sides: HashMap<Option<usize>, Vec<Side>>,
+}
+
+impl Standings {
+    pub(super) fn new(
+        screening: Screening,
+        games: Analysed,
+        fit: Arc<Fit>,
+        own_fits: OwnFits,
+        rules: Rules,
+    ) -> Standings {
+        let sides = by_player(games.sides_without_turns())
+            .into_iter()
+            .map(|sides| (sides[0].player_index, sides))
+            .collect();
+        Standings { screening, games, fit, own_fits, rules, sides }
+    }
+
+    /// The first player for whom `is_meant` holds.
+    pub fn player(&self, is_meant: impl Fn(&Assessment) -> bool) -> Option<&Assessment> {
+        self.screening.players.iter().map(|player| &player.assessment).find(|player| is_meant(player))
+    }
+
+    /// The player with this name or FIDE id, as a user would type it.
+    pub fn find(&self, query: &str) -> anyhow::Result<&Assessment> {
+        let players = self.games.corpus().players();
+        let seats = players.find(query)?.seats();
+        let found =
+            self.player(|player| self.sides_of(player).iter().any(|side| seats.contains(&side.index())));
+        found.ok_or_else(|| anyhow::anyhow!("the moves of {query} are not among those that were screened"))
+    }
+
+    /// The sides of one of its players, without turns.
+    pub fn sides_of(&self, player: &Assessment) -> &[Side] {
+        &self.sides[&player.player_index]
+    }
+
+    fn fit_of(&self, player: &Assessment) -> &Fit {
+        player.player_index.and_then(|index| self.own_fits.get(&index)).unwrap_or(&self.fit)
+    }
+
+    /// One of its players, with all that their own report shows.
+    pub fn in_detail(&self, player: &Assessment) -> Assessed {
+        let (sides, mut found) = (self.games.with_turns(self.sides_of(player), &self.rules), player.clone());
+        let of_field = self.screening.warnings.iter().filter(|caveat| caveat.code != "input").cloned();
+        let of_input = caveats::of_result(self.games.corpus(), Some(&player.player));
+        found.warnings.extend(of_field.map(Warning::OfField).chain(of_input.into_iter().map(Warning::Input)));
+        Assessed::in_detail(found, &self.games, &sides, Some(self.fit_of(player)), self.rules.clone())
+    }
+
+    /// The player's opponent in the game with this index, if they are screened too.
+    pub fn opponent(&self, player: &Assessment, game: usize) -> Option<&Assessment> {
+        let is_in_game = |other: &Assessment| self.sides_of(other).iter().any(|side| side.game_index == game);
+        self.player(|other| other.player_index != player.player_index && is_in_game(other))
+    }
+
+    /// One of a player's games, with the moves of both sides, each by the standard of their own rating.
+    pub fn review(&self, player: &Assessment, game: usize) -> Option<Review> {
+        let of = |player: &Assessment| {
+            let sides = self.games.with_turns(self.sides_of(player), &self.rules);
+            let side = sides.iter().find(|side| side.game_index == game)?;
+            Some(Review::of(&self.games, side, player, Some(self.fit_of(player))))
+        };
+        let mut review = of(player)?;
+        self.opponent(player, game).and_then(of).into_iter().for_each(|other| review.add(other));
+        Some(review)
+    }
+}
