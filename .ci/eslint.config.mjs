@@ -1,3 +1,4 @@
 import js from "@eslint/js";
+import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { sourceType: "script", globals: { document: "readonly" } } }];
+export default [js.configs.recommended, { languageOptions: { sourceType: "script", globals: globals.browser } }];

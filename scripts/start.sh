@@ -14,4 +14,4 @@ if "$touchstone" assess games/sample.pgn --player "$player" --json | grep -q '"n
 Here are the same games as Stockfish 15.1 analysed them:"
     "$touchstone" assess games/sample.jsonl.zst --player "$player"
 fi
-printf '\n%s\n' "For your own games: $touchstone assess GAMES.pgn --player NAME"
+printf '\n%s\n' "For your own games, \`$touchstone serve\` opens the application in your browser."

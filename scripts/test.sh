@@ -19,5 +19,5 @@ has_stockfish_15() {
 has_reference && set -- "$@" with_reference_games
 has_stockfish_15 && set -- "$@" with_stockfish_15
 has_reference && has_stockfish_15 && set -- "$@" with_reference_and_stockfish_15
-has chromium && set -- "$@" with_chromium
+has chromium && has chromedriver && set -- "$@" with_chromium
 [ $# -eq 0 ] || cargo test --locked --test program -- --ignored "$@"

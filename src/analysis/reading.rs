@@ -183,7 +183,7 @@ impl Reading<'_> {
     }
 
     fn add(&mut self, mut record: Record, place: Place, notes: Vec<String>) {
-        self.by_hand.iter_mut().for_each(|by_hand| by_hand.to_listing(&mut record.game));
+        self.by_hand.iter_mut().for_each(|by_hand| by_hand.correct_listing(&mut record.game));
         self.corrections.apply(&mut record.game, &mut self.usages);
         self.survey.hear(&mut record.game);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
@@ -248,14 +248,14 @@ impl Reading<'_> {
         self.mark_copies();
         self.survey.settle(&mut games_of(&mut self.corpus));
         if let Some(by_hand) = &mut by_hand {
-            self.retain(|record| by_hand.to_occasion(&mut record.game));
-            by_hand.to_names(&mut games_of(&mut self.corpus));
+            self.retain(|record| by_hand.correct_occasion(&mut record.game));
+            by_hand.correct_names(&mut games_of(&mut self.corpus));
         }
         for roster in self.corrections.rosters.iter() {
             roster.rate(&mut games_of(&mut self.corpus));
         }
         let Some(mut by_hand) = by_hand else { return };
-        if let Some(only) = by_hand.to_players(&mut games_of(&mut self.corpus)) {
+        if let Some(only) = by_hand.correct_players(&mut games_of(&mut self.corpus)) {
             let mut indices = 0..;
             self.retain(|record| {
                 let index = indices.next().unwrap_or_default();

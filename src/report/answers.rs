@@ -53,7 +53,7 @@ pub(super) fn of_field(screening: &Screening) -> [String; 2] {
         several => format!("Among {among}, {several} deserve a closer look: {}.", names(&named)),
     };
     let chance = format!(
-        "Chance alone names about 1 in 100 ordinary players, and so names someone in {} clean events of this size.",
+        "Chance alone names about 1 in 100 ordinary players at any one time, and so names someone in {} clean events of this size.",
         how_often(chance_of_naming(field))
     );
     [who, chance]
@@ -167,7 +167,7 @@ pub(super) fn of_strength(found: &Assessment, sensitivity: Option<&Sensitivity>)
             Some(z) if z <= NOTABLE_Z => {
                 "It could. Were the player 200 points stronger than rated, this score would not be named."
             }
-            Some(_) => "It could, but only if the player is well over 200 points stronger than rated.",
+            Some(_) => "It could, but only if the player is more than 200 points stronger than rated.",
             None => "It could: these games cannot tell that apart from other causes.",
         },
     })
@@ -198,7 +198,7 @@ pub(super) fn of_tests(found: &Assessment) -> Option<&'static str> {
 
 /// What an arbiter does at this level.
 pub(super) fn next_steps(attention: Attention, has_deeper: bool) -> Vec<&'static str> {
-    let check = "Check the rating, the year of birth and the speed of the games. An outdated rating is the commonest cause of a high score.";
+    let check = "Check the rating, the year of birth and the speed of the games. An outdated rating is a common cause of a high score.";
     let deeper = Some("Run the deeper check, and then go by its score.").filter(|_| !has_deeper);
     let quiet = "Tell only the chief arbiter and the fair-play officer. Do not confront the player, and take no action on a score alone.";
     let steps = match attention {

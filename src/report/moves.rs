@@ -54,11 +54,7 @@ pub(super) fn describe(reviewed: &ReviewedMove) -> String {
         match best.value - played.value {
             _ if best.is_played => "The engine's choice.".to_owned(),
             0 => format!("The engine chooses {}, and values this move as highly.", best.san),
-            loss => format!(
-                "The engine prefers {}, by {:.2} of a pawn's worth.",
-                best.san,
-                f64::from(loss) / 100.0
-            ),
+            loss => format!("The engine prefers {}, by {:.2} pawns.", best.san, f64::from(loss) / 100.0),
         }
     });
     let of_people = reviewed.played().and_then(|played| {

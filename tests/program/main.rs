@@ -1,20 +1,27 @@
 //! Tests of the program and the public API, in one binary so that they build and link once.
 
+mod annotating;
+mod app;
 mod applying;
 mod assessing;
 mod board;
 mod broadcasts;
+mod browser;
+mod browsing;
 mod clocks;
 mod comparing;
+mod correcting;
 mod engines;
 mod evidence;
 mod faults;
 mod fitting;
+mod following;
 mod golden;
 mod installing;
 mod invariance;
 mod judging;
 mod layers;
+mod lichess;
 mod mapping;
 mod memory;
 mod rating;
@@ -24,6 +31,7 @@ mod released;
 mod rosters;
 mod scaling;
 mod screening;
+mod serving;
 mod storage;
 mod stored;
 mod support;

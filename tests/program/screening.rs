@@ -1,6 +1,6 @@
 //! Screening a field, and the reports.
 
-use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, game, number};
+use crate::support::{Desk, HOSTILE, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
 
 /// Eight copies of the sample under other names, each an event of its own: 32 players, of whom 8 are assisted.
@@ -187,7 +187,8 @@ fn the_closer_look_agrees_with_separate_assessments() {
     assert_has(&page, blake3::hash(&std::fs::read(SAMPLE).unwrap()).to_hex().as_str());
     assert_eq!(page.matches("class=\"board\"").count(), 6);
     assert!(!page.contains("http://") && !page.contains("https://"));
-    assert_has(&desk.read("r.csv"), &format!("Assisted 2000,,2000,6,{},{}", found["turns"], found["z"]));
+    let z = (1000.0 * number(&found["z"])).round() / 1000.0;
+    assert_has(&desk.read("r.csv"), &format!("Assisted 2000,,2000,6,{},{z},", found["turns"]));
 }
 
 #[test]
@@ -223,9 +224,6 @@ fn a_report_tells_of_the_games_that_it_lacks() {
     assert_eq!(found["players"][0]["tests"]["move_match"]["actual"].to_string(), "0.0");
     assert_has(&desk.stderr(&["screen", SAMPLE, "more", "--csv", "more/g.pgn"], 2), "is an input");
 }
-
-const HOSTILE: &str =
-    "=cmd|<img src=x onerror=\"document.title='owned'\"></title><script>alert(1)</script>'$(x)";
 
 fn hostile_reports() -> Desk {
     let desk = Desk::new();
@@ -263,32 +261,25 @@ fn hostile_names_stay_text() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn with_chromium_the_table_sorts() {
-    let browser = which::which("chromium").expect("Chromium is on PATH");
-    let desk = hostile_reports();
-    // Two clicks on "rating" sort it downwards; the page then reports on itself.
-    let probe = "<script>for (const _ of [1, 2]) document.querySelectorAll('th button')[1].click();\
-        document.body.textContent = [...document.querySelectorAll('tbody tr')].slice(0, 4).map((row) => row.cells[1].textContent)\
-        .concat(document.images.length, document.title.startsWith('=cmd|<img')).join(' ');</script></body>";
-    desk.write("probe.html", desk.read("event.html").replace("</body>", probe));
-    let mut command = std::process::Command::new(browser);
-    command.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    command
-        .args(["--disable-component-update", "--disable-sync", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    // Chromium's sandbox does not start as root.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&desk.path("probe.html").metadata().unwrap()) == 0 {
-        command.arg("--no-sandbox");
-    }
-    let shown = command.arg(desk.path("probe.html")).output().unwrap();
-    assert_has(&String::from_utf8_lossy(&shown.stdout), "<body>2600 2200 2000 1800 0 true");
+fn with_chromium_the_event_report_sorts_and_links_to_its_players() {
+    let (desk, browser) = (hostile_reports(), crate::browser::Browser::start());
+    browser.open(&format!("file://{}", desk.path("event.html").display()));
+    browser.click("#by-rating");
+    browser.click("#by-rating");
+    let ratings =
+        "[...document.querySelectorAll('#field tbody tr')].map((row) => row.cells[1].textContent).join(' ')";
+    browser.until(&format!("{ratings} === '2600 2200 2000 1800' && !document.images.length && document.title.startsWith('=cmd|<img')"));
+
+    // A named player is marked, and always shown. Any other is shown through their link.
+    let shown =
+        "return [...document.querySelectorAll('section[id]')].filter((one) => one.offsetHeight).length";
+    assert_eq!(
+        [browser.run("return document.querySelectorAll('tr.named').length"), browser.run(shown)],
+        [1, 1]
+    );
+    browser.click("//a[text()='Simulated 2600']");
+    assert_eq!(browser.run(shown), 2);
+    browser.audit();
 }
 
 #[test]

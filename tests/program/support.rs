@@ -6,8 +6,16 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::app::App;
+
 pub const SAMPLE_PGN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.pgn");
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.jsonl.zst");
+
+pub const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.jsonl.zst");
+
+/// A name that would run, were it ever taken for anything but text.
+pub const HOSTILE: &str =
+    "=cmd|<img src=x onerror=\"document.title='owned'\"></title><script>alert(1)</script>'$(x)";
 
 /// A shipped fit for the sample's engine that has a board network and a rating map.
 pub const MAPPED_FIT: &str = "sf15.1-screen-2";
@@ -55,6 +63,28 @@ impl Desk {
     /// Uses the fake engine.
     pub fn fake() -> Desk {
         Desk::new().with("TOUCHSTONE_ENGINE", FAKE_ENGINE.to_str().unwrap())
+    }
+
+    /// Uses the fake engine, which `fit.json` and `full.json` take for their own.
+    pub fn fake_with_fits() -> Desk {
+        let desk = Desk::fake()
+            .with("FAKE_NAME", "Stockfish 17.1")
+            .with("NO_PROXY", "127.0.0.1")
+            .with("no_proxy", "127.0.0.1");
+        let unsigned = |text: &str| text.replacen("\"fingerprint\"", "\"unused\"", 1);
+        desk.write("fit.json", unsigned(include_str!("../../fits/sf17.1-screen-2.json")));
+        desk.write("full.json", unsigned(include_str!("../../fits/sf17.1-full.json")));
+        desk
+    }
+
+    /// Starts the application, with its events in `data`, and with this desk's fits if it has any.
+    pub fn serve(&self, flags: &[&str]) -> App {
+        let fits: &[&str] = if self.path("full.json").exists() {
+            &["--fit", "fit.json", "--follow-up-fit", "full.json"]
+        } else {
+            &[]
+        };
+        App::start(self.command(&[&["serve", "--data", "data"], fits, flags].concat()))
     }
 
     pub fn with(mut self, variable: &str, value: &str) -> Desk {
@@ -112,6 +142,11 @@ impl Desk {
 
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The sample's games, with a date.
+pub fn dated_sample() -> String {
+    std::fs::read_to_string(SAMPLE_PGN).unwrap().replace("????.??.??", "2025.04.??")
 }
 
 /// The sample's analysis: its header, then its games.

@@ -37,7 +37,7 @@ impl<'a> Applying<'a> {
     }
 
     /// For each listing of a game, before anything else changes it.
-    pub fn to_listing(&mut self, game: &mut Game) {
+    pub fn correct_listing(&mut self, game: &mut Game) {
         game.listings = vec![listing_id(game)];
         self.each(|correction| {
             let stated = match correction {
@@ -58,7 +58,7 @@ impl<'a> Applying<'a> {
     }
 
     /// For a game whose occasion is settled. Returns whether it is kept.
-    pub fn to_occasion(&mut self, game: &mut Game) -> bool {
+    pub fn correct_occasion(&mut self, game: &mut Game) -> bool {
         let mut is_kept = true;
         self.each(|correction| {
             let is_meant =
@@ -79,7 +79,7 @@ impl<'a> Applying<'a> {
     }
 
     /// Joins and splits players, in the order in which that was asked for.
-    pub fn to_names(&mut self, games: &mut [&mut Game]) {
+    pub fn correct_names(&mut self, games: &mut [&mut Game]) {
         self.each(|correction| {
             let (seats, known, who) = match correction {
                 Correction::Join { player, into } => {
@@ -113,7 +113,7 @@ impl<'a> Applying<'a> {
     }
 
     /// Sets ratings and years of birth, after any roster has. Returns the sides to look at, if not all.
-    pub fn to_players(&mut self, games: &mut [&mut Game]) -> Option<HashSet<(usize, Color)>> {
+    pub fn correct_players(&mut self, games: &mut [&mut Game]) -> Option<HashSet<(usize, Color)>> {
         let (known, mut only) = (players(games), None);
         self.each(|correction| {
             let (who, change) = match correction {

@@ -43,7 +43,6 @@ pub(crate) fn course(rounds: &[RoundResult]) -> Svg {
             .x_label_formatter(&whole)
             .y_label_formatter(&whole)
             .disable_mesh()
-            .set_all_tick_mark_size(0)
             .draw()?;
         chart.draw_series([Rectangle::new([(first, -2.0), (last, 2.0)], INK.mix(0.08).filled())])?;
         chart.draw_series(LineSeries::new([(first, 0.0), (last, 0.0)], GREY))?;

@@ -55,7 +55,7 @@ impl Visit<'_> {
             .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", "--dossier", who]);
         let (screening, digests) =
             (&standings.screening, reading.digests.iter().cloned().chain([standings.fit.digest()]));
-        let screen = call("screen", &standings.fit.name, screening.judge.plan.name().as_ref(), &output);
+        let screen = call("screen", &standings.fit.name, screening.judge.plan.name(), &output);
         let mut origin = Origin::new(screen, digests.collect(), reading.corrections.clone())?;
         let deeper = player
             .and_then(|player| screening.followed_up(player))
@@ -65,7 +65,7 @@ impl Visit<'_> {
             origin.add_command(call(
                 "assess",
                 fit,
-                again.assessment.judge.plan.name().as_ref(),
+                again.assessment.judge.plan.name(),
                 &["--player", who],
             ))?;
         }
