@@ -6,10 +6,9 @@ use std::sync::Arc;
 use shakmaty::Position;
 
 use super::searcher::{Answers, Progress, Searcher};
-
 use super::wanted::{Wanted, Work};
 use super::{AnalysisError, Corpus, History, Judge, Situation, spread};
-use crate::engine::{Engine, Plan, Question, Values, query::Query};
+use crate::engine::{Engine, Plan, Question, Values, leela, query::Query};
 use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
@@ -31,6 +30,7 @@ impl Analyzer {
         cache_folder: Option<&Path>,
     ) -> Result<Analyzer, AnalysisError> {
         let searcher = Searcher::new(engine, plan.deep_lines.into(), jobs, cache_folder)?;
+        leela::refuse_as_judge(&searcher.identity().name)?;
         Ok(Analyzer { judge: Judge { engine: searcher.identity().clone(), plan }, searcher })
     }
 

@@ -14,6 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::AnalysisError;
 use crate::engine::Identity;
 
+const FILE: &str = "analysis.sqlite";
 const VERSION: i64 = 1;
 const PATIENCE: Duration = Duration::from_secs(60);
 const SCHEMA: &str = "
@@ -35,7 +36,7 @@ pub(super) struct Cache {
 impl Cache {
     /// Opens the cache in `folder` or, without one, a cache that lasts for this run.
     pub fn open(folder: Option<&Path>) -> Result<Cache, AnalysisError> {
-        let path = folder.map_or_else(|| ":memory:".into(), |folder| folder.join("analysis.sqlite"));
+        let path = folder.map_or_else(|| ":memory:".into(), |folder| folder.join(FILE));
         let connect = || -> Fallible<Connection> {
             folder.map_or(Ok(()), std::fs::create_dir_all)?;
             let connection = Connection::open(&path)?;
@@ -118,6 +119,20 @@ impl Cache {
             Ok(())
         })
     }
+}
+
+/// Makes the cache in `folder` one that works on a network disk, for one run at a time. SQLite's write-ahead log
+/// does not work there, since it needs memory that is shared through a file. A cache keeps its kind of journal.
+#[cfg(feature = "cli")]
+pub(crate) fn prepare_for_network_disk(folder: &Path) -> Result<(), AnalysisError> {
+    let path = folder.join(FILE);
+    let prepare = || -> Fallible<()> {
+        std::fs::create_dir_all(folder)?;
+        let connection = Connection::open(&path)?;
+        connection.pragma_update(None, "journal_mode", "DELETE")?;
+        Ok(connection.execute_batch(SCHEMA)?)
+    };
+    prepare().map_err(|error| AnalysisError::Cache(path.clone(), error.to_string()))
 }
 
 /// Switches to write-ahead logging, with retries. SQLite ignores the busy time-out for this one change, so

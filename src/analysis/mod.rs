@@ -38,6 +38,8 @@ mod stages;
 mod wanted;
 
 pub use analyzer::Analyzer;
+#[cfg(feature = "cli")]
+pub(crate) use cache::prepare_for_network_disk;
 pub use corpus::Corpus;
 pub(crate) use corpus::SideIndex;
 pub use error::AnalysisError;

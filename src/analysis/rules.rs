@@ -75,7 +75,8 @@ pub struct Exclusions {
 }
 
 /// Why one turn does not count. Each is a field of [`Exclusions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Exclusion {
     Opening,
     Late,

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{AnalysisError, cache::Cache};
-use crate::engine::{Engine, EngineError, Identity, Question, pool::EnginePool, query::Query, uci::Uci};
+use crate::engine::{
+    Build, Engine, EngineError, Identity, Question, pool::EnginePool, query::Query, uci::Uci,
+};
 
 /// A callback that receives the number of items done, such as positions searched, and the total.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -161,6 +163,17 @@ pub(crate) fn stamp(engine: &Engine) -> Result<String, EngineError> {
             .to_string())
     };
     describe().map_err(|error| EngineError::Start(engine.path().to_owned(), error))
+}
+
+/// How an engine was built. It is started only if the cache in `folder` does not know it.
+pub(crate) fn build_of(engine: &Engine, folder: Option<&Path>) -> Result<Build, AnalysisError> {
+    let (cache, stamp) = (Cache::open(folder)?, stamp(engine)?);
+    let shelf = cache.shelf("builds")?;
+    if let Some(known) = cache.get(shelf, &stamp)? {
+        return Ok(known);
+    }
+    let build = Build::of(engine)?;
+    cache.put(shelf, &stamp, &build).map(|()| build)
 }
 
 fn identify(pool: &EnginePool, cache: &Cache, lines: usize) -> Result<(Identity, String), AnalysisError> {

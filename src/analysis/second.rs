@@ -22,19 +22,19 @@ pub(crate) fn name(engine: &str, limit: &str) -> String {
 pub(super) fn consult(
     corpus: &mut Corpus,
     searcher: &mut Searcher,
-    depth: u8,
+    limit: Limit,
     rules: &Rules,
     work: &mut Work,
     progress: Progress<'_>,
 ) -> Result<String, AnalysisError> {
     searcher.confirm()?;
-    let name = name(&searcher.identity().name, &Limit::Depth(depth).to_string());
+    let name = name(&searcher.identity().name, &limit.to_string());
     let wanted = Wanted::of(corpus, |record, _| {
         let known = |ply: &usize| record.second_moves.get(&name).is_some_and(|moves| moves.contains_key(ply));
         let close = record.selected_values().filter(|(_, values)| values.is_within(rules.max_advantage));
         close.map(|(ply, _)| ply).filter(|ply| !known(ply)).collect()
     });
-    let answers = searcher.answers(&BestMove::within(Limit::Depth(depth)), &wanted.queries(), progress)?;
+    let answers = searcher.answers(&BestMove::within(limit), &wanted.queries(), progress)?;
     wanted.deliver(answers, corpus, work, |record, ply, choice| {
         record.second_moves.entry(name.clone()).or_default().extend(choice.map(|&choice| (ply, choice)));
     });

@@ -71,6 +71,11 @@ impl Side {
         (self.game_index, self.color)
     }
 
+    /// A key by which sides sort as the corpus lists them.
+    pub(crate) fn place(&self) -> (usize, bool) {
+        (self.game_index, self.color == Color::Black)
+    }
+
     pub(crate) fn speed(&self) -> Speed {
         self.game.occasion.speed
     }

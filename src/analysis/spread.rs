@@ -1,6 +1,6 @@
 //! Joins an engine's passes into one value for each legal move at each depth. See "The spread" in `docs/method.md`.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use crate::engine::pass::{MoveValues, Pass};
 use crate::engine::score::Score;
@@ -12,21 +12,17 @@ use crate::turn::{CLIP, LongLine, Spread};
 /// A move that the deep pass does not list keeps its distance from the best in the wide
 /// pass, but never ranks above the last listed line. Without a deep pass the wide values stand.
 pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, Spread) {
-    let no_lines = Pass::default();
-    let (wide, deep) = (&values.wide, values.deep.as_ref().unwrap_or(&no_lines));
+    let passes = [Some(&values.wide), values.deep.as_ref(), values.long.as_ref()];
+    let [wide, deep, long] = &passes.map(|pass| Vec::from_iter(pass.into_iter().flat_map(Pass::lines)));
     let mode = position.castles().mode();
     let mut moves: Vec<Move> = position.legal_moves().to_vec();
     moves.sort_by_cached_key(|legal| {
-        let rank = |pass: &Pass| {
-            pass.0.iter().position(|line| line.0 == legal.to_uci(mode) && line.last().is_some())
+        let rank = |pass: &[MoveValues]| {
+            pass.iter().position(|line| line.0 == legal.to_uci(mode) && line.last().is_some())
         };
         (rank(deep).unwrap_or(usize::MAX), rank(wide).unwrap_or(usize::MAX))
     });
-    let lines = |pass| -> Vec<Option<&MoveValues>> {
-        moves.iter().map(|legal| Pass::line(pass, legal.to_uci(mode))).collect()
-    };
-    let (wide_lines, deep_lines) = (lines(wide), lines(deep));
-
+    let (wide_lines, deep_lines) = (lines_of(&moves, wide, mode), lines_of(&moves, deep, mode));
     let wide_depth = usize::from(plan.wide_depth);
     let mut rows: Vec<Option<Vec<i16>>> =
         (0..wide_depth).map(|depth| row(&wide_lines, depth, |_, _| CLIP)).collect();
@@ -48,16 +44,20 @@ pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, 
     }
     table.iter_mut().rev().take(moves.len()).for_each(|value| *value = engines_value.min(*value));
 
-    let listed = deep.0.iter().filter(|line| line.last().is_some()).count();
+    let listed = deep.iter().filter(|line| line.last().is_some()).count();
     let mut moves: Vec<Move> = order.iter().map(|&index| moves[index]).collect();
     let mut spread = Spread::of_table(moves.len(), table, listed, wide_depth);
     if plan.long.is_some() {
-        let long = values.long.as_ref().unwrap_or(&no_lines);
-        let long = long_line(&moves.iter().map(|legal| long.line(legal.to_uci(mode))).collect::<Vec<_>>());
+        let long = long_line(&lines_of(&moves, long, mode));
         moves[..=long.deep_rank].rotate_right(1);
         spread.add_long_line(long);
     }
     (moves, spread)
+}
+
+/// Each move's line in a pass, if it has one.
+fn lines_of<'a>(moves: &[Move], pass: &'a [MoveValues], mode: CastlingMode) -> Vec<Option<&'a MoveValues>> {
+    moves.iter().map(|legal| legal.to_uci(mode)).map(|uci| pass.iter().find(|line| line.0 == uci)).collect()
 }
 
 /// Summarises the long search. `lines` has each move's values in it, in the order of the deep pass.

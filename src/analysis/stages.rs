@@ -6,6 +6,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
 
 use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use rayon::prelude::*;
 use shakmaty::Move;
 
 use super::searcher::{Progress, Searcher};
@@ -15,7 +17,7 @@ use super::{
 };
 use super::{Spread, reading, record::Record, sample::Sample, second, select, side, spread};
 use crate::cancel::Cancel;
-use crate::engine::Plan;
+use crate::engine::{Limit, Plan};
 use crate::games::{Game, Player, Selection};
 
 /// Games as they were read and corrected.
@@ -216,6 +218,17 @@ impl Analysed {
         side::with_turns(&self.corpus, sides.to_vec(), rules)
     }
 
+    /// Hands each player's sides, with their turns, to `work`, and keeps only what that returns. A side without a
+    /// name goes by itself.
+    pub fn each_player<T: Send>(&self, rules: &Rules, work: impl Fn(Vec<Side>) -> T + Sync) -> Vec<T> {
+        let mut players: IndexMap<Result<usize, SideIndex>, Vec<Side>> = IndexMap::new();
+        for side in self.sides_without_turns() {
+            players.entry(side.player_index.ok_or(side.index())).or_default().push(side);
+        }
+        let players = Vec::from_iter(players.into_values());
+        players.into_par_iter().map(|sides| work(side::with_turns(&self.corpus, sides, rules))).collect()
+    }
+
     /// For each ply of a game, the legal moves and their values, if it is analysed.
     pub fn spreads(&self, game: usize) -> Vec<Option<(Vec<Move>, Spread)>> {
         let (Record { game, values, .. }, plan) = (&self.corpus.records[game], &self.judge.plan);
@@ -246,12 +259,12 @@ impl Analysed {
     pub fn consult(
         &mut self,
         searcher: &mut Searcher,
-        depth: u8,
+        limit: Limit,
         rules: &Rules,
         work: &mut Work,
         progress: Progress<'_>,
     ) -> Result<String, AnalysisError> {
-        second::consult(&mut self.corpus, searcher, depth, rules, work, progress)
+        second::consult(&mut self.corpus, searcher, limit, rules, work, progress)
     }
 
     pub fn selected(&self) -> Selected {

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use shakmaty::Chess;
+use smallvec::SmallVec;
 
 use super::searcher::Answers;
 use super::{Corpus, record::Record};
@@ -21,24 +22,25 @@ pub struct Work {
 }
 
 /// For each position, the records and plies at which it occurs.
-pub(super) struct Wanted(IndexMap<String, (Query, Vec<(usize, usize)>)>);
+pub(super) struct Wanted(IndexMap<Query, SmallVec<[(usize, usize); 1]>>);
 
 impl Wanted {
     /// Collects the turns that `plies` picks from each record, given the position before each of its moves.
     pub fn of(corpus: &Corpus, plies: impl Fn(&Record, &[Chess]) -> Vec<usize>) -> Wanted {
-        let mut wanted = IndexMap::new();
+        let mut wanted = IndexMap::<_, SmallVec<_>>::new();
         for (index, record) in corpus.records.iter().enumerate() {
             let positions = record.game.positions();
             for ply in plies(record, &positions) {
                 let query = Query::after(&positions, &record.game.moves[..ply]);
-                wanted.entry(query.key()).or_insert((query, Vec::new())).1.push((index, ply));
+                wanted.entry(query).or_default().push((index, ply));
             }
         }
+        wanted.shrink_to_fit();
         Wanted(wanted)
     }
 
     pub fn queries(&self) -> Vec<&Query> {
-        self.0.values().map(|(query, _)| query).collect()
+        self.0.keys().collect()
     }
 
     /// Hands each turn's answer to `store`, or `None` where the engine failed.
@@ -51,7 +53,7 @@ impl Wanted {
     ) {
         work.searched += answers.searched;
         work.cached += self.0.len() - answers.searched;
-        for ((query, turns), outcome) in self.0.values().zip(answers.outcomes) {
+        for ((query, turns), outcome) in self.0.iter().zip(answers.outcomes) {
             for &(index, ply) in turns {
                 let record = &mut corpus.records[index];
                 store(record, ply, outcome.as_ref().ok());

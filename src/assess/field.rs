@@ -188,7 +188,7 @@ impl Field<'_> {
             Ok(count) => {
                 let message = format!(
                     "The expectations come from this field's own {count} rated players, each scored by a fit that has not seen them. \
-                     Assistance that is widespread would pass for normal, and the fewer the players, the less sure the error bars."
+                     Assistance that is widespread would pass for normal, and the fewer the players, the wider the error bars."
                 );
                 warnings.push(Caveat { code: "calibrated-on-field", message });
                 let Field { fit, games, rules, cancel, .. } = *self;

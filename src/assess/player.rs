@@ -221,7 +221,7 @@ impl Scored<'_> {
 
     /// The z of a statistic in all the games. The overall z is computed here.
     fn z(&self, statistic: CalibratedStatistic<'_>) -> Option<f64> {
-        finite(self.statistic(statistic)?.z(&self.games)).filter(|_| self.vetted.chosen.turns >= LEAST_TURNS)
+        self.statistic(statistic)?.z_if_enough(&self.games)
     }
 
     fn by_game(

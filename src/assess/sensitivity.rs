@@ -8,11 +8,11 @@ use super::Assumptions;
 use crate::analysis::Side;
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::games::{Color, notation};
+use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Scores;
 use crate::scoring::side::{ScoredSide, ScoredTurn};
-use crate::scoring::sums::{GameSums, total_turns};
+use crate::scoring::sums::GameSums;
 use crate::scoring::variance::Standard;
-use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::stats::moments::weighted_sum;
 
 const SURPRISES: usize = 6;
@@ -90,7 +90,7 @@ impl Sensitivity {
         let games = sums(&scored);
         let without = |index: usize| {
             let rest = [&games[..index], &games[index + 1..]].concat();
-            (total_turns(&rest) >= LEAST_TURNS).then(|| (overall.z(&rest), sides[index].game.title()))
+            Some((overall.z_if_enough(&rest)?, sides[index].game.title()))
         };
         let lowest = (0..games.len())
             .map(without)

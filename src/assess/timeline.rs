@@ -5,11 +5,9 @@ use serde::Serialize;
 
 use crate::analysis::{Side, sort_as_played};
 use crate::games::Game;
-use crate::scoring::LEAST_TURNS;
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::looks::{self, MostUnusual, alert_boundary};
 use crate::scoring::sums::{GameSums, total_turns};
-use crate::stats::finite;
 
 /// The evidence after one round, from all the games so far.
 #[derive(Clone, Debug, Serialize)]
@@ -87,7 +85,7 @@ impl<'a> Timeline<'a> {
     }
 
     fn z(&self, sums: &[GameSums]) -> Option<f64> {
-        self.overall.filter(|_| total_turns(sums) >= LEAST_TURNS).and_then(|overall| finite(overall.z(sums)))
+        self.overall?.z_if_enough(sums)
     }
 
     pub fn by_round(&self) -> Vec<RoundResult> {

@@ -8,7 +8,7 @@ use super::sample_args::SampleArgs;
 use super::slurm::{Array, Task};
 use super::{Console, analysis_file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, facet_args::FacetArgs, input_args::InputArgs, second_args::SecondArgs};
-use crate::analysis::shard::MOST_SHARDS;
+use crate::analysis::{prepare_for_network_disk, shard::MOST_SHARDS};
 use crate::games::source;
 use crate::plural::count;
 use crate::workflow::{Analyse, BadRequest, Games, tools};
@@ -70,7 +70,7 @@ impl Args {
             engine: self.engine.settings(),
             second_engine: self.second.engine(),
         };
-        let mut output = self.output;
+        let (mut output, mut own_cache) = (self.output, None);
         ensure!(
             self.shard.is_none() || !is_among_inputs(&output, &request.games)?,
             BadRequest(
@@ -80,11 +80,12 @@ impl Args {
         );
         if let Some(shards) = self.slurm.map(usize::from) {
             request.engine.jobs.get_or_insert(TASK_CORES);
-            let Some(task) = Task::current() else {
+            let Some(task) = Task::current(request.engine.cache.as_deref()) else {
                 return submit(request, &output, shards, &self.sbatch, console);
             };
-            (request.shard, request.engine.cache, output) =
-                (Some((task.index, shards)), Some(task.cache), task.output);
+            prepare_for_network_disk(&task.cache)?;
+            (request.shard, output, own_cache) = (Some((task.index, shards)), task.output, Some(task.cache));
+            request.engine.cache.clone_from(&own_cache);
         }
         OutputKind::Analysis.check(&output, request.games.files())?;
         let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
@@ -92,6 +93,8 @@ impl Args {
         // A task's file says that it is done, and its cache keeps the rest.
         if failures == 0 || self.slurm.is_none() {
             analysis_file::save(&outcome, &output, console)?;
+            // It may be on this node's own disk, where nobody else would remove it. The shard is done in any case.
+            own_cache.into_iter().for_each(|folder| drop(std::fs::remove_dir_all(folder)));
         }
         ensure!(
             failures == 0,

@@ -1,10 +1,11 @@
 //! `touchstone engine`
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Console, listener};
+use super::{Console, console::say, listener};
 use crate::fit::catalogue;
 use crate::report;
 use crate::workflow::{load_fit, tools::engines};
@@ -29,7 +30,7 @@ enum Command {
         /// A shipped fit or a file from `calibrate`
         #[arg(value_name = "NAME|FILE", default_value = catalogue::INSTALLED_BY_DEFAULT)]
         fit: String,
-        /// A copy of the official archive, under its own file name
+        /// A copy of the official archive: a .zip, or a tar that may be compressed
         #[arg(long, value_name = "URL")]
         from: Option<String>,
     },
@@ -38,6 +39,27 @@ enum Command {
 fn list(named: Vec<PathBuf>, console: Console) -> anyhow::Result<()> {
     let list = listener::run_tool(move |job| engines::list(&named, job))?.result;
     console.print(&list, || report::engines::text(&list))
+}
+
+/// Asks a person at a terminal whether to install the usual engine, and start again with it. A program is not asked.
+pub(super) fn offer() -> bool {
+    if !(io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()) {
+        return false;
+    }
+    let engine = catalogue::named(catalogue::INSTALLED_BY_DEFAULT).expect("shipped fits are tested").engine();
+    say("question", &format!("download {engine} now, and start again with it? Type y or n, and Enter"));
+    io::stdin()
+        .lines()
+        .next()
+        .and_then(Result::ok)
+        .is_some_and(|answer| answer.trim().starts_with(['y', 'Y']))
+}
+
+pub(super) fn install_as_offered() -> anyhow::Result<()> {
+    let engine = load_fit(catalogue::INSTALLED_BY_DEFAULT)?.judge().engine.clone();
+    let (path, _) = listener::run_tool(move |job| engines::install(&engine, None, job))?.result;
+    say("note", &format!("installed {}", path.display()));
+    Ok(())
 }
 
 fn install(fit: &str, from: Option<String>, console: Console) -> anyhow::Result<()> {

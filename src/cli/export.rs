@@ -8,15 +8,18 @@ use super::fit_args::{self, BasisArgs};
 use super::{Console, file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::plural::count;
-use crate::report::export::{self, Format};
+use crate::report::export::{self, Format, Unit};
 use crate::workflow::{BadRequest, tools::export::Export};
 
-/// Write every turn's moves, values and probabilities as a table for pandas or R
+/// Write the moves, turns or games, with values, probabilities and scores, as a table for pandas or R
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The file to write: .csv, .json or .jsonl, perhaps followed by .gz, .zst or .bz2
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// What has a row
+    #[arg(long, default_value = "moves")]
+    rows: Rows,
     /// Predict at this rating [default: as listed in each game]
     #[arg(long, value_name = "ELO", value_parser = fit_args::rating)]
     rating: Option<u16>,
@@ -28,6 +31,16 @@ pub(super) struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Rows {
+    /// Each legal move of each turn that counts
+    Moves,
+    /// Each turn, with the move played, or why it does not count
+    Turns,
+    /// Each player's side of each game, with its part in the overall z
+    Games,
 }
 
 impl Args {
@@ -43,16 +56,17 @@ impl Args {
         OutputKind::Export.check(&self.output, request.games.files().chain(self.basis.file()))?;
         let outcome = listener::run_tool(|job| request.work(job))?;
         let found = &outcome.result;
-        file::write(&self.output, |out| export::write(found, format, out))?;
-        let (turns, rows) =
-            (found.turns().count(), found.turns().map(|(_, turn)| turn.spread().values().len()).sum());
+        let (turns, mut rows) = (found.turns().count(), 0);
+        let (unit, each) = match self.rows {
+            Rows::Moves => (Unit::Move, format!("legal move in {}", count(turns, "turn"))),
+            Rows::Turns => (Unit::Turn, format!("turn, of which {turns} count")),
+            Rows::Games => (Unit::Game, "player in each game".to_owned()),
+        };
+        file::write(&self.output, |out| {
+            export::write(found, unit, format, out).map(|written| rows = written)
+        })?;
         console.print_with(&outcome.warnings, &json!({ "turns": turns, "rows": rows }), || {
-            format!(
-                "Wrote {}, one for each legal move in {}, to {}.\n",
-                count(rows, "row"),
-                count(turns, "turn"),
-                self.output.display()
-            )
+            format!("Wrote {}, one for each {each}, to {}.\n", count(rows, "row"), self.output.display())
         })
     }
 }

@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 
 use super::console::{say, warn};
+use super::engine;
 use super::progress::ProgressDisplay;
 use crate::analysis::NoticeKind;
 use crate::plural::count;
-use crate::workflow::{self, Cancel, Error, Event, Job, JobWarning, Outcome, Stage};
+use crate::workflow::{self, Cancel, Error, Event, Job, JobWarning, NO_ENGINE_WITH_FIT, Outcome, Stage};
 
 /// Of each kind, only so many warnings in a row are printed.
 const MOST_WARNINGS: usize = 10;
@@ -52,8 +53,18 @@ impl Listener {
         mut self,
         job: impl FnOnce(&Cancel, &mut dyn FnMut(Event)) -> Result<Outcome<T>, Error>,
     ) -> Result<Outcome<T>, Error> {
-        // Ctrl-C ends the whole process, and the engines with it, so nothing here cancels.
-        let outcome = job(&Cancel::default(), &mut |event| self.hear(event));
+        // Ctrl-C ends the whole process, and the engines with it. Only taking the offer of an engine cancels.
+        let cancel = Cancel::default();
+        let outcome = job(&cancel, &mut |event| {
+            let lacks_engine = matches!(&event, Event::Warning(JobWarning::Data(caveat)) if caveat.code == NO_ENGINE_WITH_FIT);
+            self.hear(event);
+            if lacks_engine {
+                self.print_held();
+                if engine::offer() {
+                    cancel.cancel();
+                }
+            }
+        });
         self.print_held();
         outcome
     }

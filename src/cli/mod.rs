@@ -100,12 +100,11 @@ fn implied_command() -> Option<&'static str> {
     (cfg!(feature = "serve") && is_desktop && std::env::args_os().len() == 1).then_some("serve")
 }
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
+fn run() -> anyhow::Result<()> {
     // Windows leaves it to the program to expand `*.pgn`.
     let cli = Cli::parse_from(wild::args_os().chain(implied_command().map(Into::into)));
     let console = Console { json: cli.json };
-    let outcome = match cli.command {
+    match cli.command {
         #[cfg(feature = "serve")]
         Command::Serve(args) => args.run(console),
         Command::Annotate(args) => args.run(console),
@@ -129,13 +128,23 @@ pub fn main() -> ExitCode {
         Command::Engine(args) => args.run(console),
         Command::Completions(args) => args.run(console),
         Command::Man(args) => args.run(console),
+    }
+}
+
+fn is_of_kind(error: &anyhow::Error, kind: ErrorKind) -> bool {
+    error.downcast_ref().is_some_and(|error: &Error| error.kind() == kind)
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let outcome = match run() {
+        // The user has taken the offer of an engine.
+        Err(error) if is_of_kind(&error, ErrorKind::Cancelled) => {
+            engine::install_as_offered().and_then(|()| run())
+        }
+        outcome => outcome,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     console::say("error", &format!("{error:#}"));
-    let is_bad_request = |error: &Error| error.kind() == ErrorKind::BadRequest;
-    ExitCode::from(if error.is::<BadRequest>() || error.downcast_ref().is_some_and(is_bad_request) {
-        2
-    } else {
-        1
-    })
+    ExitCode::from(if error.is::<BadRequest>() || is_of_kind(&error, ErrorKind::BadRequest) { 2 } else { 1 })
 }

@@ -1,5 +1,6 @@
 //! `touchstone rank`
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde_json::json;
@@ -37,6 +38,10 @@ pub(super) struct Args {
     /// The number of folds by event
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
+    /// A CSV table of an outside model's move probabilities, with the columns game, ply, move and probability as in
+    /// `export`. It is scored beside ours, on the same turns; may be repeated
+    #[arg(long, value_name = "FILE")]
+    probabilities: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -95,6 +100,7 @@ impl Args {
         let request = Rank {
             models: self.models()?,
             games: self.input.games(),
+            probabilities: self.probabilities,
             method: self.method.into(),
             folds: self.folds.into(),
             rules: self.rules.changes(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::workflow::{EngineSettings, settings::CACHE_VARIABLE};
+use crate::workflow::EngineSettings;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -11,8 +11,8 @@ pub(super) struct RunArgs {
     /// Engine processes to run at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// The folder for analysed positions [default: touchstone in the user's cache folder]
-    #[arg(long, value_name = "DIR", env = CACHE_VARIABLE)]
+    /// The folder for analysed positions [default: $TOUCHSTONE_CACHE, or touchstone in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     /// Restart an engine that reaches no new depth for this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]

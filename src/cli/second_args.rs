@@ -13,6 +13,9 @@ pub(super) struct SecondArgs {
     /// The depth of its search
     #[arg(long, value_name = "DEPTH", default_value_t = SecondEngine::DEPTH, requires = "second_engine", value_parser = clap::value_parser!(u8).range(1..=60))]
     second_depth: u8,
+    /// The nodes of its search, in place of a depth, as Lc0 needs
+    #[arg(long, value_name = "NODES", requires = "second_engine", conflicts_with = "second_depth", value_parser = clap::value_parser!(u64).range(1..))]
+    second_nodes: Option<u64>,
     /// A command-line argument for it; may be repeated
     #[arg(long, value_name = "ARG", requires = "second_engine", allow_hyphen_values = true)]
     second_arg: Vec<String>,
@@ -24,6 +27,7 @@ impl SecondArgs {
             path,
             arguments: self.second_arg,
             depth: self.second_depth,
+            nodes: self.second_nodes,
         })
     }
 }

@@ -15,6 +15,8 @@ use crate::plural::count;
 
 /// Tells a task the shards' folder.
 const FOLDER: &str = "TOUCHSTONE_SHARDS";
+/// The file in that folder with the name of the cluster that has the jobs. It is empty for the local one.
+const CLUSTER: &str = "cluster";
 const SUBMISSIONS: usize = 3;
 /// How long a scheduler that does not answer is waited for.
 const OUTAGE: Duration = Duration::from_secs(600);
@@ -35,10 +37,13 @@ impl Task {
         }
     }
 
-    /// The task that this process is, if it is one.
-    pub fn current() -> Option<Task> {
+    /// The task that this process is, if it is one. Its cache goes into `caches`, or else beside its output.
+    pub fn current(caches: Option<&Path>) -> Option<Task> {
         let index = std::env::var("SLURM_ARRAY_TASK_ID").ok()?.parse().ok()?;
-        Some(Task::new(std::env::var_os(FOLDER)?.as_ref(), index))
+        let folder = PathBuf::from(std::env::var_os(FOLDER)?);
+        let name = format!("{}-{index}", folder.file_name()?.to_str()?.trim_start_matches('.'));
+        let task = Task::new(&folder, index);
+        Some(Task { cache: caches.map_or(task.cache, |caches| caches.join(name)), ..task })
     }
 }
 
@@ -58,6 +63,21 @@ fn run(command: &mut Command) -> anyhow::Result<String> {
         .with_context(|| format!("cannot run {program}; is this a Slurm login node?"))?;
     ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// The user's options for `sbatch` without any `--array`, and the limit on running tasks that one had, such as `%20`.
+/// The indices are ours to give, and would otherwise replace the limit too.
+fn split_throttle(options: &[String]) -> (Vec<&String>, String) {
+    let (mut others, mut array, mut options) =
+        (Vec::new(), std::env::var("SBATCH_ARRAY_INX").ok(), options.iter());
+    while let Some(option) = options.next() {
+        match option.strip_prefix("--array").or(option.strip_prefix("-a")) {
+            Some("") => array = options.next().cloned(),
+            Some(value) => array = Some(value.to_owned()),
+            None => others.push(option),
+        }
+    }
+    (others, array.and_then(|array| Some(array[array.find('%')?..].to_owned())).unwrap_or_default())
 }
 
 impl<'a> Array<'a> {
@@ -108,25 +128,46 @@ impl<'a> Array<'a> {
             .with_context(|| format!("cannot make {}", self.folder.display()))?;
         file::write_text(&script, &self.script()?)?;
         let mut sbatch = Command::new("sbatch");
-        sbatch.arg(format!("--cpus-per-task={}", self.cores)).args(self.sbatch);
+        let (options, throttle) = split_throttle(self.sbatch);
+        sbatch.arg(format!("--cpus-per-task={}", self.cores)).args(options);
         sbatch.args(["--parsable", "--open-mode=append", "--job-name", &self.name]);
-        sbatch.arg(format!("--array={}", spans(shards).join(",")));
+        sbatch.arg(format!("--array={}{throttle}", spans(shards).join(",")));
         sbatch.arg(format!("--output={}/%a.log", self.folder.to_string_lossy().replace('%', "%%")));
-        let job = run(sbatch.arg(script))?;
+        let answer = run(sbatch.arg(script))?;
+        // A site's filter may print something first.
+        let answer = answer.lines().last().unwrap_or_default();
+        let (job, cluster) = answer.split_once(';').unwrap_or((answer, ""));
+        file::write_text(&self.folder.join(CLUSTER), cluster)?;
+        let stop = Vec::from_iter(["scancel".to_owned()].into_iter().chain(self.selection())).join(" ");
         console::say(
             "note",
-            &format!(
-                "submitted {} as job {job}; `scancel --name {}` stops it",
-                count(shards.len(), "shard"),
-                self.name
-            ),
+            &format!("submitted {} as job {job}; `{stop}` stops it", count(shards.len(), "shard")),
         );
         Ok(())
     }
 
+    /// The options by which `squeue` and `scancel` find the jobs, on the cluster that took the last submission.
+    fn selection(&self) -> Vec<String> {
+        let cluster = std::fs::read_to_string(self.folder.join(CLUSTER)).ok().filter(|name| !name.is_empty());
+        cluster
+            .map(|name| format!("--clusters={name}"))
+            .into_iter()
+            .chain([format!("--name={}", self.name)])
+            .collect()
+    }
+
     fn is_queued(&self) -> anyhow::Result<bool> {
-        Ok(!run(Command::new("squeue").args(["--noheader", "--all", "--format=%i", "--name", &self.name]))?
-            .is_empty())
+        let mut squeue = Command::new("squeue");
+        // These hold the user's own filters, and would hide a live job or show an ended one.
+        let is_filter = |name: &str| {
+            name.starts_with("SQUEUE_") || name == "SLURM_CLUSTERS" && self.folder.join(CLUSTER).exists()
+        };
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_filter)) {
+            squeue.env_remove(name);
+        }
+        let jobs = run(squeue.args(["--noheader", "--all", "--format=%i"]).args(self.selection()))?;
+        // A cluster's name comes as a heading, whatever is asked.
+        Ok(jobs.lines().any(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit())))
     }
 
     /// Asks ever less often, since every question costs the scheduler something.

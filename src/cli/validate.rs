@@ -24,6 +24,10 @@ pub(super) struct Args {
     /// Write curve.svg, reliability.svg, null.svg and any detection-N.svg into this folder
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
+    /// A CSV table of an outside model's move probabilities, with the columns game, ply, move and probability as in
+    /// `export`. It is scored beside ours, on the same turns; may be repeated
+    #[arg(long, value_name = "FILE")]
+    probabilities: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -40,6 +44,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Validate {
             games: self.input.games(),
+            probabilities: self.probabilities,
             fit: fit_args::load(self.fit.as_deref())?,
             model: self.model.resolve(models::DEFAULT)?,
             folds: self.folds.map(usize::from),

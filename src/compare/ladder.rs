@@ -79,7 +79,8 @@ impl Climb<'_> {
             position: position.to_owned(),
             cause,
         };
-        let consulted = self.games.consult(self.engine, depth, fit.rules(), &mut work, progress)?;
+        let consulted =
+            self.games.consult(self.engine, Limit::Depth(depth), fit.rules(), &mut work, progress)?;
         self.failures.extend(work.failures.into_iter().map(|cause| failure("in the games", cause)));
         let intrinsic = intrinsic(fit, &self.games.sides(fit.rules()), &consulted);
         let starts = if depth > 1 { &self.starts[..] } else { &[] };

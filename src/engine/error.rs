@@ -20,7 +20,7 @@ pub enum EngineError {
     #[error("the engine {} could not be started: {}", .0.display(), .1)]
     Start(PathBuf, io::Error),
     /// The program ran, but did not introduce itself as a UCI engine.
-    #[error("{} does not answer as a UCI engine ({}); some engines need --engine-arg=--uci", .0.display(), .1)]
+    #[error("{} does not answer as a UCI engine: {}", .0.display(), .1)]
     NotUci(PathBuf, String),
     /// The engine lacks or ignores a setting that the job needs, or an option's value is not allowed.
     #[error("{0}")]
@@ -28,6 +28,9 @@ pub enum EngineError {
     /// The engine's process ended in the middle of its work.
     #[error("the engine crashed")]
     Crashed,
+    /// The same, with the engine's own last words.
+    #[error("the engine crashed, and said: {0}")]
+    Failed(String),
     /// The engine made no progress within the time-out. Holds the time-out, in seconds.
     #[error("the engine hung: no progress for {0} s (--engine-timeout sets this limit)")]
     Hung(f64),

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::{EngineError, query::Query, uci::Uci};
+use super::{EngineError, leela, query::Query, uci::Uci};
 use crate::games::notation::parse_move;
 
 /// The fingerprint searches the position after every sixth ply of this line. Changing the line,
@@ -33,10 +33,10 @@ pub struct Identity {
 impl Identity {
     pub(crate) fn of(uci: &mut Uci) -> Result<Identity, EngineError> {
         // An engine that is only asked for its move is still usable if its values cannot be read.
-        let fingerprint = match Identity::probe(uci) {
-            Err(EngineError::Answer(_)) => None,
-            Err(error) => return Err(error),
-            Ok(first) => (first == Identity::probe(uci)?).then_some(first),
+        let fingerprint = match (!leela::is_named(&uci.name)).then(|| Identity::probe(uci)) {
+            None | Some(Err(EngineError::Answer(_))) => None,
+            Some(Err(error)) => return Err(error),
+            Some(Ok(first)) => (first == Identity::probe(uci)?).then_some(first),
         };
         Ok(Identity { name: uci.name.clone(), options: uci.options.clone(), fingerprint })
     }

@@ -1,6 +1,6 @@
 //! Which program to run as the engine, and how.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -37,10 +37,23 @@ impl Engine {
         stockfishes().next().ok_or(EngineError::NotInstalled)
     }
 
-    /// Every Stockfish in order of preference, then other known engines. Symbolic links can make one
-    /// program appear several times.
-    pub(crate) fn all() -> impl Iterator<Item = Engine> {
-        stockfishes().chain(OTHERS.into_iter().filter_map(|name| Engine::at(name).ok()))
+    /// Each Stockfish once, in the order of [`Engine::find`].
+    pub(crate) fn stockfishes() -> Vec<Engine> {
+        let mut seen = HashSet::new();
+        stockfishes().filter(|engine| seen.insert(engine.path.canonicalize().ok())).collect()
+    }
+
+    /// The other known engines.
+    pub(crate) fn others() -> impl Iterator<Item = Engine> {
+        OTHERS.into_iter().filter_map(|name| Engine::at(name).ok())
+    }
+
+    /// Whether `touchstone engine install` put it where it is.
+    pub(crate) fn is_installed(&self) -> bool {
+        let real = |folder: &Path| folder.canonicalize().ok();
+        install::folder()
+            .and_then(|folder| real(&folder))
+            .is_some_and(|folder| self.path.parent().and_then(real) == Some(folder))
     }
 
     /// Runs the engine to learn which build it is.

@@ -8,12 +8,16 @@
 //! # Ok::<(), touchstone::engine::EngineError>(())
 //! ```
 
+mod build;
 mod error;
 mod identity;
 mod info;
 pub(crate) mod install;
+mod last_words;
+pub(crate) mod leela;
 mod limit;
 mod locate;
+mod packed;
 pub(crate) mod pass;
 mod plan;
 pub(crate) mod pool;
@@ -24,6 +28,7 @@ pub(crate) mod score;
 mod search;
 pub(crate) mod uci;
 
+pub(crate) use build::Build;
 pub use error::EngineError;
 pub use identity::Identity;
 pub(crate) use limit::Limit;

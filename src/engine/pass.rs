@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use smallvec::{SmallVec, smallvec};
 
-use super::score::Score;
+use super::{packed, score::Score};
 
 /// The lines that a search reports at one depth, each as its first move and score, in the engine's order.
 pub(crate) type Block = Vec<(UciMove, Score)>;
@@ -23,8 +23,20 @@ impl MoveValues {
 /// The result of one search over consecutive depths: every move that was listed, with its values. The moves
 /// of the last depth come first, in the engine's order, then those last listed one depth earlier, and so on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Pass(pub Vec<MoveValues>);
+#[serde(from = "Vec<MoveValues>", into = "Vec<MoveValues>")]
+pub(crate) struct Pass(Box<[u8]>);
+
+impl From<Vec<MoveValues>> for Pass {
+    fn from(lines: Vec<MoveValues>) -> Pass {
+        Pass(packed::pack(&lines))
+    }
+}
+
+impl From<Pass> for Vec<MoveValues> {
+    fn from(pass: Pass) -> Vec<MoveValues> {
+        pass.lines().collect()
+    }
+}
 
 impl Pass {
     /// Joins the blocks of consecutive depths. An empty block is a depth that the engine skipped.
@@ -39,18 +51,22 @@ impl Pass {
                 lines[index].1[depth] = Some(score);
             }
         }
-        Pass(lines)
+        lines.into()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = MoveValues> {
+        packed::unpack(&self.0)
     }
 
     /// This pass truncated to its first `depths` depths; `None` if the engine skipped the last of
     /// those. The engine's order of equal moves is recorded only for a pass's last depth, so ties are
     /// broken by the order in `wide`.
     pub fn cut(&self, depths: usize, wide: &Pass) -> Option<Pass> {
+        let wide = Vec::from_iter(wide.lines().map(|line| line.0));
         let block = |depth: usize| {
-            let mut block: Block = self.0.iter().filter_map(|line| Some((line.0, line.1[depth]?))).collect();
-            block.sort_by_key(|&(uci, score)| {
-                (-score.clipped(), wide.0.iter().position(|line| line.0 == uci))
-            });
+            let mut block: Block = self.lines().filter_map(|line| Some((line.0, line.1[depth]?))).collect();
+            block
+                .sort_by_key(|&(uci, score)| (-score.clipped(), wide.iter().position(|&other| other == uci)));
             block
         };
         Some(Pass::from_blocks(&(0..depths).map(block).collect::<Vec<_>>()))
@@ -59,23 +75,19 @@ impl Pass {
 
     /// The first line's value at the last depth.
     pub fn best(&self) -> Option<Score> {
-        self.0.first()?.last()
+        self.lines().next()?.last()
     }
 
     pub fn depths(&self) -> usize {
-        self.0.first().map_or(0, |line| line.1.len())
-    }
-
-    pub fn line(&self, uci: UciMove) -> Option<&MoveValues> {
-        self.0.iter().find(|line| line.0 == uci)
+        self.lines().next().map_or(0, |line| line.1.len())
     }
 
     /// Checks that the lines are distinct legal moves with `depths` values each.
     pub fn check(&self, legal: &[UciMove], depths: usize) -> Result<(), String> {
-        for (index, MoveValues(uci, values)) in self.0.iter().enumerate() {
-            if !legal.contains(uci) || self.0[..index].iter().any(|line| line.0 == *uci) {
-                return Err(format!("{uci} is illegal or listed twice"));
-            }
+        let mut unlisted = legal.to_vec();
+        for MoveValues(uci, values) in self.lines() {
+            let place = unlisted.iter().position(|&legal| legal == uci);
+            unlisted.swap_remove(place.ok_or_else(|| format!("{uci} is illegal or listed twice"))?);
             if values.len() != depths {
                 return Err(format!("{uci} has {} values, and the plan gives {depths}", values.len()));
             }

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::pass::{MoveValues, Pass};
+use super::pass::Pass;
 use super::query::{Query, legal_uci};
 use super::score::Score;
 use super::{EngineError, Question, uci::Uci};
@@ -225,8 +225,7 @@ impl LongSearch {
     }
 
     fn applies(&self, values: &Values) -> bool {
-        let value =
-            |rank: usize| values.deep.as_ref()?.0.get(rank).and_then(MoveValues::last).map(Score::clipped);
+        let value = |rank: usize| values.deep.as_ref()?.lines().nth(rank)?.last().map(Score::clipped);
         let lead = value(0).zip(value(1)).map_or(0, |(best, second)| best.abs_diff(second));
         values.is_within(self.skip_above_cp) && lead < self.skip_lead_cp
     }

@@ -1,11 +1,11 @@
 //! One child process with line-based input and output, which cannot outlive this program.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{Engine, EngineError};
+use super::{Engine, EngineError, last_words::LastWords};
 use crate::cancel::Cancel;
 
 const MAX_LINE_BYTES: u64 = 1 << 16;
@@ -14,6 +14,8 @@ const HOLD: Duration = Duration::from_millis(250);
 const MOST_HELD: usize = 1024;
 /// How often to check for cancellation while waiting for the engine's output.
 const CANCEL_POLL: Duration = Duration::from_millis(100);
+/// How long an engine that has closed its output gets to finish dying.
+const DYING: Duration = Duration::from_secs(2);
 
 pub(super) struct Process {
     child: Child,
@@ -22,33 +24,54 @@ pub(super) struct Process {
     unread: std::vec::IntoIter<String>,
     pub timeout: Duration,
     cancel: Cancel,
+    pub last_words: LastWords,
+    /// Nothing is sent here. It closes once all of standard error has been heard.
+    silence: Receiver<()>,
     _guard: Guard,
+}
+
+/// The lines of an engine's output, trimmed. An endless one comes in pieces.
+fn lines(output: impl Read) -> impl Iterator<Item = String> {
+    let (mut output, mut line) = (BufReader::with_capacity(1 << 16, output), Vec::new());
+    std::iter::from_fn(move || {
+        line.clear();
+        output
+            .by_ref()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&length| length > 0)?;
+        Some(String::from_utf8_lossy(&line).trim().to_owned())
+    })
 }
 
 impl Process {
     pub fn spawn(engine: &Engine) -> io::Result<Process> {
         let mut command = Command::new(engine.path());
-        command.args(&engine.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(&engine.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, guard) = Guard::spawn(&mut command, engine.in_background)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((sender, receiver), hold) = (mpsc::sync_channel(4), HOLD.min(engine.timeout / 8));
+        let (errors, (speaking, silence)) =
+            (child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?, mpsc::channel());
+        let last_words = LastWords::default();
+        let [of_errors, of_output] = [last_words.clone(), last_words.clone()];
         std::thread::Builder::new().spawn(move || {
-            let mut output = BufReader::with_capacity(1 << 16, output);
-            let (mut line, mut held, mut sent) = (Vec::new(), Vec::new(), Instant::now());
-            while output
-                .by_ref()
-                .take(MAX_LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .is_ok_and(|length| length > 0)
-            {
-                held.push(String::from_utf8_lossy(&line).trim().to_owned());
-                if !line.starts_with(b"info") || held.len() == MOST_HELD || sent.elapsed() >= hold {
+            lines(errors).for_each(|line| of_errors.hear(&line));
+            drop(speaking);
+        })?;
+        std::thread::Builder::new().spawn(move || {
+            let (mut held, mut sent) = (Vec::new(), Instant::now());
+            for line in lines(output) {
+                of_output.overhear(&line);
+                let is_due = !line.starts_with("info") || sent.elapsed() >= hold;
+                held.push(line);
+                if is_due || held.len() == MOST_HELD {
                     sent = Instant::now();
                     if sender.send(std::mem::take(&mut held)).is_err() {
                         break;
                     }
                 }
-                line.clear();
             }
         })?;
         Ok(Process {
@@ -58,12 +81,29 @@ impl Process {
             unread: Default::default(),
             timeout: engine.timeout,
             cancel: engine.cancel.clone(),
+            last_words,
+            silence,
             _guard: guard,
         })
     }
 
     pub fn send(&mut self, line: &str) -> Result<(), EngineError> {
-        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| EngineError::Crashed)
+        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| self.crash())
+    }
+
+    fn crash(&self) -> EngineError {
+        // This ends in an error either way: the channel's closing, or the time-out.
+        let _ = self.silence.recv_timeout(DYING);
+        self.last_words.text().map_or(EngineError::Crashed, EngineError::Failed)
+    }
+
+    /// How the process has ended, if it does within a moment.
+    pub fn ending(&mut self) -> Option<ExitStatus> {
+        let began = Instant::now();
+        while self.child.try_wait().ok()?.is_none() && began.elapsed() < DYING {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.child.try_wait().ok()?
     }
 
     /// The next line, provided that it comes within the time-out counted from `since`.
@@ -85,7 +125,7 @@ impl Process {
             let Some(left) = patience.checked_sub(since.elapsed()) else { return Ok(None) };
             match self.output.recv_timeout(left.min(CANCEL_POLL)) {
                 Ok(lines) => self.unread = lines.into_iter(),
-                Err(RecvTimeoutError::Disconnected) => return Err(EngineError::Crashed),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }

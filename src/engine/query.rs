@@ -1,5 +1,7 @@
 //! A position as it is put to an engine.
 
+use std::hash::{Hash, Hasher};
+
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
 /// A position with the history that can still matter. The move played from it is not part of it.
@@ -22,6 +24,7 @@ impl Query {
             text += if index == 0 { " moves " } else { " " };
             played.to_uci(position.castles().mode()).append_to_string(&mut text);
         }
+        text.shrink_to_fit();
         Query { text, position }
     }
 
@@ -32,6 +35,21 @@ impl Query {
     /// The cache key. Chess960 is marked, since the same FEN can have other castling moves there.
     pub fn key(&self) -> String {
         format!("{}{}", if self.is_chess960() { "chess960 " } else { "" }, self.text)
+    }
+}
+
+/// Two queries are the same if their keys are.
+impl PartialEq for Query {
+    fn eq(&self, other: &Query) -> bool {
+        self.text == other.text && self.is_chess960() == other.is_chess960()
+    }
+}
+
+impl Eq for Query {}
+
+impl Hash for Query {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
     }
 }
 

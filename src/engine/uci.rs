@@ -10,7 +10,7 @@ use super::pass::Block;
 use super::process::Process;
 use super::query::Query;
 use super::search::Search;
-use super::{Engine, EngineError, Limit};
+use super::{Engine, EngineError, Limit, leela};
 
 /// One thread, a fixed depth and a cleared hash of one size give the same result everywhere.
 const STANDARD_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("Hash", "4")];
@@ -60,7 +60,7 @@ impl Uci {
         uci.process.timeout = engine.timeout.min(GREETING_TIMEOUT);
         uci.greet().map_err(|error| match error {
             EngineError::Cancelled => error,
-            _ => EngineError::NotUci(engine.path().to_owned(), error.to_string()),
+            _ => EngineError::NotUci(engine.path().to_owned(), uci.explain(&error)),
         })?;
         uci.process.timeout = engine.timeout;
         uci.configure(&engine.options)?;
@@ -80,6 +80,38 @@ impl Uci {
                 self.declared.extend(Declared::parse(&line));
             }
         }
+    }
+
+    /// Why the greeting has failed with this error. A program that only wants a flag waits, or ends well.
+    fn explain(&mut self, error: &EngineError) -> String {
+        const FLAG: &str = "some engines need --engine-arg=--uci";
+        let ending = (!matches!(error, EngineError::Hung(_))).then(|| self.process.ending()).flatten();
+        match (ending.filter(|status| !status.success()), self.process.last_words.text()) {
+            (Some(status), Some(words)) => format!("it crashed ({status}), and said: {words}"),
+            (Some(status), None) => {
+                format!(
+                    "it crashed without a word ({status}); it may lack a library, or be built for another processor"
+                )
+            }
+            (None, Some(words)) if matches!(error, EngineError::Hung(_)) => {
+                format!("{error}; {FLAG}. It said: {words}")
+            }
+            (None, Some(words)) => format!("it ended at once; {FLAG}. It said: {words}"),
+            (None, None) => format!("{error}; {FLAG}"),
+        }
+    }
+
+    /// The sets of instructions that a Stockfish was built to use, such as `AVX2`. Other engines cannot be asked.
+    pub fn instructions(&mut self) -> Result<Vec<String>, EngineError> {
+        let (mut found, since) = (Vec::new(), Instant::now());
+        if self.name.starts_with("Stockfish") {
+            self.process.send("compiler\nisready")?;
+            while let Some(line) = Some(self.process.receive(since)?).filter(|line| line != "readyok") {
+                let listed = line.strip_prefix("Compilation settings").and_then(|rest| rest.split_once(':'));
+                found.extend(listed.iter().flat_map(|(_, sets)| sets.split_whitespace()).map(str::to_owned));
+            }
+        }
+        Ok(found)
     }
 
     fn configure(&mut self, chosen: &BTreeMap<String, String>) -> Result<(), EngineError> {
@@ -167,6 +199,7 @@ impl Uci {
 
     /// Searches to `depth`, and returns the best `lines` moves at each depth from 1.
     pub fn search(&mut self, query: &Query, lines: usize, depth: u8) -> Result<Vec<Block>, EngineError> {
+        leela::refuse_as_judge(&self.name)?;
         let lines = lines.min(self.most_lines());
         let mut search = Search::new(&query.position, lines);
         self.go(query, lines, Limit::Depth(depth), |info| search.push(info))?;

@@ -79,6 +79,13 @@ impl VarianceModels {
         ratios.unwrap_or(self.classic())
     }
 
+    /// Widens the error bars of every z by `factor`.
+    pub fn widen(&mut self, factor: f64) {
+        let optional = self.overall.iter_mut().chain(&mut self.rating_free);
+        let all = optional.chain([&mut self.classic, &mut self.strength]).chain(self.tests.values_mut());
+        all.for_each(|model| model.widen(factor));
+    }
+
     pub fn classic(&self) -> CalibratedStatistic<'_> {
         CalibratedStatistic::new(Statistic::Classic, Credit::None, &self.classic)
     }

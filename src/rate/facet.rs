@@ -108,14 +108,18 @@ impl Facet {
         })
     }
 
+    /// The value of [`Facet::Phase`] in a position.
+    pub(crate) fn phase(position: &Chess) -> &'static str {
+        let is_endgame = Color::ALL.iter().all(|&color| material(position, color) <= ENDGAME_MATERIAL);
+        Facet::Phase.values()
+            [if is_endgame { 2 } else { usize::from(position.fullmoves().get() > LAST_OPENING_MOVE) }]
+    }
+
     /// Its value at a turn, which never depends on the move played there.
     pub(crate) fn of_turn(self, side: &Side, turn: &Turn) -> String {
         let position = &turn.situation.position;
         let place = match self {
-            Facet::Phase if Color::ALL.iter().all(|&color| material(position, color) <= ENDGAME_MATERIAL) => {
-                2
-            }
-            Facet::Phase => usize::from(turn.situation.move_number() > LAST_OPENING_MOVE),
+            Facet::Phase => return Facet::phase(position).to_owned(),
             Facet::Standing => {
                 usize::from(turn.spread().best() < LEAD) + usize::from(turn.spread().best() <= -LEAD)
             }

@@ -79,6 +79,12 @@ pub struct RatedGroup {
     pub flagged: BTreeMap<GameKind, usize>,
     /// The caveats on the rating.
     pub notes: Vec<Note>,
+    /// The place of its first side in the input.
+    #[serde(skip)]
+    first_side: (usize, bool),
+    /// The day of its earliest dated game.
+    #[serde(skip)]
+    pub(crate) first_day: Option<[u16; 3]>,
 }
 
 /// An intrinsic rating by Regan's method.
@@ -91,8 +97,7 @@ pub struct ReganRating {
     pub interval: Option<[f64; 2]>,
 }
 
-/// Groups the turns that `admits` accepts by their facet values. Groups are sorted by the first facet, then
-/// the second. Dates and fixed values are in their natural order, and others in order of first occurrence.
+/// Groups the turns that `admits` accepts by their facet values.
 pub(super) fn groups(
     sides: &[Side],
     facets: &[Facet],
@@ -119,19 +124,25 @@ pub(super) fn groups(
             .into_iter()
             .for_each(|(key, turns)| groups.entry(key).or_default().push(side.with_turns(turns)));
     }
-    let order = |(index, facet): (usize, &Facet)| {
+    groups
+}
+
+/// Sorts groups by the first facet, then the second. Dates and fixed values are in their natural order, and others in
+/// order of first occurrence.
+pub(super) fn sort(groups: &mut [RatedGroup], facets: &[Facet]) {
+    groups.sort_by_key(|rated| rated.first_side);
+    let order = |facet: &Facet| {
         let mut values: IndexSet<String> = facet.values().iter().map(|&value| value.to_owned()).collect();
-        values.extend(groups.keys().map(|key| key[index].clone()));
+        values.extend(groups.iter().map(|rated| rated.group[facet].clone()));
         if facet.is_time() {
             values.sort();
         }
         values
     };
-    let orders: Vec<IndexSet<String>> = facets.iter().enumerate().map(order).collect();
-    groups.sort_by_cached_key(|key, _| {
-        key.iter().zip(&orders).map(|(value, order)| order.get_index_of(value)).collect::<Vec<_>>()
+    let orders: Vec<IndexSet<String>> = facets.iter().map(order).collect();
+    groups.sort_by_cached_key(|rated| {
+        rated.group.values().zip(&orders).map(|(value, order)| order.get_index_of(value)).collect::<Vec<_>>()
     });
-    groups
 }
 
 /// The mean loss of the moves played, in centipawns.
@@ -192,6 +203,8 @@ impl RatedGroup {
             average_loss: finite(average_loss(&counted)),
             flagged,
             notes: notes.into_iter().flatten().collect(),
+            first_side: sides[0].place(),
+            first_day: sides.iter().filter_map(|side| Some(side.game.era()?.first_day())).min(),
         }
     }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Facet, Filter, RatedGroup, group::groups};
+use super::group::{groups, sort};
+use super::{Facet, Filter, RatedGroup};
 use crate::analysis::{Analysed, Exclusions, Judge, Rules, Side};
 use crate::assess::{Caveat, LEAST_PLAYERS_IN_FIT, Warning};
 use crate::cancel::{Cancel, Cancelled};
@@ -58,6 +59,13 @@ pub struct Ratings {
 }
 
 impl Ratings {
+    /// The player whose play it all is, if no label says so.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unlabelled_player(&self) -> Option<&str> {
+        let first = self.ratings.first()?.player.as_deref().filter(|_| !self.by.contains(&Facet::Player))?;
+        self.ratings.iter().all(|rated| rated.player.as_deref() == Some(first)).then_some(first)
+    }
+
     /// Rates the turns that count under `rules` and pass the `filter`. `differences` and `left_out` stay empty.
     pub(crate) fn of(
         fit: &Fit,
@@ -67,17 +75,30 @@ impl Ratings {
         filter: &Filter,
         cancel: &Cancel,
     ) -> Result<Ratings, Cancelled> {
-        let mut sides = games.sides(rules);
-        let mut warnings = caveats(fit, rules, &sides);
-        if by.contains(&Facet::Player) {
-            warnings.extend(Warning::of_unnamed(&sides).iter().map(Caveat::from));
-            sides.retain(|side| side.player_index.is_some());
-        }
-        let rate = |(key, sides): (Vec<String>, Vec<Side>)| {
-            cancel.check().map(|()| RatedGroup::of(fit, by.iter().copied().zip(key).collect(), &sides))
+        let rate = |sides: Vec<Side>| {
+            let groups = Vec::from_iter(groups(&sides, &by, |side, turn| filter.admits(side, turn)));
+            let unanalysed = Exclusions::total(&sides).unanalysed;
+            drop(sides);
+            let is_wanted =
+                |(_, sides): &(_, Vec<Side>)| sides[0].player_index.is_some() || !by.contains(&Facet::Player);
+            let rated = groups.into_par_iter().filter(is_wanted).map(|(key, sides)| {
+                cancel.check().map(|()| RatedGroup::of(fit, by.iter().copied().zip(key).collect(), &sides))
+            });
+            Ok((rated.collect::<Result<Vec<_>, _>>()?, unanalysed))
         };
-        let groups = Vec::from_iter(groups(&sides, &by, |side, turn| filter.admits(side, turn)));
-        let mut ratings: Vec<RatedGroup> = groups.into_par_iter().map(rate).collect::<Result<_, _>>()?;
+        // A group's rating takes all its turns at once, so only groups within players can go a player at a time.
+        let parts = if by.contains(&Facet::Player) {
+            games.each_player(rules, rate)
+        } else {
+            vec![rate(games.sides(rules))]
+        };
+        let (ratings, unanalysed): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Result<_, Cancelled>>()?;
+        let (mut ratings, mut warnings) =
+            (ratings.concat(), caveats(fit, rules, unanalysed.into_iter().sum()));
+        if by.contains(&Facet::Player) {
+            warnings.extend(Warning::of_unnamed(&games.sides_without_turns()).iter().map(Caveat::from));
+        }
+        sort(&mut ratings, &by);
         if by == [Facet::Player] {
             ratings.sort_by(|a, b| b.rating.unwrap_or(f64::MIN).total_cmp(&a.rating.unwrap_or(f64::MIN)));
         }
@@ -95,8 +116,8 @@ impl Ratings {
 }
 
 /// The warnings that an assessment would give, reworded to refer to ratings instead of z.
-fn caveats(fit: &Fit, rules: &Rules, sides: &[Side]) -> Vec<Caveat> {
-    let (players, unanalysed) = (fit.provenance.players, Exclusions::total(sides).unanalysed);
+fn caveats(fit: &Fit, rules: &Rules, unanalysed: usize) -> Vec<Caveat> {
+    let players = fit.provenance.players;
     let other_rules = Caveat {
         code: Warning::OtherRules.code(),
         message:

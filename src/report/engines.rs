@@ -1,13 +1,16 @@
 //! The engines on this machine, and the fits that hold for them.
 
 use super::text::{bullet, paragraph, table};
+use crate::engine::leela;
 use crate::workflow::tools::engines::{EngineList, FitSummary, FoundEngine};
 
 pub(crate) fn text(list: &EngineList) -> String {
     let engine = |found: &FoundEngine| {
         let engine = found.engine.as_ref()?;
         let name = format!("{engine}{}", if found.is_default { " (default)" } else { "" });
-        let fits = if found.fits.is_empty() { "none".to_owned() } else { found.fits.join("\n") };
+        let name = name + if found.is_slow { "\na slow build, without AVX2" } else { "" };
+        let none = if leela::is_named(&engine.name) { "none: a second engine only" } else { "none" };
+        let fits = if found.fits.is_empty() { none.to_owned() } else { found.fits.join("\n") };
         Some(vec![name, found.path.clone(), fits])
     };
     let engines: Vec<_> = list.engines.iter().filter_map(engine).collect();

@@ -1,14 +1,18 @@
-//! One flat row for each legal move of each turn that counts. See `docs/formats.md`.
+//! Flat tables for other programs, with a row for each legal move, each turn or each game. See `docs/research.md`.
 
 use std::io::{self, Write};
 
 use rayon::prelude::*;
-use serde_json::json;
-use shakmaty::{EnPassantMode, fen::Fen};
+use serde_json::{Value, json};
+use shakmaty::{Chess, EnPassantMode, Position, fen::Fen, san::SanPlus};
 
 use super::spreadsheet::{self, Row};
-use crate::analysis::{Side, Turn};
-use crate::workflow::tools::export::Exported;
+use crate::analysis::Side;
+use crate::rate::Facet;
+use crate::scoring::definitions::{Scores, Test};
+use crate::scoring::sums::GameSums;
+use crate::stats::moments::weighted_sum;
+use crate::workflow::tools::export::{Exported, PartOfZ};
 
 const SIDES_AT_ONCE: usize = 16;
 
@@ -20,66 +24,184 @@ pub(crate) enum Format {
     JsonLines,
 }
 
-pub(crate) fn write(found: &Exported, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    let mut first = true;
-    for batch in found.sides.chunks(SIDES_AT_ONCE) {
-        let rows: Vec<Row> = batch
-            .par_iter()
-            .flat_map_iter(|side| side.turns.iter().flat_map(|turn| rows(found, side, turn)))
-            .collect();
-        if format == Format::Csv {
-            spreadsheet::write(&rows, first, out)?;
-            first &= rows.is_empty();
-            continue;
-        }
-        for row in &rows {
-            let opening = if std::mem::take(&mut first) { "[" } else { "," };
-            writeln!(
-                out,
-                "{}{}",
-                if format == Format::Json { opening } else { "" },
-                serde_json::to_string(row)?
-            )?;
-        }
-    }
-    if format == Format::Json { writeln!(out, "]") } else { Ok(()) }
+/// What has a row.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unit {
+    /// Each legal move of each turn that counts.
+    Move,
+    /// Each turn, whether it counts or not.
+    Turn,
+    /// Each player's side of each game.
+    Game,
 }
 
-fn rows(found: &Exported, side: &Side, turn: &Turn) -> Vec<Row> {
-    let (situation, spread, rating) = (&turn.situation, turn.spread(), found.rating(side));
-    let (values, p) = (found.values(turn), found.probabilities(side, turn));
-    let fen = Fen::from_position(&situation.position, EnPassantMode::Legal).to_string();
-    let row = |(index, (uci, san)): (usize, (String, String))| {
-        let cells = [
-            ("game", json!(side.game_index + 1)),
-            ("event", json!(side.game.event())),
-            ("round", json!(side.game.round_label())),
-            ("player", json!(side.player)),
-            ("rating", json!(rating.map(|rating| rating.0 as u16))),
-            ("color", json!(side.color)),
-            ("ply", json!(turn.ply)),
-            ("move_number", json!(situation.move_number())),
-            ("fen", json!(fen)),
-            ("rank", json!(index + 1)),
-            ("move", json!(uci)),
-            ("san", json!(san)),
-            ("played", json!(u8::from(index == turn.played))),
-            ("value", json!(spread.values()[index])),
-            ("delta", json!(values[index].loss)),
-            ("swing", json!(values[index].swing)),
-            ("probability", json!(p.as_ref().map(|p| p[index]))),
-        ];
-        let by_depth = (1..=spread.deep_depth())
-            .map(|depth| (format!("value_{depth}"), json!(spread.at_depth(depth)[index])));
-        let clocks =
-            [("time_left", side.game.time_left(turn.ply)), ("time_spent", side.game.time_spent(turn.ply))];
-        let clocks = clocks.map(|(name, time)| (name.to_owned(), json!(time.map(|time| time.as_secs_f64()))));
-        cells
-            .into_iter()
-            .map(|(name, value)| (name.to_owned(), value))
-            .chain(by_depth)
-            .chain(clocks)
-            .collect()
+/// Returns the number of rows.
+pub(crate) fn write(found: &Exported, unit: Unit, format: Format, out: &mut dyn Write) -> io::Result<usize> {
+    let (games, mut written) = (if unit == Unit::Game { found.games() } else { Default::default() }, 0);
+    let rows = |side: &Side| match unit {
+        Unit::Move => of_moves(found, side),
+        Unit::Turn => of_turns(found, side),
+        Unit::Game => vec![of_game(found, side, games.get(&side.index()))],
     };
-    situation.uci().into_iter().zip(situation.san()).enumerate().map(row).collect()
+    for batch in found.sides.chunks(SIDES_AT_ONCE) {
+        let rows: Vec<Row> = batch.par_iter().flat_map_iter(rows).collect();
+        if format == Format::Csv {
+            spreadsheet::write(&rows, written == 0, out)?;
+        } else {
+            for (row, place) in rows.iter().zip(written..) {
+                let opening = if format == Format::JsonLines {
+                    ""
+                } else if place == 0 {
+                    "["
+                } else {
+                    ","
+                };
+                writeln!(out, "{opening}{}", serde_json::to_string(row)?)?;
+            }
+        }
+        written += rows.len();
+    }
+    if format == Format::Json { writeln!(out, "]").map(|()| written) } else { Ok(written) }
+}
+
+fn named<const N: usize>(cells: [(&str, Value); N]) -> Row {
+    cells.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn joined<const N: usize>(parts: [Row; N]) -> Row {
+    parts.into_iter().flatten().collect()
+}
+
+fn player(found: &Exported, side: &Side) -> Row {
+    named([
+        ("game", json!(side.game_index + 1)),
+        ("event", json!(side.game.event())),
+        ("round", json!(side.game.round_label())),
+        ("player", json!(side.player)),
+        ("rating", json!(found.rating(side).map(|rating| rating.0 as u16))),
+        ("color", json!(side.color)),
+    ])
+}
+
+fn occasion(Side { game, color, fide_id, .. }: &Side) -> Row {
+    named([
+        ("date", json!(game.date().map(|date| date.to_string()))),
+        ("result", json!(game.result())),
+        ("speed", json!(game.occasion.speed)),
+        ("fide_id", json!(fide_id)),
+        ("opponent", json!(game.name(color.other()))),
+        ("opponent_rating", json!(game.rating(color.other()))),
+        ("opponent_fide_id", json!(game.fide_id(color.other()))),
+    ])
+}
+
+fn position(ply: usize, position: &Chess) -> Row {
+    named([
+        ("ply", json!(ply)),
+        ("move_number", json!(position.fullmoves())),
+        ("fen", json!(Fen::from_position(position, EnPassantMode::Legal).to_string())),
+    ])
+}
+
+fn clocks(side: &Side, ply: usize) -> Row {
+    let [left, spent] =
+        [side.game.time_left(ply), side.game.time_spent(ply)].map(|time| time.map(|time| time.as_secs_f64()));
+    named([("time_left", json!(left)), ("time_spent", json!(spent))])
+}
+
+/// A column for each test, which is empty unless the model can say what to expect in it.
+fn by_test(found: &Exported, prefix: &str, scores: Option<Scores>) -> Row {
+    let cell = |&test: &Test| {
+        let name = format!("{prefix}_{}", json!(test).as_str().unwrap_or_default());
+        (name, json!(scores.filter(|_| found.can_expect(test)).map(|scores| scores[test])))
+    };
+    Test::ALL.iter().map(cell).collect()
+}
+
+fn of_moves(found: &Exported, side: &Side) -> Vec<Row> {
+    let (scored, mut rows) = (found.scored(side), Vec::new());
+    for (place, turn) in side.turns.iter().enumerate() {
+        let (situation, spread, values) = (&turn.situation, turn.spread(), found.values(turn));
+        let scored = scored.as_ref().map(|scored| &scored.turns[place]);
+        let before = joined([player(found, side), position(turn.ply, &situation.position)]);
+        let phase = named([("phase", json!(Facet::phase(&situation.position)))]);
+        let after = joined([clocks(side, turn.ply), occasion(side), phase]);
+        for (index, (uci, san)) in situation.uci().into_iter().zip(situation.san()).enumerate() {
+            let own = named([
+                ("rank", json!(index + 1)),
+                ("move", json!(uci)),
+                ("san", json!(san)),
+                ("played", json!(u8::from(index == turn.played))),
+                ("value", json!(spread.values()[index])),
+                ("delta", json!(values[index].loss)),
+                ("swing", json!(values[index].swing)),
+                ("probability", json!(scored.map(|scored| scored.p[index]))),
+            ]);
+            let by_depth = (1..=spread.deep_depth())
+                .map(|depth| (format!("value_{depth}"), json!(spread.at_depth(depth)[index])));
+            let q = named([("q", json!(scored.and_then(|scored| Some(scored.q.as_ref()?[index]))))]);
+            let scores = by_test(found, "score", scored.map(|scored| scored.scores[index]));
+            rows.push(joined([before.clone(), own, by_depth.collect(), after.clone(), q, scores]));
+        }
+    }
+    rows
+}
+
+fn of_turns(found: &Exported, side: &Side) -> Vec<Row> {
+    let (scored, positions, game) = (found.scored(side), side.game.positions(), &side.game);
+    let row = |ply: usize| {
+        let place = side.turns.iter().position(|turn| turn.ply == ply);
+        let turn = place.map(|place| &side.turns[place]);
+        let scored = place.zip(scored.as_ref()).map(|(place, scored)| &scored.turns[place]);
+        let own = named([
+            ("phase", json!(Facet::phase(&positions[ply]))),
+            ("move", json!(game.moves[ply].to_uci(game.castling()))),
+            ("san", json!(SanPlus::from_move(positions[ply].clone(), game.moves[ply]).to_string())),
+            ("left_out", json!(side.left_out.iter().find(|(own, _)| *own == ply).map(|(_, reason)| reason))),
+            ("engine_move", json!(turn.map(|turn| turn.situation.uci().swap_remove(0)))),
+            ("best_value", json!(turn.map(|turn| turn.spread().best()))),
+            ("rank", json!(turn.map(|turn| turn.played + 1))),
+            ("value", json!(turn.map(|turn| turn.spread().values()[turn.played]))),
+            ("delta", json!(turn.map(|turn| found.values(turn)[turn.played].loss))),
+            ("probability", json!(scored.map(|scored| scored.p[scored.turn.played]))),
+            ("q", json!(scored.and_then(|scored| Some(scored.q.as_ref()?[scored.turn.played])))),
+            ("criticality_rank", json!(scored.map(|scored| scored.criticality_rank))),
+        ]);
+        joined([
+            player(found, side),
+            occasion(side),
+            position(ply, &positions[ply]),
+            clocks(side, ply),
+            own,
+            by_test(found, "score", scored.map(|scored| scored.scores[scored.turn.played])),
+            by_test(found, "expected", scored.map(|scored| weighted_sum(&scored.p, &scored.scores))),
+        ])
+    };
+    (0..game.plies()).filter(|&ply| game.mover(ply) == side.color).map(row).collect()
+}
+
+fn of_game(found: &Exported, side: &Side, scored: Option<&(GameSums, Option<PartOfZ>)>) -> Row {
+    let (sums, part) = (scored.map(|(sums, _)| sums), scored.and_then(|(_, part)| *part));
+    let of_z = |value: fn(PartOfZ) -> f64| json!(part.map(value));
+    joined([
+        player(found, side),
+        occasion(side),
+        named([
+            ("turns", json!(side.turns.len())),
+            ("turns_left_out", json!(side.left_out.len())),
+            ("model_rating", json!(part.and(sums).map(|sums| sums.rating.0))),
+        ]),
+        by_test(found, "score", sums.map(|sums| sums.actual)),
+        by_test(found, "expected", sums.map(|sums| sums.expected)),
+        by_test(found, "variance", sums.map(|sums| sums.covariance.diagonal())),
+        named([
+            ("credit", of_z(|part| part.credit)),
+            ("excess", of_z(|part| part.excess)),
+            ("null_mean", of_z(|part| part.null.mean)),
+            ("null_variance", of_z(|part| part.null.variance)),
+            ("player_effect", of_z(|part| part.null.player_effect)),
+            ("third_moment", of_z(|part| part.third_moment)),
+            ("lasting", of_z(|part| part.lasting)),
+        ]),
+    ])
 }

@@ -127,7 +127,11 @@ pub(super) fn method(found: &Ratings) -> String {
 
 pub(crate) fn text(found: &Ratings) -> String {
     let (header, alignment, rows) = cells(found);
-    let mut parts = vec![table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &alignment, rows)];
+    let heading = found.unlabelled_player().map(|player| format!("Intrinsic ratings of {player}\n"));
+    let mut parts = vec![
+        heading.unwrap_or_default(),
+        table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &alignment, rows),
+    ];
     parts.push(differences(found).iter().map(|text| paragraph(text)).collect());
     parts.push(notes(found).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(found)), format!("How to read this:\n{}", LIMITS.map(bullet).concat())]);

@@ -12,6 +12,7 @@ use crate::validate::accuracy::{Accuracy, Figure};
 use crate::validate::assistance::EARLY;
 use crate::validate::detection::Detection;
 use crate::validate::hidden_event::{EVENTS, HiddenEvent, SHARE};
+use crate::validate::outside::Comparison;
 use crate::validate::ranking::RankedModel;
 use crate::validate::tally::summary::{BaselineSummary, PoolSummary, TallySummary};
 
@@ -125,8 +126,26 @@ pub(crate) fn text(validation: &Validation) -> String {
     ]
     .into_iter()
     .chain(validation.detection.iter().map(detection))
+    .chain(validation.outside.iter().map(outside))
     .collect::<Vec<_>>()
     .join("\n")
+}
+
+fn outside(found: &Comparison) -> String {
+    let row = |name: &str, figures: [&Figure; 3], unit: f64, decimals: usize| {
+        let values = figures.map(|figure| optional(figure.value.map(|value| unit * value), decimals));
+        let interval = range(figures[2].interval.map(|ends| ends.map(|end| unit * end)), decimals);
+        [name.to_owned()].into_iter().chain(values).chain([interval]).collect()
+    };
+    let rows = [
+        row("log-loss, nats a move", [&found.log_loss, &found.own_log_loss, &found.log_loss_change], 1.0, 4),
+        row("likeliest move played, per cent", [&found.top1, &found.own_top1, &found.top1_change], 100.0, 1),
+    ];
+    paragraph(&format!(
+        "The outside model {}, on the {} that both have.",
+        found.model,
+        count(found.turns, "turn")
+    )) + &table(&["measure", "outside", "ours", "difference", "interval"], "lrrrr", rows)
 }
 
 fn accuracy(found: &Accuracy) -> String {
@@ -209,10 +228,11 @@ fn detection(found: &Detection) -> String {
 pub(crate) fn ranking(standings: &[RankedModel]) -> String {
     let rows = standings.iter().map(|standing| {
         let status = match standing.status {
-            Status::Converged => "",
-            Status::AtBound => "c at bound",
-            Status::Ridge => "ran off",
-            Status::NotConverged => "not converged",
+            Some(Status::Converged) => "",
+            Some(Status::AtBound) => "c at bound",
+            Some(Status::Ridge) => "ran off",
+            Some(Status::NotConverged) => "not converged",
+            None => "outside",
         };
         vec![
             models::current_name(&standing.model).to_owned(),

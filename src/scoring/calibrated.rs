@@ -1,10 +1,12 @@
 //! A statistic together with its variance model, which gives a z. See "The overall z" in `docs/method.md`.
 
+use super::LEAST_TURNS;
 use super::definitions::{Scores, Test};
 use super::null::NullDistribution;
 use super::statistic::{GameTerm, Statistic};
-use super::sums::GameSums;
+use super::sums::{GameSums, total_turns};
 use super::variance::VarianceModel;
+use crate::stats::finite;
 
 /// How much of the overall score is put down to the player's being stronger than their rating.
 #[derive(Clone, Copy)]
@@ -74,5 +76,10 @@ impl<'a> CalibratedStatistic<'a> {
 
     pub fn z(&self, games: &[GameSums]) -> f64 {
         self.variance.z(&self.terms(games), self.extra_rating_sd)
+    }
+
+    /// The z, if the games have enough turns for one.
+    pub fn z_if_enough(&self, games: &[GameSums]) -> Option<f64> {
+        (total_turns(games) >= LEAST_TURNS).then(|| self.z(games)).and_then(finite)
     }
 }

@@ -6,10 +6,8 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::LEAST_TURNS;
 use super::calibrated::CalibratedStatistic;
-use super::sums::{GameSums, total_turns};
-use crate::stats::finite;
+use super::sums::GameSums;
 
 /// The boundary within one event: Pocock's constant one, for ten looks and a chance of 0.5%.
 const BOUNDARY: f64 = 3.1;
@@ -67,7 +65,7 @@ pub(crate) fn most_unusual(overall: CalibratedStatistic<'_>, games: &[GameSums])
     let scored =
         events.into_values().map(|event| (event, of_event)).chain(runs).filter_map(|(own, share)| {
             let sums = Vec::from_iter(own.iter().map(|&index| games[index].clone()));
-            let z = (total_turns(&sums) >= LEAST_TURNS).then(|| overall.z(&sums)).and_then(finite)?;
+            let z = overall.z_if_enough(&sums)?;
             Some((allowing_for_search(z, share), z, own))
         });
     let scored = Vec::from_iter(scored);

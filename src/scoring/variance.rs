@@ -44,6 +44,7 @@ pub(crate) struct VarianceModel {
 }
 
 /// What one game adds to the null distribution.
+#[derive(Clone, Copy)]
 pub(crate) struct GameParts {
     /// Its mean excess.
     pub mean: f64,
@@ -104,6 +105,14 @@ impl VarianceModel {
     /// τ(R): the standard deviation of true strength around this rating.
     pub fn rating_sd(&self, rating: ModelRating) -> f64 {
         self.rating_sd_at_centre * (self.rating_sd_slope * rating.standardised()).exp()
+    }
+
+    /// Multiplies the standard deviation of every sum by `factor`.
+    pub fn widen(&mut self, factor: f64) {
+        self.dispersion *= factor * factor;
+        self.correlation *= factor * factor;
+        self.rating_sd_at_centre *= factor;
+        self.style = self.style.map(|style| style * factor);
     }
 
     pub fn is_possible(&self) -> bool {

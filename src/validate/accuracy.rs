@@ -54,8 +54,13 @@ pub(crate) struct Figure {
 impl Figure {
     /// The mean of the values, each of which is paired with its event.
     pub fn mean(values: &[(&str, f64)]) -> Figure {
-        let (value, interval) = clustered_ratio(values, |&(event, value)| (event, (value, 1.0)));
-        Figure { count: values.len(), value: finite(value), interval }
+        Figure::ratio(&Vec::from_iter(values.iter().map(|&(event, value)| (event, (value, 1.0)))))
+    }
+
+    /// The ratio of two sums, from pairs of terms that are each paired with their event.
+    pub fn ratio(terms: &[(impl AsRef<str> + Sync, (f64, f64))]) -> Figure {
+        let (value, interval) = clustered_ratio(terms, |(event, terms)| (event.as_ref(), *terms));
+        Figure { count: terms.len(), value: finite(value), interval }
     }
 }
 

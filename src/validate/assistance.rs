@@ -11,10 +11,10 @@ use crate::analysis::{Side, Turn, second, sort_as_played};
 use crate::assess::figures::raw_scores;
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::model::cheat::Cheat;
+use crate::scoring::NOTABLE_Z;
 use crate::scoring::looks::alert_boundary;
 use crate::scoring::side::{ScoredSide, ScoredTurn};
 use crate::scoring::sums::{GameSums, total_turns};
-use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 
 /// How many times the moves to replace are drawn at random, for each player and kind of assistance.
 const DRAWS: usize = 40;
@@ -150,11 +150,12 @@ impl Played<'_> {
             all.iter().map(|games| value(games)).sum::<f64>() / all.len() as f64
         };
         let is_alerted = |games: &[GameSums]| {
-            total_turns(games) >= LEAST_TURNS
-                && self.fit.overall().z(games) > alert_boundary(total_turns(games))
+            self.fit.overall().z_if_enough(games).is_some_and(|z| z > alert_boundary(total_turns(games)))
         };
         let by_statistic = self.fit.statistics().map(|statistic| {
-            [mean(&|games| f64::from(statistic.z(games) > NOTABLE_Z)), mean(&|games| statistic.z(games))]
+            let scores = Vec::from_iter(all.iter().map(|games| statistic.z(games)));
+            [scores.iter().map(|&z| f64::from(z > NOTABLE_Z)).sum::<f64>(), scores.iter().sum()]
+                .map(|total| total / all.len() as f64)
         });
         Outcome {
             by_statistic: by_statistic.collect(),

@@ -9,6 +9,7 @@ pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod hidden_event;
 mod null;
+pub(crate) mod outside;
 pub(crate) mod plans;
 mod player_event;
 mod prediction;

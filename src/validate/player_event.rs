@@ -7,13 +7,12 @@ use super::assistance::{Assistance, Outcome, Played};
 use super::detection::of_kind;
 use super::diagnostics::Diagnostics;
 use super::hidden_event;
-use super::prediction::PredictionScore;
+use super::prediction::{PredictionScore, TurnKey, TurnScore, key};
 use crate::analysis::Side;
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
-use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, independent_sd, total_excess};
-use crate::scoring::sums::{GameSums, total_turns};
+use crate::scoring::sums::GameSums;
 use crate::scoring::{LEAST_TURNS, second_engine};
 
 pub(super) const FEW_GAMES: usize = 3;
@@ -22,6 +21,7 @@ pub(super) const MANY_GAMES: usize = 25;
 pub(super) struct PlayerEvent {
     pub player: String,
     pub prediction: PredictionScore,
+    pub by_turn: Vec<(TurnKey, TurnScore)>,
     pub uncorrected_log_loss: f64,
     pub diagnostics: Diagnostics,
     pub games: Vec<GameSums>,
@@ -47,10 +47,6 @@ pub(super) struct PlayerEvent {
     pub seen: bool,
 }
 
-fn z(statistic: CalibratedStatistic<'_>, games: &[GameSums]) -> Option<f64> {
-    (total_turns(games) >= LEAST_TURNS).then(|| statistic.z(games))
-}
-
 impl PlayerEvent {
     /// Scores each event of one rated player.
     pub fn events_of(fit: &Fit, sides: &[&Side]) -> Vec<PlayerEvent> {
@@ -60,7 +56,7 @@ impl PlayerEvent {
         let year = |sides: &Vec<&Side>| sides[0].game.date().map(|date| date.year());
         let of_year = scored.iter().zip(events.values()).filter(|(_, sides)| year(sides) == year(&events[0]));
         let all: Vec<GameSums> = of_year.flat_map(|(event, _)| event.games.clone()).collect();
-        scored[0].long_z = z(fit.overall(), &all).filter(|_| all.len() >= MANY_GAMES);
+        scored[0].long_z = fit.overall().z_if_enough(&all).filter(|_| all.len() >= MANY_GAMES);
         scored
     }
 
@@ -81,7 +77,7 @@ impl PlayerEvent {
         let games: Vec<GameSums> = scored.iter().map(GameSums::of).collect();
         let scores: IndexMap<_, _> = fit
             .statistics()
-            .filter_map(|statistic| Some((statistic.statistic, z(statistic, &games)?)))
+            .filter_map(|statistic| Some((statistic.statistic, statistic.z_if_enough(&games)?)))
             .collect();
         let classic = Statistic::Classic.terms(&games);
         let textbook_z = total_excess(&classic) / independent_sd(&classic);
@@ -96,12 +92,15 @@ impl PlayerEvent {
             player: sides[0].player_key(),
             prediction: PredictionScore::of(
                 sides,
-                scored.iter().flat_map(|side| &side.turns).map(|turn| &turn.p),
+                scored.iter().flat_map(|side| &side.turns).map(|scored| (scored.turn, &scored.p)),
             ),
+            by_turn: Vec::from_iter(sides.iter().zip(&scored).flat_map(|(side, scored)| {
+                scored.turns.iter().map(move |own| (key(side, own.turn), TurnScore::of(own.turn, &own.p)))
+            })),
             uncorrected_log_loss,
             diagnostics,
             textbook_z: (!scores.is_empty()).then_some(textbook_z),
-            short_z: games.get(..FEW_GAMES).and_then(|games| z(fit.overall(), games)),
+            short_z: games.get(..FEW_GAMES).and_then(|games| fit.overall().z_if_enough(games)),
             long_z: None,
             second_z: second_z.collect(),
             outcomes: if scores.is_empty() {

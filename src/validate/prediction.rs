@@ -3,10 +3,32 @@
 use serde::Serialize;
 
 use super::diagnostics::Tally;
-use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
+use crate::analysis::{Side, Turn};
 use crate::scoring::correction::LAST_EARLY_MOVE;
 use crate::stats::bootstrap::clustered_ratio;
+
+/// A turn as an export names it: the game's number from 1, and the ply.
+pub(super) type TurnKey = (usize, usize);
+
+pub(super) fn key(side: &Side, turn: &Turn) -> TurnKey {
+    (side.game_index + 1, turn.ply)
+}
+
+/// How a model did at one turn.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TurnScore {
+    pub log_loss: f64,
+    pub is_top1: bool,
+}
+
+impl TurnScore {
+    pub fn of(turn: &Turn, p: &[f64]) -> TurnScore {
+        // Of equally likely moves, the first in the engine's order is the model's choice.
+        let likeliest = (0..p.len()).min_by(|&a, &b| p[b].total_cmp(&p[a]));
+        TurnScore { log_loss: -p[turn.played].ln(), is_top1: likeliest == Some(turn.played) }
+    }
+}
 
 /// How a model did on some games of one player.
 #[derive(Default)]
@@ -21,18 +43,18 @@ pub(super) struct PredictionScore {
 }
 
 impl PredictionScore {
-    /// Scores the sides. `probabilities` yields the move probabilities of each counted turn, in
-    /// the order of `sides`.
-    pub fn of(sides: &[&Side], probabilities: impl Iterator<Item = impl AsRef<[f64]>>) -> PredictionScore {
+    /// Scores some turns of the sides, each with its move probabilities.
+    pub fn of<'a>(
+        sides: &[&Side],
+        turns: impl Iterator<Item = (&'a Turn, impl AsRef<[f64]>)>,
+    ) -> PredictionScore {
         let (event, rating) = (sides[0].event_key(), sides[0].rating().unwrap_or_default());
         let mut prediction = PredictionScore { event, rating, ..PredictionScore::default() };
-        for (turn, p) in sides.iter().flat_map(|side| &side.turns).zip(probabilities) {
-            let p = p.as_ref();
+        for (turn, p) in turns {
+            let (p, score) = (p.as_ref(), TurnScore::of(turn, p.as_ref()));
             prediction.turns += 1;
-            prediction.log_loss -= p[turn.played].ln();
-            // Of equally likely moves, the first in the engine's order is the model's choice.
-            prediction.top1 +=
-                usize::from((0..p.len()).min_by(|&a, &b| p[b].total_cmp(&p[a])) == Some(turn.played));
+            prediction.log_loss += score.log_loss;
+            prediction.top1 += usize::from(score.is_top1);
             prediction.matches[usize::from(turn.situation.move_number() > LAST_EARLY_MOVE)]
                 .add(p[0], f64::from(turn.played == 0));
         }

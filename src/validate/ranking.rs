@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::folds;
+use super::outside::OutsideModel;
 use super::prediction::{PredictionScore, match_rates};
 use crate::analysis::{Side, Turn, searcher::Progress};
 use crate::cancel::Cancel;
@@ -26,13 +27,15 @@ pub(crate) struct RankedModel {
     pub worst_match_bias: f64,
     /// The model's rank by `worst_match_bias`, starting at 1.
     pub bias_rank: usize,
-    /// The worst convergence status in any fold.
-    pub status: Status,
+    /// The worst convergence status in any fold. An outside model has none.
+    pub status: Option<Status>,
 }
 
-/// Ranks the models, best log-loss first. `progress` is called with the number of fits done and the total.
+/// Ranks the models, best log-loss first, on the turns that all `outside` ones have. `progress` is called with the
+/// number of fits done and the total.
 pub(crate) fn rank(
     models: &[(String, Model)],
+    outside: &[OutsideModel],
     method: Method,
     sides: &[Side],
     count: usize,
@@ -41,6 +44,18 @@ pub(crate) fn rank(
 ) -> Result<Vec<RankedModel>, FitError> {
     let players = rated_players(sides);
     let folds = folds::split(&players, count, folds::BY_EVENT)?;
+    let score = |sides: &[&Side], predict: &dyn Fn(&Side, &Turn) -> Option<Vec<f64>>| {
+        let turns = sides.iter().flat_map(|&side| side.turns.iter().map(move |turn| (side, turn)));
+        let shared =
+            turns.filter(|(side, turn)| outside.iter().all(|model| model.predict(side, turn).is_some()));
+        PredictionScore::of(sides, shared.filter_map(|(side, turn)| Some((turn, predict(side, turn)?))))
+    };
+    if players
+        .iter()
+        .all(|sides| score(sides, &|_, turn| Some(vec![1.0; turn.spread().values().len()])).turns == 0)
+    {
+        return Err(FitError::TooLittle("no turn of a named, rated player is in every table".to_owned()));
+    }
     let mut results = Vec::new();
     for (name, model) in models {
         let method = if matches!(model, Model::Traits(_)) { Method::Likelihood } else { method };
@@ -50,23 +65,23 @@ pub(crate) fn rank(
             let trained = Training::run(model, method, &fold.training, cancel)?.trained;
             status = status.max(trained.status());
             let predictor = Predictor::uncalibrated(trained.model());
-            let score = |sides: &&[&Side]| {
-                let predict =
-                    |side: &Side, turn: &Turn| Some(predictor.predict(&turn.situation, side.model_rating()?));
-                PredictionScore::of(
-                    sides,
-                    sides.iter().flat_map(|side| side.turns.iter().filter_map(|turn| predict(side, turn))),
-                )
-            };
-            predictions.par_extend(fold.held_out.par_iter().map(score));
+            let predict =
+                |side: &Side, turn: &Turn| Some(predictor.predict(&turn.situation, side.model_rating()?));
+            predictions.par_extend(fold.held_out.par_iter().map(|sides| score(sides, &predict)));
         }
-        results.push((name, predictions, status));
+        results.push((name, predictions, Some(status)));
+    }
+    for model in outside {
+        let held_out = folds.iter().flat_map(|fold| &fold.held_out);
+        let predictions =
+            held_out.map(|sides| score(sides, &|side, turn| model.predict(side, turn).cloned()));
+        results.push((&model.name, predictions.collect(), None));
     }
     let total = |predictions: &[PredictionScore]| {
         predictions.iter().map(|prediction| prediction.log_loss).sum::<f64>()
     };
     results.sort_by(|a, b| total(&a.1).total_cmp(&total(&b.1)));
-    let standing = |(name, predictions, status): &(&String, Vec<PredictionScore>, Status)| {
+    let standing = |(name, predictions, status): &(&String, Vec<PredictionScore>, Option<Status>)| {
         let turns = predictions.iter().map(|prediction| prediction.turns).sum::<usize>() as f64;
         let paired: Vec<_> = predictions.iter().zip(&results[0].1).collect();
         let biases: Vec<f64> = match_rates(&predictions.iter().collect::<Vec<_>>())

@@ -10,11 +10,12 @@ use serde::Serialize;
 use super::accuracy::Accuracy;
 use super::detection::{self, Detection};
 use super::diagnostics::{Diagnostics, Falloff};
+use super::outside::{Comparison, OutsideModel};
 use super::player_event::{EventResult, FEW_GAMES, MANY_GAMES, PlayerEvent};
-use super::prediction::{MatchRate, match_rates};
+use super::prediction::{MatchRate, TurnKey, TurnScore, match_rates};
 use super::{NullSummary, folds};
 use crate::analysis::sample::{BAND_NAMES, band};
-use crate::analysis::{Side, searcher::Progress};
+use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::rating_map::pool_of;
 use crate::fit::{Calibration, Fit, FitError, rated_players};
@@ -74,6 +75,10 @@ pub struct Validation {
     pub(crate) detection: Vec<Detection>,
     pub(crate) intrinsic: Accuracy,
     pub(crate) falloff: Vec<Falloff>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) outside: Vec<Comparison>,
+    #[serde(skip)]
+    by_turn: Vec<(TurnKey, TurnScore)>,
     #[serde(skip)]
     pub(crate) diagnostics: Diagnostics,
     #[serde(skip)]
@@ -84,12 +89,24 @@ pub struct Validation {
 
 impl Validation {
     /// Scores every rated player with a finished fit.
-    pub(crate) fn of_fit(fit: &Fit, sides: &[Side], cancel: &Cancel) -> Result<Validation, FitError> {
-        let players = rated_players(sides);
-        if players.is_empty() {
+    pub(crate) fn of_fit(
+        fit: &Fit,
+        games: &Analysed,
+        rules: &Rules,
+        cancel: &Cancel,
+    ) -> Result<Validation, FitError> {
+        let score = |sides: Vec<Side>| {
+            let own = cancel.check().map(|()| rated_players(&sides).pop());
+            own.map(|own| own.map(|own| (own[0].place(), PlayerEvent::events_of(fit, &own)))).transpose()
+        };
+        let mut scored =
+            games.each_player(rules, score).into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+        if scored.is_empty() {
             return Err(FitError::TooLittle("no named, rated player has turns that count".to_owned()));
         }
-        let scored = score(fit, &players, cancel)?;
+        scored.sort_by_key(|(place, _)| *place);
+        let mut scored = Vec::from_iter(scored.into_iter().map(|(_, events)| events));
+        PlayerEvent::try_in_timelines(fit, &mut scored);
         Ok(Validation {
             fit: Some(fit.name.clone()),
             ..Validation::summarise(&fit.trained.definition(), &scored)
@@ -117,6 +134,14 @@ impl Validation {
             scored.extend(score(&fit, &held_out, calibration.cancel)?);
         }
         Ok(Validation { folds: Some(count), ..Validation::summarise(calibration.model, &scored) })
+    }
+
+    /// Sets these models beside the one that was validated on the `sides`.
+    pub(crate) fn compare_with(&mut self, models: &[OutsideModel], sides: &[Side]) {
+        self.outside = models
+            .iter()
+            .map(|model| model.compare(sides, &self.by_turn.iter().copied().collect()))
+            .collect();
     }
 
     fn summarise(model: &Model, players: &[Vec<PlayerEvent>]) -> Validation {
@@ -190,6 +215,8 @@ impl Validation {
             detection: detection::summarise(&statistics, &scored),
             intrinsic: Accuracy::of(&samples),
             falloff: diagnostics.falloff(),
+            outside: Vec::new(),
+            by_turn: scored.iter().flat_map(|scored| &scored.by_turn).copied().collect(),
             diagnostics,
             by_event: scored.iter().map(|scored| scored.result()).collect(),
             z_scores: scored.iter().filter_map(|scored| scored.overall_z()).collect(),

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use ureq::http::{Response, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::cancel::{Cancel, Cancelled};
 
@@ -76,6 +77,8 @@ fn get(address: &str, patience: Duration) -> Result<Response<ureq::Body>, ureq::
     let _ = rustls::crypto::ring::default_provider().install_default();
     let config = ureq::Agent::config_builder()
         .user_agent(concat!("Touchstone/", env!("CARGO_PKG_VERSION")))
+        // The system's own certificates, since a hall's or an office's network may bring its own.
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         .http_status_as_error(false)
         .timeout_connect(Some(Duration::from_secs(30)))
         .timeout_recv_response(Some(Duration::from_secs(60)))

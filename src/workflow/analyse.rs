@@ -126,13 +126,18 @@ impl Analyse {
         let second =
             self.second_engine.as_ref().map(|second| anyhow::Ok(stamp(&second.engine()?)?)).transpose()?;
         let depth = self.second_engine.as_ref().map_or(SecondEngine::DEPTH, |second| second.depth);
-        Ok(format!("{games} {} {engine} {:?} {second:?} {depth}", self.afresh, self.engine.plan))
+        let nodes =
+            self.second_engine.iter().flat_map(|second| second.nodes).map(|nodes| format!(" {nodes}"));
+        let nodes = String::from_iter(nodes);
+        Ok(format!("{games} {} {engine} {:?} {second:?} {depth}{nodes}", self.afresh, self.engine.plan))
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Analysis> {
         let mut games = self.select(job)?;
         self.shard.iter().for_each(|&(index, count)| games.keep_shard(index, count));
         games.reopen(self.afresh);
+        // Before the judge runs, so that a second engine that is of no use costs no engine time.
+        self.second_engine.as_ref().map(|second| second.searcher(&self.engine, job)).transpose()?;
         let (mut games, mut work) = self.engine.analyse(games, job)?;
         let consult = |second: &SecondEngine| {
             let any_fits = Rules { without_memory: false, ..Rules::second_edition() };

@@ -127,6 +127,7 @@ impl Assess {
 
     fn work(self, job: &Job) -> anyhow::Result<Assessed> {
         self.check()?;
+        self.second_engine.as_ref().map(|second| second.searcher(&self.engine, job)).transpose()?;
         let mut wanted = self.games.clone();
         if self.field.is_some() {
             wanted.selection = Selection { player: None, opponent: None, color: None, ..wanted.selection };
@@ -134,7 +135,7 @@ impl Assess {
         let games = wanted.load(job)?;
         // Before any engine runs, so that a misspelt name costs nothing.
         let own = self.field.map(|_| games.sides_of(&self.games.selection)).transpose()?;
-        let (mut games, mut work) = self.engine.analyse(games, job)?;
+        let (mut games, mut work) = self.engine.wanting(self.expectation.clone()).analyse(games, job)?;
         let expected = self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?;
         expected.fit().into_iter().for_each(|fit| job.record_fit(fit));
         let rules = self.rules.apply(expected.fit());

@@ -2,17 +2,23 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 use anyhow::ensure;
 
-use super::error::require;
 use super::job::Job;
 use super::settings::Settings;
-use super::{JobWarning, Stage};
-use crate::analysis::searcher::Searcher;
-use crate::analysis::{Analysed, Analyzer, Judge, Rules, Selected, Work};
-use crate::engine::{Engine, Plan};
+use super::{Expectation, JobWarning, Stage, engine_choice};
+use crate::analysis::searcher::{Searcher, build_of};
+use crate::analysis::{Analysed, Analyzer, Judge, Selected, Work};
+use crate::engine::{Engine, Identity, Plan};
+use crate::fit::{FitError, applicability::OtherJudge, catalogue::CLASSICAL_FIDE};
+
+/// The code of the warning that an engine was found, and none that has a fit.
+pub(crate) const NO_ENGINE_WITH_FIT: &str = "no-engine-with-fit";
+/// From so many searches on, a slow build is worth a note.
+const MANY_SEARCHES: usize = 1000;
 
 /// The judging engine, and how it is run. No engine starts unless the games lack values.
 ///
@@ -36,11 +42,30 @@ pub struct EngineSettings {
     pub timeout: Duration,
     /// Whether the engine runs at a low priority.
     pub(crate) in_background: bool,
+    pub(crate) purpose: Option<Purpose>,
+}
+
+/// What the values will be set against. It guides the choice of engine, and is checked before any search.
+#[derive(Clone, Debug)]
+pub(crate) struct Purpose {
+    expectation: Expectation,
+    /// Whether the job can give nothing without it.
+    is_needed: bool,
+}
+
+impl Purpose {
+    fn engine(&self) -> Option<&Identity> {
+        if let Expectation::Fit(fit) = &self.expectation { Some(&fit.judge().engine) } else { None }
+    }
+
+    fn mismatch(&self, judge: &Judge) -> Option<OtherJudge> {
+        self.expectation.resolve(judge, CLASSICAL_FIDE).ok()?.fit()?.check_judge(judge).err()
+    }
 }
 
 impl Default for EngineSettings {
     fn default() -> EngineSettings {
-        let (path, arguments, options, plan, jobs, cache, in_background) = Default::default();
+        let (path, arguments, options, plan, jobs, cache, in_background, purpose) = Default::default();
         EngineSettings {
             path,
             arguments,
@@ -50,11 +75,22 @@ impl Default for EngineSettings {
             cache,
             timeout: Engine::TIMEOUT,
             in_background,
+            purpose,
         }
     }
 }
 
 impl EngineSettings {
+    /// For a job that gives more with this expectation, and something without it.
+    pub(crate) fn wanting(&self, expectation: Expectation) -> EngineSettings {
+        EngineSettings { purpose: Some(Purpose { expectation, is_needed: false }), ..self.clone() }
+    }
+
+    /// For a job that fails unless this expectation holds for the engine and plan.
+    pub(crate) fn needing(&self, expectation: Expectation) -> EngineSettings {
+        EngineSettings { purpose: Some(Purpose { expectation, is_needed: true }), ..self.clone() }
+    }
+
     pub(crate) fn jobs(&self) -> usize {
         self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
@@ -66,7 +102,15 @@ impl EngineSettings {
     }
 
     pub(crate) fn engine(&self, job: &Job) -> anyhow::Result<Engine> {
-        let engine = self.arguments.iter().fold(Settings::engine(self.path.as_deref())?, Engine::argument);
+        self.engine_after(None, job)
+    }
+
+    /// `earlier` is the judge of any analysis that the engine's values must join.
+    fn engine_after(&self, earlier: Option<&Judge>, job: &Job) -> anyhow::Result<Engine> {
+        let wanted = earlier.map(|judge| &judge.engine).or(self.purpose.as_ref().and_then(Purpose::engine));
+        let cache = Settings::cache(self.cache.as_deref()).ok();
+        let engine = engine_choice::choose(self.path.as_deref(), wanted, cache.as_deref())?;
+        let engine = self.arguments.iter().fold(engine, Engine::argument);
         Ok(self
             .tie(self.options.iter().fold(engine, |engine, (name, value)| engine.option(name, value)), job))
     }
@@ -81,7 +125,7 @@ impl EngineSettings {
     pub(crate) fn analyzer(&self, earlier: Option<&Judge>, job: &Job) -> anyhow::Result<Analyzer> {
         let plan = self.plan.clone().or(earlier.map(|judge| judge.plan.clone())).unwrap_or_else(Plan::screen);
         Ok(Analyzer::new(
-            self.engine(job)?,
+            self.engine_after(earlier, job)?,
             plan,
             self.jobs(),
             Some(&Settings::cache(self.cache.as_deref())?),
@@ -107,7 +151,7 @@ impl EngineSettings {
         let own = EngineSettings { plan: Some(plan.clone()), ..self.clone() };
         games.convert(plan);
         if let Some(stored) = games.corpus().judge()?.filter(|judge| judge.plan != *plan) {
-            let engine = own.analyzer(None, job)?.judge().engine.clone();
+            let engine = own.analyzer(Some(stored), job)?.judge().engine.clone();
             ensure!(
                 engine.matches(&stored.engine),
                 "the input was analysed by {:#}, and the engine is {engine:#}; name the first with --engine",
@@ -118,10 +162,56 @@ impl EngineSettings {
         Ok(own.fill(games, job)?.0)
     }
 
+    fn check_need(&self, analyzer: &mut Analyzer) -> anyhow::Result<()> {
+        let Some(purpose) = self.purpose.as_ref().filter(|purpose| purpose.is_needed) else { return Ok(()) };
+        if purpose.mismatch(analyzer.judge()).is_some() {
+            // The cache may be wrong about what is behind a wrapper script.
+            analyzer.confirm()?;
+            purpose.mismatch(analyzer.judge()).map_or(Ok(()), |other| Err(FitError::from(other)))?;
+        }
+        Ok(())
+    }
+
+    /// Says, before so many searches begin, if they will give less than they could or take longer than they need.
+    fn forewarn(&self, judge: &Judge, searches: usize, job: &Job) {
+        let purpose = self.purpose.as_ref().filter(|_| searches > 0);
+        if let Some((purpose, other)) = purpose.and_then(|purpose| Some((purpose, purpose.mismatch(judge)?)))
+        {
+            let is_found =
+                purpose.engine().is_none() && matches!(Settings::engine(self.path.as_deref()), Ok(None));
+            let is_lacking =
+                is_found && self.options.is_empty() && !engine_choice::has_shipped_fit(&judge.engine);
+            let message = format!(
+                "no fit holds for {}, so this analysis will give no z, unless a large field is its own standard. {}",
+                other.used, other.remedy
+            );
+            job.warn_of_data(if is_lacking { NO_ENGINE_WITH_FIT } else { "no-fit" }, message);
+        }
+        let is_slow = || {
+            let (engine, cache) =
+                (self.engine_after(Some(judge), job).ok()?, Settings::cache(self.cache.as_deref()).ok());
+            Some(build_of(&engine, cache.as_deref()).ok()?.is_slow())
+        };
+        if searches >= MANY_SEARCHES && judge.engine.name.starts_with("Stockfish") && is_slow() == Some(true)
+        {
+            job.note(format!(
+                "this build of {} does not use the processor's AVX2; one that does gives the same values in about half \
+                 the time. `touchstone engine install` fetches a fast Stockfish, though not for analysis that this one began",
+                judge.engine
+            ));
+        }
+    }
+
     fn fill(&self, games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
         let (games, work) = if games.lacks_values()? {
-            let progress = job.stage(Stage::Searching)?;
+            let (progress, first) = (job.stage(Stage::Searching)?, Once::new());
             let mut analyzer = self.analyzer(games.corpus().judge()?, job)?;
+            self.check_need(&mut analyzer)?;
+            let judge = analyzer.judge().clone();
+            let progress = |done, total| {
+                first.call_once(|| self.forewarn(&judge, total, job));
+                progress(done, total);
+            };
             games.analyse(&mut analyzer, &progress, &job.possible_stage(Stage::SearchingLongLines))?
         } else {
             (games.with_stored_values()?, Work::default())
@@ -135,53 +225,5 @@ impl EngineSettings {
             plan.name()
         );
         Ok((games, work))
-    }
-}
-
-/// A further engine, whose move at each turn is recorded. It changes neither the values nor the overall z.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SecondEngine {
-    /// A UCI engine.
-    pub path: PathBuf,
-    /// Its command-line arguments.
-    pub arguments: Vec<String>,
-    /// The depth of its search.
-    pub depth: u8,
-}
-
-impl SecondEngine {
-    pub(crate) const DEPTH: u8 = 14;
-
-    /// This engine, at depth 14.
-    pub fn new(path: impl Into<PathBuf>) -> SecondEngine {
-        SecondEngine { path: path.into(), arguments: Vec::new(), depth: SecondEngine::DEPTH }
-    }
-
-    /// Finds the program. Jobs call this first, so that a wrong path costs no engine time.
-    pub(crate) fn engine(&self) -> anyhow::Result<Engine> {
-        require(self.depth > 0, "the second engine's depth must be at least 1")?;
-        Ok(self.arguments.iter().fold(Engine::at(&self.path)?, Engine::argument))
-    }
-
-    /// Adds its moves at the turns that can count under `rules`, and returns the name that they are stored under.
-    pub(super) fn consult(
-        &self,
-        games: &mut Analysed,
-        settings: &EngineSettings,
-        rules: &Rules,
-        work: &mut Work,
-        job: &Job,
-    ) -> anyhow::Result<String> {
-        let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
-        let name = games.consult(
-            &mut settings.searcher(self.engine()?, 1, job)?,
-            self.depth,
-            rules,
-            work,
-            &progress,
-        )?;
-        job.warn(work.failures[earlier..].iter().cloned().map(JobWarning::Engine));
-        Ok(name)
     }
 }

@@ -36,6 +36,11 @@ pub enum Expectation {
     },
 }
 
+/// A fit that is given, or else the default one.
+pub(super) fn given_or_shipped(fit: Option<&Fit>) -> Expectation {
+    fit.map_or(Expectation::Shipped, |fit| Expectation::Fit(fit.clone().into()))
+}
+
 /// The shipped fit with this name, or else the fit in the file at this path.
 ///
 /// # Errors

@@ -70,6 +70,7 @@ mod assess;
 mod calibrate;
 mod check;
 mod engine;
+mod engine_choice;
 mod error;
 mod event;
 mod expectation;
@@ -78,9 +79,11 @@ mod job;
 mod model;
 #[cfg(feature = "serve")]
 pub(crate) mod monitor;
+mod outside;
 mod rate;
 mod rules;
 mod screen;
+mod second_engine;
 pub(crate) mod settings;
 mod standings;
 #[cfg(feature = "cli")]
@@ -92,7 +95,9 @@ pub use analyse::{Analyse, Analysis};
 pub use assess::{Assess, Assessed, FromField};
 pub use calibrate::{Calibrate, Calibrated};
 pub use check::{Check, CheckedGames, PlayerSummary};
-pub use engine::{EngineSettings, SecondEngine};
+pub use engine::EngineSettings;
+#[cfg(feature = "cli")]
+pub(crate) use engine::NO_ENGINE_WITH_FIT;
 pub(crate) use error::BadRequest;
 pub use error::{Error, ErrorKind};
 pub use event::{Event, JobWarning, Stage};
@@ -107,6 +112,7 @@ pub use model::NamedModel;
 pub use rate::Rate;
 pub use rules::RuleChanges;
 pub use screen::Screen;
+pub use second_engine::SecondEngine;
 pub(crate) use standings::Standings;
 pub use validate::Validate;
 

@@ -119,8 +119,16 @@ impl Background {
 
 /// Warns of play that can neither calibrate nor test a model.
 pub(super) fn warn_of_unusable(sides: &[Side], job: &Job) {
+    warn_of_unusable_turns(unusable_turns(sides), job);
+}
+
+pub(super) fn unusable_turns(sides: &[Side]) -> usize {
     let unusable = sides.iter().filter(|side| side.rating.is_none() || side.player_index.is_none());
-    if let turns @ 1.. = unusable.map(|side| side.turns.len()).sum() {
+    unusable.map(|side| side.turns.len()).sum()
+}
+
+pub(super) fn warn_of_unusable_turns(turns: usize, job: &Job) {
+    if turns > 0 {
         job.warn_of_data(
             "unusable",
             format!("left out: {} by players without a name or a rating", count(turns, "turn")),

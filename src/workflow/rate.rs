@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use indexmap::IndexSet;
 
 use super::error::require;
-use super::expectation::{fit_for, for_judge};
+use super::expectation::{fit_for, for_judge, given_or_shipped};
 use super::job::{Job, runs};
 use super::{EngineSettings, Games, RuleChanges, Stage};
 use crate::fit::Fit;
@@ -56,7 +56,7 @@ impl Rate {
         self.rules.check()?;
         let mut games = self.games.load(job)?;
         let left_out = self.filter.apply(&mut games)?;
-        let (games, _) = self.engine.analyse(games, job)?;
+        let (games, _) = self.engine.needing(given_or_shipped(self.fit.as_ref())).analyse(games, job)?;
         let fit = for_judge(fit_for(self.fit.as_ref(), &games), games.judge())?;
         job.record_fit(&fit);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::error::require;
-use super::expectation::{fit_for, nearest_fit, usual_kind};
+use super::expectation::{fit_for, given_or_shipped, nearest_fit, usual_kind};
 use super::job::{Job, runs};
 use super::{EngineSettings, Games, RuleChanges, Stage, Standings};
 use crate::analysis::{Analysed, Judge, Side};
@@ -57,7 +57,8 @@ impl Screen {
             "the offset must be a number",
         )?;
         self.rules.check()?;
-        let (games, _) = self.engine.analyse(self.games.load(job)?, job)?;
+        let engine = self.engine.wanting(given_or_shipped(self.fit.as_ref()));
+        let (games, _) = engine.analyse(self.games.load(job)?, job)?;
         let fit = fit_for(self.fit.as_ref(), &games);
         job.record_fit(&fit);
         let mut standings = self.score(games, fit.into(), &Earlier::default(), job)?;

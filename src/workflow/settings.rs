@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::games::source;
 
 pub(crate) const ENGINE_VARIABLE: &str = "TOUCHSTONE_ENGINE";
-pub(crate) const CACHE_VARIABLE: &str = "TOUCHSTONE_CACHE";
+const CACHE_VARIABLE: &str = "TOUCHSTONE_CACHE";
 const VERSION: i64 = 1;
 const MOST_BYTES: u64 = 1 << 20;
 
@@ -74,13 +74,12 @@ impl Settings {
         folder.context("this user has no cache folder; name one with --cache DIR")
     }
 
-    /// The engine that is `named`, or else that of the environment or the settings file, or else Stockfish.
-    pub fn engine(named: Option<&Path>) -> anyhow::Result<Engine> {
+    /// The engine that is `named`, or else any that the environment or the settings file names.
+    pub fn engine(named: Option<&Path>) -> anyhow::Result<Option<Engine>> {
         if let Some(path) = named_or_set(named, ENGINE_VARIABLE) {
-            return Ok(Engine::at(path)?);
+            return Ok(Some(Engine::at(path)?));
         }
-        let Some(path) = Settings::load()?.engine else { return Ok(Engine::find()?) };
-        Engine::at(path).with_context(|| {
+        Settings::load()?.engine.map(Engine::at).transpose().with_context(|| {
             format!("cannot use the engine in {}", Settings::path().unwrap_or_default().display())
         })
     }

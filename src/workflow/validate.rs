@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::error::require;
-use super::expectation::{for_judge, usual_kind};
+use super::expectation::{for_judge, given_or_shipped, usual_kind};
 use super::job::{Job, runs};
-use super::model::{Background, warn_of_learnt, warn_of_unusable};
-use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage};
-use crate::analysis::Side;
+use super::model::{Background, unusable_turns, warn_of_learnt, warn_of_unusable, warn_of_unusable_turns};
+use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, outside};
+use crate::analysis::{Analysed, Rules, Side};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, Method, catalogue};
 use crate::validate::Validation;
@@ -41,6 +41,8 @@ pub struct Validate {
     pub method: Option<Method>,
     /// Analysis files of other players, from which the trait model also learns.
     pub background: Vec<PathBuf>,
+    /// Tables of other models' move probabilities, which are scored beside ours. `docs/research.md` has their columns.
+    pub probabilities: Vec<PathBuf>,
     /// Which turns count.
     pub rules: RuleChanges,
     /// The engine.
@@ -52,14 +54,19 @@ runs!(Validate => Validation);
 impl Validate {
     /// A test of the shipped fit on these games.
     pub fn new(games: Games) -> Validate {
-        let (fit, model, folds, method, background, rules, engine) = Default::default();
-        Validate { games, fit, model, folds, method, background, rules, engine }
+        let (fit, model, folds, method, background, probabilities, rules, engine) = Default::default();
+        Validate { games, fit, model, folds, method, background, probabilities, rules, engine }
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Validation> {
         require(self.folds.is_none_or(|folds| folds >= 2), "there must be at least 2 folds")?;
         self.rules.check()?;
-        let (games, _) = self.engine.analyse(self.games.load(job)?, job)?;
+        outside::check(&self.probabilities)?;
+        let is_refitted = self.folds.is_some() || self.method.is_some() || !self.background.is_empty();
+        let given = self.fit.as_ref().filter(|_| !is_refitted);
+        let engine =
+            given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
+        let (games, _) = engine.analyse(self.games.load(job)?, job)?;
         let judge = games.judge();
         let shipped = catalogue::nearest(&self.model.name, Some(judge), usual_kind(games.corpus()));
         let fit = self
@@ -70,14 +77,15 @@ impl Validate {
         } else {
             self.rules.apply_for(&self.model.definition)
         };
-        let sides = games.sides(rules);
-        warn_of_unusable(&sides, job);
+        // A finished fit goes through the games a player at a time, and needs no turns here.
+        let is_streamed = fit.is_some() && !is_refitted && self.probabilities.is_empty();
+        let sides = if is_streamed { Vec::new() } else { games.sides(rules) };
+        let outside = outside::read(&self.probabilities, &sides, job)?;
 
-        let validation = match fit {
-            Some(fit) if self.folds.is_none() && self.method.is_none() && self.background.is_empty() => {
-                of_fit(&for_judge(fit, judge)?, &sides, job)?
-            }
+        let mut validation = match fit {
+            Some(fit) if !is_refitted => of_fit(&for_judge(fit, judge)?, &games, rules, job)?,
             _ => {
+                warn_of_unusable(&sides, job);
                 let model = &fit.as_ref().map_or(self.model.definition, |fit| fit.trained.definition());
                 let method = self.method.or(fit.map(|fit| fit.trained.method())).unwrap_or_default();
                 let background = Background::load(&self.background, &self.games.rosters, model, job)?
@@ -89,12 +97,20 @@ impl Validate {
                 Validation::in_folds(&calibration, &sides, folds, &job.stage(Stage::CrossValidating)?)?
             }
         };
+        validation.compare_with(&outside, &sides);
         job.sum_up_input(games.corpus());
         Ok(validation)
     }
 }
 
-fn of_fit(fit: &Fit, sides: &[Side], job: &Job) -> anyhow::Result<Validation> {
+fn of_fit(fit: &Fit, games: &Analysed, rules: &Rules, job: &Job) -> anyhow::Result<Validation> {
+    let sides = &games.sides_without_turns();
+    if sides.iter().any(|side| side.rating.is_none() || side.player_index.is_none()) {
+        warn_of_unusable_turns(
+            games.each_player(rules, |sides| unusable_turns(&sides)).into_iter().sum(),
+            job,
+        );
+    }
     job.record_fit(fit);
     let is_uncovered =
         |side: &&Side| fit.obstacles(Case::new(side.seat(), None)).any(|why| why != Mismatch::NoRating);
@@ -106,7 +122,7 @@ fn of_fit(fit: &Fit, sides: &[Side], job: &Job) -> anyhow::Result<Validation> {
     }
     warn_of_learnt(fit, sides, job);
     job.begin(Stage::Scoring)?;
-    let validation = Validation::of_fit(fit, sides, &job.cancel)?;
+    let validation = Validation::of_fit(fit, games, rules, &job.cancel)?;
     if let seen @ 1.. = validation.seen_players {
         let message = format!(
             "the fit was made on {seen} of these players, or on their events; --folds K tests on unseen ones only"

@@ -7,6 +7,7 @@
 //! - `FAKE_FAULT`: `FAULT MOVE [once]`, a fault in positions at that move number, or at `any`.
 //! - `FAKE_FOLDER`: where it logs its commands and its process id, and notes a fault made once.
 //! - `FAKE_NAME`, `FAKE_SALT`: its name, and a number that changes all its values.
+//! - `FAKE_BUILD`: the sets of instructions that it claims to use, as Stockfish does.
 //! - `FAKE_DELAY_MS`: how long a search takes.
 //!
 //! An argument such as `SALT:1` overrides its variable, for one engine among several.
@@ -44,11 +45,16 @@ struct Fake {
 
 fn main() {
     log("pids", &std::process::id().to_string());
+    if quirk("no-library") {
+        eprintln!("error while loading shared libraries: libstdc++.so.6");
+        std::process::exit(127);
+    }
     let mut fake = Fake { position: Chess::default(), lines: 1, mode: CastlingMode::Standard };
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
         log("commands", &line);
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["uci"] if !quirk("mute") => greet(),
+            ["compiler"] => println!("\nCompilation settings       : {}", setting("BUILD")),
             ["isready"] => println!("readyok"),
             ["setoption", "name", "MultiPV", "value", lines] => fake.lines = lines.parse().unwrap(),
             ["setoption", "name", "UCI_Chess960", "value", on] => {
@@ -141,6 +147,10 @@ impl Fake {
             let mut block = self.ranked(depth);
             match fault.as_str() {
                 "crash" if depth == 3 => std::process::exit(1),
+                "no-network" => {
+                    println!("info string ERROR: The network file was not loaded.");
+                    std::process::exit(1)
+                }
                 "hang" if depth == 3 => std::thread::sleep(Duration::from_secs(600)),
                 "chatter" if depth == 3 => (0..60_000).for_each(|_| {
                     self.print(2, &self.ranked(2), "");

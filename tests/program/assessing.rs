@@ -146,7 +146,13 @@ fn no_z_is_given_that_would_mislead() {
         let recent = desk.json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset].concat());
         assert_eq!(codes(&recent), ["ratings-rescaled"]);
     }
-    assert_eq!(assess(&desk, "recent.jsonl", &[]), usual);
+    let mut recent = assess(&desk, "recent.jsonl", &[]);
+    recent["by_game"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|game| assert_eq!(game["date"].take(), "2025"));
+    assert_eq!(recent, usual);
     assert_has(
         &desk.text(&["assess", SAMPLE, "--player", PLAYER, "--rating", "2300-2500"]),
         "rated 2200, taken as 2300 to 2500",

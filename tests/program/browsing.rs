@@ -80,6 +80,20 @@ fn with_chromium_the_keyboard_alone_leads_from_the_example_to_a_dossier() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn with_chromium_the_event_report_repeats_its_headings_in_print() {
+    let (desk, browser) = (Desk::new(), Browser::start());
+    desk.json(&["screen", crate::support::EXAMPLE, "--report", "event.html"]);
+    browser.open(&format!("file://{}", desk.path("event.html").display()));
+    browser.audit();
+    browser.devtools("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+    // Chromium repeats a table's head, but without anything that has a button's box.
+    browser
+        .until("getComputedStyle(document.querySelector('#field thead')).display === 'table-header-group'");
+    browser.until("[...document.querySelectorAll('#field th button')].every((own) => own.getClientRects().length === 0)");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn with_chromium_bad_files_and_an_empty_event_are_explained_and_problems_are_mended_on_the_spot() {
     let (desk, browser) = (Desk::fake_with_fits(), Browser::start());
     let app = desk.serve(&[]);

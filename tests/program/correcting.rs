@@ -60,8 +60,11 @@ fn each_kind_gives_the_result_of_games_that_were_right() {
             plain(sample(), &["--speed", "rapid"]),
         ),
         (
-            json!([{ "kind": "pool", "event": event, "read_as": "classical", "pool": "lichess" }]),
-            plain(sample(), &["--pool", "lichess"]),
+            json!([
+                { "kind": "pool", "event": event, "read_as": "classical", "pool": "lichess" },
+                { "kind": "speed", "event": event, "read_as": "classical", "speed": "classical" }
+            ]),
+            plain(sample(), &["--pool", "lichess", "--speed", "classical"]),
         ),
     ];
     for (corrections, right) in cases {

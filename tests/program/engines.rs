@@ -1,6 +1,6 @@
 //! Each way in which engines behave and fail, played by the fake engine.
 
-use crate::support::{Desk, MOVES, assert_has, game};
+use crate::support::{Desk, FAKE_ENGINE, MOVES, assert_has, game};
 use serde_json::{Value, json};
 
 const ANALYZE: [&str; 4] = ["analyze", "g.pgn", "-o", "a.jsonl"];
@@ -136,7 +136,15 @@ fn an_engine_with_few_lines_still_gives_every_move_a_probability() {
 
 #[test]
 fn useless_engines_are_refused_with_the_cause() {
-    let cases: [(&str, &str, &[&str], &str); 8] = [
+    let cases: [(&str, &str, &[&str], &str); 11] = [
+        (
+            "FAKE_QUIRKS",
+            "no-library",
+            &[],
+            "127), and said: error while loading shared libraries: libstdc++.so.6\n",
+        ),
+        ("FAKE_FAULT", "no-network any", &[], "crashed, and said: ERROR: The network file was not loaded."),
+        ("FAKE_NAME", "Lc0 v0.32.1", &[], "its depth is an average"),
         ("FAKE_QUIRKS", "mute", &["--engine-timeout", "0.3"], "does not answer as a UCI engine"),
         ("FAKE_QUIRKS", "single-line", &[], "MultiPV"),
         ("FAKE_FAULT", "crash any", &[], "crashed"),
@@ -151,6 +159,27 @@ fn useless_engines_are_refused_with_the_cause() {
         assert_has(&desk.stderr(&[&ANALYZE, flags].concat(), 1), cause);
         assert!(!desk.path("a.jsonl").exists());
     }
+}
+
+#[test]
+fn leela_is_a_second_engine_by_nodes_only() {
+    let desk = with_game(Desk::fake());
+    let leela = [
+        &ANALYZE[..],
+        &["--second-engine", FAKE_ENGINE.to_str().unwrap(), "--second-arg", "NAME:Lc0 v0.32.1"],
+    ]
+    .concat();
+    assert_has(&desk.stderr(&leela, 2), "give it --second-nodes");
+    assert!(!desk.read("commands").contains("go "), "neither engine has searched");
+    desk.json(&[&leela[..], &["--second-nodes", "800"]].concat());
+    assert_eq!(
+        desk.json_lines("a.jsonl")[1]["second_engines"]["Lc0 v0.32.1 at 800 nodes"]
+            .as_object()
+            .unwrap()
+            .len(),
+        TURNS
+    );
+    assert_eq!(desk.read("commands").matches("go nodes 800").count(), TURNS);
 }
 
 #[cfg(unix)]

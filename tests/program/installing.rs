@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, FAKE_ENGINE, MOVES, SAMPLE, assert_has, game};
+use crate::support::{Desk, FAKE_ENGINE, MOVES, SAMPLE_PGN, assert_has, game};
 
 #[test]
 fn settings_name_the_engine_and_the_cache_and_flags_win() {
@@ -70,9 +70,12 @@ fn an_engine_is_installed_only_if_it_has_the_fingerprint_of_the_fit() {
     let (program, member) =
         (std::fs::read(&*FAKE_ENGINE).unwrap(), format!("stockfish/sf{}", std::env::consts::EXE_SUFFIX));
     let mut tar = tar::Builder::new(Vec::new());
-    tar.append_path_with_name(SAMPLE, "stockfish/README.md").unwrap();
+    tar.append_path_with_name(SAMPLE_PGN, "stockfish/README.md").unwrap();
     tar.append_path_with_name(&*FAKE_ENGINE, &member).unwrap();
-    let tar = tar.into_inner().unwrap();
+    tar.append_path_with_name(SAMPLE_PGN, "stockfish/wiki/Home.md").unwrap();
+    let (tar, mut packed) =
+        (tar.into_inner().unwrap(), flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none()));
+    packed.write_all(&tar).unwrap();
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     zip.start_file(
         member,
@@ -88,10 +91,14 @@ fn an_engine_is_installed_only_if_it_has_the_fingerprint_of_the_fit() {
         "the fit needs Stockfish 15.1",
     );
     assert_has(&install("fit.json", serve("sf.tar", "404 Not Found", Vec::new()), 1), "404");
-    assert_has(&install("fit.json", serve("other.tar", "200 OK", tar.clone()), 1), "no program called other");
+    assert_has(&install("fit.json", serve("empty.tar", "200 OK", vec![0; 1024]), 1), "holds no program");
     assert_has(&install("fit.json", serve("sf.zip", "200 OK", b"<html>".to_vec()), 1), "cannot unpack");
     assert_eq!(std::fs::read_dir(desk.path("engines")).unwrap().count(), 0);
-    for (name, archive) in [("sf.tar", tar), ("sf.zip", zip.finish().unwrap().into_inner())] {
+    for (name, archive) in [
+        ("sf.tar", tar),
+        ("other.tar.gz", packed.finish().unwrap()),
+        ("other.zip", zip.finish().unwrap().into_inner()),
+    ] {
         install("fit.json", serve(name, "200 OK", archive), 0);
         let first = &desk.json(&["engine"])["engines"][0];
         assert_eq!((&first["is_default"], &first["engine"]), (&json!(true), &fake["engine"]));

@@ -115,3 +115,19 @@ fn old_collections_are_flagged_and_plotted() {
     assert!(page.matches("<svg").count() > 1 && !page.contains("<script>alert"));
     assert_has(&desk.read("plots/ranking.svg"), "&lt;script&gt;");
 }
+
+#[test]
+fn one_players_events_bear_their_name_and_are_plotted_by_date() {
+    let desk = Desk::new();
+    let games = crate::support::changed_sample(|index, game| {
+        game["tags"]["Event"] = ["Later 2024", "Earlier 2023"][index % 2].into();
+        game["tags"]["Date"] = ["2024.01.01", "2023.01.01"][index % 2].into();
+    });
+    desk.write("two.jsonl", games);
+    let call = ["rate", "two.jsonl", "--player", "Assisted 2000", "--by", "event", "--report", "r.html"];
+    assert!(desk.text(&call).starts_with("Intrinsic ratings of Assisted 2000 "));
+    let page = desk.read("r.html");
+    let plot = page.split_once("Intrinsic ratings of Assisted 2000, by date").unwrap().1;
+    assert!(plot.find("Earlier 2023").unwrap() < plot.find("Later 2024").unwrap());
+    assert_has(&page, "<h1>Intrinsic ratings of Assisted 2000 by event");
+}

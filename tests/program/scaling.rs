@@ -174,6 +174,58 @@ fn slurm_resubmits_a_killed_shard_and_gives_the_result_of_one_machine() {
     assert_has(&failure, "does not answer as a UCI engine");
 }
 
+/// Stand-ins for a scheduler that has put the job on another cluster, which only Slurm's database can really do.
+#[cfg(unix)]
+#[test]
+fn a_job_on_another_cluster_is_waited_for_with_its_throttle_and_its_caches_where_they_are_asked() {
+    let desk = event().with("SQUEUE_PARTITION", "other").with("FAKE_FAULT", "crash 15");
+    let desk = {
+        let path = format!("{}:/usr/bin:/bin", desk.path("bin").display());
+        desk.with("PATH", &path)
+    };
+    desk.write_script(
+        "bin/sbatch",
+        "echo \"$*\" >> submitted\nfor last; do :; done\necho \"$last\" > queued\necho '7;far'",
+    );
+    // The job is listed once, and has run by the next question.
+    desk.write_script(
+        "bin/squeue",
+        "case \"$*\" in *--clusters=far*) echo 'CLUSTER: far' ;; *) exit ;; esac\n\
+         [ -z \"$SQUEUE_PARTITION\" ] || exit 0\n\
+         if [ -f queued ]; then mv queued running; echo '7_[1-2%1]'; exit; fi\n\
+         for task in 1 2; do SLURM_ARRAY_TASK_ID=$task sh \"$(cat running)\" > /dev/null 2>&1 || :; done",
+    );
+    let call = [
+        "analyze",
+        "g.pgn",
+        "-o",
+        "a.jsonl",
+        "--slurm",
+        "2",
+        "--cache",
+        "local",
+        "--sbatch=-M",
+        "--sbatch=far,near",
+    ];
+    let call = [&call[..], &["--sbatch=--array=1-9%1"]].concat();
+    assert_has(&desk.stderr(&call, 1), "`scancel --clusters=far --name=touchstone-");
+    let caches =
+        || Vec::from_iter(std::fs::read_dir(desk.path("local")).unwrap().map(|entry| entry.unwrap().path()));
+    // A file with a write-ahead log has a 2 there.
+    let journals =
+        caches().into_iter().map(|cache| std::fs::read(cache.join("analysis.sqlite")).unwrap()[18]);
+    assert_eq!(Vec::from_iter(journals), [1, 1]);
+
+    let desk = desk.with("FAKE_FAULT", "");
+    desk.write("running", "/dev/null");
+    desk.write("submitted", "");
+    desk.stderr(&call, 0);
+    let submitted = desk.read("submitted");
+    assert!(submitted.lines().count() == 1 && submitted.matches("--array").count() == 1, "{submitted}");
+    ["-M far,near", "--array=1-2%1"].iter().for_each(|option| assert_has(&submitted, option));
+    assert_eq!((desk.json_lines("a.jsonl").len(), desk.path("local").read_dir().unwrap().count()), (6, 0));
+}
+
 #[test]
 fn slurm_needs_files_and_a_scheduler() {
     let desk = event().with("PATH", "");

@@ -140,8 +140,9 @@ fn a_kill_in_mid_analysis_loses_nothing_and_a_pause_stops_the_engines() {
         assert_has(&app.page(&format!("{event}/field")), "Paused");
         app.post(&format!("{event}/resume"), &[]);
     }
-    app.await_status(&event, PATIENCE, |status| status["searches_left"].as_u64() < Some(600));
-    assert_has(&app.page(&format!("{event}/field")), "positions to go");
+    app.await_status(&event, PATIENCE, |status| {
+        status["searches_left"].as_u64() < Some(600) && status["html"].to_string().contains("positions to go")
+    });
     drop(app);
 
     let (before, app) = (searches(&desk), desk.serve(&[]));
@@ -221,11 +222,9 @@ fn a_second_start_leads_to_the_first_and_quit_ends_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_arguments_it_opens_a_browser_on_a_desktop_and_shows_the_help_elsewhere() {
-    use std::os::unix::fs::PermissionsExt;
     let desk = Desk::fake().with("DISPLAY", "").with("WAYLAND_DISPLAY", "").with("SSH_CONNECTION", "");
     assert_has(&desk.stderr(&[], 2), "Usage: touchstone");
-    desk.write("bin/xdg-open", "#!/bin/sh\necho \"$1\" > opened\n");
-    std::fs::set_permissions(desk.path("bin/xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
+    desk.write_script("bin/xdg-open", "echo \"$1\" > opened");
     let mut command = desk.command(&[]);
     command
         .env("DISPLAY", ":0")

@@ -101,6 +101,14 @@ impl Desk {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Writes a shell script that can be run.
+    #[cfg(unix)]
+    pub fn write_script(&self, name: &str, commands: &str) {
+        self.write(name, format!("#!/bin/sh\n{commands}\n"));
+        std::fs::set_permissions(self.path(name), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .unwrap();
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }

@@ -136,6 +136,7 @@ pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String
     let content = context! {
         limits => ratings::LIMITS,
         by => found.by.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
+        player => found.unlabelled_player(),
         differences => ratings::differences(found),
         header,
         alignment,

@@ -34,7 +34,7 @@ pub(crate) fn ratings(found: &Ratings) -> Vec<(String, Svg)> {
     let careers =
         careers.map(|((title, points), number)| (format!("career-{number}.svg"), career(title, points)));
     (!rated.is_empty())
-        .then(|| ("ranking.svg".to_owned(), ranking(&rated)))
+        .then(|| ("ranking.svg".to_owned(), ranking(found, &rated)))
         .into_iter()
         .chain(careers)
         .collect()
@@ -50,15 +50,24 @@ fn span<'a>(rated: impl Iterator<Item = (&'a RatedGroup, RatingEstimate)>) -> Ra
     padded(rated.flat_map(|(rated, elo)| elo.interval.into_iter().chain(rated.listed)), 30.0)
 }
 
-fn ranking(rated: &[(&RatedGroup, RatingEstimate)]) -> Svg {
-    let mut rows = rated.to_vec();
-    rows.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
-    rows.truncate(MOST_ROWS);
-    let title = if rows.len() < rated.len() {
-        format!("The {MOST_ROWS} highest intrinsic ratings")
+/// From the highest down. The events of one player, or of all together, are in order of date instead.
+fn ranking(found: &Ratings, rated: &[(&RatedGroup, RatingEstimate)]) -> Svg {
+    let is_one_line =
+        !found.by.contains(&Facet::Player) || rated.iter().all(|(own, _)| own.player == rated[0].0.player);
+    let (mut rows, by_date) = (rated.to_vec(), found.by.contains(&Facet::Event) && is_one_line);
+    if by_date {
+        rows.sort_by_key(|(rated, _)| rated.first_day);
+        rows.drain(..rows.len().saturating_sub(MOST_ROWS));
     } else {
-        "Intrinsic ratings".to_owned()
-    };
+        rows.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
+        rows.truncate(MOST_ROWS);
+    }
+    let title = match rows.len() < rated.len() {
+        true => format!("The {MOST_ROWS} {} intrinsic ratings", if by_date { "latest" } else { "highest" }),
+        false => "Intrinsic ratings".to_owned(),
+    } + &String::from_iter(
+        found.unlabelled_player().map(|player| format!(" of {}", shortened(player, 30))),
+    ) + if by_date { ", by date" } else { "" };
     let names: Vec<&str> = rows.iter().map(|(rated, _)| rated.label.as_str()).collect();
     draw_rows([&title, LEGEND, "rating"], span(rows.iter().copied()), &names, |chart| {
         for ((rated, elo), row) in rows.iter().zip(0..) {

@@ -120,7 +120,7 @@ fn predicted(fit: &Fit, side: &Side) -> Option<PredictionScore> {
     let rating = fit.standard_of(side)?.rating;
     Some(PredictionScore::of(
         &[side],
-        side.turns.iter().map(|turn| fit.predictor().predict(&turn.situation, rating)),
+        side.turns.iter().map(|turn| (turn, fit.predictor().predict(&turn.situation, rating))),
     ))
 }
 

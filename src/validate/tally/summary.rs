@@ -16,7 +16,7 @@ use crate::scoring::looks::alert_boundary;
 use crate::scoring::statistic::GameTerm;
 use crate::scoring::variance::Adjustment;
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
-use crate::stats::{bootstrap::clustered_ratio, finite, regression::Regression};
+use crate::stats::{finite, regression::Regression};
 use crate::validate::NullSummary;
 use crate::validate::accuracy::Figure;
 
@@ -98,7 +98,7 @@ fn ever_above(members: &[Member<'_>], boundary: fn(usize) -> f64) -> Figure {
             rows.iter().enumerate().filter_map(|(index, row)| Some(row.z_so_far? > boundary(turns(index))));
         Some((rows[0].event.to_string(), (f64::from(looks.max()?), 1.0)))
     };
-    figure(&Vec::from_iter(members.iter().filter_map(passes)))
+    Figure::ratio(&Vec::from_iter(members.iter().filter_map(passes)))
 }
 
 /// What the results say of z, and how single games score.
@@ -123,15 +123,12 @@ fn context(fit: &Fit, members: &[Member<'_>]) -> Option<Context> {
 }
 
 /// The ratio of the two totals, given each player-event's event and parts.
-fn figure(totals: &[(String, (f64, f64))]) -> Figure {
-    let (value, interval) = clustered_ratio(totals, |(event, total)| (event, *total));
-    Figure { count: totals.len(), value: finite(value), interval }
-}
-
 /// The ratio of two sums over the player-events, to which each row may add.
 fn ratio(members: &[Member<'_>], parts: impl Fn(&Row) -> Option<(f64, f64)>) -> Figure {
     let total = |rows: Member<'_>| rows.iter().filter_map(&parts).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-    figure(&Vec::from_iter(members.iter().filter_map(|rows| Some((rows[0].event.to_string(), total(rows)?)))))
+    Figure::ratio(&Vec::from_iter(
+        members.iter().filter_map(|rows| Some((rows[0].event.to_string(), total(rows)?))),
+    ))
 }
 
 impl PoolSummary {

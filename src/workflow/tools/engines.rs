@@ -2,23 +2,22 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Context;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::engine::{Engine, EngineError, Identity, install};
+use crate::engine::{Build, Engine, EngineError, Identity, install};
 use crate::fit::catalogue::{self, ShippedFit};
+use crate::workflow::engine_choice::{PATIENCE, choose};
 use crate::workflow::{Job, settings::Settings};
-
-/// Enough for an engine to load its networks, and short for a program that is none.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Serialize)]
 pub(crate) struct FoundEngine {
     pub path: String,
     pub is_default: bool,
+    /// Whether a build for this processor would be much faster.
+    pub is_slow: bool,
     pub engine: Option<Identity>,
     /// The shipped fits that were made for it.
     pub fits: Vec<String>,
@@ -44,12 +43,15 @@ pub(crate) struct EngineList {
 
 pub(crate) fn identify(engine: Engine, is_default: bool) -> FoundEngine {
     let path = engine.path().to_string_lossy().into_owned();
-    let identity = engine.timeout(PATIENCE).identify();
+    let build = Build::of(&engine.timeout(PATIENCE));
+    let is_slow = build.as_ref().is_ok_and(Build::is_slow);
+    let identity = build.map(|build| build.identity);
     let fits =
         catalogue::ALL.iter().filter(|fit| identity.as_ref().is_ok_and(|own| own.matches(&fit.engine())));
     FoundEngine {
         path,
         is_default,
+        is_slow,
         fits: fits.map(|fit| fit.name.to_owned()).collect(),
         error: identity.as_ref().err().map(ToString::to_string),
         engine: identity.ok(),
@@ -59,14 +61,15 @@ pub(crate) fn identify(engine: Engine, is_default: bool) -> FoundEngine {
 /// The default engine, those that are `named`, and any others in the usual places.
 pub(crate) fn list(named: &[PathBuf], job: &Job) -> anyhow::Result<EngineList> {
     let named: Vec<Engine> = named.iter().map(Engine::at).collect::<Result<_, _>>()?;
-    let default = Settings::engine(None);
+    let default = choose(None, None, None);
     if let Err(error) = &default
         && !matches!(error.downcast_ref(), Some(EngineError::NotInstalled))
     {
         job.warn_of_data("no-default-engine", format!("{error:#}"));
     }
     let (default, mut seen) = (default.ok(), HashSet::new());
-    let mut engines: Vec<Engine> = default.iter().cloned().chain(named).chain(Engine::all()).collect();
+    let mut engines: Vec<Engine> =
+        default.iter().cloned().chain(named).chain(Engine::stockfishes()).chain(Engine::others()).collect();
     engines.retain(|engine| seen.insert(engine.path().canonicalize().ok()));
     let engines = engines
         .into_par_iter()
@@ -93,7 +96,7 @@ pub(crate) fn install(wanted: &Identity, from: Option<String>, job: &Job) -> any
         install::folder().context("this user has no data folder; name one with TOUCHSTONE_ENGINES")?;
     job.note(format!("downloading {address}"));
     let path = job.with_client(|client| install::install(wanted, &address, &folder, client))?;
-    let is_default = Settings::engine(None)
+    let is_default = choose(None, None, None)
         .is_ok_and(|engine| engine.path().canonicalize().ok() == path.canonicalize().ok());
     Ok((path, is_default))
 }

@@ -1,15 +1,20 @@
-//! Every turn that counts, with its moves' losses and probabilities.
+//! Every turn, with its moves' losses, probabilities and scores, and each game's part in the overall z.
+
+use std::collections::HashMap;
 
 use anyhow::ensure;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
-use crate::analysis::{Side, Turn};
+use crate::analysis::{Side, SideIndex, Turn};
 use crate::assess::Caveat;
 use crate::fit::applicability::{Case, Mismatch};
 use crate::model::Scale;
 use crate::plural::count;
 use crate::rating::{ListedRating, ModelRating};
-use crate::scoring::{constants::TestConstants, definitions::MoveValue};
+use crate::scoring::definitions::{MoveValue, Test};
+use crate::scoring::{calibrated::CalibratedStatistic, constants::TestConstants, side::ScoredSide};
+use crate::scoring::{statistic::GameTerm, sums::GameSums, variance::GameParts};
 use crate::workflow::expectation::{Expected, usual_kind};
 use crate::workflow::{EngineSettings, Expectation, Games, Job, RuleChanges};
 
@@ -34,7 +39,7 @@ impl Export {
     pub fn work(self, job: &Job) -> anyhow::Result<Exported> {
         self.rules.check()?;
         self.expectation.check()?;
-        let (games, _) = self.engine.analyse(self.games.load(job)?, job)?;
+        let (games, _) = self.engine.wanting(self.expectation.clone()).analyse(self.games.load(job)?, job)?;
         let expected =
             self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?.for_judge(games.judge());
         let expected = expected
@@ -104,11 +109,62 @@ impl Exported {
     }
 
     /// `None` where the fit does not apply.
-    pub fn probabilities(&self, side: &Side, turn: &Turn) -> Option<Vec<f64>> {
+    pub fn scored<'a>(&'a self, side: &'a Side) -> Option<ScoredSide<'a>> {
         let expected = self.expected.as_ref().filter(|_| self.obstacles(side).next().is_none())?;
         // Only stated parameters get here without a rating, and they take no notice of it.
         let standard = expected.fit().and_then(|fit| fit.standard(Case::new(side.seat(), self.rating)));
-        let rating = standard.map_or(ModelRating::CENTRE, |standard| standard.rating);
-        Some(expected.predictor().predict(&turn.situation, rating))
+        let (predictor, standard) = (expected.predictor(), standard.unwrap_or(ModelRating::CENTRE.into()));
+        Some(ScoredSide::new(predictor, &predictor.forecast_side(&side.turns, side.event_key()), standard))
+    }
+
+    pub fn can_expect(&self, test: Test) -> bool {
+        self.expected.as_ref().is_some_and(|expected| expected.predictor().can_expect(test))
+    }
+
+    /// The sums of each side that is scored and has turns. Those of a named player under a fit have their part too.
+    pub fn games(&self) -> HashMap<SideIndex, (GameSums, Option<PartOfZ>)> {
+        let with_turns = self.sides.par_iter().filter(|side| !side.turns.is_empty());
+        let sums: Vec<_> =
+            with_turns.filter_map(|side| Some((side, GameSums::of(&self.scored(side)?)))).collect();
+        let mut players: HashMap<Option<usize>, (Vec<SideIndex>, Vec<GameSums>)> = HashMap::new();
+        for (side, sums) in sums {
+            players.entry(side.player_index).or_default().extend([(side.index(), sums)]);
+        }
+        let of_player = |(player, (sides, games)): (Option<usize>, (Vec<SideIndex>, Vec<GameSums>))| {
+            let fit = player.and(self.expected.as_ref()).and_then(Expected::fit);
+            let mut parts =
+                fit.map(|fit| PartOfZ::of_all(fit.overall(), &games)).unwrap_or_default().into_iter();
+            sides.into_iter().zip(games).map(move |(side, sums)| (side, (sums, parts.next())))
+        };
+        players.into_iter().flat_map(of_player).collect()
+    }
+}
+
+/// What one game adds to its player's overall z. The symbols are those of "Error bars" in `docs/method.md`.
+#[derive(Clone, Copy)]
+pub(crate) struct PartOfZ {
+    /// The weight with which the score `stronger` is taken off: κ · D_x / D_y.
+    pub credit: f64,
+    /// X_g.
+    pub excess: f64,
+    /// M_g.
+    pub third_moment: f64,
+    pub null: GameParts,
+    /// k.
+    pub lasting: f64,
+}
+
+impl PartOfZ {
+    fn of_all(overall: CalibratedStatistic<'_>, games: &[GameSums]) -> Vec<PartOfZ> {
+        let (credit, lasting) =
+            (overall.weights(games)[Test::Stronger].abs(), overall.variance.lasting_share);
+        let part = |term: &GameTerm<'_>| PartOfZ {
+            credit,
+            excess: term.excess,
+            third_moment: term.third_moment,
+            null: overall.variance.parts(term),
+            lasting,
+        };
+        overall.terms(games).iter().map(part).collect()
     }
 }

@@ -11,7 +11,7 @@ pub(crate) mod tally;
 pub(crate) mod train_board;
 
 use super::error::require;
-use super::expectation::{for_judge, nearest_fit};
+use super::expectation::{for_judge, given_or_shipped, nearest_fit};
 use super::{Analysis, EngineSettings, Games, Job};
 use crate::analysis::{Analyzer, Work};
 use crate::fit::{Fit, catalogue::CLASSICAL_FIDE};
@@ -37,7 +37,7 @@ impl EngineSettings {
         ratings: &[u16],
         job: &Job,
     ) -> anyhow::Result<(Analyzer, Fit)> {
-        let mut analyzer = self.analyzer(None, job)?;
+        let mut analyzer = self.needing(given_or_shipped(given)).analyzer(None, job)?;
         analyzer.confirm()?;
         let fit = for_judge(nearest_fit(given, Some(analyzer.judge()), CLASSICAL_FIDE), analyzer.judge())?;
         let [low, high] = fit.ratings;

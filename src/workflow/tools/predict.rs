@@ -23,7 +23,7 @@ pub(crate) struct Predict {
 impl Predict {
     pub fn work(self, job: &Job) -> anyhow::Result<Prediction> {
         self.expectation.check()?;
-        let mut analyzer = self.engine.analyzer(None, job)?;
+        let mut analyzer = self.engine.needing(self.expectation.clone()).analyzer(None, job)?;
         let situation = analyzer.situation(&self.game)?;
         let expected =
             self.expectation.resolve(analyzer.judge(), CLASSICAL_FIDE)?.for_judge(analyzer.judge())?;

@@ -8,6 +8,7 @@ use crate::games::Game;
 use crate::model::cheat::Cheat;
 use crate::simulate::{Contestant, Simulation, all_play_all, in_turn};
 use crate::workflow::error::require;
+use crate::workflow::expectation::given_or_shipped;
 use crate::workflow::{EngineSettings, Job, Stage};
 
 pub(crate) struct Simulate {
@@ -64,7 +65,7 @@ impl Simulate {
         let (analyzer, fit) = &self.engine.analyzer_with_fit(self.fit.as_ref(), &self.ratings, job)?;
         let helper = match &self.assistant {
             Some(path) => self.engine.tie(Engine::at(path)?, job),
-            None => self.engine.engine(job)?,
+            None => self.engine.needing(given_or_shipped(Some(fit))).engine(job)?,
         };
         let assistant = (
             EnginePool::new(helper, self.engine.jobs()),

@@ -9,6 +9,7 @@ use crate::fit::{Fit, FitError};
 use crate::plural::count;
 use crate::validate::plans::pair;
 use crate::validate::tally::{Paired, PassedOver, Tally};
+use crate::workflow::expectation::given_or_shipped;
 use crate::workflow::model::{read_text, warn_of_unusable};
 use crate::workflow::{EngineSettings, Games, Job, Stage, load_fit};
 
@@ -75,7 +76,11 @@ impl Tallying {
 
     /// The games as the fit's judge values them.
     fn analyse_for(&self, fit: &Fit, games: &Selected, job: &Job) -> anyhow::Result<Analysed> {
-        let games = self.engine.analyse_under(&fit.judge.plan, games.clone(), job)?;
+        let games = self.engine.needing(given_or_shipped(Some(fit))).analyse_under(
+            &fit.judge.plan,
+            games.clone(),
+            job,
+        )?;
         fit.check_judge(games.judge()).map_err(FitError::from)?;
         Ok(games)
     }

@@ -1,0 +1,81 @@
+//! Which of this machine's Stockfishes to run when the user names none.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::settings::Settings;
+use crate::analysis::searcher::build_of;
+use crate::engine::{Build, Engine, EngineError, Identity};
+use crate::fit::catalogue;
+
+/// Enough for an engine to load its networks, and short for a program that is none.
+pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+
+/// An engine that has said who it is.
+struct Candidate {
+    /// Its place in the order in which engines are found.
+    place: usize,
+    build: Build,
+    /// An installed engine has, since it was checked against one.
+    has_fit: bool,
+}
+
+pub(super) fn has_shipped_fit(engine: &Identity) -> bool {
+    catalogue::defaults().any(|fit| fit.engine().matches(engine))
+}
+
+/// The place of the one that is `wanted`, or else of the first that has a fit; or of a faster one with the same values.
+fn best(candidates: &[Candidate], wanted: Option<&Identity>) -> Option<usize> {
+    let chosen =
+        candidates.iter().min_by_key(|Candidate { build: Build { identity, .. }, has_fit, .. }| {
+            // The user's options are part of what is wanted, and are not set here.
+            (wanted.map(|wanted| (!wanted.matches(identity), wanted.name != identity.name)), !has_fit)
+        })?;
+    let twins = candidates.iter().filter(|other| other.build.identity == chosen.build.identity);
+    twins.rev().max_by_key(|twin| twin.build.instructions.len()).map(|twin| twin.place)
+}
+
+/// The engine that the user has named, here or elsewhere, or else the best Stockfish. The cache in `cache` saves
+/// starting them all each time.
+pub(super) fn choose(
+    named: Option<&Path>,
+    wanted: Option<&Identity>,
+    cache: Option<&Path>,
+) -> anyhow::Result<Engine> {
+    if let Some(engine) = Settings::engine(named)? {
+        return Ok(engine);
+    }
+    let found = Engine::stockfishes();
+    let candidate = |(place, engine): (usize, &Engine)| {
+        let build = build_of(&engine.clone().timeout(PATIENCE), cache).ok()?;
+        Some(Candidate { place, has_fit: engine.is_installed() || has_shipped_fit(&build.identity), build })
+    };
+    let working: Vec<_> =
+        found.par_iter().enumerate().filter(|_| found.len() > 1).filter_map(candidate).collect();
+    // If none works, the first gets to say why.
+    Ok(found.into_iter().nth(best(&working, wanted).unwrap_or(0)).ok_or(EngineError::NotInstalled)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wanted_engine_comes_first_then_one_with_a_fit_and_always_in_its_fastest_build() {
+        let identity =
+            |name: &str| Identity { name: name.into(), options: Default::default(), fingerprint: None };
+        let found =
+            [("19", false, 9), ("15.1", true, 2), ("17.1", true, 9), ("15.1", true, 7), ("15.1", true, 7)];
+        let candidates =
+            Vec::from_iter(found.into_iter().zip(0..).map(|((name, has_fit, sets), place)| Candidate {
+                place,
+                build: Build { identity: identity(name), instructions: vec![String::new(); sets] },
+                has_fit,
+            }));
+        let chosen = [None, Some("19"), Some("17.1"), Some("16")]
+            .map(|name| best(&candidates, name.map(identity).as_ref()));
+        assert_eq!(chosen, [3, 0, 2, 3].map(Some));
+    }
+}

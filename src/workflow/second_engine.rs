@@ -1,0 +1,68 @@
+//! A further engine beside the judge, and having it choose its moves.
+
+use std::path::PathBuf;
+
+use super::error::require;
+use super::job::Job;
+use super::{EngineSettings, JobWarning, Stage};
+use crate::analysis::{Analysed, Rules, Work, searcher::Searcher};
+use crate::engine::{Engine, Limit, leela};
+
+/// A further engine, whose move at each turn is recorded. It changes neither the values nor the overall z.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SecondEngine {
+    /// A UCI engine.
+    pub path: PathBuf,
+    /// Its command-line arguments.
+    pub arguments: Vec<String>,
+    /// The depth of its search.
+    pub depth: u8,
+    /// The nodes of its search, in place of the depth. Leela Chess Zero needs this.
+    pub nodes: Option<u64>,
+}
+
+impl SecondEngine {
+    pub(crate) const DEPTH: u8 = 14;
+
+    /// This engine, at depth 14.
+    pub fn new(path: impl Into<PathBuf>) -> SecondEngine {
+        SecondEngine { path: path.into(), arguments: Vec::new(), depth: SecondEngine::DEPTH, nodes: None }
+    }
+
+    /// Finds the program. Jobs call this first, so that a wrong path costs no engine time.
+    pub(crate) fn engine(&self) -> anyhow::Result<Engine> {
+        require(self.depth > 0, "the second engine's depth must be at least 1")?;
+        require(self.nodes != Some(0), "the second engine must search at least 1 node")?;
+        Ok(self.arguments.iter().fold(Engine::at(&self.path)?, Engine::argument))
+    }
+
+    /// Refuses an engine that cannot search to a depth, unless it is given nodes.
+    pub(super) fn searcher(&self, settings: &EngineSettings, job: &Job) -> anyhow::Result<Searcher> {
+        let searcher = settings.searcher(self.engine()?, 1, job)?;
+        let name = &searcher.identity().name;
+        require(
+            self.nodes.is_some() || !leela::is_named(name),
+            format!(
+                "the depth of {name} is an average, and it may never reach a given one; give it --second-nodes, such as 800"
+            ),
+        )?;
+        Ok(searcher)
+    }
+
+    /// Adds its moves at the turns that can count under `rules`, and returns the name that they are stored under.
+    pub(super) fn consult(
+        &self,
+        games: &mut Analysed,
+        settings: &EngineSettings,
+        rules: &Rules,
+        work: &mut Work,
+        job: &Job,
+    ) -> anyhow::Result<String> {
+        let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
+        let limit = self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes);
+        let name = games.consult(&mut self.searcher(settings, job)?, limit, rules, work, &progress)?;
+        job.warn(work.failures[earlier..].iter().cloned().map(JobWarning::Engine));
+        Ok(name)
+    }
+}
