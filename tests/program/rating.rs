@@ -120,8 +120,8 @@ fn old_collections_are_flagged_and_plotted() {
 fn one_players_events_bear_their_name_and_are_plotted_by_date() {
     let desk = Desk::new();
     let games = crate::support::changed_sample(|index, game| {
-        game["tags"]["Event"] = ["Later 2024", "Earlier 2023"][index % 2].into();
-        game["tags"]["Date"] = ["2024.01.01", "2023.01.01"][index % 2].into();
+        game["tags"]["Event"] = ["Later 2024", "Earlier 2023"][index / 6].into();
+        game["tags"]["Date"] = ["2024.01.01", "2023.01.01"][index / 6].into();
     });
     desk.write("two.jsonl", games);
     let call = ["rate", "two.jsonl", "--player", "Assisted 2000", "--by", "event", "--report", "r.html"];

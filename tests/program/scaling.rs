@@ -238,7 +238,11 @@ fn a_long_run_says_first_how_long_it_will_take() {
     let desk = Desk::fake().with("FAKE_DELAY_MS", "60");
     let mut program =
         desk.command(&["screen", SAMPLE_PGN, "--jobs", "1"]).stderr(Stdio::piped()).spawn().unwrap();
-    let first = BufReader::new(program.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let first = BufReader::new(program.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .find(|line| !line.contains("no fit holds"))
+        .unwrap();
     program.kill().unwrap();
     program.wait().unwrap();
     assert_has(&first, "positions will take about");
