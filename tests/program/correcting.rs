@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
-use crate::support::{Desk, MAPPED_FIT, SAMPLE, assert_has, changed_sample};
+use crate::support::{Desk, MAPPED_FIT, MOVES, SAMPLE, assert_has, changed_sample, game, wait_until};
 
 fn corrected(desk: &Desk, input: &str, corrections: Value) -> Value {
     desk.write(
@@ -162,4 +162,26 @@ fn a_split_and_a_game_left_out_outlast_a_roster_and_can_be_undone() {
     }
     app.post(&format!("{event}/sources/2/remove"), &[]);
     assert_eq!(scores(&app.settled(&event)), untouched);
+}
+
+#[test]
+fn a_row_of_the_start_list_under_a_longer_name_is_offered_and_never_guessed() {
+    let desk = Desk::fake();
+    let app = desk.serve(&[]);
+    let relayed = "[UTCDate \"2023.02.11\"]\n[Site \"https://lichess.org/broadcast/a/b/c\"]";
+    let games = game("Aaa, Bb", "Ccc, Dd", relayed, MOVES) + &game("Ccc, De", "Eee, F", relayed, "1. e4");
+    let event = App::event_of(&app.upload("", "games.pgn", games));
+    let list = "name;rating;born\nAaa Zzz, Bb Q;1900;2009\nCcc, D;2000;\nEee, F;2100;\nEee, F G;1500;";
+    assert!(app.upload(&event["events/".len()..], "list.csv", list)["error"].is_null());
+    let page = || app.page(&format!("{event}/check"));
+    wait_until("the list is read", || page().contains("may have 1 player under another name"));
+    assert_has(&page(), "the list has <strong>Aaa Zzz, Bb Q</strong>, rated 1900, born in 2009.");
+    assert_has(&page(), "about 2023-02-11");
+    assert!(!page().contains("<td>1900</td>"));
+
+    let offer = page().split("under another name").nth(1).unwrap().split("</form>").next().unwrap().to_owned();
+    let fields = between(&offer, "name=\"", '"').into_iter().zip(between(&offer, "value=\"", '"'));
+    app.post(&format!("{event}/corrections"), &Vec::from_iter(fields));
+    wait_until("the row is used", || page().contains("<td>1900</td><td>2009</td>"));
+    assert!(!page().contains("under another name"));
 }

@@ -4,6 +4,7 @@
 
 mod file;
 mod headings;
+mod near_misses;
 mod rating_list;
 mod table;
 mod trf;
@@ -18,6 +19,7 @@ use smallvec::SmallVec;
 use super::name::Parts;
 use super::pool::RatingPool;
 use super::{Color, Game, Period, Speed, name};
+pub(crate) use near_misses::NearMiss;
 
 const MAX_ENTRIES: usize = 5_000_000;
 /// A rating list's player with the same name is someone else if their rating is further

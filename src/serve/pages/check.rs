@@ -6,7 +6,7 @@ use minijinja::{Value, context, value::Serde};
 use super::Visit;
 use crate::analysis::NoticeKind;
 use crate::assess::{EventSummary, Warning};
-use crate::games::correction::Who;
+use crate::games::{correction::Who, roster::NearMiss};
 use crate::games::{Color, Game, Player, RatingPool, Speed};
 use crate::serve::forms;
 use crate::serve::http::{Missing, Reply};
@@ -16,17 +16,27 @@ use crate::workflow::monitor::Reading;
 /// The most entries in any list of notes. A collection can have thousands.
 const MOST_NOTES: usize = 300;
 
-fn player_row(reading: &Reading, player: &Player) -> Value {
-    let born = player
-        .seats()
-        .iter()
-        .find_map(|&(index, color)| reading.games.corpus().game(index).birth_year(color));
-    context! { id => Who::of(player).id(), name => player.name(), fide_id => player.fide_id(), rating => player.rating(), born, games => player.seats().len() }
+fn born(reading: &Reading, player: &Player) -> Option<u16> {
+    player.seats().iter().find_map(|&(index, color)| reading.games.corpus().game(index).birth_year(color))
 }
 
-fn group(event: &EventSummary) -> Value {
+fn player_row(reading: &Reading, player: &Player) -> Value {
+    context! { id => Who::of(player).id(), name => player.name(), fide_id => player.fide_id(), rating => player.rating(), born => born(reading, player), games => player.seats().len() }
+}
+
+fn group(reading: &Reading, event: &EventSummary) -> Value {
     let is_unusual = event.speed != Speed::Classical || event.pool != RatingPool::Fide;
-    context! { ratings => event.pool.to_string(), is_unusual, ..Value::from(Serde(event)) }
+    let era = reading.games.corpus().games().filter(|game| game.event() == event.name).find_map(Game::era);
+    context! { ratings => event.pool.to_string(), is_unusual, era => era.map(|era| era.to_string()), ..Value::from(Serde(event)) }
+}
+
+/// What a row of a start list would tell of the player, unless that is known already.
+fn near_miss(reading: &Reading, row: &NearMiss) -> Option<Value> {
+    let player = &reading.players.all()[row.player];
+    let news = |listed: Option<u16>, known| listed.filter(|_| listed != known);
+    let (rating, year) = (news(row.rating, player.rating()), news(row.born, born(reading, player)));
+    rating.or(year)?;
+    Some(context! { player => player_row(reading, player), listed_as => &row.listed_as, rating, year })
 }
 
 fn source(visit: &Visit<'_>, source: &Source) -> Value {
@@ -67,6 +77,7 @@ fn problems(reading: &Reading) -> Value {
         identities => Vec::from_iter(identities),
         games => Vec::from_iter(games.corpus().games().filter_map(of_game).take(MOST_NOTES)),
         undated => games.corpus().games().filter(|game| game.era().is_none()).count(),
+        near_misses => Vec::from_iter(reading.near_misses.iter().filter_map(|row| near_miss(reading, row)).take(MOST_NOTES)),
         doubts => &reading.doubts,
         broken => notices(&[NoticeKind::Broken, NoticeKind::Incomplete]),
         quiet => notices(&[NoticeKind::Duplicate, NoticeKind::Oddity, NoticeKind::Clocks, NoticeKind::Ignored]),
@@ -81,7 +92,7 @@ pub(in crate::serve) fn page(visit: &Visit<'_>) -> anyhow::Result<Reply> {
         let notes = state.found.notes.iter().filter(|note| !reading.doubts.contains(note)).take(MOST_NOTES);
         context! {
             games => reading.checked.games,
-            groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(group)),
+            groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(|event| group(reading, event))),
             names => IndexSet::<&String>::from_iter(reading.checked.events.iter().map(|event| &event.name)).len(),
             players => Vec::from_iter(players.into_iter().map(|player| player_row(reading, player))),
             problems => problems(reading),
