@@ -57,8 +57,9 @@ pub mod engine;
 #[cfg(feature = "cli")]
 mod file;
 pub mod fit;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(all(test, feature = "cli"), feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzz;
 pub mod games;
 pub mod model;
 mod plural;

@@ -40,6 +40,7 @@ mod tally;
 mod train_board;
 mod validate;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -146,5 +147,10 @@ pub fn main() -> ExitCode {
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     console::say("error", &format!("{error:#}"));
+    // The window of a double click closes with the program, and the message with it.
+    if cfg!(windows) && implied_command().is_some() && io::stdin().is_terminal() {
+        console::say("note", "press Enter to close this window");
+        io::stdin().lines().next();
+    }
     ExitCode::from(if error.is::<BadRequest>() || is_of_kind(&error, ErrorKind::BadRequest) { 2 } else { 1 })
 }

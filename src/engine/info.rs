@@ -5,7 +5,7 @@ use shakmaty::uci::UciMove;
 use super::score::Score;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Output {
+pub(crate) enum Output {
     /// A line of play with its value.
     Info(Info),
     BestMove(Option<UciMove>),
@@ -13,7 +13,7 @@ pub(super) enum Output {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Info {
+pub(crate) struct Info {
     pub depth: u8,
     /// The line's place in the engine's order, from 1.
     pub rank: usize,
@@ -25,7 +25,7 @@ pub(super) struct Info {
     pub nodes: u64,
 }
 
-pub(super) fn parse(line: &str) -> Output {
+pub(crate) fn parse(line: &str) -> Output {
     let mut words = line.split_ascii_whitespace();
     match words.next() {
         Some("bestmove") => Output::BestMove(words.next().and_then(|word| word.parse().ok())),

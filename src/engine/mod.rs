@@ -11,7 +11,7 @@
 mod build;
 mod error;
 mod identity;
-mod info;
+pub(crate) mod info;
 pub(crate) mod install;
 mod last_words;
 pub(crate) mod leela;
@@ -25,7 +25,7 @@ mod process;
 pub(crate) mod query;
 mod question;
 pub(crate) mod score;
-mod search;
+pub(crate) mod search;
 pub(crate) mod uci;
 
 pub(crate) use build::Build;

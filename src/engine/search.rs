@@ -8,7 +8,7 @@ use super::info::Info;
 use super::pass::Block;
 use super::score::Score;
 
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     position: &'a Chess,
     /// How many lines make a block: fewer than `MultiPV` when there are fewer moves.
     width: usize,
@@ -120,29 +120,6 @@ fn is_mate(block: &[(UciMove, Score)]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn fuzzed_output_gives_only_legal_moves() {
-        use crate::engine::info::{Output, parse};
-        let output = "info depth 1 multipv 1 score cp 20 nodes 5 pv e2e4\ninfo depth 1 multipv 2 score cp 9 pv d2d4 a1a1\n\
-                      info depth 2 multipv 1 score mate 3 pv g1f3\ninfo depth 2 multipv 2 score mate -2 pv e2e4\nbestmove e2e4";
-        crate::fuzz::run(&[output.as_bytes()], |bytes| {
-            let start = Chess::default();
-            let mut search = Search::new(&start, 2);
-            for line in String::from_utf8_lossy(bytes).lines() {
-                if let Output::Info(info) = parse(line) {
-                    search.push(&info);
-                }
-            }
-            let blocks = search.finish(2).unwrap_or_default().concat();
-            assert!(
-                blocks
-                    .iter()
-                    .all(|(uci, score)| uci.to_move(&start).is_ok() && score.clipped().abs() <= 1000)
-            );
-            !blocks.is_empty()
-        });
-    }
 
     #[test]
     fn a_single_line_may_end_on_a_bound() {

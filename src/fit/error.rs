@@ -18,6 +18,9 @@ pub enum FitError {
     /// The job was cancelled.
     #[error("the job was cancelled")]
     Cancelled,
+    /// A temporary file cannot be used.
+    #[error("{0}")]
+    Disk(String),
 }
 
 impl From<Cancelled> for FitError {

@@ -22,6 +22,7 @@ mod correction;
 mod cross_fitting;
 mod error;
 mod error_bars;
+mod examples;
 mod file;
 mod fitted;
 pub(crate) mod intrinsic;

@@ -10,9 +10,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::cross_fitting::CrossFitting;
+use super::examples::{Examples, Stored};
+use super::{FitError, cross_fitting::CrossFitting};
 use crate::analysis::{Side, Turn};
-use crate::cancel::{Cancel, Cancelled};
+use crate::cancel::Cancel;
 use crate::model::NetworkSettings;
 use crate::model::features::{self, FIRST_OF_CLOCK, FIRST_OF_HISTORY, Features};
 use crate::model::network::{Ensemble, Network, UNITS, backpropagation::Example};
@@ -40,7 +41,8 @@ pub(super) fn train(
     start: Option<&Ensemble>,
     halves: &CrossFitting,
     cancel: &Cancel,
-) -> Result<Ensemble, Cancelled> {
+) -> Result<Ensemble, FitError> {
+    let file = Examples::new()?;
     let examples = |(side, rating): &(&Side, ModelRating)| {
         cancel.check()?;
         let standardised = rating.standardised() as f32;
@@ -49,13 +51,13 @@ pub(super) fn train(
             played: turn.played,
             standardised,
         };
-        Ok((side.player_key(), side.turns.iter().map(example).collect::<Vec<_>>()))
+        Ok((side.player_key(), side.turns.iter().map(|turn| file.store(&example(turn))).collect::<Result<Vec<_>, _>>()?))
     };
-    let games: Vec<_> = sides.par_iter().map(examples).collect::<Result<_, Cancelled>>()?;
+    let games: Vec<_> = sides.par_iter().map(examples).collect::<Result<_, FitError>>()?;
     let network = |index: usize| {
         let own = games.iter().filter(|(player, _)| halves.teaches(player, index));
         let start = start.map(|start| &*start.0[index]);
-        train_one(settings, own.flat_map(|(_, examples)| examples).collect(), start, index as u64, cancel)
+        train_one(settings, &file, own.flat_map(|(_, examples)| examples).collect(), start, index as u64, cancel)
             .map(Arc::new)
     };
     (0..2 * settings.pairs).into_par_iter().map(network).collect::<Result<_, _>>().map(Ensemble)
@@ -72,11 +74,12 @@ pub(super) fn thin(derivative: f32, small: f32, random: &mut ChaCha8Rng) -> Opti
 
 fn train_one(
     settings: &NetworkSettings,
-    mut order: Vec<&Example>,
+    examples: &Examples,
+    mut order: Vec<&Stored>,
     start: Option<&Network>,
     seed: u64,
     cancel: &Cancel,
-) -> Result<Network, Cancelled> {
+) -> Result<Network, FitError> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let row = |row| {
         std::array::from_fn(|_| if features::is_optional(row) { 0.0 } else { random.random_range(-0.1..0.1) })
@@ -101,7 +104,7 @@ fn train_one(
                     u16::MAX
                 };
                 network.add_gradient(
-                    example,
+                    &examples.load(example)?,
                     known,
                     |derivative| thin(derivative, SMALL_GRADIENT, &mut random),
                     &mut gradient,

@@ -5,7 +5,8 @@
 //!
 //! - `FAKE_QUIRKS`: words for ways of printing, separated by spaces.
 //! - `FAKE_FAULT`: `FAULT MOVE [once]`, a fault in positions at that move number, or at `any`.
-//! - `FAKE_FOLDER`: where it logs its commands and its process id, and notes a fault made once.
+//! - `FAKE_FOLDER`: where it logs its commands and its process id, notes a fault made once, and holds a
+//!   lock while it lives.
 //! - `FAKE_NAME`, `FAKE_SALT`: its name, and a number that changes all its values.
 //! - `FAKE_BUILD`: the sets of instructions that it claims to use, as Stockfish does.
 //! - `FAKE_DELAY_MS`: how long a search takes.
@@ -44,6 +45,13 @@ struct Fake {
 }
 
 fn main() {
+    let alive = std::fs::File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(PathBuf::from(setting("FOLDER")).join("alive"))
+        .unwrap();
+    alive.lock_shared().unwrap();
     log("pids", &std::process::id().to_string());
     if quirk("no-library") {
         eprintln!("error while loading shared libraries: libstdc++.so.6");

@@ -179,7 +179,8 @@ fn a_row_of_the_start_list_under_a_longer_name_is_offered_and_never_guessed() {
     assert_has(&page(), "about 2023-02-11");
     assert!(!page().contains("<td>1900</td>"));
 
-    let offer = page().split("under another name").nth(1).unwrap().split("</form>").next().unwrap().to_owned();
+    let offer =
+        page().split("under another name").nth(1).unwrap().split("</form>").next().unwrap().to_owned();
     let fields = between(&offer, "name=\"", '"').into_iter().zip(between(&offer, "value=\"", '"'));
     app.post(&format!("{event}/corrections"), &Vec::from_iter(fields));
     wait_until("the row is used", || page().contains("<td>1900</td><td>2009</td>"));

@@ -182,6 +182,17 @@ fn leela_is_a_second_engine_by_nodes_only() {
     assert_eq!(desk.read("commands").matches("go nodes 800").count(), TURNS);
 }
 
+#[test]
+fn a_hung_engine_ends_when_the_program_is_killed() {
+    let desk = with_game(Desk::fake().with("FAKE_FAULT", "hang any once"));
+    let mut program = desk.command(&ANALYZE).spawn().unwrap();
+    crate::support::wait_until("the engine hangs", || desk.path("faulted").exists());
+    assert!(desk.has_engine());
+    program.kill().unwrap();
+    program.wait().unwrap();
+    crate::support::wait_until("the engines end", || !desk.has_engine());
+}
+
 #[cfg(unix)]
 #[test]
 fn no_engine_outlives_the_program() {
@@ -203,8 +214,6 @@ fn no_engine_outlives_the_program() {
         program.kill().unwrap();
         program.wait().unwrap();
 
-        crate::support::wait_until("the engines end", || {
-            !desk.read("pids").lines().any(crate::support::is_running)
-        });
+        crate::support::wait_until("the engines end", || !desk.has_engine());
     }
 }

@@ -26,6 +26,7 @@ mod layers;
 mod lichess;
 mod mapping;
 mod memory;
+mod prerequisites;
 mod rating;
 mod reading;
 mod real;

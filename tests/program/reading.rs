@@ -338,3 +338,24 @@ proptest! {
         prop_assert!(last.starts_with("Game") && last.contains("Last"), "{last}");
     }
 }
+
+#[test]
+fn paths_and_names_may_be_in_any_script() {
+    let desk = Desk::fake();
+    desk.write("Турнир №1/ronde é 1.pgn", game("Müller, 李", "B", "", MOVES));
+    let (games, stored) = ("Турнир №1/ronde é 1.pgn", "Турнир №1/分析.jsonl");
+    desk.json(&["analyze", games, "--player", "Müller, 李", "--cache", "кэш #1", "-o", stored]);
+    assert_has(&desk.text(&["games", stored]), "Müller, 李");
+    assert!(desk.path("кэш #1").read_dir().unwrap().count() > 0);
+}
+
+/// `cmd` passes wildcards on as they are typed.
+#[cfg(windows)]
+#[test]
+fn wildcards_and_backslashes_work_on_windows() {
+    let desk = Desk::new();
+    desk.write("rounds/r1.pgn", game("A", "B", "", "1. e4"));
+    desk.write("rounds/r2.PGN", game("B", "A", "", "1. d4"));
+    assert_eq!(desk.json(&["games", r"rounds\*.pgn"])["games"], 2);
+    assert_eq!(desk.json(&["games", r".\rounds\"])["games"], 2);
+}

@@ -135,11 +135,11 @@ fn a_kill_in_mid_analysis_loses_nothing_and_a_pause_stops_the_engines() {
         let pid = desk.read("pids").lines().last().unwrap().to_owned();
         let nice = std::process::Command::new("ps").args(["-o", "ni=", "-p", &pid]).output().unwrap().stdout;
         assert!(String::from_utf8(nice).unwrap().trim().parse::<i32>().unwrap() >= 15);
-        app.post(&format!("{event}/pause"), &[]);
-        wait_until("the engine has stopped", || !crate::support::is_running(&pid));
-        assert_has(&app.page(&format!("{event}/field")), "Paused");
-        app.post(&format!("{event}/resume"), &[]);
     }
+    app.post(&format!("{event}/pause"), &[]);
+    wait_until("the engine has stopped", || !desk.has_engine());
+    assert_has(&app.page(&format!("{event}/field")), "Paused");
+    app.post(&format!("{event}/resume"), &[]);
     app.await_status(&event, PATIENCE, |status| {
         status["searches_left"].as_u64() < Some(600) && status["html"].to_string().contains("positions to go")
     });

@@ -113,6 +113,11 @@ impl Desk {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// Whether any fake engine of this desk's is alive.
+    pub fn has_engine(&self) -> bool {
+        std::fs::File::open(self.path("alive")).unwrap().try_lock().is_err()
+    }
+
     pub fn json_lines(&self, name: &str) -> Vec<Value> {
         json_lines(&self.read(name))
     }
@@ -193,10 +198,4 @@ pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     panic!("gave up waiting until {what}");
-}
-
-#[cfg(unix)]
-pub fn is_running(pid: &str) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-    state.trim_ascii().first().is_some_and(|&state| state != b'Z')
 }

@@ -140,8 +140,7 @@ fn cancelling_ends_a_search_that_would_not_and_keeps_what_was_finished() {
             .run(&cancel, |event| finished += usize::from(matches!(event, Event::Progress { done: 1.., .. })))
     });
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
-    #[cfg(unix)]
-    wait_until("the engine is gone", || !desk.read("pids").lines().any(crate::support::is_running));
+    wait_until("the engine is gone", || !desk.has_engine());
 
     let work = request.run(&Cancel::default(), drop).unwrap().result.work;
     assert!(work.cached >= finished.max(1) && work.searched > 0 && work.failures.is_empty(), "{work:?}");

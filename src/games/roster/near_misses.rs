@@ -39,9 +39,14 @@ impl Roster {
                 .filter(|&index| entry.fide_id.zip(all[index].fide_id()).is_none())
                 .filter(|&index| own.is_alike(&parts[index]));
             let player = alike.next().filter(|&first| alike.all(|other| other == first))?;
-            let rating = entry.rating_at(speed_of(&all[player])).or(entry.rating).filter(|&rating| rating > 0);
+            let rating =
+                entry.rating_at(speed_of(&all[player])).or(entry.rating).filter(|&rating| rating > 0);
             Some(NearMiss { player, listed_as: entry.name.clone(), rating, born: entry.born })
         };
-        self.entries.iter().filter(|entry| !playing.contains(entry.name.as_str())).filter_map(near_miss).collect()
+        self.entries
+            .iter()
+            .filter(|entry| !playing.contains(entry.name.as_str()))
+            .filter_map(near_miss)
+            .collect()
     }
 }

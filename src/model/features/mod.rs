@@ -21,7 +21,7 @@ pub(crate) use values::compressed;
 const UNIT: f32 = 2048.0;
 
 /// One feature's index and its value, which is not zero.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FeatureValue {
     pub index: u16,
     value: i16,
@@ -115,7 +115,7 @@ pub(crate) fn names() -> impl Iterator<Item = (String, &'static str)> {
 }
 
 /// The features of one turn: a row for the position, then a row for each move.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Features {
     features: Vec<FeatureValue>,
     ends: Vec<u32>,
@@ -146,7 +146,6 @@ impl Features {
             }
             features.ends.push(features.features.len() as u32);
         }
-        features.features.shrink_to_fit();
         features
     }
 
@@ -156,6 +155,27 @@ impl Features {
 
     pub fn moves(&self) -> impl ExactSizeIterator<Item = &[FeatureValue]> {
         self.ends.windows(2).map(|ends| &self.features[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// Words of four bytes: the number of rows, where each ends, and the features.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let features = self.features.iter().map(|own| u32::from(own.index) | u32::from(own.value.cast_unsigned()) << 16);
+        let words = [self.ends.len() as u32].into_iter().chain(self.ends.iter().copied()).chain(features);
+        Vec::from_iter(words.map(u32::to_le_bytes)).into_flattened()
+    }
+
+    /// The inverse of [`Features::to_bytes`].
+    pub fn from_bytes(bytes: &[u8]) -> Features {
+        let words = bytes.as_chunks().0;
+        let (ends, features) = words[1..].split_at(u32::from_le_bytes(words[0]) as usize);
+        let feature = |&[a, b, c, d]: &[u8; 4]| FeatureValue {
+            index: u16::from_le_bytes([a, b]),
+            value: i16::from_le_bytes([c, d]),
+        };
+        Features {
+            features: features.iter().map(feature).collect(),
+            ends: ends.iter().copied().map(u32::from_le_bytes).collect(),
+        }
     }
 
     fn set(&mut self, name: Feature, value: impl Into<f64>) {

@@ -103,6 +103,13 @@ mod tests {
     }
 
     #[test]
+    fn features_come_back_from_their_bytes() {
+        let features = example(&mut ChaCha8Rng::seed_from_u64(1)).features;
+        assert!(features.moves().flatten().any(|feature| feature.value() < 0.0));
+        assert_eq!(Features::from_bytes(&features.to_bytes()), features);
+    }
+
+    #[test]
     fn the_gradient_matches_finite_differences() {
         const STEP: f64 = 1e-7;
         let mut random = ChaCha8Rng::seed_from_u64(1);

@@ -140,7 +140,8 @@ impl Monitor {
             job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
         let speed_of = |player: &Player| games.corpus().game(player.seats()[0].0).occasion.speed;
         let near_misses = self.rosters.1.iter().flat_map(|own| own.near_misses(&players, speed_of)).collect();
-        let reading = Arc::new(Reading { checked, games, players, doubts, near_misses, corrections, digests });
+        let reading =
+            Arc::new(Reading { checked, games, players, doubts, near_misses, corrections, digests });
         (self.reading, self.deeper_players) = (Some(reading.clone()), deeper.to_vec());
         self.choose_deeper()?;
         Ok(reading)
