@@ -44,7 +44,9 @@ impl Examples {
     pub fn load(&self, stored: &Stored) -> Result<Example, FitError> {
         let mut bytes = vec![0; stored.length];
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(stored.start)).and_then(|_| file.read_exact(&mut bytes)).map_err(failure)?;
+        file.seek(SeekFrom::Start(stored.start))
+            .and_then(|_| file.read_exact(&mut bytes))
+            .map_err(failure)?;
         drop(file);
         let features = Features::from_bytes(&bytes);
         Ok(Example { features, played: stored.played, standardised: stored.standardised })

@@ -51,14 +51,24 @@ pub(super) fn train(
             played: turn.played,
             standardised,
         };
-        Ok((side.player_key(), side.turns.iter().map(|turn| file.store(&example(turn))).collect::<Result<Vec<_>, _>>()?))
+        Ok((
+            side.player_key(),
+            side.turns.iter().map(|turn| file.store(&example(turn))).collect::<Result<Vec<_>, _>>()?,
+        ))
     };
     let games: Vec<_> = sides.par_iter().map(examples).collect::<Result<_, FitError>>()?;
     let network = |index: usize| {
         let own = games.iter().filter(|(player, _)| halves.teaches(player, index));
         let start = start.map(|start| &*start.0[index]);
-        train_one(settings, &file, own.flat_map(|(_, examples)| examples).collect(), start, index as u64, cancel)
-            .map(Arc::new)
+        train_one(
+            settings,
+            &file,
+            own.flat_map(|(_, examples)| examples).collect(),
+            start,
+            index as u64,
+            cancel,
+        )
+        .map(Arc::new)
     };
     (0..2 * settings.pairs).into_par_iter().map(network).collect::<Result<_, _>>().map(Ensemble)
 }

@@ -159,7 +159,8 @@ impl Features {
 
     /// Words of four bytes: the number of rows, where each ends, and the features.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let features = self.features.iter().map(|own| u32::from(own.index) | u32::from(own.value.cast_unsigned()) << 16);
+        let features =
+            self.features.iter().map(|own| u32::from(own.index) | u32::from(own.value.cast_unsigned()) << 16);
         let words = [self.ends.len() as u32].into_iter().chain(self.ends.iter().copied()).chain(features);
         Vec::from_iter(words.map(u32::to_le_bytes)).into_flattened()
     }
