@@ -176,7 +176,7 @@ fn a_row_of_the_start_list_under_a_longer_name_is_offered_and_never_guessed() {
     let page = || app.page(&format!("{event}/check"));
     wait_until("the list is read", || page().contains("may have 1 player under another name"));
     assert_has(&page(), "the list has <strong>Aaa Zzz, Bb Q</strong>, rated 1900, born in 2009.");
-    assert_has(&page(), "about 2023-02-11");
+    assert_has(&page(), "about 2023.02.11");
     assert!(!page().contains("<td>1900</td>"));
 
     let offer =

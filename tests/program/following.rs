@@ -62,7 +62,9 @@ fn a_live_round_is_followed_through_a_take_back_a_lost_stream_and_a_429() {
     });
     wait_until("the stream is open", || !lichess.state().streams.is_empty());
     assert_eq!(lichess.state().most_at_once, 1);
-    assert_has(&app.page(&format!("{single}/check")), "1 game by 2 players");
+    wait_until("the one round is read", || {
+        app.page(&format!("{single}/check")).contains("1 game by 2 players")
+    });
     app.post(&format!("{event}/start"), &[]);
 
     for plies in [30, 24] {

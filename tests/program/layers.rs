@@ -20,7 +20,7 @@ fn sources() -> Vec<(String, String, String)> {
         let lines =
             text.split("#[cfg(test)]").next()?.lines().filter(|line| !line.trim_start().starts_with("//"));
         let module = name.split('/').next()?.to_owned();
-        let is_product = !["lib", "main", "fuzz"].contains(&name.as_str()) && !name.ends_with("tests");
+        let is_product = !["lib", "main", "fuzz"].contains(&module.as_str()) && !name.ends_with("tests");
         is_product.then(|| (name, module, lines.collect()))
     };
     let sources: Vec<_> = files.filter_map(|path| source(&path)).collect();

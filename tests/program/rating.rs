@@ -124,10 +124,10 @@ fn one_players_events_bear_their_name_and_are_plotted_by_date() {
         game["tags"]["Date"] = ["2024.01.01", "2023.01.01"][index / 6].into();
     });
     desk.write("two.jsonl", games);
-    let call = ["rate", "two.jsonl", "--player", "Assisted 2000", "--by", "event", "--report", "r.html"];
-    assert!(desk.text(&call).starts_with("Intrinsic ratings of Assisted 2000 "));
+    let call = ["rate", "two.jsonl", "--player", "Simulated 2200", "--by", "event", "--report", "r.html"];
+    assert!(desk.text(&call).starts_with("Intrinsic ratings of Simulated 2200 "));
     let page = desk.read("r.html");
-    let plot = page.split_once("Intrinsic ratings of Assisted 2000, by date").unwrap().1;
+    let plot = page.split_once("Intrinsic ratings of Simulated 2200, by date").unwrap().1;
     assert!(plot.find("Earlier 2023").unwrap() < plot.find("Later 2024").unwrap());
-    assert_has(&page, "<h1>Intrinsic ratings of Assisted 2000 by event");
+    assert_has(&page, "<h1>Intrinsic ratings of Simulated 2200 by event");
 }
