@@ -11,19 +11,7 @@ target=x86_64-pc-windows-gnu
 built=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "${CARGO_TARGET_DIR:-target}" && pwd)
 
 { has wine && has x86_64-w64-mingw32-gcc && has zip; } || install_debian wine wine64 gcc-mingw-w64-x86-64-posix zip
-
-# Where rustup cannot fetch the standard library for Windows, it is built from the source that belongs to this rustc.
-# Debian's is in the package rust-web-src, beside rustc-web and cargo-web.
-if ! [ -d "$(rustc --print target-libdir --target $target)" ] && ! rustup target add $target; then
-    startup=$(rustc --print sysroot)/lib/rustlib/src/rust/library/rtstartup
-    [ -d "$startup" ] || { echo "Install the source of Rust's standard library, and run this again." >&2 && exit 1; }
-    export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind
-    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L native=$built/rtstartup"
-    mkdir -p "$built/rtstartup"
-    for part in rsbegin rsend; do
-        rustc --target $target --emit obj -o "$built/rtstartup/$part.o" "$startup/$part.rs"
-    done
-fi
+[ -d "$(rustc --print target-libdir --target $target)" ] || rustup target add $target
 
 export WINEPREFIX="$built/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine RUNNER=wine

@@ -28,18 +28,17 @@ pub(crate) struct Corrections {
     pub aliases: Vec<(String, String)>,
 }
 
+/// A file's name as the user knows it, by [`Corrections::aliases`].
+pub(crate) fn aliased(aliases: &[(String, String)], name: &str) -> String {
+    let replaced = |(start, alias): &(String, String)| Some(format!("{alias}{}", name.strip_prefix(start)?));
+    aliases.iter().find_map(replaced).unwrap_or_else(|| name.to_owned())
+}
+
 impl Corrections {
     /// Corrects a game. `usages` has one entry for each roster, and records how that roster was used.
     pub(super) fn apply(&self, game: &mut Game, usages: &mut [Usage]) {
         game.state(&self.stated);
         self.rosters.iter().zip(usages).for_each(|(roster, usage)| roster.correct(game, usage));
-    }
-
-    /// A file's name as the user knows it.
-    fn shown(&self, name: &str) -> String {
-        let aliased =
-            |(start, alias): &(String, String)| Some(format!("{alias}{}", name.strip_prefix(start)?));
-        self.aliases.iter().find_map(aliased).unwrap_or_else(|| name.to_owned())
     }
 
     pub(super) fn usages(&self) -> Vec<Usage> {
@@ -102,7 +101,7 @@ pub(super) fn each(
     for input in inputs {
         source::visit(input.as_ref(), &mut |name, source| {
             if failure.is_none() {
-                let name = corrections.shown(name);
+                let name = aliased(&corrections.aliases, name);
                 failure = open(&name, source).err().map(|cause| AnalysisError::Read(name, cause));
             }
         });

@@ -36,6 +36,8 @@ pub(crate) struct Choice {
     pub san: String,
     /// In centipawns for the mover.
     pub value: i16,
+    /// Whether the deep pass left the move out, so that its value rests on the wide one.
+    pub is_rough: bool,
     /// For people of the mover's rating. Only turns that count have one.
     pub probability: Option<f64>,
     pub is_played: bool,
@@ -56,6 +58,7 @@ fn choices(
         chosen: moves[index],
         san: SanPlus::from_move(position.clone(), moves[index]).to_string(),
         value: spread.values()[index],
+        is_rough: moves.len() > 1 && spread.deep_rank(index) >= spread.listed(),
         probability: p.map(|p| p[index]),
         is_played: moves[index] == played,
     };
@@ -85,7 +88,11 @@ impl Review {
             }
         };
         let plies = side.game.positions().into_iter().zip(games.spreads(side.game_index));
-        Review { game: side.game.clone(), color: side.color, moves: plies.enumerate().map(review).collect() }
+        let mut game = side.game.clone();
+        if let Some(rating) = side.rating().filter(|_| game.rating(side.color).is_none()) {
+            game.tags.set(side.color.pick("WhiteElo", "BlackElo"), &format!("{rating:.0}"));
+        }
+        Review { game, color: side.color, moves: plies.enumerate().map(review).collect() }
     }
 
     /// Reviews all the sides of an assessment, in the order of play.
@@ -101,15 +108,12 @@ impl Review {
         theirs.for_each(|(own, other)| *own = other);
     }
 
-    /// The value of the position before a ply, in centipawns for White.
-    pub fn value_before(&self, ply: usize) -> Option<i16> {
-        Some(self.moves.get(ply)?.choices.first()?.value * self.game.mover(ply).pick(1, -1))
-    }
-
-    /// The value of the position after a ply, in centipawns for White. The next turn's search is the better guide.
+    /// The value of the position after a ply, in centipawns for White. The next turn's search is the better guide, if
+    /// it was deep.
     pub fn value_after(&self, ply: usize) -> Option<i16> {
-        let played = || Some(self.moves[ply].played()?.value * self.game.mover(ply).pick(1, -1));
-        self.value_before(ply + 1).or_else(played)
+        let for_white = |choice: &Choice, ply: usize| choice.value * self.game.mover(ply).pick(1, -1);
+        let reply = self.moves.get(ply + 1).and_then(ReviewedMove::engines_choice);
+        reply.map(|best| for_white(best, ply + 1)).or_else(|| Some(for_white(self.moves[ply].played()?, ply)))
     }
 }
 
@@ -118,7 +122,12 @@ impl ReviewedMove {
         self.choices.iter().find(|choice| choice.is_played)
     }
 
+    /// The engine's move, unless there was no deep pass. The wide one alone can be wrong by several pawns.
+    pub fn engines_choice(&self) -> Option<&Choice> {
+        self.choices.first().filter(|best| !best.is_rough)
+    }
+
     pub fn is_match(&self) -> bool {
-        self.choices.first().is_some_and(|best| best.is_played)
+        self.engines_choice().is_some_and(|best| best.is_played)
     }
 }

@@ -122,7 +122,12 @@ fn surprises(sides: &[&Side], scored: &[ScoredSide<'_>]) -> Vec<Surprise> {
         .iter()
         .zip(scored)
         .flat_map(|(&side, scored)| scored.turns.iter().map(move |turn| (side, turn)));
-    let mut matched: Vec<_> = turns.filter(|(_, scored)| scored.turn.played == 0).collect();
+    // It is no feat to pick one of several moves that are as good as each other.
+    let is_feat = |ScoredTurn { turn, p, .. }: &ScoredTurn<'_>| {
+        let rival = (1..p.len()).max_by(|&a, &b| p[a].total_cmp(&p[b]));
+        turn.played == 0 && rival.is_some_and(|rival| turn.spread().values()[rival] < turn.spread().best())
+    };
+    let mut matched: Vec<_> = turns.filter(|(_, scored)| is_feat(scored)).collect();
     matched.sort_by(|a, b| a.1.p[0].total_cmp(&b.1.p[0]));
     let surprise = |(side, ScoredTurn { p, turn, .. }): &(&Side, &ScoredTurn<'_>)| {
         let (situation, san) = (&turn.situation, turn.situation.san());

@@ -40,6 +40,9 @@ pub struct Stretch {
     pub first_game: String,
     /// The title of the last.
     pub last_game: String,
+    /// The rounds of those two.
+    #[serde(skip)]
+    pub(crate) rounds: Option<[u32; 2]>,
     /// How many games.
     pub games: usize,
     /// The turns that count.
@@ -117,6 +120,13 @@ impl<'a> Timeline<'a> {
             month: shared(&month),
             first_game: games[0].0.game.title(),
             last_game: games[games.len() - 1].0.game.title(),
+            rounds: games[0]
+                .0
+                .game
+                .occasion
+                .round
+                .zip(games[games.len() - 1].0.game.occasion.round)
+                .map(Into::into),
             games: games.len(),
             turns: total_turns(&sums),
             z: self.z(&sums),

@@ -169,7 +169,7 @@ impl fmt::Display for Warning {
             ),
             Warning::FewTurns(turns, least) => write!(
                 f,
-                "Too few turns count: {turns}, where a z needs at least {least}. Add more of the player's games."
+                "Too few moves count: {turns}, where a z needs at least {least}. Add more of the player's games."
             ),
             Warning::OtherPace(games, speed, fitted) => {
                 let kind = if *speed == Speed::Unclear { format!("may not be {fitted}") } else { format!("seem to be {speed}") };
@@ -248,8 +248,8 @@ impl fmt::Display for Warning {
             ),
             Warning::FarBelow(z) => write!(
                 f,
-                "The play was far below the rating: its total error gives z = {z:.2}. That can come from poor form, illness or a \
-                 wrong rating, and also from losing on purpose."
+                "The play was far below the rating: its total error gives z = {z:.2}. Poor form, illness or a wrong rating are the \
+                 usual causes. The moves alone cannot tell those from losing on purpose, and are no evidence of that."
             ),
             Warning::UnratedGames(games) => write!(
                 f,

@@ -247,7 +247,7 @@ impl Game {
 
     /// The players, event and round, for messages.
     pub(crate) fn title(&self) -> String {
-        title(&self.tags)
+        titled(&self.tags, self.occasion.event.as_deref(), self.round_label().as_deref())
     }
 
     /// How many opening plies the two games share, or `None` if they start differently.
@@ -280,13 +280,18 @@ pub(super) fn parse_rating(text: &str) -> Option<u16> {
     number.parse().ok().filter(|&elo| elo <= 4000)
 }
 
+/// The title of a game that could not be read.
 pub(super) fn title(tags: &Tags) -> String {
+    titled(tags, tags.known("Event"), tags.known("Round"))
+}
+
+fn titled(tags: &Tags, event: Option<&str>, round: Option<&str>) -> String {
     let side = |name| tags.known(name).unwrap_or("?");
     let mut title = format!("{} - {}", side("White"), side("Black"));
-    if let Some(event) = tags.known("Event") {
+    if let Some(event) = event {
         title += &format!(", {event}");
     }
-    if let Some(round) = tags.known("Round") {
+    if let Some(round) = round {
         title += &format!(", round {round}");
     }
     title

@@ -9,7 +9,9 @@ const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
 fn tags(game: &Game) -> String {
-    let first = ROSTER.map(|(name, unknown)| (name, game.tag(name).unwrap_or(unknown)));
+    let round = game.round_label();
+    let known = |name| game.tag(name).or(round.as_deref().filter(|_| name == "Round"));
+    let first = ROSTER.map(|(name, unknown)| (name, known(name).unwrap_or(unknown)));
     let first = Vec::from_iter(first.into_iter().chain([("Result", game.result())]));
     let others =
         game.tags.iter().filter(|(name, _)| first.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)));

@@ -3,6 +3,7 @@
 use super::text::count;
 use crate::assess::attention::{Attention, LARGE_FIELD, VALIDATED_Z, chance_of_naming};
 use crate::assess::{Assessment, Screening, Sensitivity, TestResult};
+use crate::games::{Game, Period};
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::chance_of_any;
 
@@ -29,6 +30,17 @@ fn names(players: &[&Assessment]) -> String {
     if names.is_empty() { last } else { format!("{} and {last}", names.join("; ")) }
 }
 
+/// When these games were played or, where none says so, about when.
+pub(crate) fn when<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> Option<String> {
+    let span = |date: fn(&Game) -> Option<Period>| {
+        let dates = || games.clone().filter_map(date);
+        let (first, last) =
+            dates().min_by_key(|date| date.first_day()).zip(dates().max_by_key(|date| date.last_day()))?;
+        Some(if first == last { first.to_string() } else { format!("{first} to {last}") })
+    };
+    span(Game::date).or_else(|| Some(format!("about {}", span(Game::era)?)))
+}
+
 /// The size of the field, unless it is only the player.
 pub(super) fn field_size(screening: Option<&Screening>) -> Option<usize> {
     screening.map(|screening| screening.field).filter(|&field| field > 1)
@@ -43,7 +55,7 @@ pub(super) fn named(screening: &Screening) -> Vec<&Assessment> {
 pub(super) fn of_field(screening: &Screening) -> [String; 2] {
     let (named, field) = (named(screening), screening.field);
     if field == 0 {
-        let advice = "A score takes some 50 moves that count, which is two or three games, and a rating. Each player's games can be looked at all the same.";
+        let advice = "A score takes 40 moves that count, which is two or three games, and a rating. Each player's games can be looked at all the same.";
         return ["Nobody has a score yet.".to_owned(), advice.to_owned()];
     }
     let among = count(field, "player");
@@ -86,7 +98,12 @@ pub(super) fn of_last_round(screening: &Screening) -> Option<String> {
         (!players.is_empty())
             .then(|| format!("{} {} {what}.", names(&players), if players.len() == 1 { "is" } else { "are" }))
     });
+    let mut games = screening.players.iter().flat_map(|player| &player.assessment.by_game);
+    let is_in_play = games.any(|game| game.result == "*");
     Some(match Vec::from_iter(told.into_iter().flatten()).join(" ") {
+        nothing if nothing.is_empty() && is_in_play => {
+            format!("So far, round {round} has not changed who is named.")
+        }
         nothing if nothing.is_empty() => format!("Round {round} has not changed who is named."),
         changes => format!("With round {round}: {changes}"),
     })
@@ -162,7 +179,7 @@ pub(super) fn of_strength(found: &Assessment, sensitivity: Option<&Sensitivity>)
     let at_200 = sensitivity?.z_plus_200;
     Some(match (found.z? > NOTABLE_Z, found.rating_free_z.is_some_and(|z| z > NOTABLE_Z)) {
         (_, true) => "Not by strength alone: the moves differ from those of stronger people too.",
-        (false, false) => "The score needs no explaining.",
+        (false, false) => "The score is not high, so there is nothing to explain.",
         (true, false) => match at_200 {
             Some(z) if z <= NOTABLE_Z => {
                 "It could. Were the player 200 points stronger than rated, this score would not be named."

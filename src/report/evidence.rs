@@ -111,15 +111,13 @@ pub(super) fn alerts(found: &Assessment) -> Option<String> {
     let rate = "Fewer than 1 in 100 ordinary players ever pass it, however often they are looked at.";
     Some(match found.by_round.iter().find(|round| round.alert) {
         Some(first) => format!(
-            "Alert: after round {} of {}, the z of the games so far was {}, and passed the boundary of {:.2}. {rate}",
+            "Alert: after round {} of {}, the z of the games so far was {}, and passed the alert line of {:.2}. {rate}",
             first.round,
             first.event,
             optional(first.z, 2),
             first.boundary
         ),
-        None => format!(
-            "No alert: the z of the games so far never passed the boundary for repeated looks. {rate}"
-        ),
+        None => format!("No alert: the z of the games so far never passed the alert line. {rate}"),
     })
 }
 
@@ -127,16 +125,17 @@ pub(super) fn stretch(found: &Assessment) -> Option<String> {
     let UnusualStretch { stretch, searched, adjusted_z } =
         found.most_unusual.as_ref().filter(|unusual| unusual.stretch.games < found.games)?;
     let is_event = |event: &Stretch| event.event == stretch.event && event.games == stretch.games;
-    let which = match &stretch.event {
-        Some(event) if found.by_event.iter().any(is_event) => event.clone(),
+    let which = match (&stretch.event, stretch.rounds) {
+        (Some(event), _) if found.by_event.iter().any(is_event) => event.clone(),
+        (Some(event), Some([first, last])) => format!("rounds {first} to {last} of {event}"),
         _ => {
             format!("{}, from {} to {}", count(stretch.games, "game"), stretch.first_game, stretch.last_game)
         }
     };
     Some(match *adjusted_z > 0.0 {
         true => format!(
-            "The most unusual stretch is {which}, with z = {}. Allowing for the search among {searched} stretches, that is like a z \
-             of {adjusted_z:.2}.",
+            "The most unusual stretch is {which}, with z = {}. The highest of {searched} stretches is bound to be high; with that \
+             allowed for, it is like a z of {adjusted_z:.2}.",
             optional(stretch.z, 2)
         ),
         false => format!("No stretch of games stands out, among the {searched} that were searched."),

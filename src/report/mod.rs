@@ -1,6 +1,6 @@
 //! Results as people and programs read them: text, tables, plots and web pages.
 
-mod answers;
+pub(crate) mod answers;
 pub(crate) mod assessment;
 pub(crate) mod compare;
 pub(crate) mod engines;

@@ -1,5 +1,6 @@
 //! Reviewed moves in words, and as PGN comments.
 
+use super::text::count;
 use crate::analysis::Exclusion;
 use crate::assess::review::{Review, ReviewedMove};
 use crate::games::{notation, write::to_annotated_pgn};
@@ -12,7 +13,7 @@ pub(super) fn reason(exclusion: Exclusion) -> &'static str {
         Exclusion::Forced => "it is the only legal move",
         Exclusion::Repeated => "the position had occurred before",
         Exclusion::Unanalysed => "it is not analysed",
-        Exclusion::Decided => "one side is far ahead",
+        Exclusion::Decided => "one side seems to be far ahead",
         Exclusion::Copied => "another game has the same moves",
         Exclusion::Prepared => "it was played quickly, before the first long think",
         Exclusion::Familiar => "the player had this position in an earlier game",
@@ -50,10 +51,15 @@ pub(super) fn duration(seconds: f32) -> String {
 
 /// What there is to say of a move, in whole sentences.
 pub(super) fn describe(reviewed: &ReviewedMove) -> String {
-    let of_engine = reviewed.choices.first().zip(reviewed.played()).map(|(best, played)| {
+    let of_engine = reviewed.engines_choice().zip(reviewed.played()).map(|(best, played)| {
         match best.value - played.value {
             _ if best.is_played => "The engine's choice.".to_owned(),
             0 => format!("The engine chooses {}, and values this move as highly.", best.san),
+            loss if played.is_rough => format!(
+                "The engine prefers {}. A quick search, which can be wrong, puts this move {:.2} pawns lower.",
+                best.san,
+                f64::from(loss) / 100.0
+            ),
             loss => format!("The engine prefers {}, by {:.2} pawns.", best.san, f64::from(loss) / 100.0),
         }
     });
@@ -74,6 +80,24 @@ pub(super) fn describe(reviewed: &ReviewedMove) -> String {
     Vec::from_iter([of_engine, of_people, of_count].into_iter().flatten()).join(" ")
 }
 
+/// The player's engine matches in this game, beside what is expected. `None` if no move counts.
+pub(super) fn summary(Review { game, moves, color }: &Review) -> Option<String> {
+    let own = moves.iter().enumerate().filter(|&(ply, _)| game.mover(ply) == *color);
+    let counted = Vec::from_iter(own.map(|(_, own)| own).filter(|own| own.counted == Some(Ok(()))));
+    let expected: Option<f64> = counted.iter().map(|own| own.choices.first()?.probability).sum();
+    (!counted.is_empty()).then(|| {
+        format!(
+            "{} played the engine's choice in {} of {} that count.{}",
+            game.name(*color),
+            counted.iter().filter(|own| own.is_match()).count(),
+            count(counted.len(), "move"),
+            String::from_iter(
+                expected.map(|mean| format!(" People of this rating would average {mean:.1}."))
+            )
+        )
+    })
+}
+
 /// A game with a comment on each of the player's moves. Values and clocks are in the commands that ChessBase and
 /// Lichess read, and the engine's choice is a variation.
 pub(crate) fn annotated(review: &Review, method: &str) -> String {
@@ -88,7 +112,7 @@ pub(crate) fn annotated(review: &Review, method: &str) -> String {
             Some(describe(reviewed)).filter(|text| is_told && !text.is_empty()),
         ];
         let comment = Vec::from_iter(parts.into_iter().flatten()).join(" ");
-        let other = reviewed.choices.first().filter(|best| is_own && !best.is_played);
+        let other = reviewed.engines_choice().filter(|best| is_own && !best.is_played);
         let variation =
             other.map(|best| format!(" ( {} {} )", notation::move_number(&reviewed.position), best.san));
         if comment.is_empty() { comment } else { format!("{{ {comment} }}{}", variation.unwrap_or_default()) }

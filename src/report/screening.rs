@@ -68,7 +68,7 @@ fn followed(screening: &Screening) -> &[ScreenedPlayer] {
     screening.follow_up.as_ref().map_or(&[], |follow_up| &follow_up.players)
 }
 
-pub(super) fn follow_up(screening: &Screening) -> Option<String> {
+fn follow_up(screening: &Screening) -> Option<String> {
     screening.follow_up.as_ref().map(|follow_up| {
         format!(
             "A deeper look at {}, by {}. They were picked on these same moves, so their z will be much the same, \

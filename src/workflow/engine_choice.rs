@@ -18,20 +18,41 @@ struct Candidate {
     /// Its place in the order in which engines are found.
     place: usize,
     build: Build,
-    /// An installed engine has, since it was checked against one.
-    has_fit: bool,
+    standing: Standing,
+}
+
+/// From the most preferred.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// It is from `engine install`, or is the engine that that fetches, whose fits give the most.
+    Installed,
+    HasFit,
+    NoFit,
+}
+
+impl Standing {
+    fn of(engine: &Engine, identity: &Identity) -> Standing {
+        let usual = catalogue::named(catalogue::INSTALLED_BY_DEFAULT);
+        if engine.is_installed() || usual.is_some_and(|fit| fit.engine().matches(identity)) {
+            Standing::Installed
+        } else if has_shipped_fit(identity) {
+            Standing::HasFit
+        } else {
+            Standing::NoFit
+        }
+    }
 }
 
 pub(super) fn has_shipped_fit(engine: &Identity) -> bool {
     catalogue::defaults().any(|fit| fit.engine().matches(engine))
 }
 
-/// The place of the one that is `wanted`, or else of the first that has a fit; or of a faster one with the same values.
+/// The place of the one that is `wanted`, or else of the first of the best standing; or of a faster one with the same values.
 fn best(candidates: &[Candidate], wanted: Option<&Identity>) -> Option<usize> {
     let chosen =
-        candidates.iter().min_by_key(|Candidate { build: Build { identity, .. }, has_fit, .. }| {
+        candidates.iter().min_by_key(|Candidate { build: Build { identity, .. }, standing, .. }| {
             // The user's options are part of what is wanted, and are not set here.
-            (wanted.map(|wanted| (!wanted.matches(identity), wanted.name != identity.name)), !has_fit)
+            (wanted.map(|wanted| (!wanted.matches(identity), wanted.name != identity.name)), *standing)
         })?;
     let twins = candidates.iter().filter(|other| other.build.identity == chosen.build.identity);
     twins.rev().max_by_key(|twin| twin.build.instructions.len()).map(|twin| twin.place)
@@ -50,7 +71,7 @@ pub(super) fn choose(
     let found = Engine::stockfishes();
     let candidate = |(place, engine): (usize, &Engine)| {
         let build = build_of(&engine.clone().timeout(PATIENCE), cache).ok()?;
-        Some(Candidate { place, has_fit: engine.is_installed() || has_shipped_fit(&build.identity), build })
+        Some(Candidate { place, standing: Standing::of(engine, &build.identity), build })
     };
     let working: Vec<_> =
         found.par_iter().enumerate().filter(|_| found.len() > 1).filter_map(candidate).collect();
@@ -60,22 +81,27 @@ pub(super) fn choose(
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Standing::*, *};
 
     #[test]
     fn the_wanted_engine_comes_first_then_one_with_a_fit_and_always_in_its_fastest_build() {
         let identity =
             |name: &str| Identity { name: name.into(), options: Default::default(), fingerprint: None };
-        let found =
-            [("19", false, 9), ("15.1", true, 2), ("17.1", true, 9), ("15.1", true, 7), ("15.1", true, 7)];
+        let found = [
+            ("19", NoFit, 9),
+            ("15.1", HasFit, 2),
+            ("17.1", Installed, 9),
+            ("15.1", HasFit, 7),
+            ("15.1", HasFit, 7),
+        ];
         let candidates =
-            Vec::from_iter(found.into_iter().zip(0..).map(|((name, has_fit, sets), place)| Candidate {
+            Vec::from_iter(found.into_iter().zip(0..).map(|((name, standing, sets), place)| Candidate {
                 place,
                 build: Build { identity: identity(name), instructions: vec![String::new(); sets] },
-                has_fit,
+                standing,
             }));
-        let chosen = [None, Some("19"), Some("17.1"), Some("16")]
+        let chosen = [None, Some("19"), Some("15.1"), Some("16")]
             .map(|name| best(&candidates, name.map(identity).as_ref()));
-        assert_eq!(chosen, [3, 0, 2, 3].map(Some));
+        assert_eq!(chosen, [2, 0, 3, 2].map(Some));
     }
 }

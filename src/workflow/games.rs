@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use super::job::Job;
 use super::model::read_text;
 use super::{BadRequest, JobWarning, Stage};
-use crate::analysis::{Corrections, Loaded, Messages, Selected};
+use crate::analysis::{Corrections, Loaded, Messages, Selected, aliased};
 use crate::games::{Period, RatingPool, Selection, Speed, correction, occasion::Stated, roster::Roster};
 use crate::web::address::{Address, MOST_BYTES};
 
@@ -70,9 +70,10 @@ impl Games {
     pub(super) fn open_rosters(&self, job: &Job) -> anyhow::Result<Arc<[Roster]>> {
         let encoding = self.encoding()?;
         let open = |path: &PathBuf| {
-            let roster = Roster::open(path, encoding)
-                .with_context(|| format!("cannot use the roster {}", path.display()))?;
-            roster.notes.iter().for_each(|note| job.note(format!("the roster {}: {note}", path.display())));
+            let name = aliased(&self.aliases, &path.to_string_lossy());
+            let roster =
+                Roster::open(path, encoding).with_context(|| format!("cannot use the roster {name}"))?;
+            roster.notes.iter().for_each(|note| job.note(format!("the roster {name}: {note}")));
             Ok(roster)
         };
         self.rosters.iter().map(open).collect()

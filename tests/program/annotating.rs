@@ -27,7 +27,7 @@ fn annotated_games_read_back_the_same_and_agree_with_the_assessment() {
         |line| line.contains("[%eval ") && line.contains("The engine's choice.") != line.ends_with(" )")
     ));
     assert!(pgn.starts_with("[Event ") && pgn.lines().all(|line| line.len() < 255));
-    assert_has(&pgn, "Not counted: one side is far ahead.");
+    assert_has(&pgn, "Not counted: one side seems to be far ahead.");
 }
 
 #[test]
@@ -60,4 +60,32 @@ fn a_workbook_has_rounded_numbers_and_names_as_text() {
     assert_eq!(cell("z"), &Data::Float((1000.0 * number(&found["z"])).round() / 1000.0));
     assert_eq!(cell("intrinsic"), &Data::Float(number(&found["intrinsic"]["rating"]).round()));
     assert!(sheet.height() == 5 && workbook.worksheet_formula("Sheet1").unwrap().is_empty());
+}
+
+#[test]
+fn a_quick_search_that_alone_finds_a_win_is_not_repeated_as_a_fact() {
+    let desk = Desk::new();
+    let mut lines = crate::support::sample_lines();
+    let (player, game) = (lines[1]["tags"]["White"].as_str().unwrap().to_owned(), &mut lines[1]);
+    let turn = game["turns"].as_array_mut().unwrap().iter_mut().find(|turn| turn["ply"] == 20).unwrap();
+    turn.as_object_mut().unwrap().remove("deep");
+    *turn["wide"][0][1].as_array_mut().unwrap().last_mut().unwrap() = json!(777);
+    desk.write("a.jsonl", format!("{}\n{}\n", lines[0], lines[1]));
+    desk.json(&["annotate", "a.jsonl", "--player", &player, "-o", "a.pgn"]);
+    let pgn = desk.read("a.pgn");
+    let line = pgn.lines().find(|line| line.starts_with("11. ")).unwrap();
+    assert!(
+        line.ends_with("] Not counted: one side seems to be far ahead. }") && !pgn.contains("7.77"),
+        "{pgn}"
+    );
+}
+
+#[test]
+fn a_broadcasts_game_is_named_by_its_event_and_round() {
+    let desk = Desk::fake();
+    let tags = "[Event \"Round 3: Aaa - Bbb\"]\n[BroadcastName \"Cup\"]\n[Date \"3/4/25\"]";
+    desk.write("g.pgn", crate::support::game("Aaa", "Bbb", tags, crate::support::MOVES));
+    desk.json(&["annotate", "g.pgn", "--player", "Aaa", "-o", "a.pgn"]);
+    assert_has(&desk.read("a.pgn"), "[Round \"3\"]");
+    assert_has(&desk.json(&["games", "g.pgn"])["warnings"].to_string(), "In Aaa - Bbb, Cup, round 3:");
 }

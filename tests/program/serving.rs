@@ -116,6 +116,15 @@ fn the_deeper_check_is_the_full_plan_and_outlasts_a_restart() {
         &app.page(&player),
         &format!("The deeper check gives z = {:.2}", alone["z"].as_f64().unwrap()),
     );
+    let page = app.page(&player);
+    assert!(page.find("The deeper check gives").unwrap() < page.find("The first analysis gave").unwrap());
+    assert!(!page.contains("Overall z"));
+    let game = app.page(&format!("{player}/games/{}", between(&page, "/games/", '"')[0]));
+    let first = &app.settled(&event)["players"];
+    let first = &first.as_array().unwrap().iter().find(|one| one["player"] == "Simulated 2200").unwrap()["by_game"]
+        [0];
+    assert_has(&game, &format!("choice in {} of {} moves that count.", first["actual"], first["turns"]));
+    assert_has(&game, &format!("would average {:.1}.", first["expected"].as_f64().unwrap()));
 
     wait_until("the values are stored", || desk.path(&format!("data/{event}/deeper.jsonl.zst")).exists());
     drop(app);

@@ -51,7 +51,7 @@ pub(crate) fn view(field: &Screening) -> Value {
         changes => answers::of_last_round(field),
         round,
         unscored => Some(field.players.len() - field.field).filter(|_| field.field > 0).unwrap_or(0),
-        follow_up => screening::follow_up(field),
+        has_deeper => field.follow_up.is_some(),
         offset => screening::offset(field),
         warnings => Vec::from_iter(field.warnings.iter().map(|warning| plain::without_flags(&warning.message))),
         rows => Vec::from_iter(field.players.iter().map(row)),
@@ -64,14 +64,17 @@ pub(super) fn plot(field: &Screening) -> anyhow::Result<Option<Value>> {
 }
 
 /// Explains each note of the table by the first player who has it.
-pub(super) fn notes(field: &Screening) -> Vec<String> {
+pub(crate) fn notes(field: &Screening) -> Vec<String> {
     let mut first = IndexMap::new();
     for ScreenedPlayer { assessment, .. } in &field.players {
         for warning in &assessment.warnings {
-            let (label, text) = (plain::label(warning), plain::without_flags(&warning.to_string()));
-            first
-                .entry(label.clone())
-                .or_insert_with(|| format!("“{label}” (for example, {}): {text}", assessment.player));
+            first.entry(plain::label(warning)).or_insert_with_key(|label| {
+                format!(
+                    "“{label}” (for example, {}): {}",
+                    assessment.player,
+                    plain::without_flags(&warning.to_string())
+                )
+            });
         }
     }
     first.into_values().collect()

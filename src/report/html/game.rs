@@ -104,15 +104,15 @@ pub(crate) fn view(review: &Review) -> anyhow::Result<Value> {
             .collect()
     };
     let choice = |choice: &Choice| {
-        context! { san => &choice.san, value => moves::pawns(choice.value), people => choice.probability.map(moves::share), is_played => choice.is_played }
+        context! { san => &choice.san, value => moves::pawns(choice.value), is_rough => choice.is_rough, people => choice.probability.map(moves::share), is_played => choice.is_played }
     };
     let step = |(ply, reviewed): (usize, &ReviewedMove)| {
         context! {
             mover => game.name(game.mover(ply)),
             pieces => pieces(&positions[ply + 1]),
             ends => ends(game.moves[ply]),
-            engines_ends => reviewed.choices.first().filter(|best| !best.is_played).map(|best| ends(best.chosen)),
-            choices => Vec::from_iter(reviewed.choices.iter().map(choice)),
+            engines_ends => reviewed.engines_choice().filter(|best| !best.is_played).map(|best| ends(best.chosen)),
+            choices => Vec::from_iter(reviewed.choices.iter().filter(|_| reviewed.engines_choice().is_some()).map(choice)),
             text => moves::describe(reviewed),
             spent => game.clocks.spent(ply).map(moves::duration),
             left => game.clocks.left(ply).map(moves::duration),
@@ -124,6 +124,7 @@ pub(crate) fn view(review: &Review) -> anyhow::Result<Value> {
         pieces => pieces(&positions[0]),
         moves => Vec::from_iter(review.moves.iter().enumerate().map(step)),
         plots => plots(review)?,
+        summary => moves::summary(review),
         axis => plot::GAME_AXIS,
         caveats => game.caveats(),
         ..heading(review)

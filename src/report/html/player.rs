@@ -6,10 +6,12 @@ use super::{game, inline};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, GameResult, Screening, TestResult, TimeUse};
 use crate::games::correction::Who;
-use crate::report::{answers, assessment, evidence, plain, plot};
+use crate::report::{answers, assessment, evidence, plain, plot, text::count};
 use crate::scoring::{NOTABLE_Z, definitions::Test};
 use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
+
+const SCORE: &str = "This is the score: 0 is average for the rating, and higher is more like an engine.";
 
 /// What tells the player from others in an address.
 pub(crate) fn id(found: &Assessment) -> String {
@@ -26,34 +28,65 @@ fn game_row(game: &GameResult) -> Value {
     context! { id => &game.id, outcome, ..Value::from(Serde(game)) }
 }
 
+/// What the deeper check gives, for a player who had this much `attention` before it.
+fn deeper_answer(again: &Assessment, attention: Attention, field: Option<usize>) -> String {
+    let Some(z) = again.z else { return "The deeper check gives no z.".to_owned() };
+    let outcome = match (attention.is_named(), Attention::of(again, field).is_named()) {
+        (true, true) => ", which bears out the first analysis",
+        (true, false) => ", which does not bear out the first analysis",
+        (false, true) => ", which is high, although the first analysis was not",
+        (false, false) => "",
+    };
+    let chance = (z > 2.0).then(|| answers::in_clean_fields(z, field));
+    format!("The deeper check gives z = {z:.2}{outcome}. {SCORE} {}", chance.unwrap_or_default())
+}
+
+/// The player's points in words: `4.5 points from 6 games`.
+fn points(games: &[GameResult]) -> String {
+    let (open, ended): (Vec<_>, Vec<_>) = games.iter().partition(|game| game.result == "*");
+    let halves = |game: &&GameResult| match game.result {
+        "1/2-1/2" => 1,
+        result => 2 * u32::from(result == game.color.pick("1-0", "0-1")),
+    };
+    let points = f64::from(ended.iter().map(halves).sum::<u32>()) / 2.0;
+    let parts = [
+        (!ended.is_empty()).then(|| {
+            format!(
+                "{points} point{} from {}",
+                if points == 1.0 { "" } else { "s" },
+                count(ended.len(), "game")
+            )
+        }),
+        (!open.is_empty()).then(|| format!("{} without a result", count(open.len(), "game"))),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", and ")
+}
+
 /// The answer and the games: what an event's report has of every player.
 pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
     let (size, mut games) = (answers::field_size(field), Vec::from_iter(&found.by_game));
     let attention = Attention::of(found, size);
     games.sort_by_key(|game| game.place);
+    let again = field.and_then(|field| field.followed_up(found)).map(|again| &again.assessment);
+    let decisive = again.filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
         let rarity = answers::place(found, field).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
-        format!("Overall z = {z:.2}. This is the score: 0 is average for the rating, and higher is more like an engine. {rarity}")
+        match decisive {
+            Some(_) => format!("The first analysis gave z = {z:.2}. All other figures here are from that, since everyone has had it. {rarity}"),
+            None => format!("Overall z = {z:.2}. {SCORE} {rarity}"),
+        }
     });
-    let deeper = field.and_then(|field| field.followed_up(found)).map(|again| {
-        let z = again.assessment.z.map_or_else(|| "no z".to_owned(), |z| format!("z = {z:.2}"));
-        let chance = again.assessment.z.filter(|&z| z > 2.0).map(|z| answers::in_clean_fields(z, size));
-        let outcome = match (attention.is_named(), Attention::of(&again.assessment, size).is_named()) {
-            (true, true) => ", which bears out the first score",
-            (true, false) => ", which does not bear out the first score",
-            (false, true) => ", which is high, although the first score is not",
-            (false, false) => "",
-        };
-        format!("The deeper check gives {z}{outcome}. {}", chance.unwrap_or_default())
-    });
-    let answer = [score, Some(assessment::matches(found)), evidence::single_game(found), deeper];
+    let deeper = again.map(|again| deeper_answer(again, attention, size));
+    let answer = [deeper.clone(), score, Some(assessment::matches(found)), evidence::single_game(found)];
+    let (shown, attention) = decisive.map_or((found, attention), |again| (again, Attention::of(again, size)));
     context! {
         id => id(found),
         name => &found.player,
         fide_id => found.fide_id,
         heading => assessment::heading(found),
         is_named => attention.is_named(),
-        headline => answers::headline(found, attention),
+        headline => answers::headline(shown, attention),
+        deeper_answer => deeper,
         answer => Vec::from_iter(answer.into_iter().flatten()),
         warnings => Vec::from_iter(found.warnings.iter().map(|warning| plain::without_flags(&warning.to_string()))),
         has_events => games.iter().any(|game| game.event != games[0].event),
@@ -105,19 +138,13 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         sensitivity.map(assessment::robustness),
         found.given_results.and_then(evidence::results),
     ];
-    let dates =
-        Vec::from_iter(reviews.iter().filter_map(|review| review.game.date()).map(|date| date.to_string()));
-    let points = found.by_game.iter().map(|game| match game.result {
-        "1/2-1/2" => 0.5,
-        result => f64::from(result == game.color.pick("1-0", "0-1")),
-    });
     let has_course = found.by_round.iter().filter(|round| round.z.is_some()).count() > 1;
     Ok(context! {
         found => Serde(found),
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
         events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event().to_owned()))),
-        dates => dates.iter().min().zip(dates.iter().max()).map(|(first, last)| if first == last { first.clone() } else { format!("{first} to {last}") }),
-        points => (points.sum::<f64>() + 0.0).to_string(),
+        dates => answers::when(reviews.iter().map(|review| &review.game)),
+        points => points(&found.by_game),
         field => field.filter(|_| size.is_some()).map(|field| context! { size, named => answers::named(field).len(), chance => &answers::of_field(field)[1] }),
         place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,
         rarity => found.z.filter(|_| size.is_some()).map(|z| assessment::rarity(z, found.checked.as_ref())),

@@ -143,6 +143,7 @@ document.addEventListener("submit", async (submission) => {
   say(form, answer.error ?? form.dataset.done ?? "", Boolean(answer.error));
   if (answer.has_quit) {
     hasQuit = true;
+    document.querySelector(".status")?.remove();
     notify("Touchstone has quit. You can close this tab.");
   } else if (!answer.error) {
     if (!form.dataset.done) {

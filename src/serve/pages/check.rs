@@ -8,6 +8,7 @@ use crate::analysis::NoticeKind;
 use crate::assess::{EventSummary, Warning};
 use crate::games::{Color, Game, Player, RatingPool, Speed};
 use crate::games::{correction::Who, roster::NearMiss};
+use crate::report::answers;
 use crate::serve::forms;
 use crate::serve::http::{Missing, Reply};
 use crate::serve::store::Source;
@@ -26,8 +27,11 @@ fn player_row(reading: &Reading, player: &Player) -> Value {
 
 fn group(reading: &Reading, event: &EventSummary) -> Value {
     let is_unusual = event.speed != Speed::Classical || event.pool != RatingPool::Fide;
-    let era = reading.games.corpus().games().filter(|game| game.event() == event.name).find_map(Game::era);
-    context! { ratings => event.pool.to_string(), is_unusual, era => era.map(|era| era.to_string()), ..Value::from(Serde(event)) }
+    let is_own = |game: &&Game| {
+        (game.event(), game.occasion.speed, game.occasion.pool) == (&event.name, event.speed, event.pool)
+    };
+    let dates = answers::when(Vec::from_iter(reading.games.corpus().games().filter(is_own)).into_iter());
+    context! { ratings => event.pool.to_string(), is_unusual, dates, ..Value::from(Serde(event)) }
 }
 
 /// What a row of a start list would tell of the player, unless that is known already.
@@ -59,7 +63,12 @@ fn problems(reading: &Reading) -> Value {
     };
     let identities = players.identity_doubts(None).into_iter().take(MOST_NOTES).map(|doubt| {
         let row = |index: usize| player_row(reading, &players.all()[index]);
-        context! { text => doubt.text, player => row(doubt.player), may_be => doubt.may_be.map(row) }
+        // Of two names that are joined, the one with a rating stays, or else the fuller.
+        let worth =
+            |&index: &usize| (players.all()[index].rating().is_some(), players.all()[index].name().len());
+        let mut pair = Vec::from_iter([doubt.player].into_iter().chain(doubt.may_be));
+        pair.sort_by_key(worth);
+        context! { text => doubt.text, player => row(pair[0]), into => pair.get(1).copied().map(row) }
     });
     let of_game = |game: &Game| {
         let caveats = Some(game.caveats()).filter(|caveats| !caveats.is_empty())?;

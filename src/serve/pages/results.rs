@@ -81,6 +81,7 @@ pub(in crate::serve) fn field(visit: &Visit<'_>) -> anyhow::Result<Reply> {
     let results = visit.results().ok();
     let content = context! {
         field => results.map(|results| html::field::view(&results.standings.screening)),
+        notes => results.map(|results| html::field::notes(&results.standings.screening)),
         waiting => Serde(results.map(|results| &results.backlog.players)),
     };
     visit.page("field.html", content)

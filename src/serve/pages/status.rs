@@ -19,6 +19,7 @@ pub(super) fn engine(app: &App) -> Value {
     context! {
         is_sought => state.found.is_none(),
         name => chosen.as_ref().map(|engine| engine.name.clone()),
+        is_installable => chosen.as_ref().is_some_and(|engine| app.engines.installable.matches(engine)),
         has_fit => chosen.is_some_and(|engine| app.engines.has_fit(&engine)),
         others => Vec::from_iter(state.found.into_iter().flatten().map(|(_, engine)| engine.name)),
         installable => &app.engines.installable.name,
@@ -87,7 +88,7 @@ pub(super) fn in_brief(state: &State) -> &'static str {
         Mode::Paused => "paused",
         Mode::Cancelled => "cancelled",
         Mode::Running if state.found.backlog.searches > 0 => "being analysed",
-        Mode::Running if is_followed => "followed",
+        Mode::Running if is_followed => "watched",
         Mode::Running => "analysed",
     }
 }
