@@ -1,10 +1,8 @@
 //! Training a board network, and keeping it from the games on which fits are made and judged.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MAPPED_FIT, SAMPLE_PGN, assert_has, number, reference};
+use crate::support::{Desk, MAPPED_FIT, SAMPLE_PGN, assert_has, number};
 
 #[test]
 fn training_learns_leaves_games_aside_and_does_not_depend_on_the_threads() {
@@ -31,6 +29,7 @@ fn training_learns_leaves_games_aside_and_does_not_depend_on_the_threads() {
     assert_has(&Desk::new().stderr(&all_aside, 1), "no game is left");
 }
 
+#[cfg(unix)]
 fn has_seen_any(desk: &Desk, input: &str) -> bool {
     let found = desk.json(&["games", input, "--fit", MAPPED_FIT]);
     found["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "seen-games")
@@ -50,7 +49,10 @@ fn no_shipped_fit_was_made_on_a_game_that_its_board_network_has_seen() {
 #[ignore = "needs the reference games"]
 fn with_reference_games_the_board_network_has_seen_none_that_fits_are_made_or_judged_on() {
     let desk = Desk::new();
-    assert!(has_seen_any(&desk, &reference("games/events/olympiad-2022.pgn.zst")), "it learnt from these");
+    assert!(
+        has_seen_any(&desk, &crate::support::reference("games/events/olympiad-2022.pgn.zst")),
+        "it learnt from these"
+    );
     for path in [
         "games/recent",
         "games/champions",
@@ -58,7 +60,7 @@ fn with_reference_games_the_board_network_has_seen_none_that_fits_are_made_or_ju
         "analysis/classical-2013.jsonl.zst",
         "analysis/classical-2013-more.jsonl.zst",
     ] {
-        assert!(!has_seen_any(&desk, &reference(path)), "{path}");
+        assert!(!has_seen_any(&desk, &crate::support::reference(path)), "{path}");
     }
     let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts");
     let script = std::fs::read_to_string(format!("{scripts}/make-board.sh")).unwrap();
@@ -67,8 +69,9 @@ fn with_reference_games_the_board_network_has_seen_none_that_fits_are_made_or_ju
     let samples = Vec::from_iter(listed.filter_map(|word| word.trim_end_matches(';').split_once(':')));
     assert!(samples.len() >= 10);
     for (sample, players) in samples {
-        let mut draw = Command::new(format!("{scripts}/sample.sh"));
-        draw.args([&reference("games"), sample, players, "draw", "--output"]).arg(desk.path("drawn.pgn"));
+        let mut draw = std::process::Command::new(format!("{scripts}/sample.sh"));
+        draw.args([&crate::support::reference("games"), sample, players, "draw", "--output"])
+            .arg(desk.path("drawn.pgn"));
         assert!(draw.env("TOUCHSTONE", env!("CARGO_BIN_EXE_touchstone")).output().unwrap().status.success());
         assert!(!has_seen_any(&desk, "drawn.pgn"), "{sample}");
     }

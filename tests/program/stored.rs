@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, FAKE_ENGINE, SAMPLE, assert_has, assert_near};
+use crate::support::{Desk, SAMPLE, assert_has, assert_near};
 
 fn version_1() -> Desk {
     let desk = Desk::new();
@@ -53,7 +53,7 @@ fn fits_and_models() {
 #[test]
 fn the_cache_settings_and_lists_of_engines() {
     let desk = version_1()
-        .with("FAKE_PROGRAM", FAKE_ENGINE.to_str().unwrap())
+        .with("FAKE_PROGRAM", crate::support::FAKE_ENGINE.to_str().unwrap())
         .with("TOUCHSTONE_CONFIG", "config.toml");
     let found = desk.json(&["analyze", "games.pgn", "--round", "1", "-o", "a.jsonl", "--cache", "."]);
     assert_eq!((&found["searched"], &found["cached"]), (&json!(0), &json!(3)));
