@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MAPPED_FIT, SAMPLE_PGN, assert_has, number};
+use crate::support::{Desk, SAMPLE_PGN, assert_has, number};
 
 #[test]
 fn training_learns_leaves_games_aside_and_does_not_depend_on_the_threads() {
@@ -31,7 +31,7 @@ fn training_learns_leaves_games_aside_and_does_not_depend_on_the_threads() {
 
 #[cfg(unix)]
 fn has_seen_any(desk: &Desk, input: &str) -> bool {
-    let found = desk.json(&["games", input, "--fit", MAPPED_FIT]);
+    let found = desk.json(&["games", input, "--fit", crate::support::MAPPED_FIT]);
     found["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "seen-games")
 }
 

@@ -34,7 +34,8 @@ pub fn example(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_BIN_EXE_touchstone")).with_file_name("examples");
     let example = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(example.exists(), "run `cargo build --examples` first");
-    example
+    // Under Wine, Cargo's path has no drive.
+    std::path::absolute(example).unwrap()
 }
 
 pub static FAKE_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| example("fake-engine"));
