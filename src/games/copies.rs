@@ -69,7 +69,7 @@ pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
                 reasons[repeat].get_or_insert_with(|| {
                     format!(
                         "a player has the same moves in another game ({}), so they are scored there alone",
-                        games[kept].title()
+                        super::game::title(&games[kept].tags)
                     )
                 });
             }

@@ -280,7 +280,7 @@ pub(super) fn parse_rating(text: &str) -> Option<u16> {
     number.parse().ok().filter(|&elo| elo <= 4000)
 }
 
-/// The title of a game that could not be read.
+/// The title by the tags alone: for a game that could not be read, and for what is stored.
 pub(super) fn title(tags: &Tags) -> String {
     titled(tags, tags.known("Event"), tags.known("Round"))
 }

@@ -32,10 +32,16 @@ fn quirk(name: &str) -> bool {
     setting("QUIRKS").split(' ').any(|word| word == name)
 }
 
-fn log(file: &str, line: &str) {
+fn open(file: &str) -> std::fs::File {
     let path = PathBuf::from(setting("FOLDER")).join(file);
-    let mut file = std::fs::File::options().create(true).append(true).open(path).unwrap();
-    file.write_all(format!("{line}\n").as_bytes()).unwrap();
+    std::fs::File::options().create(true).read(true).append(true).open(path).unwrap()
+}
+
+fn log(file: &str, line: &str) {
+    // Wine can lose one of two lines that are appended at once.
+    let turn = open("logging");
+    turn.lock().unwrap();
+    open(file).write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 struct Fake {
@@ -45,12 +51,7 @@ struct Fake {
 }
 
 fn main() {
-    let alive = std::fs::File::options()
-        .read(true)
-        .append(true)
-        .create(true)
-        .open(PathBuf::from(setting("FOLDER")).join("alive"))
-        .unwrap();
+    let alive = open("alive");
     alive.lock_shared().unwrap();
     log("pids", &std::process::id().to_string());
     if quirk("no-library") {

@@ -82,10 +82,11 @@ fn a_quick_search_that_alone_finds_a_win_is_not_repeated_as_a_fact() {
 
 #[test]
 fn a_broadcasts_game_is_named_by_its_event_and_round() {
-    let desk = Desk::fake();
-    let tags = "[Event \"Round 3: Aaa - Bbb\"]\n[BroadcastName \"Cup\"]\n[Date \"3/4/25\"]";
+    let desk = Desk::fake_with_fits();
+    let tags = "[Event \"Round 3: Aaa - Bbb\"]\n[BroadcastName \"Cup\"]";
     desk.write("g.pgn", crate::support::game("Aaa", "Bbb", tags, crate::support::MOVES));
     desk.json(&["annotate", "g.pgn", "--player", "Aaa", "-o", "a.pgn"]);
     assert_has(&desk.read("a.pgn"), "[Round \"3\"]");
-    assert_has(&desk.json(&["games", "g.pgn"])["warnings"].to_string(), "In Aaa - Bbb, Cup, round 3:");
+    let found = desk.json(&["assess", "g.pgn", "--player", "Aaa", "--rating", "2000", "--fit", "fit.json"]);
+    assert_eq!(found["by_event"][0]["first_game"], "Aaa - Bbb, Cup, round 3");
 }

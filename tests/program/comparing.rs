@@ -110,7 +110,8 @@ fn an_engine_that_fails_is_reported_and_never_disagrees() {
         (fake("Faulty", 1, ",arg=QUIRKS:ignores-nodes"), "--nodes=1000", "limit on nodes"),
         (dead, "--depth=4", "crashed"),
     ];
-    for (faulty, limit, cause) in hopeless {
+    let can_run = |(engine, ..): &(String, _, _)| cfg!(unix) || !engine.starts_with("--engine=sh,");
+    for (faulty, limit, cause) in hopeless.into_iter().filter(can_run) {
         let call = ["compare", "similarity", "--positions", "p.fen", limit, &faulty, &fake("Sound", 1, "")];
         assert_has(&desk.stderr(&call, 1), cause);
         let found = desk.json(&[&call[..], &[&fake("Twin", 1, "")]].concat());

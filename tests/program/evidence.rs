@@ -89,7 +89,10 @@ fn one_assisted_event_stands_out_among_honest_ones() {
     assert_eq!(unusual["event"], "February");
     assert!(number(&found["z"]) < number(&events[1]["z"]));
     assert!((2.33..number(&unusual["z"])).contains(&number(&unusual["adjusted_z"])), "{unusual}");
-    assert_has(&desk.text(&["assess", "career.jsonl", "--player", "Traveller"]), "Allowing for the search");
+    assert_has(
+        &desk.text(&["assess", "career.jsonl", "--player", "Traveller"]),
+        "stretches is bound to be high; with that allowed for",
+    );
 }
 
 #[test]

@@ -314,7 +314,7 @@ fn a_follow_up_is_the_full_plan_on_the_highest_adjusted_for_the_whole_field() {
     assert!((1..=number(&alone["turns"]) as usize + 20).contains(&searches));
     assert_eq!((&again[0]["player"], &again[0]["z"], &again[1]), (&json!(name), &alone["z"], &json!(null)));
     assert!(number(&again[0]["adjusted_z"]) < number(&alone["z"]).max(0.1));
-    assert_has(&desk.read("r.html"), "A deeper look");
+    assert_has(&desk.read("r.html"), &format!("The deeper check gives z = {:.2}", number(&alone["z"])));
     assert_has(&desk.read("r.csv"), "follow_up_adjusted_z");
 
     let without = desk.json(&["screen", SAMPLE, "--follow-up", "2"]);

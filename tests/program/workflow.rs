@@ -50,7 +50,19 @@ fn the_library_and_the_command_line_give_the_same_results() {
     let mut calibrate = Calibrate::new(games, "f");
     calibrate.model = NamedModel::load("basic").unwrap();
     command("calibrate", &["--model", "basic", "-o", "f.json"]);
-    assert_eq!(calibrate.run(cancel, drop).unwrap().result.fit.to_json(), desk.read("f.json"));
+    let fits = [calibrate.run(cancel, drop).unwrap().result.fit.to_json(), desk.read("f.json")];
+    // Two programs that are built with MinGW can differ in the last digits.
+    let comparable = |fit: String| {
+        let rounded =
+            |word: &str| word.trim().parse().map_or(word.to_owned(), |number: f64| format!("{number:.6e}"));
+        if cfg!(all(windows, target_env = "gnu")) {
+            fit.split([',', ':', '[', ']', '}']).map(rounded).collect()
+        } else {
+            fit
+        }
+    };
+    let [of_library, of_command] = fits.map(comparable);
+    assert_eq!(of_library, of_command);
 }
 
 #[test]
