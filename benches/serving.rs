@@ -1,8 +1,8 @@
 //! How soon the application's field is final after a live round, and how soon a page of a large event is ready.
 //!
 //! `cargo bench --bench serving -- live ROUND.pgn` replays the first games of a round through a server on this machine.
-//! `cargo bench --bench serving -- pages EVENT.pgn [FLAG...]` takes 500 players and 11 rounds, and passes the flags to
-//! both `screen` and `serve`. `docs/performance.md` has the figures.
+//! `cargo bench --bench serving -- pages EVENT [FLAG...]` takes PGN or analysis of 500 players and 11 rounds, and passes
+//! the flags to both `screen` and `serve`. `docs/performance.md` has the figures.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/program/app/mod.rs"]
@@ -96,7 +96,8 @@ fn pages(games: &str, flags: &[&str], scratch: &Path) -> ExitCode {
     app.post(&format!("{event}/start"), &[]);
     app.await_status(&event, PATIENCE, |status| status["is_settled"] == true);
     assert!(app.settled(&event)["players"] == players, "the field is that of `screen`");
-    while !scratch.join(&event).join("analysis.jsonl.zst").exists() {
+    // Values that the engine has added are stored next, which would disturb the timing.
+    while !games.contains(".jsonl") && !scratch.join(&event).join("analysis.jsonl.zst").exists() {
         std::thread::sleep(Duration::from_millis(200));
     }
 
@@ -131,7 +132,7 @@ fn main() -> ExitCode {
         ["live", round] => live(round, scratch.path()),
         ["pages", games, ref flags @ ..] => pages(games, flags, scratch.path()),
         _ => {
-            eprintln!("usage: cargo bench --bench serving -- live ROUND.pgn | pages EVENT.pgn [FLAG...]");
+            eprintln!("usage: cargo bench --bench serving -- live ROUND.pgn | pages EVENT [FLAG...]");
             ExitCode::from(2)
         }
     }
