@@ -162,7 +162,9 @@ async function upload(files) {
   if (!(form instanceof HTMLFormElement) || form.ariaBusy) {
     return;
   }
-  const [errors, most] = [[], Number(form.dataset.mostBytes)];
+  const most = Number(form.dataset.mostBytes);
+  /** @type {string[]} */
+  const errors = [];
   /** @type {Answer} */
   let last = { event: form.dataset.event };
   form.ariaBusy = "true";
