@@ -23,7 +23,8 @@ fn multiply(analysis: &str, copies: usize, into: &Path) -> usize {
     let (games, mut turns) = (Vec::from_iter(lines), 0);
     for (copy, mut game) in (0..copies).flat_map(|copy| games.iter().map(move |game| (copy, game.clone()))) {
         let tags = game["tags"].as_object_mut().unwrap();
-        tags.retain(|name, _| !name.ends_with("FideId"));
+        // With one address, the copies would be read as one game.
+        tags.retain(|name, _| !name.ends_with("FideId") && name != "GameURL");
         let mark = String::from(char::from(b'a' + copy as u8)).repeat(4);
         for name in ["White", "Black", "Event"] {
             tags[name] = json!(format!("{mark}{}", tags[name].as_str().unwrap()));
