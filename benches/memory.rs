@@ -38,8 +38,12 @@ fn multiply(analysis: &str, copies: usize, into: &Path) -> usize {
 
 fn peak_bytes(command: &str, games: &Path) -> f64 {
     let mut time = Command::new("/usr/bin/time");
-    let output =
-        time.args(["--format=%M", env!("CARGO_BIN_EXE_touchstone"), command]).arg(games).output().unwrap();
+    let output = time
+        .args(["--format=%M", env!("CARGO_BIN_EXE_touchstone")])
+        .args(command.split(' '))
+        .arg(games)
+        .output()
+        .unwrap();
     assert!(output.status.success());
     1024.0 * String::from_utf8_lossy(&output.stderr).lines().last().unwrap().parse::<f64>().unwrap()
 }
@@ -57,7 +61,7 @@ fn main() -> ExitCode {
         println!("{command}: {:.0} MB for {few} turns, and {:.0} MB for {many}", low / 1e6, high / 1e6);
         (command, (high - low) / (many - few) as f64, 0.0..=BYTES_A_TURN)
     };
-    let wanted = ["screen", "rate", "validate"]
+    let wanted = ["screen", "rate", "rate --by color", "validate"]
         .into_iter()
         .filter(|own| commands.is_empty() || commands.iter().any(|name| name == own));
     targets::report(&Vec::from_iter(wanted.map(further)))

@@ -1,18 +1,15 @@
 //! The direct intrinsic rating: the one under which a fit makes the moves played likeliest.
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::Fit;
 use crate::analysis::Side;
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::LEAST_TURNS;
-use crate::scoring::definitions::Test;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, total_excess, total_per_point};
 use crate::scoring::sums::GameSums;
-use crate::stats::moments::weighted_sum;
 
 /// The search stops here. Flawless or senseless play has no likeliest rating.
 const LIMITS: [f64; 2] = [0.0, 4500.0];
@@ -27,19 +24,38 @@ pub(crate) struct RatingLikelihood<'a> {
     pub games: Vec<(&'a Side, SideForecast<'a>)>,
 }
 
-/// Maximises a likelihood by Fisher scoring. `score` gives its score and information at a point.
-fn solve(start: f64, [low, high]: [f64; 2], score: impl Fn(f64) -> (f64, f64)) -> f64 {
-    let mut at = start;
-    for _ in 0..MOST_STEPS {
-        let (score, information) = score(at);
-        let step = (score / information.max(f64::MIN_POSITIVE)).clamp(-LONGEST_STEP, LONGEST_STEP);
-        let earlier = at;
-        at = (at + step).clamp(low, high);
-        if (at - earlier).abs() < TOLERANCE_ELO {
-            break;
+/// The search for a likelihood's maximum by Fisher scoring.
+#[derive(Clone, Copy)]
+pub(crate) struct FisherScoring {
+    pub at: f64,
+    limits: [f64; 2],
+    steps_left: usize,
+}
+
+impl FisherScoring {
+    pub fn of_rating(start: f64) -> FisherScoring {
+        FisherScoring { at: start, limits: LIMITS, steps_left: MOST_STEPS }
+    }
+
+    /// For points that are added to ratings.
+    pub fn of_offset() -> FisherScoring {
+        FisherScoring {
+            limits: LIMITS.map(|limit| limit - ModelRating::CENTRE.0),
+            ..FisherScoring::of_rating(0.0)
         }
     }
-    at
+
+    pub fn is_done(&self) -> bool {
+        self.steps_left == 0
+    }
+
+    /// Moves on, given the score and the information where it is.
+    pub fn step(&mut self, (score, information): (f64, f64)) {
+        let step = (score / information.max(f64::MIN_POSITIVE)).clamp(-LONGEST_STEP, LONGEST_STEP);
+        let earlier = self.at;
+        self.at = (earlier + step).clamp(self.limits[0], self.limits[1]);
+        self.steps_left = if (self.at - earlier).abs() < TOLERANCE_ELO { 0 } else { self.steps_left - 1 };
+    }
 }
 
 /// The score and the Fisher information for the rating.
@@ -48,20 +64,33 @@ pub(crate) fn score_and_information(games: &[GameSums]) -> (f64, f64) {
     (total_excess(&terms), total_per_point(&terms))
 }
 
-/// Every test's sums but for the likelihood ratios, which are not needed.
+/// Scores a side in every test but the likelihood ratios, which say nothing of its rating.
+pub(crate) fn scored_for_strength<'a>(
+    predictor: Predictor<'_>,
+    side: &SideForecast<'a>,
+    rating: f64,
+) -> ScoredSide<'a> {
+    ScoredSide::new(Predictor { engine_moves: None, ..predictor }, side, ModelRating(rating))
+}
+
 fn strength_sums(predictor: Predictor<'_>, sides: &[&SideForecast<'_>], rating: f64) -> Vec<GameSums> {
-    let predictor = Predictor { engine_moves: None, ..predictor };
-    sides
-        .par_iter()
-        .map(|side| GameSums::of(&ScoredSide::new(predictor, side, ModelRating(rating))))
-        .collect()
+    sides.par_iter().map(|side| GameSums::of(&scored_for_strength(predictor, side, rating))).collect()
 }
 
 /// The rating at which these sides' moves are likeliest.
 pub(super) fn likeliest_rating(predictor: Predictor<'_>, sides: &[&SideForecast<'_>]) -> f64 {
-    solve(ModelRating::CENTRE.0, LIMITS, |rating| {
-        score_and_information(&strength_sums(predictor, sides, rating))
-    })
+    let mut search = FisherScoring::of_rating(ModelRating::CENTRE.0);
+    while !search.is_done() {
+        search.step(score_and_information(&strength_sums(predictor, sides, search.at)));
+    }
+    search.at
+}
+
+/// The likeliest `rating` with its error, given the games' sums there. The error allows for dependence within games,
+/// and not for form: it is about how these games were played.
+pub(crate) fn with_error(fit: &Fit, rating: f64, games: &[GameSums]) -> RatingEstimate {
+    let sd = fit.variances.strength.sd_given_strength(&Statistic::STRENGTH.terms(games));
+    RatingEstimate::new(rating, sd / score_and_information(games).1)
 }
 
 impl<'a> RatingLikelihood<'a> {
@@ -71,81 +100,16 @@ impl<'a> RatingLikelihood<'a> {
         RatingLikelihood { fit, games: sides.par_iter().map(forecast).collect() }
     }
 
-    /// Scores each side for which `rating` gives one. The ratio tests are not needed, and are skipped.
-    fn scored(&self, rating: impl Fn(&Side) -> Option<ModelRating> + Sync) -> Vec<ScoredSide<'a>> {
-        let predictor = Predictor { engine_moves: None, ..self.fit.predictor() };
-        self.games
-            .par_iter()
-            .filter_map(|(side, forecast)| Some(ScoredSide::new(predictor, forecast, rating(side)?)))
-            .collect()
-    }
-
-    fn sums(&self, rating: impl Fn(&Side) -> Option<ModelRating> + Sync) -> Vec<GameSums> {
-        self.scored(rating).par_iter().map(GameSums::of).collect()
-    }
-
-    fn has_enough(&self, chosen: impl Fn(&Side) -> bool) -> bool {
-        let games = self.games.iter().filter(|(side, _)| chosen(side));
-        games.map(|(side, _)| side.turns.len()).sum::<usize>() >= LEAST_TURNS
-    }
-
-    /// The rating of the sides that are `chosen`. Its error allows for dependence within games, and
-    /// not for form: it is about how these games were played.
-    pub fn rating_of(&self, chosen: impl Fn(&Side) -> bool + Sync) -> Option<RatingEstimate> {
-        self.has_enough(&chosen).then(|| {
-            let sides =
-                Vec::from_iter(self.games.iter().filter(|(side, _)| chosen(side)).map(|(_, side)| side));
+    /// The rating of the sides that are `chosen`, if they have enough turns.
+    pub fn rating_of(&self, chosen: impl Fn(&Side) -> bool) -> Option<RatingEstimate> {
+        let sides = Vec::from_iter(self.games.iter().filter(|(side, _)| chosen(side)).map(|(_, side)| side));
+        (sides.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS).then(|| {
             let rating = likeliest_rating(self.fit.predictor(), &sides);
-            let games = strength_sums(self.fit.predictor(), &sides, rating);
-            let sd = self.fit.variances.strength.sd_given_strength(&Statistic::STRENGTH.terms(&games));
-            RatingEstimate::new(rating, sd / score_and_information(&games).1)
+            with_error(self.fit, rating, &strength_sums(self.fit.predictor(), &sides, rating))
         })
     }
 
     pub fn rating(&self) -> Option<RatingEstimate> {
         self.rating_of(|_| true)
-    }
-
-    /// How far the play was above the ratings as they are listed. The error also allows for each player
-    /// being stronger or weaker than listed, so it is about players of those ratings in general.
-    pub fn above_listed(&self) -> Option<RatingEstimate> {
-        self.has_enough(|side| side.rating.is_some()).then(|| {
-            let at = |points: f64| self.sums(|side| Some(side.rating?.at_face_value() + points));
-            let limits = LIMITS.map(|limit| limit - ModelRating::CENTRE.0);
-            let points = solve(0.0, limits, |points| score_and_information(&at(points)));
-            let (games, mut players) = (at(points), IndexMap::<_, Vec<GameSums>>::new());
-            let rated = self.games.iter().filter(|(side, _)| side.rating.is_some());
-            for ((side, _), game) in rated.zip(&games) {
-                players.entry(side.player_index).or_default().push(game.clone());
-            }
-            let variance = |games: &Vec<GameSums>| {
-                self.fit
-                    .variances
-                    .strength
-                    .null_distribution(&Statistic::STRENGTH.terms(games), 0.0)
-                    .sd
-                    .powi(2)
-            };
-            let sd = players.values().map(variance).sum::<f64>().sqrt();
-            RatingEstimate::new(points, sd / score_and_information(&games).1)
-        })
-    }
-
-    /// The rating that a stronger engine's moves would get in these positions. Beyond it, the judge cannot
-    /// tell good play from better. `None` for a fit without a model of an engine's moves.
-    pub fn ceiling(&self) -> Option<f64> {
-        self.fit.engine_moves.as_ref()?;
-        let turns = self.games.iter().flat_map(|(_, side)| &side.turns);
-        let q: Vec<Vec<f64>> = turns.filter_map(|(_, forecast)| self.fit.predictor().q(forecast)).collect();
-        Some(solve(self.fit.ratings[1], LIMITS, |rating| {
-            let sides = self.scored(|_| Some(ModelRating(rating)));
-            let turns = sides.iter().flat_map(|side| &side.turns).zip(&q);
-            turns.fold((0.0, 0.0), |(score, information), (turn, q)| {
-                (
-                    score + weighted_sum(q, &turn.scores)[Test::Strength],
-                    information + weighted_sum(&turn.gradient, &turn.scores)[Test::Strength],
-                )
-            })
-        }))
     }
 }

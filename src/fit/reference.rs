@@ -47,7 +47,10 @@ impl ReferenceSet {
             let sides = Vec::from_iter(games.iter().map(|game| game.side));
             let enough = sides.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS;
             let rating = ModelRating(games.iter().map(|game| game.standard.rating.0).mean());
-            Some((rating.standardised(), reference.projected_error(enough.then_some(&sides)?)?))
+            Some((
+                rating.standardised(),
+                reference.projected_error(&Observations::of(&reference.model, enough.then_some(&sides)?))?,
+            ))
         };
         let points: Vec<(f64, f64)> = players.par_iter().filter_map(point).collect();
         let Regression { intercept, slope, .. } = Regression::of(&points);
@@ -55,8 +58,8 @@ impl ReferenceSet {
             .then(|| ReferenceSet { line: [intercept, slope], ..reference })
     }
 
-    fn projected_error(&self, sides: &[&Side]) -> Option<f64> {
-        let estimate = Observations::of(&self.model, sides).fit(Method::Likelihood).ok()?;
+    fn projected_error(&self, turns: &Observations) -> Option<f64> {
+        let estimate = turns.fit(Method::Likelihood).ok()?;
         let error = |values: &Vec<i16>| {
             let p = self.model.probabilities(&Spread::new(values)?, estimate.sigma, estimate.c).ok()?;
             Some(self.model.scale.losses(values).zip(p).map(|(loss, p)| p * loss.min(MAX_ERROR)).sum::<f64>())
@@ -68,9 +71,14 @@ impl ReferenceSet {
 
     /// The intrinsic rating of these sides. `None` if σ and c cannot be fitted to their turns.
     pub fn rating(&self, sides: &[&Side]) -> Option<f64> {
+        self.rating_of(&Observations::of(&self.model, sides))
+    }
+
+    /// [`ReferenceSet::rating`], for turns that are gathered under its model.
+    pub fn rating_of(&self, turns: &Observations) -> Option<f64> {
         Some(
             ModelRating::CENTRE.0
-                + ModelRating::UNIT * (self.projected_error(sides)? - self.line[0]) / self.line[1],
+                + ModelRating::UNIT * (self.projected_error(turns)? - self.line[0]) / self.line[1],
         )
     }
 

@@ -1,18 +1,19 @@
-//! Dividing play into groups, and the intrinsic rating of one group.
+//! The intrinsic rating of one group, and what else is said of it.
 
 use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::Facet;
-use crate::analysis::{Side, Turn};
+use super::{Facet, estimates::Estimates, play::Play};
+use crate::analysis::{Side, Spread};
+use crate::cancel::Cancelled;
 use crate::fit::applicability::{Case, Mismatch};
-use crate::fit::{Fit, intrinsic::RatingLikelihood, reference::ReferenceSet};
+use crate::fit::{Fit, Observations, reference::ReferenceSet};
 use crate::games::GameKind;
 use crate::rating::RatingEstimate;
+use crate::scoring::LEAST_TURNS;
 use crate::stats::{finite, normal::critical_t};
 
 /// The interval of Regan's estimate comes from a jackknife that splits the games into up to this many parts.
@@ -97,36 +98,6 @@ pub struct ReganRating {
     pub interval: Option<[f64; 2]>,
 }
 
-/// Groups the turns that `admits` accepts by their facet values.
-pub(super) fn groups(
-    sides: &[Side],
-    facets: &[Facet],
-    admits: impl Fn(&Side, &Turn) -> bool,
-) -> IndexMap<Vec<String>, Vec<Side>> {
-    let mut groups: IndexMap<Vec<String>, Vec<Side>> = IndexMap::new();
-    for side in sides {
-        let mut parts: IndexMap<Vec<String>, Vec<Turn>> = IndexMap::new();
-        // A game with no turn that counts is still one of its group's games.
-        parts.extend(
-            facets
-                .iter()
-                .map(|facet| facet.of_side(side))
-                .collect::<Option<_>>()
-                .map(|key| (key, Vec::new())),
-        );
-        for turn in side.turns.iter().filter(|turn| admits(side, turn)) {
-            parts
-                .entry(facets.iter().map(|facet| facet.of_turn(side, turn)).collect())
-                .or_default()
-                .push(turn.clone());
-        }
-        parts
-            .into_iter()
-            .for_each(|(key, turns)| groups.entry(key).or_default().push(side.with_turns(turns)));
-    }
-    groups
-}
-
 /// Sorts groups by the first facet, then the second. Dates and fixed values are in their natural order, and others in
 /// order of first occurrence.
 pub(super) fn sort(groups: &mut [RatedGroup], facets: &[Facet]) {
@@ -145,21 +116,38 @@ pub(super) fn sort(groups: &mut [RatedGroup], facets: &[Facet]) {
     });
 }
 
-/// The mean loss of the moves played, in centipawns.
-pub(crate) fn average_loss(sides: &[&Side]) -> f64 {
-    let loss = |turn: &Turn| f64::from(turn.spread().best() - turn.spread().values()[turn.played]);
-    sides.iter().flat_map(|side| &side.turns).map(loss).mean()
+/// What is kept of a side between passes.
+struct Outline {
+    /// It has no turns.
+    side: Side,
+    /// Each turn's values at the last depth, and the index of the move played.
+    choices: Vec<(Spread, usize)>,
+}
+
+impl Outline {
+    fn of(side: &Side) -> Outline {
+        let choices = side.turns.iter().map(|turn| (turn.spread().last_depth(), turn.played));
+        Outline { side: side.with_turns(Vec::new()), choices: choices.collect() }
+    }
 }
 
 impl RatedGroup {
-    pub(super) fn of(fit: &Fit, group: IndexMap<Facet, String>, sides: &[Side]) -> RatedGroup {
-        let counted: Vec<&Side> = sides.iter().filter(|side| !side.turns.is_empty()).collect();
-        let turns = || counted.iter().flat_map(|side| side.turns.iter().map(move |turn| (side, turn)));
-        let likelihood = RatingLikelihood::new(fit, &counted);
-        let direct = likelihood.rating();
-        let ceiling = direct.and_then(|_| likelihood.ceiling());
+    pub(super) fn of(
+        fit: &Fit,
+        group: IndexMap<Facet, String>,
+        play: &Play<'_>,
+    ) -> Result<RatedGroup, Cancelled> {
+        let outlines = play.each(|side, _| Outline::of(side))?;
+        let sides = Vec::from_iter(outlines.iter().map(|outline| &outline.side));
+        let counted = Vec::from_iter(outlines.iter().filter(|outline| !outline.choices.is_empty()));
+        let turns = || counted.iter().flat_map(|own| own.choices.iter().map(|choice| (&own.side, choice)));
+        let listed = || turns().filter_map(|(side, _)| side.rating());
+        let Estimates { direct, above_listed, ceiling } = match turns().count() {
+            ..LEAST_TURNS => Estimates::default(),
+            _ => Estimates::of(fit, play, listed().count() >= LEAST_TURNS)?,
+        };
         let players: IndexSet<_> = sides.iter().map(|side| (side.player_index, &side.player)).collect();
-        let games: IndexMap<usize, &Side> = sides.iter().map(|side| (side.game_index, side)).collect();
+        let games: IndexMap<usize, &Side> = sides.iter().map(|&side| (side.game_index, side)).collect();
         let mut flagged = BTreeMap::new();
         for kind in games.values().flat_map(|side| GameKind::of(&side.game)) {
             *flagged.entry(kind).or_default() += 1;
@@ -167,9 +155,9 @@ impl RatedGroup {
         let regan =
             direct.and(fit.reference.as_ref()).and_then(|reference| ReganRating::of(reference, &counted));
         let has = |is_it: fn(&Side, Mismatch) -> bool| {
-            counted
-                .iter()
-                .any(|side| fit.differences(Case::new(side.seat(), None)).any(|found| is_it(side, found)))
+            counted.iter().any(|Outline { side, .. }| {
+                fit.differences(Case::new(side.seat(), None)).any(|found| is_it(side, found))
+            })
         };
         // The pool matters only where there is a listed rating to compare with.
         let pool = match has(|side, found| side.rating.is_some() && found == Mismatch::Pool) {
@@ -185,7 +173,7 @@ impl RatedGroup {
             has(|_, found| matches!(found, Mismatch::Speed(_))).then_some(Note::OtherTimeControl),
         ];
 
-        RatedGroup {
+        Ok(RatedGroup {
             label: group.values().map(String::as_str).collect::<Vec<_>>().join(" / "),
             group,
             player: players.first().filter(|_| players.len() == 1).map(|(_, name)| (*name).clone()),
@@ -196,16 +184,16 @@ impl RatedGroup {
             se: direct.map(|elo| elo.se),
             interval: direct.map(|elo| elo.interval),
             regan,
-            listed: finite(turns().filter_map(|(side, _)| side.rating()).mean()),
-            above_listed: likelihood.above_listed().filter(|_| pool != Some(Note::OtherPool)),
+            listed: finite(listed().mean()),
+            above_listed: above_listed.filter(|_| pool != Some(Note::OtherPool)),
             ceiling,
-            match_rate: finite(turns().map(|(_, turn)| f64::from(turn.played == 0)).mean()),
-            average_loss: finite(average_loss(&counted)),
+            match_rate: finite(turns().map(|(_, (_, played))| f64::from(*played == 0)).mean()),
+            average_loss: finite(turns().map(|(_, (spread, played))| spread.loss(*played)).mean()),
             flagged,
             notes: notes.into_iter().flatten().collect(),
             first_side: sides[0].place(),
             first_day: sides.iter().filter_map(|side| Some(side.game.era()?.first_day())).min(),
-        }
+        })
     }
 
     pub(crate) fn estimate(&self) -> Option<RatingEstimate> {
@@ -214,17 +202,21 @@ impl RatedGroup {
 }
 
 impl ReganRating {
-    fn of(reference: &ReferenceSet, sides: &[&Side]) -> Option<ReganRating> {
-        let rating = reference.rating(sides)?;
-        let games: IndexSet<usize> = sides.iter().map(|side| side.game_index).collect();
+    fn of(reference: &ReferenceSet, sides: &[&Outline]) -> Option<ReganRating> {
+        let games: IndexSet<usize> = sides.iter().map(|own| own.side.game_index).collect();
         let parts = games.len().min(JACKKNIFE_PARTS);
-        let without = |part: usize| {
-            let in_part =
-                |side: &Side| games.get_index_of(&side.game_index).is_some_and(|game| game % parts == part);
-            reference.rating(&sides.iter().copied().filter(|side| !in_part(side)).collect::<Vec<_>>())
+        let without = |part: Option<usize>| {
+            let kept = sides
+                .iter()
+                .filter(|own| games.get_index_of(&own.side.game_index).map(|game| game % parts) != part);
+            let choices = kept.flat_map(|own| {
+                own.choices.iter().map(|(spread, played)| (own.side.game_index, spread, *played))
+            });
+            reference.rating_of(&Observations::new(&reference.model, choices)?)
         };
+        let rating = without(None)?;
         let interval = || {
-            let others: Vec<f64> = (0..parts).into_par_iter().map(without).collect::<Option<_>>()?;
+            let others: Vec<f64> = (0..parts).map(Some).map(without).collect::<Option<_>>()?;
             let freedom = parts as f64 - 1.0;
             let critical_z = critical_t(freedom)?;
             let se = (freedom * others.population_variance()).sqrt();

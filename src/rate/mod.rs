@@ -2,13 +2,15 @@
 //!
 //! [`workflow::Rate`](crate::workflow::Rate) makes them.
 
+mod division;
+mod estimates;
 mod facet;
 mod filter;
 mod group;
+mod play;
 mod table;
 
 pub use facet::Facet;
 pub use filter::Filter;
-pub(crate) use group::average_loss;
 pub use group::{Note, RatedGroup, ReganRating};
 pub use table::{Difference, Ratings};

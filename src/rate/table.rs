@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::group::{groups, sort};
+use super::division::{Division, MOST_HELD};
+use super::group::sort;
 use super::{Facet, Filter, RatedGroup};
-use crate::analysis::{Analysed, Exclusions, Judge, Rules, Side};
+use crate::analysis::{Analysed, Judge, Rules};
 use crate::assess::{Caveat, LEAST_PLAYERS_IN_FIT, Warning};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::Fit;
@@ -75,26 +75,9 @@ impl Ratings {
         filter: &Filter,
         cancel: &Cancel,
     ) -> Result<Ratings, Cancelled> {
-        let rate = |sides: Vec<Side>| {
-            let groups = Vec::from_iter(groups(&sides, &by, |side, turn| filter.admits(side, turn)));
-            let unanalysed = Exclusions::total(&sides).unanalysed;
-            drop(sides);
-            let is_wanted =
-                |(_, sides): &(_, Vec<Side>)| sides[0].player_index.is_some() || !by.contains(&Facet::Player);
-            let rated = groups.into_par_iter().filter(is_wanted).map(|(key, sides)| {
-                cancel.check().map(|()| RatedGroup::of(fit, by.iter().copied().zip(key).collect(), &sides))
-            });
-            Ok((rated.collect::<Result<Vec<_>, _>>()?, unanalysed))
-        };
-        // A group's rating takes all its turns at once, so only groups within players can go a player at a time.
-        let parts = if by.contains(&Facet::Player) {
-            games.each_player(rules, rate)
-        } else {
-            vec![rate(games.sides(rules))]
-        };
-        let (ratings, unanalysed): (Vec<_>, Vec<_>) = parts.into_iter().collect::<Result<_, Cancelled>>()?;
-        let (mut ratings, mut warnings) =
-            (ratings.concat(), caveats(fit, rules, unanalysed.into_iter().sum()));
+        let division = Division { fit, games, rules, by: &by, filter, most_held: MOST_HELD, cancel };
+        let (mut ratings, unanalysed) = division.rate()?;
+        let mut warnings = caveats(fit, rules, unanalysed);
         if by.contains(&Facet::Player) {
             warnings.extend(Warning::of_unnamed(&games.sides_without_turns()).iter().map(Caveat::from));
         }

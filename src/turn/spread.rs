@@ -74,6 +74,16 @@ impl Spread {
         self.values()[0]
     }
 
+    /// How many centipawns a move is below the engine's.
+    pub(crate) fn loss(&self, index: usize) -> f64 {
+        f64::from(self.best() - self.values()[index])
+    }
+
+    /// The values at the last depth alone.
+    pub(crate) fn last_depth(&self) -> Spread {
+        Spread::of_table(self.moves, self.values().to_vec(), self.listed, 1)
+    }
+
     /// The last depth. A long line counts as one depth more than the deep pass.
     pub fn depth(&self) -> usize {
         self.table.len() / self.moves

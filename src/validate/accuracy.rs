@@ -7,7 +7,6 @@ use statrs::statistics::Statistics;
 use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
-use crate::rate::average_loss;
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::stats::bootstrap::{clustered_interval, clustered_ratio};
 use crate::stats::{finite, regression::Regression};
@@ -39,7 +38,11 @@ impl RatingSample {
             rating_sd: fit.variances.strength.rating_sd(ModelRating(listed)),
             halves: half(0).zip(half(1)).map(|(odd, even)| odd.minus(&even)),
             regan: fit.reference.as_ref().and_then(|reference| reference.rating(sides)),
-            average_loss: average_loss(sides),
+            average_loss: sides
+                .iter()
+                .flat_map(|side| &side.turns)
+                .map(|turn| turn.spread().loss(turn.played))
+                .mean(),
         })
     }
 }
