@@ -67,7 +67,8 @@ impl Assumptions {
     pub fn case<'a>(&self, seat: Seat<'a>) -> Case<'a> {
         let case = Case::new(seat, self.rating.map(|[low, high]| ListedRating::from(low.midpoint(high))));
         Case {
-            offset: (self.offset.unwrap_or_default(), self.offset.is_some() && !self.is_offset_from_field),
+            offset: self.offset.unwrap_or_default(),
+            is_offset_stated: self.offset.is_some() && !self.is_offset_from_field,
             allowance: self.junior_allowance(),
             is_stated: case.is_stated && !self.is_stand_in,
             ..case

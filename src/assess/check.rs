@@ -12,7 +12,7 @@ use super::vetting::Vetting;
 use super::{Assumptions, Warning};
 use crate::analysis::{Corpus, Seat, seats_of};
 use crate::fit::Fit;
-use crate::games::{Color, Game, Period, Player, Players, RatingPool, Speed};
+use crate::games::{Color, Game, Player, Players, RatingPool, Speed, span};
 use crate::scoring::LEAST_TURNS;
 
 /// The games of one event that have one speed and one pool.
@@ -37,6 +37,9 @@ pub struct EventSummary {
     pub first_date: Option<String>,
     /// The date of the last game.
     pub last_date: Option<String>,
+    /// When the games were played, in words.
+    #[serde(skip)]
+    pub(crate) dates: Option<String>,
 }
 
 /// A player who would get no z, whatever the engine finds.
@@ -86,8 +89,8 @@ pub(crate) fn check(corpus: &Corpus, players: &Players, fit: &Fit) -> (Vec<Event
 impl EventSummary {
     /// Summarises the games. Each is paired with whether both its players are rated.
     fn of(listed: &[(&Game, bool)]) -> EventSummary {
-        let (first, games) = (listed[0].0, || listed.iter().map(|(game, _)| game));
-        let dates = || games().filter_map(|game| game.date());
+        let (first, games) = (listed[0].0, || listed.iter().map(|&(game, _)| game));
+        let ends = span::first_and_last(games().filter_map(Game::date));
         EventSummary {
             name: first.event().to_owned(),
             speed: first.occasion.speed,
@@ -96,8 +99,9 @@ impl EventSummary {
             with_clocks: games().filter(|game| !game.clocks.is_empty()).count(),
             with_ratings: listed.iter().filter(|(_, rated)| *rated).count(),
             rounds: games().filter_map(|game| game.occasion.round).collect(),
-            first_date: dates().min_by_key(|date| date.first_day()).as_ref().map(Period::to_string),
-            last_date: dates().max_by_key(|date| date.last_day()).as_ref().map(Period::to_string),
+            first_date: ends.map(|[first, _]| first.to_string()),
+            last_date: ends.map(|[_, last]| last.to_string()),
+            dates: span::when(games()),
         }
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::context::Context;
-use crate::analysis::Side;
+use crate::analysis::{Side, SideIndex};
 use crate::fit::{Fit, own_strength::AtOwnStrength};
 use crate::games::Color;
 use crate::scoring::constants::TestConstants;
@@ -212,6 +212,8 @@ pub struct GameResult {
     /// Its place among the player's games in the order of play.
     #[serde(skip)]
     pub(crate) place: usize,
+    #[serde(skip)]
+    pub(crate) side: SideIndex,
     /// The id by which corrections name it.
     #[serde(skip)]
     pub(crate) id: Option<String>,
@@ -234,6 +236,7 @@ impl GameResult {
             date: side.game.date().map(|date| date.to_string()),
             result: side.game.result(),
             place,
+            side: side.index(),
             id: side.game.listings.first().cloned(),
             color: side.color,
             rating: side.rating().map(|rating| rating as u16),

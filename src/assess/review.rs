@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, san::SanPlus};
 
-use super::Assessment;
+use super::{Assessment, GameResult};
 use crate::analysis::{Analysed, Exclusion, Side, Spread, sort_as_played};
 use crate::fit::Fit;
 use crate::games::{Color, Game};
@@ -15,6 +15,10 @@ pub(crate) struct Review {
     pub game: Game,
     /// The side of the player who is assessed.
     pub color: Color,
+    /// Their rating, which may be from another of their games.
+    pub rating: Option<u16>,
+    /// The game's part in the assessment, unless it is left out of that.
+    pub result: Option<GameResult>,
     /// One for each ply.
     pub moves: Vec<ReviewedMove>,
 }
@@ -88,11 +92,14 @@ impl Review {
             }
         };
         let plies = side.game.positions().into_iter().zip(games.spreads(side.game_index));
-        let mut game = side.game.clone();
-        if let Some(rating) = side.rating().filter(|_| game.rating(side.color).is_none()) {
-            game.tags.set(side.color.pick("WhiteElo", "BlackElo"), &format!("{rating:.0}"));
+        let result = found.by_game.iter().find(|game| game.side == side.index());
+        Review {
+            game: side.game.clone(),
+            color: side.color,
+            rating: side.rating().map(|rating| rating as u16),
+            result: result.cloned(),
+            moves: plies.enumerate().map(review).collect(),
         }
-        Review { game, color: side.color, moves: plies.enumerate().map(review).collect() }
     }
 
     /// Reviews all the sides of an assessment, in the order of play.

@@ -46,7 +46,7 @@ pub(super) fn offer() -> bool {
     if !(io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()) {
         return false;
     }
-    let engine = catalogue::named(catalogue::INSTALLED_BY_DEFAULT).expect("shipped fits are tested").engine();
+    let engine = catalogue::installed_by_default().engine();
     say("question", &format!("download {engine} now, and start again with it? Type y or n, and Enter"));
     io::stdin()
         .lines()
@@ -56,7 +56,7 @@ pub(super) fn offer() -> bool {
 }
 
 pub(super) fn install_as_offered() -> anyhow::Result<()> {
-    let engine = load_fit(catalogue::INSTALLED_BY_DEFAULT)?.judge().engine.clone();
+    let engine = catalogue::installed_by_default().engine();
     let (path, _) = listener::run_tool(move |job| engines::install(&engine, None, job))?.result;
     say("note", &format!("installed {}", path.display()));
     Ok(())

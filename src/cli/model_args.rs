@@ -131,3 +131,11 @@ pub(super) struct BackgroundArgs {
     #[arg(long, value_name = "FILE")]
     pub background: Vec<PathBuf>,
 }
+
+#[derive(clap::Args)]
+pub(super) struct OutsideArgs {
+    /// A CSV table of an outside model's move probabilities, with the columns game, ply, move and probability as in
+    /// `export`. It is scored beside ours, on the same turns; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub probabilities: Vec<PathBuf>,
+}

@@ -1,11 +1,10 @@
 //! `touchstone rank`
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde_json::json;
 
-use super::model_args::{FormArgs, MethodArg, ModelArgs};
+use super::model_args::{FormArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, engine_args::EngineArgs, input_args::InputArgs, listener, rule_args::RuleArgs};
 use crate::fit::models;
 use crate::model::{Curve, ModelError, Relation};
@@ -38,10 +37,8 @@ pub(super) struct Args {
     /// The number of folds by event
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
-    /// A CSV table of an outside model's move probabilities, with the columns game, ply, move and probability as in
-    /// `export`. It is scored beside ours, on the same turns; may be repeated
-    #[arg(long, value_name = "FILE")]
-    probabilities: Vec<PathBuf>,
+    #[command(flatten)]
+    outside: OutsideArgs,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -100,7 +97,7 @@ impl Args {
         let request = Rank {
             models: self.models()?,
             games: self.input.games(),
-            probabilities: self.probabilities,
+            probabilities: self.outside.probabilities,
             method: self.method.into(),
             folds: self.folds.into(),
             rules: self.rules.changes(),

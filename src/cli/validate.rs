@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::model_args::{BackgroundArgs, MethodArg, ModelArgs};
+use super::model_args::{BackgroundArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, fit_args, listener, plots::PlotFolder};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::fit::models;
@@ -24,10 +24,8 @@ pub(super) struct Args {
     /// Write curve.svg, reliability.svg, null.svg and any detection-N.svg into this folder
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
-    /// A CSV table of an outside model's move probabilities, with the columns game, ply, move and probability as in
-    /// `export`. It is scored beside ours, on the same turns; may be repeated
-    #[arg(long, value_name = "FILE")]
-    probabilities: Vec<PathBuf>,
+    #[command(flatten)]
+    outside: OutsideArgs,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -44,7 +42,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Validate {
             games: self.input.games(),
-            probabilities: self.probabilities,
+            probabilities: self.outside.probabilities,
             fit: fit_args::load(self.fit.as_deref())?,
             model: self.model.resolve(models::DEFAULT)?,
             folds: self.folds.map(usize::from),

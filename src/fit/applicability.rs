@@ -25,9 +25,10 @@ pub(crate) struct Case<'a> {
     pub is_stated: bool,
     /// The player's age, if it is known and the listed rating is used.
     pub age: Option<u16>,
-    /// Points to add, and whether the user stated them. Stated points take the place of the rating map's
-    /// for the speed and pool.
-    pub offset: (f64, bool),
+    /// Points to add.
+    pub offset: f64,
+    /// Whether the user stated them. They then take the place of the rating map's for the speed and pool.
+    pub is_offset_stated: bool,
     /// Further points, for a junior under a fit without a rating map.
     pub allowance: f64,
 }
@@ -40,7 +41,8 @@ impl<'a> Case<'a> {
             nominal: stated.or(seat.rating),
             is_stated: stated.is_some(),
             age: telling_age(seat.game, seat.color).filter(|_| stated.is_none()),
-            offset: (0.0, false),
+            offset: 0.0,
+            is_offset_stated: false,
             allowance: 0.0,
         }
     }
@@ -91,7 +93,7 @@ impl Fit {
     pub(crate) fn mapped_pool(&self, case: Case<'_>) -> Option<usize> {
         let (map, (speed, pool)) = (self.rating_map.as_ref()?, kind_of(case.game));
         let index = map.index_of((speed, if case.is_stated { map.pools[0].pool } else { pool }))?;
-        (index == 0 || !case.offset.1).then_some(index)
+        (index == 0 || !case.is_offset_stated).then_some(index)
     }
 
     /// How the rating map converts the case's rating, if the fit has one and the case a rating.
@@ -107,7 +109,7 @@ impl Fit {
             Some(map) => map.standard(game, rating, self.mapped_pool(case).unwrap_or_default(), case.age),
             None => pool::model_rating(game, rating).into(),
         };
-        Some(standard.raised(case.offset.0).raised(case.allowance))
+        Some(standard.raised(case.offset).raised(case.allowance))
     }
 
     /// [`Fit::standard`] at a side's listed rating.
@@ -128,10 +130,10 @@ impl Fit {
             (!(low..=high).contains(&rating)).then_some(Mismatch::Rating(rating, [low, high]))
         };
         // A map covers each pool's listed ratings. An offset can lead anywhere, and is held to the fit's own scale.
-        let as_listed = mapped.filter(|_| !case.offset.1);
+        let as_listed = mapped.filter(|_| !case.is_offset_stated);
         let of_rating = match case.nominal.zip(self.standard(case)) {
             Some((listed, standard)) => {
-                let is_moved = as_listed.is_none() || case.offset.0 != 0.0;
+                let is_moved = as_listed.is_none() || case.offset != 0.0;
                 let of_listed = as_listed.and_then(|(map, pool)| outside(listed.0, map.pools[pool].ratings));
                 of_listed.or(outside(standard.rating.0, self.ratings).filter(|_| is_moved))
             }
@@ -198,7 +200,7 @@ fn way_to_a_shipped_fit(judge: &Judge) -> String {
             with_plan(fit)
         );
     }
-    let installed = catalogue::named(catalogue::INSTALLED_BY_DEFAULT).expect("shipped fits are tested");
+    let installed = catalogue::installed_by_default();
     format!(
         "`touchstone engine install` fetches {}, which has a fit{}. {AGAIN}",
         installed.engine(),

@@ -85,6 +85,11 @@ pub(crate) fn named(name: &str) -> Option<&'static ShippedFit> {
     ALL.iter().find(|fit| fit.name == name)
 }
 
+/// The fit that [`INSTALLED_BY_DEFAULT`] names.
+pub(crate) fn installed_by_default() -> &'static ShippedFit {
+    named(INSTALLED_BY_DEFAULT).expect("shipped fits are tested")
+}
+
 pub(crate) fn of_model(model: &str) -> impl Iterator<Item = &'static ShippedFit> {
     ALL.iter().filter(move |fit| fit.model == models::current_name(model))
 }

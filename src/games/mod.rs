@@ -37,6 +37,7 @@ mod selection;
 pub(crate) mod signal;
 mod signs;
 pub(crate) mod source;
+pub(crate) mod span;
 pub(crate) mod start;
 mod tags;
 mod unpack_limit;

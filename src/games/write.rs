@@ -4,14 +4,18 @@ use shakmaty::{Position, san::SanPlus};
 
 use super::{Game, notation};
 
-/// The tags that the PGN standard wants first, with the values that say nothing.
-const ROSTER: [(&str, &str); 6] =
-    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
-
 fn tags(game: &Game) -> String {
-    let round = game.round_label();
-    let known = |name| game.tag(name).or(round.as_deref().filter(|_| name == "Round"));
-    let first = ROSTER.map(|(name, unknown)| (name, known(name).unwrap_or(unknown)));
+    let round = game.round_label().unwrap_or_else(|| "?".to_owned());
+    // The tags that the PGN standard wants first, each with its value for a game that lacks it.
+    let usual = [
+        ("Event", "?"),
+        ("Site", "?"),
+        ("Date", "????.??.??"),
+        ("Round", &round),
+        ("White", "?"),
+        ("Black", "?"),
+    ];
+    let first = usual.map(|(name, fallback)| (name, game.tag(name).unwrap_or(fallback)));
     let first = Vec::from_iter(first.into_iter().chain([("Result", game.result())]));
     let others =
         game.tags.iter().filter(|(name, _)| first.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)));

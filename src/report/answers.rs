@@ -3,8 +3,7 @@
 use super::text::count;
 use crate::assess::attention::{Attention, LARGE_FIELD, VALIDATED_Z, chance_of_naming};
 use crate::assess::{Assessment, Screening, Sensitivity, TestResult};
-use crate::games::{Game, Period};
-use crate::scoring::NOTABLE_Z;
+use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::stats::normal::chance_of_any;
 
 const MOST_NAMES: usize = 5;
@@ -30,17 +29,6 @@ fn names(players: &[&Assessment]) -> String {
     if names.is_empty() { last } else { format!("{} and {last}", names.join("; ")) }
 }
 
-/// When these games were played or, where none says so, about when.
-pub(crate) fn when<'a>(games: impl Iterator<Item = &'a Game> + Clone) -> Option<String> {
-    let span = |date: fn(&Game) -> Option<Period>| {
-        let dates = || games.clone().filter_map(date);
-        let (first, last) =
-            dates().min_by_key(|date| date.first_day()).zip(dates().max_by_key(|date| date.last_day()))?;
-        Some(if first == last { first.to_string() } else { format!("{first} to {last}") })
-    };
-    span(Game::date).or_else(|| Some(format!("about {}", span(Game::era)?)))
-}
-
 /// The size of the field, unless it is only the player.
 pub(super) fn field_size(screening: Option<&Screening>) -> Option<usize> {
     screening.map(|screening| screening.field).filter(|&field| field > 1)
@@ -55,8 +43,10 @@ pub(super) fn named(screening: &Screening) -> Vec<&Assessment> {
 pub(super) fn of_field(screening: &Screening) -> [String; 2] {
     let (named, field) = (named(screening), screening.field);
     if field == 0 {
-        let advice = "A score takes 40 moves that count, which is two or three games, and a rating. Each player's games can be looked at all the same.";
-        return ["Nobody has a score yet.".to_owned(), advice.to_owned()];
+        let advice = format!(
+            "A score takes {LEAST_TURNS} moves that count, which is two or three games, and a rating. Each player's games can be looked at all the same."
+        );
+        return ["Nobody has a score yet.".to_owned(), advice];
     }
     let among = count(field, "player");
     let who = match named.len() {

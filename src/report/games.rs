@@ -94,10 +94,7 @@ fn event_row(event: &EventSummary) -> Vec<String> {
     if rounds.len() > MOST_SPANS {
         rounds.splice(1..rounds.len() - 1, ["…".to_owned()]);
     }
-    let dates = match event.first_date.as_ref().zip(event.last_date.as_ref()) {
-        Some((first, last)) if first != last => format!("{first} to {last}"),
-        dates => dates.map_or("-", |(first, _)| first).to_owned(),
-    };
+    let dates = event.dates.as_deref().unwrap_or("-").to_owned();
     let name = if event.name == "?" { "(no name)" } else { &event.name };
     let rounds = if rounds.is_empty() { "-".to_owned() } else { rounds.join(",") };
     let counts = [event.games, event.with_clocks, event.with_ratings].map(|count| count.to_string());

@@ -2,6 +2,7 @@
 
 use super::text::count;
 use crate::analysis::Exclusion;
+use crate::assess::GameResult;
 use crate::assess::review::{Review, ReviewedMove};
 use crate::games::{notation, write::to_annotated_pgn};
 
@@ -81,21 +82,14 @@ pub(super) fn describe(reviewed: &ReviewedMove) -> String {
 }
 
 /// The player's engine matches in this game, beside what is expected. `None` if no move counts.
-pub(super) fn summary(Review { game, moves, color }: &Review) -> Option<String> {
-    let own = moves.iter().enumerate().filter(|&(ply, _)| game.mover(ply) == *color);
-    let counted = Vec::from_iter(own.map(|(_, own)| own).filter(|own| own.counted == Some(Ok(()))));
-    let expected: Option<f64> = counted.iter().map(|own| own.choices.first()?.probability).sum();
-    (!counted.is_empty()).then(|| {
-        format!(
-            "{} played the engine's choice in {} of {} that count.{}",
-            game.name(*color),
-            counted.iter().filter(|own| own.is_match()).count(),
-            count(counted.len(), "move"),
-            String::from_iter(
-                expected.map(|mean| format!(" People of this rating would average {mean:.1}."))
-            )
-        )
-    })
+pub(super) fn summary(Review { game, color, result, .. }: &Review) -> Option<String> {
+    let GameResult { actual, turns, expected, .. } = result.as_ref().filter(|result| result.turns > 0)?;
+    Some(format!(
+        "{} played the engine's choice in {actual} of {} that count.{}",
+        game.name(*color),
+        count(*turns, "move"),
+        String::from_iter(expected.map(|mean| format!(" People of this rating would average {mean:.1}.")))
+    ))
 }
 
 /// A game with a comment on each of the player's moves. Values and clocks are in the commands that ChessBase and

@@ -15,7 +15,7 @@ pub(crate) fn without_flags(text: &str) -> String {
         Some(clauses).filter(|kept| !kept.is_empty()).map(|kept| kept.trim_end_matches('.').to_owned() + ".")
     };
     let kept = Vec::from_iter(text.split(". ").filter_map(sentence)).join(" ");
-    if kept.is_empty() { text } else { &kept }.replace("the roster", "the start list")
+    if kept.is_empty() { text.to_owned() } else { kept }
 }
 
 /// An error's message as a plain sentence. One that opens with a file's name keeps its case.

@@ -34,11 +34,9 @@ pub(super) struct State {
 impl Engines {
     pub fn new(options: &Options) -> Engines {
         let own = options.screen.fit.as_ref().map(|fit| fit.judge().engine.clone());
-        let default =
-            || catalogue::named(catalogue::INSTALLED_BY_DEFAULT).expect("shipped fits are tested").engine();
         Engines {
             named: options.screen.engine.path.clone(),
-            installable: own.clone().unwrap_or_else(default),
+            installable: own.clone().unwrap_or_else(|| catalogue::installed_by_default().engine()),
             with_fits: own
                 .map_or_else(|| catalogue::defaults().map(|fit| fit.engine()).collect(), |own| vec![own]),
             install_from: options.install_from.clone(),

@@ -9,6 +9,8 @@ pub(crate) struct Regression {
     pub intercept: f64,
     pub slope: f64,
     pub correlation: f64,
+    /// The standard deviation of y about the line.
+    pub residual_sd: f64,
 }
 
 impl Regression {
@@ -16,10 +18,12 @@ impl Regression {
         let (x, y): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
         let covariance = (&x).covariance(&y);
         let slope = covariance / (&x).variance();
+        let intercept = (&y).mean() - slope * (&x).mean();
         Regression {
-            intercept: (&y).mean() - slope * (&x).mean(),
+            intercept,
             slope,
             correlation: covariance / (x.std_dev() * y.std_dev()),
+            residual_sd: points.iter().map(|(x, y)| y - intercept - slope * x).std_dev(),
         }
     }
 }

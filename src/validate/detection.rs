@@ -76,11 +76,9 @@ impl Assisted<'_> {
         let honest = |outcomes| strength(&of_kind(outcomes, Assistance::Share(0.0)).raw[0], part);
         let points =
             Vec::from_iter(self.0.iter().map(|(own, outcomes)| (own.games[0].rating.0, honest(outcomes))));
-        let Regression { intercept, slope, .. } = Regression::of(&points);
-        let margin =
-            NOTABLE_Z * points.iter().map(|(rating, own)| own - intercept - slope * rating).std_dev();
+        let Regression { intercept, slope, residual_sd, .. } = Regression::of(&points);
         self.mean(|own, outcomes| {
-            let threshold = intercept + slope * own.games[0].rating.0 + margin;
+            let threshold = intercept + slope * own.games[0].rating.0 + NOTABLE_Z * residual_sd;
             let draws = of_kind(outcomes, kind).raw.iter();
             threshold
                 .is_finite()

@@ -5,6 +5,7 @@
 use serde::Serialize;
 
 use super::accuracy::Figure;
+use crate::cancel::{Cancel, Cancelled};
 use crate::fit::Fit;
 use crate::scoring::looks::most_unusual;
 use crate::scoring::sums::GameSums;
@@ -25,7 +26,11 @@ pub(crate) struct HiddenEvent {
 
 /// Sets each player-event, as played and as assisted, amid the next ones, and says if either raises the alarm.
 /// Empty with too few.
-pub(super) fn trials(fit: &Fit, events: &[[&[GameSums]; 2]]) -> Vec<[bool; 2]> {
+pub(super) fn trials(
+    fit: &Fit,
+    events: &[[&[GameSums]; 2]],
+    cancel: &Cancel,
+) -> Result<Vec<[bool; 2]>, Cancelled> {
     let trial = |own: usize, version: usize| {
         let of_place = |place: usize| {
             let offset = (place + EVENTS - EVENTS / 2) % EVENTS;
@@ -40,6 +45,6 @@ pub(super) fn trials(fit: &Fit, events: &[[&[GameSums]; 2]]) -> Vec<[bool; 2]> {
     };
     (0..events.len())
         .filter(|_| events.len() >= EVENTS)
-        .map(|own| [0, 1].map(|version| trial(own, version)))
+        .map(|own| cancel.check().map(|()| [0, 1].map(|version| trial(own, version))))
         .collect()
 }

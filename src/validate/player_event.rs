@@ -9,6 +9,7 @@ use super::diagnostics::Diagnostics;
 use super::hidden_event;
 use super::prediction::{PredictionScore, TurnKey, TurnScore, key};
 use crate::analysis::Side;
+use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, independent_sd, total_excess};
@@ -120,20 +121,25 @@ impl PlayerEvent {
     }
 
     /// Tries each player-event that has a second engine's moves within a timeline.
-    pub fn try_in_timelines(fit: &Fit, players: &mut [Vec<PlayerEvent>]) {
+    pub fn try_in_timelines(
+        fit: &Fit,
+        players: &mut [Vec<PlayerEvent>],
+        cancel: &Cancel,
+    ) -> Result<(), Cancelled> {
         let all = players.iter().flatten().flat_map(|own| own.outcomes.keys().cloned());
         for engine in IndexSet::<String>::from_iter(all) {
             let kinds = [0.0, hidden_event::SHARE].map(Assistance::Share);
             let assisted = players.iter().flatten().filter_map(|own| own.outcomes.get(&engine));
             let events =
                 Vec::from_iter(assisted.map(|outcomes| kinds.map(|kind| &of_kind(outcomes, kind).games[..])));
-            let trials = hidden_event::trials(fit, &events);
+            let trials = hidden_event::trials(fit, &events, cancel)?;
             for (own, trial) in
                 players.iter_mut().flatten().filter(|own| own.outcomes.contains_key(&engine)).zip(trials)
             {
                 own.in_timeline.insert(engine.clone(), trial);
             }
         }
+        Ok(())
     }
 
     pub fn result(&self) -> EventResult {

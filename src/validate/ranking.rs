@@ -44,16 +44,14 @@ pub(crate) fn rank(
 ) -> Result<Vec<RankedModel>, FitError> {
     let players = rated_players(sides);
     let folds = folds::split(&players, count, folds::BY_EVENT)?;
+    let is_shared =
+        |side: &Side, turn: &Turn| outside.iter().all(|model| model.predict(side, turn).is_some());
     let score = |sides: &[&Side], predict: &dyn Fn(&Side, &Turn) -> Option<Vec<f64>>| {
         let turns = sides.iter().flat_map(|&side| side.turns.iter().map(move |turn| (side, turn)));
-        let shared =
-            turns.filter(|(side, turn)| outside.iter().all(|model| model.predict(side, turn).is_some()));
+        let shared = turns.filter(|(side, turn)| is_shared(side, turn));
         PredictionScore::of(sides, shared.filter_map(|(side, turn)| Some((turn, predict(side, turn)?))))
     };
-    if players
-        .iter()
-        .all(|sides| score(sides, &|_, turn| Some(vec![1.0; turn.spread().values().len()])).turns == 0)
-    {
+    if !players.iter().flatten().any(|side| side.turns.iter().any(|turn| is_shared(side, turn))) {
         return Err(FitError::TooLittle("no turn of a named, rated player is in every table".to_owned()));
     }
     let mut results = Vec::new();

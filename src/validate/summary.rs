@@ -26,7 +26,7 @@ use crate::stats::bootstrap::clustered_ratio;
 fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<PlayerEvent>>, Cancelled> {
     let scored = players.par_iter().map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides)));
     let mut scored = scored.collect::<Result<Vec<_>, _>>()?;
-    PlayerEvent::try_in_timelines(fit, &mut scored);
+    PlayerEvent::try_in_timelines(fit, &mut scored, cancel)?;
     Ok(scored)
 }
 
@@ -106,7 +106,7 @@ impl Validation {
         }
         scored.sort_by_key(|(place, _)| *place);
         let mut scored = Vec::from_iter(scored.into_iter().map(|(_, events)| events));
-        PlayerEvent::try_in_timelines(fit, &mut scored);
+        PlayerEvent::try_in_timelines(fit, &mut scored, cancel)?;
         Ok(Validation {
             fit: Some(fit.name.clone()),
             ..Validation::summarise(&fit.trained.definition(), &scored)
@@ -138,10 +138,11 @@ impl Validation {
 
     /// Sets these models beside the one that was validated on the `sides`.
     pub(crate) fn compare_with(&mut self, models: &[OutsideModel], sides: &[Side]) {
-        self.outside = models
-            .iter()
-            .map(|model| model.compare(sides, &self.by_turn.iter().copied().collect()))
-            .collect();
+        let by_turn = std::mem::take(&mut self.by_turn);
+        if !models.is_empty() {
+            let own = by_turn.into_iter().collect();
+            self.outside = models.iter().map(|model| model.compare(sides, &own)).collect();
+        }
     }
 
     fn summarise(model: &Model, players: &[Vec<PlayerEvent>]) -> Validation {

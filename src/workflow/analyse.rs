@@ -136,14 +136,12 @@ impl Analyse {
         let mut games = self.select(job)?;
         self.shard.iter().for_each(|&(index, count)| games.keep_shard(index, count));
         games.reopen(self.afresh);
-        // Before the judge runs, so that a second engine that is of no use costs no engine time.
-        self.second_engine.as_ref().map(|second| second.searcher(&self.engine, job)).transpose()?;
+        let second =
+            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
         let (mut games, mut work) = self.engine.analyse(games, job)?;
-        let consult = |second: &SecondEngine| {
-            let any_fits = Rules { without_memory: false, ..Rules::second_edition() };
-            second.consult(&mut games, &self.engine, &any_fits, &mut work, job)
-        };
-        let second_engine = self.second_engine.as_ref().map(consult).transpose()?;
+        let any_fits = Rules { without_memory: false, ..Rules::second_edition() };
+        let second_engine =
+            second.map(|second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;
         Ok(Analysis::new(games, work, second_engine, job))
     }
 }

@@ -127,7 +127,8 @@ impl Assess {
 
     fn work(self, job: &Job) -> anyhow::Result<Assessed> {
         self.check()?;
-        self.second_engine.as_ref().map(|second| second.searcher(&self.engine, job)).transpose()?;
+        let second =
+            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
         let mut wanted = self.games.clone();
         if self.field.is_some() {
             wanted.selection = Selection { player: None, opponent: None, color: None, ..wanted.selection };
@@ -139,9 +140,7 @@ impl Assess {
         let expected = self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?;
         expected.fit().into_iter().for_each(|fit| job.record_fit(fit));
         let rules = self.rules.apply(expected.fit());
-        if let Some(second) = &self.second_engine {
-            second.consult(&mut games, &self.engine, &rules, &mut work, job)?;
-        }
+        second.map(|second| second.consult(&mut games, &rules, &mut work, job)).transpose()?;
 
         let Assess { rating, offset, confidence, .. } = self;
         let assumptions = Assumptions { rating, offset, confidence, ..Assumptions::default() };

@@ -32,8 +32,7 @@ enum Standing {
 
 impl Standing {
     fn of(engine: &Engine, identity: &Identity) -> Standing {
-        let usual = catalogue::named(catalogue::INSTALLED_BY_DEFAULT);
-        if engine.is_installed() || usual.is_some_and(|fit| fit.engine().matches(identity)) {
+        if engine.is_installed() || catalogue::installed_by_default().engine().matches(identity) {
             Standing::Installed
         } else if has_shipped_fit(identity) {
             Standing::HasFit

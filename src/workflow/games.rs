@@ -71,9 +71,9 @@ impl Games {
         let encoding = self.encoding()?;
         let open = |path: &PathBuf| {
             let name = aliased(&self.aliases, &path.to_string_lossy());
-            let roster =
-                Roster::open(path, encoding).with_context(|| format!("cannot use the roster {name}"))?;
-            roster.notes.iter().for_each(|note| job.note(format!("the roster {name}: {note}")));
+            let roster = Roster::open(path, encoding)
+                .with_context(|| format!("cannot use {name} as a list of players"))?;
+            roster.notes.iter().for_each(|note| job.note(format!("the list of players {name}: {note}")));
             Ok(roster)
         };
         self.rosters.iter().map(open).collect()

@@ -37,8 +37,9 @@ impl SecondEngine {
         Ok(self.arguments.iter().fold(Engine::at(&self.path)?, Engine::argument))
     }
 
-    /// Refuses an engine that cannot search to a depth, unless it is given nodes.
-    pub(super) fn searcher(&self, settings: &EngineSettings, job: &Job) -> anyhow::Result<Searcher> {
+    /// Jobs call this before the judge runs, so that a second engine that is of no use costs no engine time. It refuses
+    /// an engine that cannot search to a depth, unless it is given nodes.
+    pub(super) fn prepare(&self, settings: &EngineSettings, job: &Job) -> anyhow::Result<Consultant> {
         let searcher = settings.searcher(self.engine()?, 1, job)?;
         let name = &searcher.identity().name;
         require(
@@ -47,21 +48,28 @@ impl SecondEngine {
                 "the depth of {name} is an average, and it may never reach a given one; give it --second-nodes, such as 800"
             ),
         )?;
-        Ok(searcher)
+        searcher.rest();
+        Ok(Consultant { searcher, limit: self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes) })
     }
+}
 
+/// A second engine that is known to work.
+pub(super) struct Consultant {
+    searcher: Searcher,
+    limit: Limit,
+}
+
+impl Consultant {
     /// Adds its moves at the turns that can count under `rules`, and returns the name that they are stored under.
-    pub(super) fn consult(
-        &self,
+    pub fn consult(
+        mut self,
         games: &mut Analysed,
-        settings: &EngineSettings,
         rules: &Rules,
         work: &mut Work,
         job: &Job,
     ) -> anyhow::Result<String> {
         let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
-        let limit = self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes);
-        let name = games.consult(&mut self.searcher(settings, job)?, limit, rules, work, &progress)?;
+        let name = games.consult(&mut self.searcher, self.limit, rules, work, &progress)?;
         job.warn(work.failures[earlier..].iter().cloned().map(JobWarning::Engine));
         Ok(name)
     }

@@ -52,7 +52,7 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     desk.write("r.csv", "name,born\nAbsent,1990\nSimulated 2200,2005");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
     let arguments = ["assess", "a.jsonl", "--player", "Simulated 2200", "--roster", "r.csv"];
-    assert_has(&desk.stderr(&arguments, 0), "no game has the roster's Absent (line 2)");
+    assert_has(&desk.stderr(&arguments, 0), "no game has the list's Absent (line 2)");
     assert_has(&desk.text(&arguments), "was about 15");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("????.??.??")));
     assert_eq!(desk.json(&arguments)["warnings"][0]["code"], "no-age");
@@ -221,7 +221,7 @@ fn a_rating_list_warns_of_namesakes_and_of_being_from_another_time() {
         desk.write(file, TEXT_LIST);
         desk.json(&["games", "g.pgn", "--roster", file])["warnings"].to_string()
     };
-    assert_has(&warnings("", "2025-03.txt"), "several players of the roster are called Belmar, Iago");
+    assert_has(&warnings("", "2025-03.txt"), "several players in the list are called Belmar, Iago");
     let id = "[BlackFideId \"79\"]";
     assert_eq!(warnings(id, "2025-03.txt"), "[]");
     assert_has(&warnings(id, "2020-03.txt"), "a list dated 2020.03, more than six months from the game");

@@ -111,7 +111,7 @@ impl Row {
 
     fn exponential(&self, book: usize) -> Option<Exponential> {
         let points: Vec<(f64, f64)> = self.shares(book).map(|(rank, share)| (rank, share.ln())).collect();
-        let Regression { intercept, slope, correlation } = Regression::of(&points);
+        let Regression { intercept, slope, correlation, .. } = Regression::of(&points);
         let r_squared = finite(correlation.powi(2)).filter(|_| points.len() > 2)?;
         Some(Exponential { intercept, rate: -slope, r_squared })
     }

@@ -281,13 +281,13 @@ impl Roster {
     /// Two lists of warnings: about contradicted or ambiguous entries, and about entries that match no game.
     pub fn unused(&self, usage: &Usage) -> [Vec<String>; 2] {
         let entry = |index: usize| {
-            format!("the roster's {} (line {})", self.entries[index].name, self.entries[index].line)
+            format!("the list's {} (line {})", self.entries[index].name, self.entries[index].line)
         };
         let conflicts = usage.conflicts.iter().filter(|(index, _)| !usage.applied.contains(index));
         let conflicts =
             conflicts.map(|(&index, conflict)| format!("{} is not used, since {conflict}", entry(index)));
         let ambiguous = usage.ambiguous.iter().map(|name| {
-            format!("several players of the roster are called {name}, so none is used; give the FIDE id in the games, or in a roster of the event")
+            format!("several players in the list are called {name}, so none is used; give the FIDE id in the games, or in the event's start list")
         });
         let own = if self.is_list { 0 } else { self.entries.len() };
         let absent =

@@ -66,8 +66,10 @@ fn listed(review: &Review, ply: usize) -> Value {
     }
 }
 
-fn heading(Review { game, color, .. }: &Review) -> Value {
-    let side = |color| context! { name => game.name(color), rating => game.rating(color), fide_id => game.fide_id(color) };
+fn heading(Review { game, color, rating, .. }: &Review) -> Value {
+    let rating = |side| if side == *color { *rating } else { game.rating(side) };
+    let side =
+        |side| context! { name => game.name(side), rating => rating(side), fide_id => game.fide_id(side) };
     context! {
         white => side(Color::White),
         black => side(Color::Black),

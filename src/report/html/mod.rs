@@ -72,6 +72,7 @@ pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment
     templates.add_filter("plain", plain::without_flags);
     templates.add_filter("sentence", plain::sentence);
     templates.add_filter("count", count);
+    templates.add_global("least_turns", crate::scoring::LEAST_TURNS);
     templates.add_global("version", env!("CARGO_PKG_VERSION"));
     templates
 }

@@ -5,7 +5,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{game, inline};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, GameResult, Screening, TestResult, TimeUse};
-use crate::games::correction::Who;
+use crate::games::{correction::Who, span};
 use crate::report::{answers, assessment, evidence, plain, plot, text::count};
 use crate::scoring::{NOTABLE_Z, definitions::Test};
 use crate::stats::normal::critical_z;
@@ -62,12 +62,17 @@ fn points(games: &[GameResult]) -> String {
     Vec::from_iter(parts.into_iter().flatten()).join(", and ")
 }
 
+/// The player's result in the deeper check, if they have had it.
+fn deeper_result<'a>(found: &Assessment, field: Option<&'a Screening>) -> Option<&'a Assessment> {
+    Some(&field?.followed_up(found)?.assessment)
+}
+
 /// The answer and the games: what an event's report has of every player.
 pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
     let (size, mut games) = (answers::field_size(field), Vec::from_iter(&found.by_game));
     let attention = Attention::of(found, size);
     games.sort_by_key(|game| game.place);
-    let again = field.and_then(|field| field.followed_up(found)).map(|again| &again.assessment);
+    let again = deeper_result(found, field);
     let decisive = again.filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
         let rarity = answers::place(found, field).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
@@ -129,7 +134,7 @@ fn time_use(found: &TimeUse) -> [String; 2] {
 pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Result<Value> {
     let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
     let (sensitivity, size) = (sensitivity.as_ref(), answers::field_size(field));
-    let deeper = field.and_then(|field| field.followed_up(found)).map(|again| &again.assessment);
+    let deeper = deeper_result(found, field);
     let scores = Vec::from_iter(
         field.iter().flat_map(|field| &field.players).filter_map(|player| player.assessment.z),
     );
@@ -143,7 +148,7 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         found => Serde(found),
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
         events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event().to_owned()))),
-        dates => answers::when(reviews.iter().map(|review| &review.game)),
+        dates => span::when(reviews.iter().map(|review| &review.game)),
         points => points(&found.by_game),
         field => field.filter(|_| size.is_some()).map(|field| context! { size, named => answers::named(field).len(), chance => &answers::of_field(field)[1] }),
         place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,

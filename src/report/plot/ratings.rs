@@ -20,13 +20,7 @@ pub(crate) fn ratings(found: &Ratings) -> Vec<(String, Svg)> {
         found.ratings.iter().filter_map(|rated| Some((rated, rated.estimate()?))).collect();
     let mut lines: IndexMap<String, Vec<(f64, &RatedGroup, RatingEstimate)>> = IndexMap::new();
     for &(rated, elo) in &rated {
-        let others =
-            rated.group.iter().filter(|(facet, _)| !facet.is_time()).map(|(_, value)| value.as_str());
-        let title = Some(others.collect::<Vec<_>>().join(" / ")).filter(|title| !title.is_empty());
-        let pooled = found.ratings.iter().any(|other| other.player.is_none() || other.player != rated.player);
-        let title =
-            title.or(rated.player.clone().filter(|_| !pooled)).unwrap_or_else(|| "All players".to_owned());
-        lines.entry(title).or_default().extend(year(rated).map(|year| (year, rated, elo)));
+        lines.entry(title(found, rated)).or_default().extend(year(rated).map(|year| (year, rated, elo)));
     }
     lines.retain(|_, points| points.len() > 1);
     lines.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
@@ -38,6 +32,17 @@ pub(crate) fn ratings(found: &Ratings) -> Vec<(String, Svg)> {
         .into_iter()
         .chain(careers)
         .collect()
+}
+
+/// The name of a group's line through time: its other facets or, without any, whose play it is.
+fn title(found: &Ratings, rated: &RatedGroup) -> String {
+    let others = rated.group.iter().filter(|(facet, _)| !facet.is_time());
+    let others = Vec::from_iter(others.map(|(_, value)| value.as_str()));
+    if others.is_empty() {
+        found.unlabelled_player().unwrap_or("All players").to_owned()
+    } else {
+        others.join(" / ")
+    }
 }
 
 /// The year, or the middle of the decade.

@@ -8,7 +8,6 @@ use crate::analysis::NoticeKind;
 use crate::assess::{EventSummary, Warning};
 use crate::games::{Color, Game, Player, RatingPool, Speed};
 use crate::games::{correction::Who, roster::NearMiss};
-use crate::report::answers;
 use crate::serve::forms;
 use crate::serve::http::{Missing, Reply};
 use crate::serve::store::Source;
@@ -25,13 +24,9 @@ fn player_row(reading: &Reading, player: &Player) -> Value {
     context! { id => Who::of(player).id(), name => player.name(), fide_id => player.fide_id(), rating => player.rating(), born => born(reading, player), games => player.seats().len() }
 }
 
-fn group(reading: &Reading, event: &EventSummary) -> Value {
+fn group(event: &EventSummary) -> Value {
     let is_unusual = event.speed != Speed::Classical || event.pool != RatingPool::Fide;
-    let is_own = |game: &&Game| {
-        (game.event(), game.occasion.speed, game.occasion.pool) == (&event.name, event.speed, event.pool)
-    };
-    let dates = answers::when(Vec::from_iter(reading.games.corpus().games().filter(is_own)).into_iter());
-    context! { ratings => event.pool.to_string(), is_unusual, dates, ..Value::from(Serde(event)) }
+    context! { ratings => event.pool.to_string(), is_unusual, dates => &event.dates, ..Value::from(Serde(event)) }
 }
 
 /// What a row of a start list would tell of the player, unless that is known already.
@@ -101,7 +96,7 @@ pub(in crate::serve) fn page(visit: &Visit<'_>) -> anyhow::Result<Reply> {
         let notes = state.found.notes.iter().filter(|note| !reading.doubts.contains(note)).take(MOST_NOTES);
         context! {
             games => reading.checked.games,
-            groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(|event| group(reading, event))),
+            groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(group)),
             names => IndexSet::<&String>::from_iter(reading.checked.events.iter().map(|event| &event.name)).len(),
             players => Vec::from_iter(players.into_iter().map(|player| player_row(reading, player))),
             problems => problems(reading),

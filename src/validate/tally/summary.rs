@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use statrs::statistics::Statistics;
 
 use super::{Row, Tally};
 use crate::analysis::sample::BAND_NAMES;
@@ -112,17 +111,16 @@ fn context(fit: &Fit, members: &[Member<'_>]) -> Option<Context> {
         return None;
     }
     alone.sort_by(f64::total_cmp);
-    let Regression { intercept, slope, .. } = Regression::of(&pairs);
+    let Regression { intercept, slope, residual_sd, .. } = Regression::of(&pairs);
     Some(Context {
         player_events: pairs.len(),
         intercept: finite(intercept)?,
         slope,
-        residual_sd: pairs.iter().map(|(x, z)| z - intercept - slope * x).std_dev(),
+        residual_sd,
         single_games: (1..100).map(|percent| alone[alone.len() * percent / 100]).collect(),
     })
 }
 
-/// The ratio of the two totals, given each player-event's event and parts.
 /// The ratio of two sums over the player-events, to which each row may add.
 fn ratio(members: &[Member<'_>], parts: impl Fn(&Row) -> Option<(f64, f64)>) -> Figure {
     let total = |rows: Member<'_>| rows.iter().filter_map(&parts).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
