@@ -7,7 +7,7 @@ use shakmaty::Position;
 
 use super::searcher::{Answers, Progress, Searcher};
 use super::wanted::{Wanted, Work};
-use super::{AnalysisError, Corpus, History, Judge, Situation, spread};
+use super::{AnalysisError, Corpus, History, Judge, Situation, record::Record, spread};
 use crate::engine::{Engine, Plan, Question, Values, leela, query::Query};
 use crate::games::Game;
 
@@ -15,6 +15,16 @@ use crate::games::Game;
 pub struct Analyzer {
     searcher: Searcher,
     judge: Judge,
+}
+
+/// What stores a further search beside a turn's values. If the engine failed on it, the turn is left unanalysed.
+fn adding<T: Clone>(add: impl Fn(&mut Values, T)) -> impl Fn(&mut Record, usize, Option<&T>) {
+    move |record, ply, answer| {
+        if let Some((mut values, answer)) = record.values.remove(&ply).zip(answer) {
+            add(Arc::make_mut(&mut values), answer.clone());
+            record.values.insert(ply, values);
+        }
+    }
 }
 
 impl Analyzer {
@@ -48,7 +58,7 @@ impl Analyzer {
 
     /// Analyses the selected turns that lack values. Stored values from another plan are kept if they include
     /// this plan's passes. `progress` is called with the number of positions searched and the total, first
-    /// for the wide and deep passes, and then for any long lines.
+    /// for the wide and deep passes, then for any long lines, and then for any mirrored searches.
     ///
     /// # Errors
     /// If the engine or cache fails altogether, or the corpus has values from another judge.
@@ -58,15 +68,14 @@ impl Analyzer {
         corpus: &mut Corpus,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Work, AnalysisError> {
-        self.complete_in_stages(corpus, progress, progress)
+        self.complete_in_stages(corpus, [progress; 3])
     }
 
-    /// Like [`Analyzer::complete`], but reports the progress of the long lines to `long_progress`.
+    /// Like [`Analyzer::complete`], with a callback for each of its three stages.
     pub(super) fn complete_in_stages(
         &mut self,
         corpus: &mut Corpus,
-        progress: Progress<'_>,
-        long_progress: Progress<'_>,
+        [progress, long_progress, mirrored_progress]: [Progress<'_>; 3],
     ) -> Result<Work, AnalysisError> {
         let (plan, mut work) = (self.judge.plan.clone(), Work::default());
         corpus.convert(&plan);
@@ -79,14 +88,19 @@ impl Analyzer {
         });
 
         if let Some(long) = plan.long {
-            let wanted = Wanted::of(corpus, |record, _| record.owed(&plan).collect());
+            let wanted = Wanted::of(corpus, |record, _| record.owing(|values| plan.owes(values).is_some()));
             let answers = self.answers(&long, &wanted, corpus, long_progress)?;
-            wanted.deliver(answers, corpus, &mut work, |record, ply, pass| {
-                if let Some((mut values, pass)) = record.values.remove(&ply).zip(pass) {
-                    Arc::make_mut(&mut values).long = Some(pass.clone());
-                    record.values.insert(ply, values);
-                }
-            });
+            wanted.deliver(answers, corpus, &mut work, adding(|values, pass| values.long = Some(pass)));
+        }
+        if let Some(mirrored) = plan.mirrored() {
+            let wanted = Wanted::of(corpus, |record, _| record.owing(|values| plan.owes_mirrored(values)));
+            let answers = self.answers(&mirrored, &wanted, corpus, mirrored_progress)?;
+            wanted.deliver(
+                answers,
+                corpus,
+                &mut work,
+                adding(|values, found| values.mirrored = Some(Box::new(found))),
+            );
         }
         Ok(work)
     }
@@ -136,6 +150,7 @@ impl Analyzer {
         Ok(Situation::new(positions[ply].clone(), spread(ply)?, history, game.timing(ply)))
     }
 
+    /// The values of the first search alone.
     fn values(&self, query: &Query) -> Result<Values, AnalysisError> {
         let values = self.searcher.answer(&self.judge.plan.base(), query)?;
         let long = self.judge.plan.owes(&values).map(|long| self.searcher.answer(&long, query));
@@ -150,7 +165,8 @@ impl Analyzer {
             .iter()
             .flat_map(|record| record.values.iter().map(move |turn| (&record.game, turn)));
         for (game, (&ply, stored)) in turns.step_by((corpus.analysed_turns() / count).max(1)) {
-            if self.values(&Query::after(&game.positions(), &game.moves[..ply]))? != **stored {
+            let first = Values { mirrored: None, ..Values::clone(stored) };
+            if self.values(&Query::after(&game.positions(), &game.moves[..ply]))? != first {
                 return Ok(false);
             }
         }

@@ -119,7 +119,7 @@ impl Corpus {
             // Drop the whole side: the turns that need no long line would be a biased sample of its play.
             let owing: Vec<Color> = values
                 .iter()
-                .filter(|(_, values)| plan.owes(values).is_some())
+                .filter(|(_, values)| plan.searches_owed(values) > 0)
                 .map(|(&ply, _)| game.mover(ply))
                 .collect();
             values.retain(|&ply, _| wanted.contains(&game.mover(ply)) || !owing.contains(&game.mover(ply)));

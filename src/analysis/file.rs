@@ -39,6 +39,11 @@ impl Judge {
         self.engine.matches(&other.engine) && self.plan == other.plan
     }
 
+    /// Whether a fit that was made with this judge holds for values from `other`.
+    pub(crate) fn covers(&self, other: &Judge) -> bool {
+        self.engine.matches(&other.engine) && (self.plan == other.plan || self.plan == other.plan.single())
+    }
+
     /// Describes two judges that do not match, in enough detail to tell them apart.
     pub(crate) fn told_from(&self, other: &Judge) -> [String; 2] {
         let alike = self.to_string() == other.to_string();
@@ -92,6 +97,8 @@ struct TurnLine<'a> {
     deep: Option<Cow<'a, Pass>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     long: Option<Cow<'a, Pass>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mirrored: Option<Box<Values>>,
 }
 
 /// Whether a stream opens like an analysis file. PGN can open with `{` too, but hardly with `{"`.
@@ -215,11 +222,12 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
     let game = Game { doubts: line.doubts.into_owned(), copy: line.unscored, ..game };
     let positions = game.positions();
     let mut all = BTreeMap::new();
-    for TurnLine { ply, wide, deep, long } in line.turns {
+    for TurnLine { ply, wide, deep, long, mirrored } in line.turns {
         let values = Values {
             wide: wide.into_owned(),
             deep: deep.map(Cow::into_owned),
             long: long.map(Cow::into_owned),
+            mirrored,
         };
         let position =
             positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
@@ -258,6 +266,7 @@ pub(super) fn write(
             wide: Cow::Borrowed(&values.wide),
             deep: values.deep.as_ref().map(Cow::Borrowed),
             long: values.long.as_ref().map(Cow::Borrowed),
+            mirrored: values.mirrored.clone(),
         });
         writeln!(out)?;
         serde_json::to_writer(

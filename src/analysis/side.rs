@@ -8,7 +8,7 @@ use shakmaty::Position;
 use super::record::Record;
 use super::seat::seats_of;
 use super::{
-    Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Turn, memory, spread,
+    Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Spread, Turn, memory, spread,
 };
 use crate::engine::Plan;
 use crate::games::{Color, Game, Player, Speed, name, pool};
@@ -176,12 +176,15 @@ fn turns(
     let (mut turns, mut left_out) = (Vec::new(), Vec::new());
     let prepared = if rules.without_memory { memory::end_of_preparation(game, &positions, color) } else { 0 };
     let mut seen = HashSet::new();
-    let mut earlier = None;
+    let is_decided =
+        |spread: &Spread| spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage;
+    let (mut earlier, mut earlier_mirrored) = (None, None);
     for ply in (0..game.plies()).filter(|&ply| game.mover(ply) == color) {
         let (position, values) = (&positions[ply], record.values.get(&ply));
-        let values = values.filter(|values| plan.is_some_and(|plan| plan.owes(values).is_none()));
+        let values = values.filter(|values| plan.is_some_and(|plan| plan.searches_owed(values) == 0));
         let repeated = !seen.insert(memory::hash(position));
         let offer = values.zip(plan).map(|(values, plan)| spread::of(values, position, plan));
+        let mirrored = values.and_then(|values| Some(spread::of(values.mirrored.as_ref()?, position, plan?)));
         let number = position.fullmoves().get();
         match &offer {
             _ if number < rules.first_counted_move() => left_out.push((ply, Exclusion::Opening)),
@@ -194,20 +197,22 @@ fn turns(
                 left_out.push((ply, Exclusion::Familiar))
             }
             None => left_out.push((ply, Exclusion::Unanalysed)),
-            Some((_, spread))
-                if spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage =>
-            {
-                left_out.push((ply, Exclusion::Decided))
-            }
+            Some((_, spread)) if is_decided(spread) => left_out.push((ply, Exclusion::Decided)),
             Some(offer) => {
                 let place = |chosen| offer.0.iter().position(|&legal| legal == chosen);
                 let played = place(game.moves[ply]).expect("a game's moves are legal");
                 let second_moves = record.second_moves.iter().filter_map(|(name, moves)| {
                     Some((name.clone(), place(moves.get(&ply)?.to_move(position).ok()?)?))
                 });
-                let history = History::new(&game.moves[..ply], &positions, earlier.as_ref());
+                let situation = |offer: &(Vec<_>, Spread), earlier| {
+                    let history = History::new(&game.moves[..ply], &positions, earlier);
+                    Situation::new(position.clone(), offer.clone(), history, game.timing(ply))
+                };
+                let open = mirrored.as_ref().filter(|(_, spread)| !is_decided(spread));
                 turns.push(Turn {
-                    situation: Situation::new(position.clone(), offer.clone(), history, game.timing(ply)),
+                    situation: situation(offer, earlier.as_ref()),
+                    mirrored: open
+                        .map(|offer| situation(offer, earlier_mirrored.as_ref().or(earlier.as_ref())).into()),
                     played,
                     ply,
                     spent: game.clocks.spent(ply),
@@ -215,7 +220,7 @@ fn turns(
                 });
             }
         }
-        earlier = offer;
+        (earlier, earlier_mirrored) = (offer, mirrored);
     }
     (turns, left_out)
 }

@@ -180,15 +180,13 @@ impl Selected {
         Ok(Analysed { judge: judge.clone(), corpus: self.0 })
     }
 
-    /// Has the engine compute the missing values. `progress` is called during the wide and deep passes, and
-    /// `long_progress` during any long lines.
+    /// Has the engine compute the missing values. `progress` is as for [`Analyzer::complete_in_stages`].
     pub fn analyse(
         mut self,
         analyzer: &mut Analyzer,
-        progress: Progress<'_>,
-        long_progress: Progress<'_>,
+        progress: [Progress<'_>; 3],
     ) -> Result<(Analysed, Work), AnalysisError> {
-        let work = analyzer.complete_in_stages(&mut self.0, progress, long_progress)?;
+        let work = analyzer.complete_in_stages(&mut self.0, progress)?;
         Ok((self.with_stored_values()?, work))
     }
 }
@@ -235,7 +233,7 @@ impl Analysed {
         let of_ply = |(ply, position)| {
             values
                 .get(&ply)
-                .filter(|values| plan.owes(values).is_none())
+                .filter(|values| plan.searches_owed(values) == 0)
                 .map(|values| spread::of(values, position, plan))
         };
         game.positions()[..game.plies()].iter().enumerate().map(of_ply).collect()
@@ -247,7 +245,9 @@ impl Analysed {
         for Side { game, game_index, color, player, fide_id, rating, .. } in sides {
             let plies =
                 self.corpus.records[*game_index].values.iter().filter(|(ply, _)| game.mover(**ply) == *color);
-            plies.for_each(|(ply, values)| (ply, values.long.is_some()).hash(&mut hasher));
+            plies.for_each(|(ply, values)| {
+                (ply, values.long.is_some(), values.mirrored.is_some()).hash(&mut hasher)
+            });
             let facts = serde_json::to_vec(&(&game.tags, &game.clocks, &game.stated)).unwrap_or_default();
             (facts, &game.moves, &game.copy, &game.listings, color, player, fide_id).hash(&mut hasher);
             format!("{:?} {rating:?}", game.occasion).hash(&mut hasher);

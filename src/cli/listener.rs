@@ -137,6 +137,7 @@ fn progress_of(stage: &Stage) -> ProgressDisplay {
     match stage {
         Stage::Searching => ProgressDisplay::of_searches("positions"),
         Stage::SearchingLongLines => ProgressDisplay::of_searches("long lines"),
+        Stage::SearchingMirrored => ProgressDisplay::of_searches("mirrored positions"),
         Stage::SearchingSecondEngine => ProgressDisplay::of_searches("positions for the second engine"),
         Stage::Reading => ProgressDisplay::new("games"),
         Stage::Calibrating => ProgressDisplay::new("fits"),

@@ -17,6 +17,7 @@ mod last_words;
 pub(crate) mod leela;
 mod limit;
 mod locate;
+mod mirrored;
 mod packed;
 pub(crate) mod pass;
 mod plan;

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
+use super::mirrored::Mirrored;
 use super::pass::Pass;
 use super::query::{Query, legal_uci};
 use super::score::Score;
@@ -39,6 +40,9 @@ pub struct Plan {
     ties_as_wide: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) long: Option<LongSearch>,
+    /// Whether all this is done a second time, on the mirrored board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    twice: bool,
 }
 
 /// The search for the long line: a single-PV search beyond the deep pass's depth, run only where the position
@@ -63,6 +67,9 @@ pub(crate) struct Values {
     /// The best move, at the depths after the deep pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub long: Option<Pass>,
+    /// What the same searches found on the mirrored board, with the moves turned back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mirrored: Option<Box<Values>>,
 }
 
 impl Values {
@@ -86,12 +93,19 @@ impl Plan {
             skip_deep_above_cp: 600,
             ties_as_wide: false,
             long: None,
+            twice: false,
         }
     }
 
     /// [`Plan::screen`], then one line to depth 14, whose move becomes the engine's move.
     pub fn full() -> Plan {
         Plan::lengthened("full", FULL_DEPTH)
+    }
+
+    /// [`Plan::full`], and the same again with the colours exchanged. An engine then tries the moves in another order,
+    /// and so makes other mistakes. The overall z averages the two, and a fit for `full` holds for it.
+    pub fn double() -> Plan {
+        Plan { name: "double".to_owned(), twice: true, ..Plan::full() }
     }
 
     /// [`Plan::screen`] with its best five taken only to depth 7, then one line to depth 10.
@@ -118,11 +132,21 @@ impl Plan {
         &self.name
     }
 
-    /// The plan without its long line.
+    /// The plan without its search of the mirrored board.
+    pub(crate) fn single(&self) -> Plan {
+        Plan { name: if self.twice { Plan::full().name } else { self.name.clone() }, twice: false, ..*self }
+    }
+
+    /// The plan's wide and deep passes alone.
     pub(crate) fn base(&self) -> Plan {
         let screen = Plan::screen();
         let is_lengthened = self.long.is_some() && self.deep_depth == screen.deep_depth;
-        Plan { name: if is_lengthened { screen.name } else { self.name.clone() }, long: None, ..*self }
+        Plan {
+            name: if is_lengthened { screen.name } else { self.name.clone() },
+            long: None,
+            twice: false,
+            ..*self
+        }
     }
 
     /// Whether `other`'s wide and deep passes can be derived from this plan's, without an engine.
@@ -133,7 +157,7 @@ impl Plan {
     }
 
     /// Converts, in place, values from a plan that holds this plan's passes: truncates a deeper deep pass,
-    /// and drops a long line that does not belong to this plan.
+    /// and drops a long line or a mirrored search that does not belong to this plan.
     pub(crate) fn adopt(&self, values: &mut Values) {
         let depths = usize::from(self.deep_depth - self.wide_depth);
         let is_cut = values.deep.as_ref().is_some_and(|deep| deep.depths() > depths);
@@ -141,6 +165,7 @@ impl Plan {
             values.deep = values.deep.take().and_then(|deep| deep.cut(depths, &values.wide));
         }
         values.long.take_if(|pass| is_cut || self.long.is_none_or(|long| long.depths() != pass.depths()));
+        values.mirrored.take_if(|_| !self.twice);
     }
 
     /// Whether plans analyse a turn in this position.
@@ -151,6 +176,21 @@ impl Plan {
     /// The long search that this plan still has to run to complete `values`, if any.
     pub(crate) fn owes(&self, values: &Values) -> Option<LongSearch> {
         self.long.filter(|long| values.long.is_none() && long.applies(values))
+    }
+
+    /// The search of the mirrored board, if the plan has one.
+    pub(crate) fn mirrored(&self) -> Option<Mirrored> {
+        self.twice.then(|| Mirrored::under(self.single()))
+    }
+
+    /// Whether that search is still to be run. A turn without a deep pass never counts, and needs none.
+    pub(crate) fn owes_mirrored(&self, values: &Values) -> bool {
+        self.twice && values.deep.is_some() && values.mirrored.is_none()
+    }
+
+    /// How many searches it takes to complete `values`.
+    pub(crate) fn searches_owed(&self, values: &Values) -> usize {
+        usize::from(self.owes(values).is_some()) + usize::from(self.owes_mirrored(values))
     }
 
     /// Whether the passes' depths are in increasing order. A plan read from a damaged file may fail this.
@@ -167,6 +207,12 @@ impl Plan {
         values.wide.check(&legal, self.wide_depth.into())?;
         let deep_depths = self.deep_depth.saturating_sub(self.wide_depth);
         values.deep.iter().try_for_each(|deep| deep.check(&legal, deep_depths.into()))?;
+        match &values.mirrored {
+            Some(mirrored) if self.twice => self.single().check(mirrored, position)?,
+            Some(_) => return Err("the plan has no mirrored search".to_owned()),
+            None if self.owes_mirrored(values) => return Err("the mirrored search is missing".to_owned()),
+            None => {}
+        }
         match (self.long.filter(|long| long.applies(values)), &values.long) {
             (Some(long), Some(pass)) => pass.check(&legal, long.depths()),
             (None, None) => Ok(()),
@@ -178,18 +224,19 @@ impl Plan {
 
 /// The error for an unknown plan name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the plans are fast, screen, full, and full-N for a depth N from {} to {}", LONG_DEPTHS.start(), LONG_DEPTHS.end())]
+#[error("the plans are fast, screen, full, double, and full-N for a depth N from {} to {}", LONG_DEPTHS.start(), LONG_DEPTHS.end())]
 #[non_exhaustive]
 pub struct PlanError;
 
 impl FromStr for Plan {
     type Err = PlanError;
 
-    /// `fast`, `screen`, `full`, or `full-N`, whose long line goes to depth N.
+    /// `fast`, `screen`, `full`, `double`, or `full-N`, whose long line goes to depth N.
     fn from_str(name: &str) -> Result<Plan, PlanError> {
         match (name, name.strip_prefix("full-").and_then(|depth| depth.parse().ok())) {
             ("fast", _) => Ok(Plan::fast()),
             ("screen", _) => Ok(Plan::screen()),
+            ("double", _) => Ok(Plan::double()),
             ("full", _) | (_, Some(FULL_DEPTH)) => Ok(Plan::full()),
             (_, Some(depth)) if LONG_DEPTHS.contains(&depth) => {
                 Ok(Plan::lengthened(&format!("full-{depth}"), depth))
@@ -215,7 +262,7 @@ impl Question for Plan {
         if self.ties_as_wide {
             deep = deep.and_then(|deep| deep.cut(deep.depths(), &wide));
         }
-        Ok(Values { wide, deep, long: None })
+        Ok(Values { wide, deep, long: None, mirrored: None })
     }
 }
 

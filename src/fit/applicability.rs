@@ -80,7 +80,7 @@ impl From<OtherJudge> for FitError {
 impl Fit {
     /// Checks that the moves were valued as they were for the fit.
     pub(crate) fn check_judge(&self, judge: &Judge) -> Result<(), OtherJudge> {
-        if self.judge.matches(judge) {
+        if self.judge.covers(judge) {
             return Ok(());
         }
         let [used, fitted] = judge.told_from(&self.judge);
@@ -210,7 +210,7 @@ fn way_to_a_shipped_fit(judge: &Judge) -> String {
 
 /// A sentence, after a space, on the engines that have a fit under the judge's plan. Empty if none has.
 pub(crate) fn engines_with_plan(judge: &Judge) -> String {
-    let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.name());
+    let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.single().name());
     match Vec::from_iter(of_plan.map(|fit| fit.engine().name).collect::<IndexSet<_>>()).join(" and ") {
         engines if engines.is_empty() => engines,
         engines => format!(

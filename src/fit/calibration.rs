@@ -93,7 +93,9 @@ impl Calibration<'_> {
     pub fn fit<'s>(&self, sides: impl IntoIterator<Item = &'s Side>) -> Result<Fit, FitError> {
         let (sides, kept) =
             (rated_players(sides).concat(), self.start.filter(|start| start.kept == Kept::Networks));
-        if let Some(Start { fit, .. }) = kept.filter(|start| start.fit.judge.plan != self.judge.plan) {
+        if let Some(Start { fit, .. }) =
+            kept.filter(|start| start.fit.judge.plan.single() != self.judge.plan.single())
+        {
             return Err(FitError::Unsuitable(format!(
                 "the networks of {} are for the plan `{}`, and must learn again for another; leave out --keep-networks, or use --keep-map",
                 fit.name,

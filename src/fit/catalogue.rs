@@ -75,9 +75,9 @@ impl ShippedFit {
         Judge { engine: self.engine(), plan: self.plan.parse().expect("shipped fits are tested") }
     }
 
-    /// Whether it was made for this engine and plan.
+    /// Whether it holds for this engine and plan.
     pub fn is_for(&self, judge: &Judge) -> bool {
-        self.judge().matches(judge)
+        self.judge().covers(judge)
     }
 }
 
@@ -132,7 +132,7 @@ fn nearest_of<'a>(
 pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
     of_model("traits").min_by_key(|fit| {
         let own = fit.judge().plan;
-        (own != *plan, own.long.is_some() != plan.long.is_some())
+        (own != plan.single(), own.long.is_some() != plan.long.is_some())
     })
 }
 

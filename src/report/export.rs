@@ -10,8 +10,8 @@ use super::spreadsheet::{self, Row};
 use crate::analysis::Side;
 use crate::rate::Facet;
 use crate::scoring::definitions::{Scores, Test};
+use crate::scoring::side::ScoredTurn;
 use crate::scoring::sums::GameSums;
-use crate::stats::moments::weighted_sum;
 use crate::workflow::tools::export::{Exported, PartOfZ};
 
 const SIDES_AT_ONCE: usize = 16;
@@ -174,7 +174,7 @@ fn of_turns(found: &Exported, side: &Side) -> Vec<Row> {
             clocks(side, ply),
             own,
             by_test(found, "score", scored.map(|scored| scored.scores[scored.turn.played])),
-            by_test(found, "expected", scored.map(|scored| weighted_sum(&scored.p, &scored.scores))),
+            by_test(found, "expected", scored.map(ScoredTurn::expected)),
         ])
     };
     (0..game.plies()).filter(|&ply| game.mover(ply) == side.color).map(row).collect()

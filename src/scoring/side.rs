@@ -1,11 +1,13 @@
 //! One player's side of one game, with every legal move's probability and scores at a rating.
 
+use shakmaty::Move;
+
 use super::constants::TestConstants;
-use super::definitions::{MoveOdds, MoveValue, Scores, score_move};
+use super::definitions::{MoveOdds, MoveValue, Needs, Scores, Test, score_move};
 use super::predictor::{Forecast, Predictor, SideForecast};
 use super::variance::{Adjustment, Standard};
 use crate::rating::ModelRating;
-use crate::stats::softmax;
+use crate::stats::{moments::weighted_sum, softmax};
 use crate::turn::Turn;
 
 pub(crate) struct ScoredSide<'a> {
@@ -28,6 +30,44 @@ pub(crate) struct ScoredTurn<'a> {
     pub scores: Vec<Scores>,
     /// The turn's place in its game by expected error, from 1 for the most critical.
     pub criticality_rank: usize,
+    /// Present if the scores are averaged over two searches.
+    pub shift: Option<Box<Shift>>,
+}
+
+/// What must be added to the means of averaged scores under the first search's p, so that each search's half is set
+/// against that search's own p. Only those are calibrated.
+pub(crate) struct Shift {
+    pub expected: Scores,
+    pub per_point: Scores,
+}
+
+impl ScoredTurn<'_> {
+    /// Each test's mean score for a person of the side's rating.
+    pub fn expected(&self) -> Scores {
+        weighted_sum(&self.p, &self.scores)
+            + self.shift.as_ref().map_or(Scores::zeros(), |shift| shift.expected)
+    }
+
+    /// Averages the likelihood ratios with those from another search, whose moves are in the order of `moves`. The other
+    /// tests count and describe moves, and stay those of the first search.
+    fn average_with(&mut self, other: &ScoredTurn<'_>, moves: &[Move]) {
+        let half =
+            Scores::from_fn(|test, _| if Test::ALL[test].needs() == Needs::EngineMoves { 0.5 } else { 0.0 });
+        let place =
+            |own: &Move| moves.iter().position(|other| other == own).expect("both have every legal move");
+        let others = Vec::from_iter(self.turn.situation.moves.iter().map(|own| other.scores[place(own)]));
+        let shift = |theirs: &[f64], ours: &[f64]| {
+            (weighted_sum(theirs, &other.scores) - weighted_sum(ours, &others)).component_mul(&half)
+        };
+        self.shift = Some(Box::new(Shift {
+            expected: shift(&other.p, &self.p),
+            per_point: shift(&other.gradient, &self.gradient),
+        }));
+        self.scores
+            .iter_mut()
+            .zip(&others)
+            .for_each(|(own, other)| *own += (other - *own).component_mul(&half));
+    }
 }
 
 impl<'a> ScoredSide<'a> {
@@ -36,28 +76,50 @@ impl<'a> ScoredSide<'a> {
         side: &SideForecast<'a>,
         standard: impl Into<Standard>,
     ) -> ScoredSide<'a> {
-        let (constants, Standard { rating, adjustment }) = (predictor.constants, standard.into());
-        let p: Vec<Vec<f64>> = side.turns.iter().map(|(_, forecast)| predictor.p(forecast, rating)).collect();
-        let expected_error = |(p, (_, forecast)): (&Vec<f64>, &(&Turn, Forecast<'_>))| {
-            forecast.values.iter().zip(p).map(|(value, p)| value.error(constants) * p).sum()
-        };
-        let ranks = criticality_ranks(&p.iter().zip(&side.turns).map(expected_error).collect::<Vec<f64>>());
-
-        let turns = side.turns.iter().zip(p).zip(ranks).map(|(((turn, forecast), p), criticality_rank)| {
-            let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
-            let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
-            let stronger = helper
-                .and(constants.stronger_elo)
-                .map(|[elo, least_gap]| extrapolated(&p, &gradient, (elo - rating.0).max(least_gap)));
-            let scores = forecast.values.iter().enumerate().map(|(index, value)| {
-                let [q, stronger] = [helper, stronger.as_ref()].map(|all| all.map(|all| all[index]));
-                let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
-                score_move(value, &odds, constants)
-            });
-            ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank }
-        });
-        ScoredSide { event: side.event.clone(), rating, adjustment, turns: turns.collect() }
+        let Standard { rating, adjustment } = standard.into();
+        let first = Vec::from_iter(side.turns.iter().map(|(turn, forecast)| (*turn, forecast)));
+        let mut turns = score(predictor, &first, rating);
+        if predictor.engine_moves.is_some() && first.iter().any(|(_, forecast)| forecast.mirrored.is_some()) {
+            let second = Vec::from_iter(
+                first.iter().map(|&(turn, own)| (turn, own.mirrored.as_deref().unwrap_or(own))),
+            );
+            for ((own, other), (_, forecast)) in
+                turns.iter_mut().zip(score(predictor, &second, rating)).zip(&second)
+            {
+                own.average_with(&other, &forecast.situation.moves);
+            }
+        }
+        ScoredSide { event: side.event.clone(), rating, adjustment, turns }
     }
+}
+
+/// Scores one game's turns by one search. Each turn's lists are in the order of its forecast.
+fn score<'a>(
+    predictor: Predictor<'_>,
+    turns: &[(&'a Turn, &Forecast<'_>)],
+    rating: ModelRating,
+) -> Vec<ScoredTurn<'a>> {
+    let constants = predictor.constants;
+    let p: Vec<Vec<f64>> = turns.iter().map(|(_, forecast)| predictor.p(forecast, rating)).collect();
+    let expected_error = |(p, (_, forecast)): (&Vec<f64>, &(&Turn, &Forecast<'_>))| {
+        forecast.values.iter().zip(p).map(|(value, p)| value.error(constants) * p).sum()
+    };
+    let ranks = criticality_ranks(&p.iter().zip(turns).map(expected_error).collect::<Vec<f64>>());
+
+    let turns = turns.iter().zip(p).zip(ranks).map(|((&(turn, forecast), p), criticality_rank)| {
+        let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
+        let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
+        let stronger = helper
+            .and(constants.stronger_elo)
+            .map(|[elo, least_gap]| extrapolated(&p, &gradient, (elo - rating.0).max(least_gap)));
+        let scores = forecast.values.iter().enumerate().map(|(index, value)| {
+            let [q, stronger] = [helper, stronger.as_ref()].map(|all| all.map(|all| all[index]));
+            let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
+            score_move(value, &odds, constants)
+        });
+        ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank, shift: None }
+    });
+    turns.collect()
 }
 
 /// Whether at least half of the legal moves lose something.

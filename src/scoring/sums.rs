@@ -43,7 +43,7 @@ impl GameSums {
             mixed_moments,
             per_point,
         };
-        for ScoredTurn { turn, p, gradient, scores, .. } in &side.turns {
+        for ScoredTurn { turn, p, gradient, scores, shift, .. } in &side.turns {
             let (expected, covariance) = mean_and_covariance(p, scores);
             sums.actual += scores[turn.played];
             sums.expected += expected;
@@ -55,6 +55,10 @@ impl GameSums {
                 sums.mixed_moments[1] += p * x * y * y;
             }
             sums.per_point += weighted_sum(gradient, scores);
+            if let Some(shift) = shift {
+                sums.expected += shift.expected;
+                sums.per_point += shift.per_point;
+            }
         }
         sums
     }

@@ -82,6 +82,8 @@ impl Situation {
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub(crate) situation: Situation,
+    /// The same choice as a search of the mirrored board sees it, if there was one and it finds the game undecided.
+    pub(crate) mirrored: Option<Box<Situation>>,
     pub(crate) played: usize,
     pub(crate) ply: usize,
     /// The seconds that the move took, if they are known.

@@ -8,6 +8,7 @@ pub(crate) mod detection;
 pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod hidden_event;
+pub(crate) mod judges;
 mod null;
 pub(crate) mod outside;
 pub(crate) mod plans;

@@ -149,6 +149,7 @@ impl PlayerEvent {
             event: self.prediction.event.clone(),
             turns: self.prediction.turns,
             log_loss: self.prediction.log_loss,
+            z: self.overall_z(),
             assisted: fitted.map(|outcomes| of_kind(outcomes, Assistance::Share(0.4)).by_statistic[0]),
         }
     }
@@ -166,6 +167,7 @@ pub(crate) struct EventResult {
     pub turns: usize,
     /// The log-loss, summed over the turns.
     pub log_loss: f64,
+    pub z: Option<f64>,
     /// The share caught and the mean z, with 40% of the moves from the engine that the tests were fitted on.
     pub assisted: Option<[f64; 2]>,
 }

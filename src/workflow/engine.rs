@@ -212,7 +212,9 @@ impl EngineSettings {
                 first.call_once(|| self.forewarn(&judge, total, job));
                 progress(done, total);
             };
-            games.analyse(&mut analyzer, &progress, &job.possible_stage(Stage::SearchingLongLines))?
+            let [long, mirrored] =
+                [Stage::SearchingLongLines, Stage::SearchingMirrored].map(|stage| job.possible_stage(stage));
+            games.analyse(&mut analyzer, [&progress, &long, &mirrored])?
         } else {
             (games.with_stored_values()?, Work::default())
         };

@@ -47,6 +47,8 @@ pub enum Stage {
     /// A stage of a job that is not public, with the name of what it counts.
     #[doc(hidden)]
     Other(String),
+    /// The engine searches the mirrored boards of [`Plan::double`](crate::engine::Plan::double). Positions are counted.
+    SearchingMirrored,
 }
 
 impl fmt::Display for Stage {
@@ -55,6 +57,7 @@ impl fmt::Display for Stage {
             Stage::Reading => "reading",
             Stage::Searching => "searching",
             Stage::SearchingLongLines => "searching long lines",
+            Stage::SearchingMirrored => "searching the mirrored positions",
             Stage::SearchingSecondEngine => "searching with the second engine",
             Stage::Calibrating => "calibrating",
             Stage::CrossValidating => "cross-validating",

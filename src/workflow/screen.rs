@@ -28,7 +28,7 @@ pub struct Screen {
     pub calibrate_on_field: bool,
     /// How many of the highest players to assess again under a deeper plan (0).
     pub follow_up: usize,
-    /// The fit for that, which also names the plan. The default is the shipped one under [`Plan::full`].
+    /// The fit for that, which also names the plan. The default is the shipped one, under [`Plan::double`].
     pub follow_up_fit: Option<Fit>,
     /// Which turns count.
     pub rules: RuleChanges,
@@ -104,9 +104,14 @@ impl Screen {
         Ok(Standings::new(screening, games, fit, own_fits, rules))
     }
 
+    /// The plan of a deeper look.
+    pub(super) fn deeper_plan(&self) -> Plan {
+        self.follow_up_fit.as_ref().map_or_else(Plan::double, |fit| fit.judge().plan.clone())
+    }
+
     /// The fit for a deeper look at games that this judge has analysed, or why there can be none.
     pub(super) fn deeper_fit(&self, judge: &Judge, games: SpeedAndPool) -> anyhow::Result<Fit> {
-        let plan = self.follow_up_fit.as_ref().map_or_else(Plan::full, |fit| fit.judge().plan.clone());
+        let plan = self.deeper_plan();
         ensure!(plan != judge.plan, "the field was screened under `{}` already", plan.name());
         let wanted = Judge { plan, ..judge.clone() };
         let fit = nearest_fit(self.follow_up_fit.as_ref(), Some(&wanted), games);
@@ -126,7 +131,7 @@ impl Screen {
         let highest = screening.players.iter().take(self.follow_up.min(screening.field));
         let sides =
             highest.flat_map(|player| standings.sides_of(&player.assessment)).map(Side::index).collect();
-        let games = self.engine.analyse_under(&fit.judge().plan, games.selected().narrowed(&sides), job)?;
+        let games = self.engine.analyse_under(&self.deeper_plan(), games.selected().narrowed(&sides), job)?;
         job.begin(Stage::Scoring)?;
         job.record_fit(&fit);
         let follow_up = screening.follow_up(&games, &fit, &self.rules.apply(Some(&fit)), &Earlier::default());

@@ -12,6 +12,7 @@ mod choosing;
 mod clocks;
 mod comparing;
 mod correcting;
+mod doubling;
 mod engines;
 mod evidence;
 mod exporting;

@@ -3,6 +3,7 @@
 mod book_args;
 mod books;
 mod entrant_args;
+mod judges;
 mod ladder;
 mod plans;
 mod position_args;
@@ -35,6 +36,7 @@ enum Command {
     Ladder(ladder::Args),
     Positions(positions::Args),
     Plans(plans::Args),
+    Judges(judges::Args),
 }
 
 impl Args {
@@ -48,6 +50,7 @@ impl Args {
             Command::Ladder(args) => args.run(console),
             Command::Positions(args) => args.run(console),
             Command::Plans(args) => args.run(console),
+            Command::Judges(args) => args.run(console),
         }
     }
 }

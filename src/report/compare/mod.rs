@@ -1,6 +1,7 @@
 //! Comparisons of engines, books and people, as text.
 
 pub(crate) mod books;
+pub(crate) mod judges;
 pub(crate) mod ladder;
 pub(crate) mod plans;
 pub(crate) mod rankings;

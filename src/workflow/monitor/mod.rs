@@ -161,7 +161,7 @@ impl Monitor {
         }
         let chosen = self.deeper_players.iter().filter_map(|who| who.find(&reading.players));
         let sides: HashSet<_> = chosen.flat_map(|player| player.seats()).copied().collect();
-        let Some(plan) = self.deeper_fit().map(|fit| fit.judge().plan.clone()) else { return Ok(()) };
+        let Some(plan) = self.deeper_fit().map(|_| self.request.deeper_plan()) else { return Ok(()) };
         let mut games = games.clone().narrowed(&sides);
         games.convert(&plan);
         if games.corpus().judge()?.is_some_and(|judge| judge.plan != plan) {
@@ -197,7 +197,7 @@ impl Monitor {
         };
         let (is_deeper, is_first) = (!self.valuations[1].lacking.is_empty(), self.judge().is_none());
         let plan = match is_deeper {
-            true => self.deeper_fit().map(|fit| fit.judge().plan.clone()),
+            true => self.deeper_fit().map(|_| self.request.deeper_plan()),
             false => self.judge().map(|judge| judge.plan.clone()).or(settings.plan.clone()),
         };
         // Each engine process takes hundreds of megabytes.

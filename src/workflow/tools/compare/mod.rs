@@ -2,6 +2,7 @@
 
 pub(crate) mod books;
 pub(crate) mod entrants;
+pub(crate) mod judges;
 pub(crate) mod ladder;
 pub(crate) mod plans;
 pub(crate) mod positions;
