@@ -19,6 +19,8 @@ others="fit-broadcast:0:120 fit-busy:0:15 fit-rapid:0:36 fit-rapid:36:66 fit-bli
 # The part that also gets the moves of Stockfish 15.1, on which q is fitted.
 with_second_engine=17-fit-recent-120-180
 older="classical-2013 classical-2013-more grand-swiss-2025"
+# Those of them who get long lines. `sample` holds the first 18 players of classical-2013.
+fewer="sample classical-2013-more grand-swiss-2025"
 
 engine() {
     if [ "$1" = 17 ]; then echo "${STOCKFISH_17:?}"; else echo "${STOCKFISH_15:?}"; fi
@@ -69,6 +71,11 @@ for fit; do
     sf15.1-screen-2)
         gather "$own" 15 screen $older fit-recent:180:240
         set -- --continue-from "$fits/sf17.1-screen-2.json" --keep-networks
+        ;;
+    sf15.1-full-2 | sf15.1-fast-2)
+        plan=$(echo "$fit" | cut -d - -f 2)
+        gather "$own" 15 "$plan" $fewer
+        set -- --continue-from "$fits/sf17.1-$plan.json" --keep-networks
         ;;
     *) echo "there is no recipe for $fit" >&2; exit 2 ;;
     esac

@@ -54,6 +54,7 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf17.1-full": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
     "sf17.1-fast": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
     "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
+    "sf15.1-full-2": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
     "sf15.1-screen-basic": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
     "sf15.1-screen-full": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
 };
