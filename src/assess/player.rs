@@ -126,11 +126,13 @@ impl<'a> Chosen<'a> {
                     .err()
                     .map(|other| Warning::NoFit(other.used, other.fitted, other.remedy));
                 let no_rating = vetting.of_rating(&Vec::from_iter(all.iter().map(Side::seat)));
+                let is_rating_free = no_fit.is_none() && fit.variances.rating_free.is_some();
                 let obstacles: Vec<Warning> = no_fit.into_iter().chain(no_rating).collect();
                 if obstacles.is_empty() {
                     (vetting.of_games(rules, &self.sides), Some(fit))
                 } else {
-                    (obstacles, None)
+                    let of_moves = is_rating_free.then(|| vetting.of_moves(rules, &self.sides));
+                    (obstacles.into_iter().chain(of_moves.into_iter().flatten()).collect(), None)
                 }
             }
         };

@@ -81,6 +81,16 @@ impl Vetting<'_> {
         spans.find(|[low, high]| high - low > MOST_RATING_DRIFT).map(Warning::RatingsDiffer)
     }
 
+    /// Those of [`Vetting::of_games`] that have nothing to do with a rating, and so qualify the rating-free z too.
+    pub fn of_moves(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
+        use Warning::{OtherRules, OtherStart, Seen, SeenGames, SmallFit};
+        let mut found = self.of_games(rules, sides);
+        found.retain(|warning| {
+            matches!(warning, OtherStart(_) | OtherRules | SmallFit(_) | Seen | SeenGames(_))
+        });
+        found
+    }
+
     /// Every way in which the games that count differ from those that the error bars were measured on.
     pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
         let Vetting { fit, assumptions } = self;

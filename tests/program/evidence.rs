@@ -27,6 +27,11 @@ fn the_rating_free_z_is_the_same_at_any_rating_and_without_one() {
         assess(&desk, SAMPLE, "Simulated 2200", &["--rating", "1300"]),
         assess(&desk, "unrated.jsonl", "Simulated 2200", &[]),
     );
+    let later = assess(&desk, "unrated.jsonl", "Simulated 2200", &["--first-move", "12"]);
+    assert_eq!(
+        [0, 1].map(|index| &later["warnings"][index]["code"]),
+        [&json!("no-rating"), &json!("other-rules")]
+    );
     assert!(number(&low["z"]) > 2.5 && none["z"].is_null() && number(&listed["rating_free_z"]) < 2.0);
     for found in [low, none] {
         assert_eq!(found["rating_free_z"], listed["rating_free_z"]);
