@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the shipped fits, or those named, from analyses of rated classical games. docs/validation.md
+# Makes the fits without a rating map, or those named, from analyses of rated classical games. docs/other-fits.md
 # says what the files hold. Stockfish 15.1 must be the default engine, and STOCKFISH_17 must name 17.1.
 # Rebuild afterwards to embed the fits.
 set -eu

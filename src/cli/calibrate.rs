@@ -7,7 +7,6 @@ use serde_json::json;
 use super::model_args::{BackgroundArgs, MethodArg, ModelArgs};
 use super::{Console, file, fit_args, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
-use crate::fit::models;
 use crate::report;
 use crate::workflow::{Calibrate, Calibrated, NamedModel};
 
@@ -52,7 +51,7 @@ impl Args {
         let from = fit_args::load(self.continue_from.as_deref())?;
         let model = match &from {
             Some(fit) if self.model.model.is_none() && !self.model.has_parts() => NamedModel::from(fit),
-            _ => self.model.resolve(models::DEFAULT)?,
+            _ => self.model.resolve()?,
         };
         let request = Calibrate {
             games: self.input.games(),

@@ -68,9 +68,16 @@ impl ModelArgs {
     }
 
     /// The model. Flags for parts change the named model or, without one, `basic`.
-    pub fn resolve(&self, default: &str) -> anyhow::Result<NamedModel> {
-        let name = self.model.as_deref().unwrap_or(if self.has_parts() { "basic" } else { default });
-        let model = NamedModel::load(name)?;
+    pub fn resolve(&self) -> anyhow::Result<NamedModel> {
+        if self.model.is_none() && !self.has_parts() {
+            Ok(NamedModel::default())
+        } else {
+            self.named_or_basic()
+        }
+    }
+
+    pub fn named_or_basic(&self) -> anyhow::Result<NamedModel> {
+        let model = NamedModel::load(self.model.as_deref().unwrap_or("basic"))?;
         match model.definition {
             _ if !self.has_parts() => Ok(model),
             Model::Talk(base) => {
@@ -95,7 +102,7 @@ impl ModelArgs {
     }
 
     pub fn regan(&self) -> anyhow::Result<ReganModel> {
-        match self.resolve("basic")?.definition {
+        match self.named_or_basic()?.definition {
             Model::Talk(regan) => Ok(regan),
             Model::Traits(_) => bail!(BadRequest(
                 "the trait model has no sigma and c; `touchstone calibrate` fits it".to_owned()

@@ -90,7 +90,7 @@ impl Args {
                 .into_iter()
                 .map(|name| ModelArgs { model: Some(name), ..ModelArgs::default() }),
         );
-        chosen.iter().map(|args| args.resolve("basic")).collect()
+        chosen.iter().map(ModelArgs::named_or_basic).collect()
     }
 
     pub fn run(self, console: Console) -> anyhow::Result<()> {

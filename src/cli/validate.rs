@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::model_args::{BackgroundArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, fit_args, listener, plots::PlotFolder};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
-use crate::fit::models;
 use crate::report::{self, plot};
 use crate::workflow::Validate;
 
@@ -44,7 +43,7 @@ impl Args {
             games: self.input.games(),
             probabilities: self.outside.probabilities,
             fit: fit_args::load(self.fit.as_deref())?,
-            model: self.model.resolve(models::DEFAULT)?,
+            model: self.model.resolve()?,
             folds: self.folds.map(usize::from),
             method: self.method.map(Into::into),
             background: self.background.background,

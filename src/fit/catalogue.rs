@@ -46,15 +46,16 @@ macro_rules! shipped {
 
 /// Of fits that suit equally well, the first is used.
 pub(crate) const ALL: &[ShippedFit] = shipped! {
-    "sf15.1-screen": "traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 827;
-    "sf15.1-full": "traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 220;
-    "sf15.1-fast": "traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 120;
-    "sf17.1-screen": "traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 306;
     "sf17.1-screen-2": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
     "sf17.1-full": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
     "sf17.1-fast": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
     "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
     "sf15.1-full-2": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
+    "sf15.1-fast-2": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 130;
+    "sf15.1-screen": "traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 827;
+    "sf15.1-full": "traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 220;
+    "sf15.1-fast": "traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 120;
+    "sf17.1-screen": "traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 306;
     "sf15.1-screen-basic": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
     "sf15.1-screen-full": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
 };
@@ -95,9 +96,9 @@ pub(crate) fn of_model(model: &str) -> impl Iterator<Item = &'static ShippedFit>
     ALL.iter().filter(move |fit| fit.model == models::current_name(model))
 }
 
-/// The fits that are used unless another is named: for each engine, those of its best model that has been validated.
+/// The fits that are used unless another is named.
 pub(crate) fn defaults() -> impl Iterator<Item = &'static ShippedFit> {
-    ALL.iter().filter(|fit| fit.model == if fit.build == STOCKFISH_17_1 { "board-traits" } else { "traits" })
+    of_model("board-traits")
 }
 
 /// [`nearest`] among the default fits.

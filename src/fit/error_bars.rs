@@ -73,7 +73,7 @@ pub(super) fn add_own_strength(
     let score = |games: &Vec<OutOfFold<'_>>| {
         let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|game| &game.forecast)));
         let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast, intrinsic)));
-        let AtOwnStrength { games, time } = AtOwnStrength::new(predictor, &games, ratings)?;
+        let AtOwnStrength { games, time, .. } = AtOwnStrength::new(predictor, &games, ratings)?;
         (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
     };
     let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();

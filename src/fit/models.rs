@@ -2,7 +2,7 @@
 
 use crate::model::{Model, ReganModel};
 
-/// The model of every job unless another is named.
+/// The model that is fitted unless another is named.
 pub(crate) const DEFAULT: &str = "traits";
 
 const MODELS: [(&str, &str); 6] = [

@@ -22,12 +22,18 @@ use crate::stats::finite;
 
 /// From so many turns, an event is scored at an intrinsic rating of its own.
 const LEAST_TURNS_IN_EVENT: usize = 100;
+/// No person has reached this rating, so strength does not explain play above it. Such play is also set against that of
+/// the strongest people.
+const BEYOND_PEOPLE: f64 = 2900.0;
+const STRONGEST_PEOPLE: ModelRating = ModelRating(2850.0);
 
 /// One player's games, scored at their intrinsic rating.
 pub(crate) struct AtOwnStrength {
     pub games: Vec<GameSums>,
     /// For the speed and pool that has the most timed turns.
     pub time: Option<(SpeedAndPool, TimeCorrelation)>,
+    /// For play that is [`BEYOND_PEOPLE`]: its overall z at the rating of the [`STRONGEST_PEOPLE`].
+    z_among_strongest: Option<f64>,
 }
 
 /// How the players of one speed and pool use their time.
@@ -63,11 +69,13 @@ impl AtOwnStrength {
         Some(AtOwnStrength {
             time: times.max_by_key(|(_, found)| found.turns),
             games: scored.iter().map(GameSums::of).collect(),
+            z_among_strongest: None,
         })
     }
 
     pub fn rating_free_z(&self, fit: &Fit) -> Option<f64> {
-        finite(fit.variances.rating_free()?.z(&self.games))
+        let z = finite(fit.variances.rating_free()?.z(&self.games))?;
+        Some(self.z_among_strongest.map_or(z, |other| other.max(z)))
     }
 
     /// How others of that speed and pool use their time, if the fit knows.
@@ -110,6 +118,39 @@ impl RatingLikelihood<'_> {
             let rating = rating(group);
             group.iter().map(move |&(side, forecast)| (side, forecast, rating))
         });
-        AtOwnStrength::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)
+        let own = AtOwnStrength::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
+        let is_beyond = intrinsic > BEYOND_PEOPLE && self.fit.covers(STRONGEST_PEOPLE.0);
+        Some(AtOwnStrength { z_among_strongest: is_beyond.then(|| self.overall_z(STRONGEST_PEOPLE)), ..own })
+    }
+
+    fn overall_z(&self, rating: ModelRating) -> f64 {
+        let sums = |(_, side): &(&Side, SideForecast<'_>)| {
+            GameSums::of(&ScoredSide::new(self.fit.predictor(), side, rating))
+        };
+        self.fit.overall().z(&self.games.par_iter().map(sums).collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::{Corpus, Turn};
+
+    #[test]
+    fn strength_beyond_any_persons_is_no_excuse() {
+        let fit = &Fit::shipped("sf15.1-screen-2").unwrap();
+        let sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
+        let honest = Vec::from_iter(sides.into_iter().filter(|side| side.rating() == Some(2600.0)));
+        let flawless = Vec::from_iter(honest.iter().map(|side| {
+            side.with_turns(side.turns.iter().map(|turn| Turn { played: 0, ..turn.clone() }).collect())
+        }));
+        // The z with all strength credited, and as it is given.
+        let [[credited, given], [flawless_credited, flawless_given]] = [honest, flawless].map(|sides| {
+            let likelihood = RatingLikelihood::new(fit, &Vec::from_iter(&sides));
+            let own = likelihood.at_own_strength(likelihood.rating().unwrap().rating).unwrap();
+            [fit.variances.rating_free().unwrap().z(&own.games), own.rating_free_z(fit).unwrap()]
+        });
+        assert_eq!(given, credited);
+        assert!(flawless_given > flawless_credited.max(2.5), "{flawless_given}, {flawless_credited}");
     }
 }

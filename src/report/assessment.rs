@@ -56,6 +56,7 @@ pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
         parts.push(games(assessment));
     }
     parts.push(paragraph(&exclusions(assessment, rules)) + &paragraph(&method(assessment)));
+    parts.extend(evidence::other_engine(assessment).map(|text| paragraph(&text)));
     parts.extend(assessment.z.map(|_| limits()));
     parts.join("\n")
 }

@@ -13,6 +13,10 @@ const STRIKING_POINTS: f64 = 1.5;
 /// The most rounds or months that a report lists. JSON has all.
 const MOST_ROWS: usize = 36;
 
+/// By plan: the standard deviation of the difference in a player's z between Stockfish 15.1 and 17.1. See "Two engines" in
+/// `docs/validation.md`.
+const BETWEEN_ENGINES: [(&str, f64); 3] = [("screen", 0.9), ("full", 0.7), ("double", 0.6)];
+
 /// A part of a report, for text and HTML alike.
 #[derive(Serialize)]
 pub(super) struct Section {
@@ -54,6 +58,19 @@ pub(super) fn sections(found: &Assessment) -> Vec<Section> {
         },
     ];
     sections.into_iter().chain(figures(found)).filter(|section| !section.paragraphs.is_empty()).collect()
+}
+
+/// How far the overall z depends on the engine.
+pub(super) fn other_engine(found: &Assessment) -> Option<String> {
+    found.z?;
+    let measured = BETWEEN_ENGINES.iter().find(|(plan, _)| *plan == found.judge.plan.name());
+    let (analysis, sd) =
+        measured.map_or(("the usual analysis", BETWEEN_ENGINES[0].1), |&(_, sd)| ("this analysis", sd));
+    Some(format!(
+        "Another engine would give another z. Under {analysis}, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for two players \
+         in three, and by more than {:.1} for about one in twenty.",
+        2.0 * sd
+    ))
 }
 
 /// A description of a lone game.

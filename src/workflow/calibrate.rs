@@ -109,7 +109,7 @@ impl Calibrate {
         };
         let start = self.from.as_ref().map(|fit| Start { fit, kept });
         let kept = self.from.as_ref().filter(|_| self.keep_networks);
-        let NamedModel { name: model_name, definition: model } =
+        let NamedModel { name: model_name, definition: model, .. } =
             &kept.map_or_else(|| self.model.clone(), NamedModel::from);
         require(
             kept.is_none() || self.background.is_empty(),

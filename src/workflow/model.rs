@@ -21,6 +21,8 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 pub struct NamedModel {
     pub(crate) name: String,
     pub(crate) definition: Model,
+    /// Nobody chose it, so a job that takes a finished fit takes the default one, whatever its model.
+    pub(super) is_default: bool,
 }
 
 impl NamedModel {
@@ -34,26 +36,27 @@ impl NamedModel {
                 .with_context(|| format!("cannot use the model {name}"))
         };
         let definition = models::get(name).map_or_else(from_file, Ok).map_err(Error::of)?;
-        Ok(NamedModel { name: name.to_owned(), definition })
+        Ok(NamedModel { name: name.to_owned(), ..definition.into() })
     }
 }
 
 impl From<&Fit> for NamedModel {
     /// The model that the fit was made with.
     fn from(fit: &Fit) -> NamedModel {
-        NamedModel { name: fit.provenance.model.clone(), definition: fit.trained.definition() }
+        NamedModel { name: fit.provenance.model.clone(), ..fit.trained.definition().into() }
     }
 }
 
 impl Default for NamedModel {
     fn default() -> NamedModel {
-        NamedModel::load(models::DEFAULT).expect("the default model is shipped")
+        let model = NamedModel::load(models::DEFAULT).expect("the default model is shipped");
+        NamedModel { is_default: true, ..model }
     }
 }
 
 impl From<Model> for NamedModel {
     fn from(definition: Model) -> NamedModel {
-        NamedModel { name: definition.to_string(), definition }
+        NamedModel { name: definition.to_string(), definition, is_default: false }
     }
 }
 

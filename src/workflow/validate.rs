@@ -31,7 +31,8 @@ const DEFAULT_FOLDS: usize = 3;
 pub struct Validate {
     /// The games. Only named, rated players are used.
     pub games: Games,
-    /// The fit to test. The default is the shipped fit of `model` for the engine and plan, if there is one.
+    /// The fit to test. Without one, it is the default fit for the engine and plan or, if `model` is set, that
+    /// model's shipped one.
     pub fit: Option<Fit>,
     /// The model, where `fit` is not given.
     pub model: NamedModel,
@@ -68,7 +69,12 @@ impl Validate {
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
         let (games, _) = engine.analyse(self.games.load(job)?, job)?;
         let judge = games.judge();
-        let shipped = catalogue::nearest(&self.model.name, Some(judge), usual_kind(games.corpus()));
+        let kind = usual_kind(games.corpus());
+        let shipped = if self.model.is_default && !is_refitted {
+            Some(catalogue::nearest_default(Some(judge), kind))
+        } else {
+            catalogue::nearest(&self.model.name, Some(judge), kind)
+        };
         let fit = self
             .fit
             .or_else(|| Some(shipped.filter(|fit| fit.is_for(judge) && self.folds.is_none())?.load()));

@@ -10,8 +10,8 @@ const PLAYER: &str = "Simulated 2200";
 fn no_command_takes_another_speed_or_pool_for_the_fits_own() {
     let desk = Desk::new();
     let cases = [
-        ("TimeControl", "180+2", "other-time-control", ["--time-control", "classical"]),
-        ("Site", "https://lichess.org/abcdefgh", "other-pool", ["--pool", "fide"]),
+        ("TimeControl", "60+0", "other-time-control", ["--time-control", "classical"]),
+        ("Site", "https://www.chess.com/game/live/123456", "other-pool", ["--pool", "fide"]),
     ];
     for (tag, value, code, remedy) in cases {
         desk.write("a.jsonl", changed_sample(|_, game| game["tags"][tag] = json!(value)));

@@ -1,6 +1,6 @@
 //! The main job and the commands around it, on the shipped sample.
 
-use crate::support::{Desk, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number};
+use crate::support::{Desk, MOVES, SAMPLE, UNMAPPED, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
 
 const PLAYER: &str = "Simulated 2200";
@@ -95,6 +95,7 @@ fn more_is_expected_of_a_higher_rating() {
 #[test]
 fn no_z_is_given_that_would_mislead() {
     let desk = Desk::new();
+    let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, UNMAPPED].concat());
     let retagged = |name: &str, tag: &'static str, value: &'static str| {
         desk.write(
             name,
@@ -138,12 +139,13 @@ fn no_z_is_given_that_would_mislead() {
             "{found}"
         );
         assert!(found["tests"]["move_match"]["actual"].is_number());
-        let text = desk.text(&[&["assess", input, "--player", PLAYER], flags].concat());
+        let text = desk.text(&[&["assess", input, "--player", PLAYER], flags, UNMAPPED].concat());
         assert!(text.contains(advice) && !text.contains("NaN") && !text.contains("Overall z"), "{text}");
     }
     let usual = assess(&desk, SAMPLE, &[]);
     for offset in [&[][..], &["--offset", "-50"]] {
-        let recent = desk.json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset].concat());
+        let recent = desk
+            .json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset, UNMAPPED].concat());
         assert_eq!(codes(&recent), ["ratings-rescaled"]);
     }
     let mut recent = assess(&desk, "recent.jsonl", &[]);

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MOVES, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, reference};
+use crate::support::{
+    Desk, MOVES, SAMPLE, SAMPLE_PGN, UNMAPPED, assert_has, changed_sample, game, number, reference,
+};
 
 fn fault(name: &str) -> String {
     format!("{}/tests/faults/{name}.pgn", env!("CARGO_MANIFEST_DIR"))
@@ -261,7 +263,8 @@ fn a_second_listing_neither_undoes_a_statement_nor_changes_a_rating_in_silence()
     desk.json(&["analyze", SAMPLE, "--time-control", "rapid", "-o", "rapid.jsonl"]);
     desk.write("named.jsonl", changed_sample(|_, game| game["tags"]["Event"] = json!("Quay Rapid")));
     desk.write("low.pgn", std::fs::read_to_string(SAMPLE_PGN).unwrap().replace("Elo \"2200", "Elo \"2000"));
-    let assess = |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs].concat());
+    let assess =
+        |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs, UNMAPPED].concat());
     for inputs in [["rapid.jsonl", SAMPLE_PGN], [SAMPLE_PGN, "rapid.jsonl"], ["rapid.jsonl", SAMPLE]] {
         assert_eq!(assess(&inputs)["warnings"][0]["code"], "other-time-control");
     }
@@ -334,13 +337,17 @@ fn a_rating_is_borrowed_only_within_its_event() {
         );
         desk.json(&["assess", "a.jsonl", "--player", "Simulated 2200"])
     };
-    assert_eq!(assess("2008.??.??")["z"], desk.json(&["assess", SAMPLE, "--player", "Simulated 2200"])["z"]);
+    desk.write("rated.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2008.??.??")));
+    assert_eq!(
+        assess("2008.??.??")["z"],
+        desk.json(&["assess", "rated.jsonl", "--player", "Simulated 2200"])["z"]
+    );
     assert_eq!(assess("2008.12.20")["warnings"][0]["code"], "unrated-games");
     let later = assess("2013.??.??");
     assert_eq!((&later["games"], &later["warnings"][0]["code"]), (&json!(3), &json!("unrated-games")));
     assert_eq!(
         later["z"],
-        desk.json(&["assess", SAMPLE, "--player", "Simulated 2200", "--round", "1-4"])["z"]
+        desk.json(&["assess", "rated.jsonl", "--player", "Simulated 2200", "--round", "1-4"])["z"]
     );
 }
 
@@ -435,7 +442,7 @@ fn the_check_names_those_whom_assess_gives_no_z() {
     desk.write(
         "a.jsonl",
         changed_sample(|index, game| {
-            game["tags"]["TimeControl"] = json!(if index == 0 { "180+2" } else { "90+30" });
+            game["tags"]["TimeControl"] = json!(if index == 0 { "60+0" } else { "90+30" });
             for side in ["White", "Black"] {
                 if game["tags"][side] == "Simulated 2600" {
                     game["tags"][format!("{side}Elo")] = json!("-");

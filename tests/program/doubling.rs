@@ -116,3 +116,32 @@ fn two_judges_are_compared_on_each_players_z() {
     assert_has(&desk.text(&[&compare[..], &["a.jsonl"]].concat()), "standard deviation of 0.00");
     assert_has(&desk.stderr(&[&compare[..], &["g.pgn"]].concat(), 1), "two files from `touchstone analyze`");
 }
+
+#[test]
+fn a_report_says_how_far_z_moves_with_the_engine_as_it_was_measured_for_its_plan() {
+    let (desk, measured) = (Desk::fake_with_fits(), include_str!("../../docs/validation.md"));
+    desk.write("g.pgn", dated_sample());
+    for (plan, fit) in [("screen", "fit.json"), ("full", "full.json"), ("double", "full.json")] {
+        let row = measured.lines().find_map(|line| line.strip_prefix(&format!("| `{plan}` | "))).unwrap();
+        let sd: f64 = row.split(' ').next().unwrap().parse().unwrap();
+        let assess = [
+            "assess",
+            "g.pgn",
+            "--player",
+            "Simulated 2200",
+            "--plan",
+            plan,
+            "--fit",
+            fit,
+            "--report",
+            "r.html",
+        ];
+        let text = Vec::from_iter(desk.text(&assess).split_whitespace().map(str::to_owned)).join(" ");
+        for report in [text, desk.read("r.html")] {
+            assert_has(
+                &report,
+                &format!("Under this analysis, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for"),
+            );
+        }
+    }
+}

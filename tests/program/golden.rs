@@ -9,7 +9,7 @@ const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl
 const FAST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/fast.jsonl.zst");
 
 /// Each fit with its input, and the z of its players from the highest down.
-const GOLDEN: [(&str, &str, &[f64]); 11] = [
+const GOLDEN: [(&str, &str, &[f64]); 12] = [
     ("sf15.1-screen", SAMPLE, &[4.910_028_979, 0.377_927_552, -0.408_650_522, -0.641_200_638]),
     ("sf15.1-screen-basic", SAMPLE, &[4.594_502_887, 1.081_000_494, 0.768_242_812, -0.607_612_609]),
     ("sf15.1-screen-full", SAMPLE, &[5.480_131_652, 0.900_108_177, 0.616_452_373, -0.490_815_031]),
@@ -21,6 +21,7 @@ const GOLDEN: [(&str, &str, &[f64]); 11] = [
     ("sf15.1-full", FULL, &[5.854_549_426]),
     ("sf15.1-full-2", FULL, &[5.625_905_978]),
     ("sf15.1-fast", FAST, &[2.615_042_721]),
+    ("sf15.1-fast-2", FAST, &[2.820_670_943]),
 ];
 
 fn shipped(name: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MAPPED_FIT, SAMPLE, assert_has, assert_near, changed_sample, number};
+use crate::support::{Desk, SAMPLE, UNMAPPED, assert_has, assert_near, changed_sample, number};
 
 fn rows(found: &Value) -> &[Value] {
     found["ratings"].as_array().unwrap()
@@ -22,9 +22,9 @@ fn simulated_players_are_rated_near_their_true_ratings_whatever_is_listed() {
         assert_near(&row["above_listed"]["rating"], number(&row["rating"]) - number(&row["listed"]), 0.5);
         assert!(number(&row["above_listed"]["se"]) > number(&row["se"]));
     }
-    assert!(rows(&found)[1]["regan"]["interval"].is_null(), "it would be too wide to say anything");
-    let linear = desk.json(&["rate", SAMPLE, "--fit", MAPPED_FIT]);
-    for row in rows(&found)[2..].iter().chain(rows(&linear)) {
+    let logarithmic = desk.json(&[&["rate", SAMPLE], UNMAPPED].concat());
+    assert!(rows(&logarithmic)[1]["regan"]["interval"].is_null(), "it would be too wide to say anything");
+    for row in rows(&logarithmic)[2..].iter().chain(rows(&found)) {
         let [low, high] = [0, 1].map(|end| number(&row["regan"]["interval"][end]));
         assert!((low..high).contains(&number(&row["regan"]["rating"])) && high - low < 1500.0);
     }

@@ -20,6 +20,9 @@ pub const HOSTILE: &str =
 /// A shipped fit for the sample's engine that has a board network and a rating map.
 pub const MAPPED_FIT: &str = "sf15.1-screen-2";
 
+/// The flags for the fit that played the sample, which has neither.
+pub const UNMAPPED: &[&str] = &["--fit", "sf15.1-screen"];
+
 /// A made-up game with both castlings from move 9 on, and a repetition.
 pub const MOVES: &str = "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. a3 a6 6. h3 h6 7. e3 b6 8. Nf3 Bb7 \
     9. O-O-O O-O 10. Kb1 Kh8 11. Kc1 Kg8 12. Kb1 Nc6 13. Bd3 Kh8 14. Ne5 Ne8 15. Ng6+ fxg6 16. Bxg6 Rf7 \

@@ -19,10 +19,9 @@ fn fake_engine(desk: &Desk, settings: &[&str]) -> EngineSettings {
     engine
 }
 
-/// The sample with a damaged game, beside a roster that makes one player a junior and names a stranger.
+/// The sample with a damaged game, beside a roster that names a stranger, and gives a year of birth for undated games.
 fn flawed(desk: &Desk) -> Games {
-    let sample = changed_sample(|_, game| game["tags"]["Date"] = json!("2013.??.??"));
-    desk.write("a.jsonl", sample + "{\"tags\": 1}\n");
+    desk.write("a.jsonl", changed_sample(|_, _| ()) + "{\"tags\": 1}\n");
     desk.write("r.csv", "name,born\nSimulated 2600,2000\nAbsent,1990");
     let mut games = Games::new([desk.path("a.jsonl")]);
     games.rosters.push(desk.path("r.csv"));
@@ -42,7 +41,7 @@ fn the_library_and_the_command_line_give_the_same_results() {
     assert_eq!(json!(Rate::new(games.clone()).run(cancel, drop).unwrap().result), command("rate", &[]));
     let assessed = json!(Assess::new(games.clone(), "Simulated 2600").run(cancel, drop).unwrap().result);
     assert_eq!(assessed, command("assess", &["--player", "Simulated 2600"]));
-    assert_eq!([&assessed["warnings"][0]["code"], &assessed["warnings"][1]["code"]], ["junior", "input"]);
+    assert_eq!([&assessed["warnings"][0]["code"], &assessed["warnings"][1]["code"]], ["no-age", "input"]);
 
     let mut validated = command("validate", &[]);
     validated.as_object_mut().unwrap().remove("warnings");
@@ -86,7 +85,13 @@ fn the_listener_hears_each_stage_and_every_warning() {
     assert!(
         matches!(
             outcome.warnings[..],
-            [JobWarning::Roster(_), JobWarning::Input(_), JobWarning::Result(_), JobWarning::Player(..)]
+            [
+                JobWarning::Roster(_),
+                JobWarning::Input(_),
+                JobWarning::Result(_),
+                JobWarning::Player(..),
+                JobWarning::Player(..)
+            ]
         ),
         "{heard:?}"
     );
@@ -96,7 +101,7 @@ fn the_listener_hears_each_stage_and_every_warning() {
         assert_has(&heard.concat(), &message);
     }
     let sources = Vec::from_iter(outcome.sources.digests().into_iter().map(|digest| digest.file));
-    assert_eq!(sources, ["a.jsonl", "r.csv", "the fit sf15.1-screen"]);
+    assert_eq!(sources, ["a.jsonl", "r.csv", "the fit sf15.1-screen-2"]);
 }
 
 #[test]
@@ -105,7 +110,7 @@ fn the_example_screens_an_event_in_twenty_lines() {
     let desk = Desk::new();
     let output = std::process::Command::new(example("screen")).args(flawed(&desk).inputs).output().unwrap();
     let [printed, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_has(&printed, "Assisted 2000: z = 4.91");
+    assert_has(&printed, "Assisted 2000: z = 4.93");
     assert_has(&said, "scoring: 4/4");
     assert_has(&said, "warning: skipped");
 }

@@ -3,7 +3,6 @@
 use crate::cli::model_args::{BackgroundArgs, ModelArgs};
 use crate::cli::{Console, engine_args::EngineArgs, input_args::InputArgs, listener, refused};
 use crate::engine::Plan;
-use crate::fit::models;
 use crate::report;
 use crate::workflow::tools::compare::plans::ComparePlans;
 
@@ -33,7 +32,7 @@ impl Args {
             games: self.input.games(),
             plans: self.plans,
             folds: self.folds.into(),
-            model: self.model.resolve(models::DEFAULT)?.definition,
+            model: self.model.resolve()?.definition,
             background: self.background.background,
             engine: self.engine.settings(),
         };

@@ -161,13 +161,14 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         level => assessment::level(found),
         tests => Vec::from_iter(found.tests.all().map(|(test, result)| test_row(test, result, found.confidence))),
         tests_answer => answers::of_tests(found),
+        other_engine => evidence::other_engine(found),
         visibility => sensitivity.map(assessment::visibility),
         figures => Serde(evidence::figures(found)),
         time_use => found.time_use.as_ref().map(time_use),
         has_clocks => reviews.iter().any(|review| !review.game.clocks.is_empty()),
         surprises => Vec::from_iter(sensitivity.iter().flat_map(|found| &found.surprises).map(game::surprise)),
         exclusions => assessment::exclusions(found, rules),
-        deeper => deeper.map(|again| [assessment::matches(again), assessment::method(again)]),
+        deeper => deeper.map(|again| context! { matches => assessment::matches(again), other_engine => evidence::other_engine(again), method => assessment::method(again) }),
         next_steps => answers::next_steps(Attention::of(deeper.unwrap_or(found), size), deeper.is_some()),
         ..brief(found, field)
     })
