@@ -120,8 +120,9 @@ fn an_outside_model_is_scored_beside_ours_on_the_same_turns() {
     });
     desk.write("apart.jsonl", apart);
     let rank = |flags: &[&str]| {
-        desk.json(&[&["rank", "apart.jsonl", "--model", "basic", "--folds", "2"], flags].concat())["models"]
-            .clone()
+        // The export's fit counts won positions too.
+        let call = ["rank", "apart.jsonl", "--model", "basic", "--folds", "2", "--max-advantage", "600"];
+        desk.json(&[&call, flags].concat())["models"].clone()
     };
     let (alone, beside) =
         (rank(&[]), rank(&["--probabilities", "ours.csv.gz", "--probabilities", "own.csv"]));
