@@ -316,6 +316,14 @@ impl Scored<'_> {
         (z < -NOTABLE_Z && !assumptions.is_stand_in).then_some(Warning::FarBelow(z))
     }
 
+    /// Warns of games of random moves, at the listed rating or at the intrinsic one.
+    fn random_moves(&self) -> Option<Warning> {
+        let at_rating = self.sides.iter().filter(|side| side.is_random).count();
+        let games = at_rating.max(self.at_own_strength.as_ref().map_or(0, |own| own.random_games));
+        let fit = self.vetted.chosen.basis.fit()?;
+        (games > 0).then(|| Warning::RandomMoves(games, fit.constants.sets_random_games_aside()))
+    }
+
     fn conclude(self) -> Assessment {
         let Vetted {
             chosen: Chosen { basis, assumptions, all, ref sides, turns, .. },
@@ -344,7 +352,7 @@ impl Scored<'_> {
             turns,
             z,
             classic_z: fit.and_then(|fit| self.z(fit.variances.classic())),
-            rating_free_z: own_strength.and_then(|(fit, own)| own.rating_free_z(fit)),
+            rating_free_z: own_strength.and_then(|(_, own)| own.rating_free_z),
             given_results: context.as_ref().zip(z).and_then(|(context, z)| context.given_results(sides, z)),
             time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
@@ -369,7 +377,12 @@ impl Scored<'_> {
                 Basis::Stated(model) => Some(model.definition.to_string()),
                 Basis::Fit(..) => fit.map(|fit| fit.trained.definition().to_string()),
             },
-            warnings: warnings.iter().cloned().chain(z.and_then(|_| self.far_below())).collect(),
+            warnings: warnings
+                .iter()
+                .cloned()
+                .chain(z.and_then(|_| self.far_below()))
+                .chain(self.random_moves())
+                .collect(),
             above_rating: finite(score / information),
             assumptions,
             player_index: all.first().and_then(|side| side.player_index),

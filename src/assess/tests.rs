@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Assessment;
+use super::{Assessment, Warning};
 use crate::analysis::{Corpus, Side, Situation, Spread};
 use crate::fit::Fit;
 use crate::rating::ModelRating;
@@ -39,8 +39,29 @@ fn at_random(fit: &Fit, sides: &[Side], share: f64) -> [f64; 2] {
 fn random_moves_do_not_look_like_an_engines() {
     let (fit, sides) = player("Simulated 2200");
     let [honest, some, all] = [0.0, 0.1, 1.0].map(|share| at_random(&fit, &sides, share));
-    assert!(all[0] < some[0] && some[0] < honest[0], "{honest:?} {some:?} {all:?}");
+    assert!(all[0] <= 0.0 && some[0] < honest[0], "{honest:?} {some:?} {all:?}");
     assert!(some[1] < honest[1] + 1.0 && all[1].is_nan(), "{honest:?} {some:?} {all:?}");
+}
+
+#[test]
+fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
+    let (fit, honest) = player("Simulated 2200");
+    let with_first_game = |choose: &mut dyn FnMut(&[i16]) -> usize| {
+        let mut sides = honest.clone();
+        sides[0].turns.iter_mut().for_each(|turn| turn.played = choose(turn.situation.spread().values()));
+        Assessment::new(&sides, fit.judge(), &fit, None)
+    };
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let shuffled = with_first_game(&mut |values| {
+        random.random_range(0..values.iter().filter(|&&value| values[0] - value < 100).count())
+    });
+    let others = Assessment::new(&honest[1..], fit.judge(), &fit, None);
+    assert!(shuffled.warnings.contains(&Warning::RandomMoves(1, true)), "{:?}", shuffled.warnings);
+    assert_eq!(shuffled.by_game[0].z, Some(0.0));
+    assert_eq!(shuffled.tests.occasional.unwrap().actual, others.tests.occasional.unwrap().actual);
+
+    let assisted = with_first_game(&mut |_| 0);
+    assert!(assisted.by_game[0].z.unwrap() > 2.0 && assisted.warnings == others.warnings);
 }
 
 #[test]

@@ -81,24 +81,35 @@ impl Vetting<'_> {
         spans.find(|[low, high]| high - low > MOST_RATING_DRIFT).map(Warning::RatingsDiffer)
     }
 
-    /// Those of [`Vetting::of_games`] that have nothing to do with a rating, and so qualify the rating-free z too.
-    pub fn of_moves(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
-        use Warning::{OtherRules, OtherStart, Seen, SeenGames, SmallFit};
-        let mut found = self.of_games(rules, sides);
-        found.retain(|warning| {
-            matches!(warning, OtherStart(_) | OtherRules | SmallFit(_) | Seen | SeenGames(_))
-        });
+    /// Every way in which the games that count differ from those that the error bars were measured on.
+    pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
+        let seats: Vec<Seat<'_>> = counted(sides).map(Side::seat).collect();
+        let mut found = self.of_speed_and_pool(&seats);
+        found.extend(self.of_moves(rules, sides));
+        found.extend(self.of_dates_and_age(sides, &seats));
         found
     }
 
-    /// Every way in which the games that count differ from those that the error bars were measured on.
-    pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
-        let Vetting { fit, assumptions } = self;
-        let counted = || sides.iter().filter(|side| !side.turns.is_empty());
-        let seats: Vec<Seat<'_>> = counted().map(|side| side.seat()).collect();
-        let nominal = || seats.iter().filter_map(|&seat| Some((seat.game, assumptions.case(seat).nominal?)));
+    /// Those of [`Vetting::of_games`] that have nothing to do with a rating, and so qualify the rating-free z too.
+    pub fn of_moves(self, rules: &Rules, sides: &[&Side]) -> impl Iterator<Item = Warning> + use<> {
+        let fit = self.fit;
+        let set_up = counted(sides).filter(|side| side.game.start != Chess::default()).count();
+        let learnt = counted(sides).filter(|side| fit.board_has_seen(&side.game)).count();
+        let players = fit.provenance.players;
+        let found = [
+            (set_up > 0).then_some(Warning::OtherStart(set_up)),
+            (*rules != fit.rules).then_some(Warning::OtherRules),
+            (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
+            counted(sides).any(|side| fit.provenance.was_made_on(side)).then_some(Warning::Seen),
+            (learnt > 0).then_some(Warning::SeenGames(learnt)),
+        ];
+        found.into_iter().flatten()
+    }
 
-        let set_up = seats.iter().filter(|seat| seat.game.start != Chess::default()).count();
+    /// Where the games' dates or the player's age leave in doubt what the rating stands for.
+    fn of_dates_and_age(self, sides: &[&Side], seats: &[Seat<'_>]) -> impl Iterator<Item = Warning> + use<> {
+        let Vetting { fit, assumptions } = self;
+        let nominal = || seats.iter().filter_map(|&seat| Some((seat.game, assumptions.case(seat).nominal?)));
         let deflation = nominal().map(|(game, rating)| deflation(game, rating)).mean();
         let undated = nominal()
             .filter(|(game, rating)| {
@@ -107,20 +118,18 @@ impl Vetting<'_> {
             .count();
         let is_born = sides.iter().any(|side| side.game.birth_year(side.color).is_some());
         let has_age = sides.iter().any(|side| side.game.age(side.color).is_some());
-        let learnt = seats.iter().filter(|seat| fit.board_has_seen(seat.game)).count();
-        let players = fit.provenance.players;
         let found = [
-            (set_up > 0).then_some(Warning::OtherStart(set_up)),
-            (*rules != fit.rules).then_some(Warning::OtherRules),
-            (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
             (deflation >= 0.5 && fit.rating_map.is_none()).then_some(Warning::Deflated(deflation)),
-            counted().any(|side| fit.provenance.was_made_on(side)).then_some(Warning::Seen),
-            (learnt > 0).then_some(Warning::SeenGames(learnt)),
             assumptions.junior.map(|age| Warning::Junior(age, assumptions.junior_lag())),
             (assumptions.rating.is_none() && is_born && !has_age).then_some(Warning::NoAge),
-            split_event::warning(&seats),
+            split_event::warning(seats),
             (undated > 0).then_some(Warning::Undated(undated)),
         ];
-        self.of_speed_and_pool(&seats).into_iter().chain(found.into_iter().flatten()).collect()
+        found.into_iter().flatten()
     }
+}
+
+/// The sides that have a turn that counts.
+fn counted<'a>(sides: &[&'a Side]) -> impl Iterator<Item = &'a Side> {
+    sides.iter().copied().filter(|side| !side.turns.is_empty())
 }

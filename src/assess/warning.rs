@@ -86,6 +86,9 @@ pub enum Warning {
     /// A limit on the standard that was taken from the field.
     #[non_exhaustive]
     OfField(Caveat),
+    /// The moves of some games look random. Holds their number, and whether they are kept out of the overall z.
+    #[non_exhaustive]
+    RandomMoves(usize, bool),
 }
 
 impl Warning {
@@ -143,6 +146,7 @@ impl Warning {
             Warning::Undated(_) => "undated",
             Warning::SeenGames(_) => "seen-games",
             Warning::OfField(caveat) => caveat.code,
+            Warning::RandomMoves(..) => "random-moves",
         }
     }
 }
@@ -265,6 +269,16 @@ impl fmt::Display for Warning {
                 f,
                 "{games} of the games have no date. FIDE ratings under 2000 were too low from 2014 to March 2024, so z is too high \
                  if they were played then. Give their year with --set-date."
+            ),
+            Warning::RandomMoves(games, is_set_aside) => write!(
+                f,
+                "In {games} of the games the moves look random, as when a player shuffles pieces in a locked position. Such moves \
+                 are unlike a person's and can pass for an engine's, so {}",
+                if *is_set_aside {
+                    "those games add nothing to the overall z or the rating-free z."
+                } else {
+                    "z may be far too high. The default fits allow for this."
+                }
             ),
             Warning::Input(caveat) => f.write_str(caveat),
             Warning::OfField(caveat) => f.write_str(&caveat.message),

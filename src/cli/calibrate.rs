@@ -49,10 +49,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let from = fit_args::load(self.continue_from.as_deref())?;
-        let model = match &from {
-            Some(fit) if self.model.model.is_none() && !self.model.has_parts() => NamedModel::from(fit),
-            _ => self.model.resolve()?,
-        };
+        let model = self.model.chosen()?.or_else(|| from.as_ref().map(NamedModel::from)).unwrap_or_default();
         let request = Calibrate {
             games: self.input.games(),
             name: self.output.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

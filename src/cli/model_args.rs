@@ -13,7 +13,7 @@ use crate::workflow::{BadRequest, NamedModel};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelArgs {
-    /// traits, basic, depth-mixture (formerly full), ridge, one-parameter, or a TOML file
+    /// board-traits, traits, basic, depth-mixture (formerly full), ridge, one-parameter, or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub model: Option<String>,
     /// inverse-exp, inverse-poly-a|b, sech-a|b|c|d, inverse-log-a|b|c, double-exp-a|b|c, or formula:EXPR in x and c
@@ -67,15 +67,12 @@ impl ModelArgs {
             || tie.is_some()
     }
 
-    /// The model. Flags for parts change the named model or, without one, `basic`.
-    pub fn resolve(&self) -> anyhow::Result<NamedModel> {
-        if self.model.is_none() && !self.has_parts() {
-            Ok(NamedModel::default())
-        } else {
-            self.named_or_basic()
-        }
+    /// The model, if any flag chooses one.
+    pub fn chosen(&self) -> anyhow::Result<Option<NamedModel>> {
+        (self.model.is_some() || self.has_parts()).then(|| self.named_or_basic()).transpose()
     }
 
+    /// Flags for parts change the named model or, without one, `basic`.
     pub fn named_or_basic(&self) -> anyhow::Result<NamedModel> {
         let model = NamedModel::load(self.model.as_deref().unwrap_or("basic"))?;
         match model.definition {

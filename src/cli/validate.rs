@@ -43,7 +43,7 @@ impl Args {
             games: self.input.games(),
             probabilities: self.outside.probabilities,
             fit: fit_args::load(self.fit.as_deref())?,
-            model: self.model.resolve()?,
+            model: self.model.chosen()?.unwrap_or_default(),
             folds: self.folds.map(usize::from),
             method: self.method.map(Into::into),
             background: self.background.background,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::fitted::VarianceModels;
 use super::intrinsic::likeliest_rating;
 use super::out_of_fold::OutOfFold;
-use super::own_strength::{AtOwnStrength, PoolTimeUse};
+use super::own_strength::{OwnScores, PoolTimeUse};
 use super::rating_map::LEAST_PLAYERS;
 use super::{second_engine, variance};
 use crate::analysis::second;
@@ -73,7 +73,7 @@ pub(super) fn add_own_strength(
     let score = |games: &Vec<OutOfFold<'_>>| {
         let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|game| &game.forecast)));
         let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast, intrinsic)));
-        let AtOwnStrength { games, time, .. } = AtOwnStrength::new(predictor, &games, ratings)?;
+        let OwnScores { games, time, .. } = OwnScores::new(predictor, &games, ratings)?;
         (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
     };
     let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();

@@ -145,8 +145,11 @@ impl Fit {
     fn version(&self) -> u32 {
         let has_first_model =
             self.trained.as_traits().is_none_or(|model| model.definition.is_first_edition());
-        let has_first_tests = self.constants.least_stake.is_none() && self.constants.stronger_elo.is_none();
-        if has_first_model && has_first_tests && !self.rules.without_memory { 1 } else { VERSION }
+        if has_first_model && self.constants.are_first_edition() && !self.rules.without_memory {
+            1
+        } else {
+            VERSION
+        }
     }
 
     /// The digest of its file, which tells it from another fit of the same name.

@@ -2,7 +2,8 @@
 
 use crate::model::{Model, ReganModel};
 
-/// The model that is fitted unless another is named.
+/// The model that is fitted unless another is named. That of the default fits would leave out every speed and pool with
+/// few players, and scripts rely on `calibrate` taking all their games.
 pub(crate) const DEFAULT: &str = "traits";
 
 const MODELS: [(&str, &str); 6] = [

@@ -22,18 +22,22 @@ use crate::stats::finite;
 
 /// From so many turns, an event is scored at an intrinsic rating of its own.
 const LEAST_TURNS_IN_EVENT: usize = 100;
-/// No person has reached this rating, so strength does not explain play above it. Such play is also set against that of
-/// the strongest people.
-const BEYOND_PEOPLE: f64 = 2900.0;
-const STRONGEST_PEOPLE: ModelRating = ModelRating(2850.0);
 
 /// One player's games, scored at their intrinsic rating.
-pub(crate) struct AtOwnStrength {
+pub(super) struct OwnScores {
     pub games: Vec<GameSums>,
     /// For the speed and pool that has the most timed turns.
     pub time: Option<(SpeedAndPool, TimeCorrelation)>,
-    /// For play that is [`BEYOND_PEOPLE`]: its overall z at the rating of the [`STRONGEST_PEOPLE`].
-    z_among_strongest: Option<f64>,
+    /// How many of the games look random at that rating.
+    random_games: usize,
+}
+
+/// What the two tests find in one player's games.
+pub(crate) struct AtOwnStrength {
+    pub rating_free_z: Option<f64>,
+    /// This and the next are as in [`OwnScores`].
+    pub time: Option<(SpeedAndPool, TimeCorrelation)>,
+    pub random_games: usize,
 }
 
 /// How the players of one speed and pool use their time.
@@ -47,14 +51,14 @@ pub(crate) struct PoolTimeUse {
     pub null: TimeUseNull,
 }
 
-impl AtOwnStrength {
+impl OwnScores {
     /// Each game comes with its intrinsic rating, which is held to that of a strong person at most, since few real
     /// players tell what is usual beyond. `None` if one is below the `ratings` that the fit covers: such play is close to random.
-    pub(super) fn new(
+    pub fn new(
         predictor: Predictor<'_>,
         games: &[(&Side, &SideForecast<'_>, f64)],
         ratings: [f64; 2],
-    ) -> Option<AtOwnStrength> {
+    ) -> Option<OwnScores> {
         let highest = ratings[1].min(predictor.constants.strong_elo);
         let scored = games.par_iter().map(|&(_, side, intrinsic)| {
             (intrinsic >= ratings[0])
@@ -66,18 +70,15 @@ impl AtOwnStrength {
             kinds.entry(kind_of(&side.game)).or_default().push(scored);
         }
         let times = kinds.into_iter().filter_map(|(kind, sides)| Some((kind, TimeCorrelation::of(sides)?)));
-        Some(AtOwnStrength {
+        Some(OwnScores {
             time: times.max_by_key(|(_, found)| found.turns),
             games: scored.iter().map(GameSums::of).collect(),
-            z_among_strongest: None,
+            random_games: scored.iter().filter(|side| side.is_random).count(),
         })
     }
+}
 
-    pub fn rating_free_z(&self, fit: &Fit) -> Option<f64> {
-        let z = finite(fit.variances.rating_free()?.z(&self.games))?;
-        Some(self.z_among_strongest.map_or(z, |other| other.max(z)))
-    }
-
+impl AtOwnStrength {
     /// How others of that speed and pool use their time, if the fit knows.
     pub fn time_use_null(&self, fit: &Fit) -> Option<TimeUseNull> {
         let (kind, _) = self.time?;
@@ -93,7 +94,7 @@ impl RatingLikelihood<'_> {
     /// Its games at their intrinsic rating, if the fit has the tests for that. `intrinsic` is that of them all. But play at
     /// two strengths would look like a person's mixed with an engine's, so each event that is long enough has its own.
     pub fn at_own_strength(&self, intrinsic: f64) -> Option<AtOwnStrength> {
-        self.fit.variances.rating_free.as_ref()?;
+        let null = self.fit.variances.rating_free()?;
         let key =
             |side: &Side| (side.event_key(), kind_of(&side.game), side.game.era().map(|date| date.year()));
         let mut turns = HashMap::new();
@@ -118,9 +119,19 @@ impl RatingLikelihood<'_> {
             let rating = rating(group);
             group.iter().map(move |&(side, forecast)| (side, forecast, rating))
         });
-        let own = AtOwnStrength::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
-        let is_beyond = intrinsic > BEYOND_PEOPLE && self.fit.covers(STRONGEST_PEOPLE.0);
-        Some(AtOwnStrength { z_among_strongest: is_beyond.then(|| self.overall_z(STRONGEST_PEOPLE)), ..own })
+        let OwnScores { games, time, random_games } =
+            OwnScores::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
+        let among_strongest = match self.fit.constants.strongest_elo {
+            Some([beyond_people, strongest]) if intrinsic > beyond_people && self.fit.covers(strongest) => {
+                self.overall_z(ModelRating(strongest))
+            }
+            _ => f64::NEG_INFINITY,
+        };
+        Some(AtOwnStrength {
+            rating_free_z: finite(null.z(&games)).map(|z| z.max(among_strongest)),
+            time,
+            random_games,
+        })
     }
 
     fn overall_z(&self, rating: ModelRating) -> f64 {
@@ -144,11 +155,18 @@ mod tests {
         let flawless = Vec::from_iter(honest.iter().map(|side| {
             side.with_turns(side.turns.iter().map(|turn| Turn { played: 0, ..turn.clone() }).collect())
         }));
+        let mut unbounded = fit.clone();
+        unbounded.constants.strongest_elo = None;
         // The z with all strength credited, and as it is given.
         let [[credited, given], [flawless_credited, flawless_given]] = [honest, flawless].map(|sides| {
-            let likelihood = RatingLikelihood::new(fit, &Vec::from_iter(&sides));
-            let own = likelihood.at_own_strength(likelihood.rating().unwrap().rating).unwrap();
-            [fit.variances.rating_free().unwrap().z(&own.games), own.rating_free_z(fit).unwrap()]
+            [&unbounded, fit].map(|fit| {
+                let likelihood = RatingLikelihood::new(fit, &Vec::from_iter(&sides));
+                likelihood
+                    .at_own_strength(likelihood.rating().unwrap().rating)
+                    .unwrap()
+                    .rating_free_z
+                    .unwrap()
+            })
         });
         assert_eq!(given, credited);
         assert!(flawless_given > flawless_credited.max(2.5), "{flawless_given}, {flawless_credited}");

@@ -40,6 +40,10 @@ pub(crate) struct TestConstants {
     /// by which they are above the player. Without it, a fit has no rating-free z, and its overall z gives no credit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stronger_elo: Option<[f64; 2]>,
+    /// A rating that no person has reached, and that of the strongest people. Strength does not explain play above the
+    /// first, so the rating-free z also sets such play against the second.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strongest_elo: Option<[f64; 2]>,
 }
 
 impl TestConstants {
@@ -58,13 +62,16 @@ impl TestConstants {
         elo_step: 50.0,
         least_stake: None,
         stronger_elo: None,
+        strongest_elo: None,
     };
 
-    /// The constants of a new fit with a rating map. Those that differ were fixed on the fitting samples.
+    /// The constants of a new fit with a rating map. Those that differ were fixed on players that
+    /// no detection figure uses.
     pub const SECOND: TestConstants = TestConstants {
         critical_weight: 0.45,
         least_stake: Some(0.08),
         stronger_elo: Some([3400.0, 500.0]),
+        strongest_elo: Some([2900.0, 2850.0]),
         ..TestConstants::FIRST
     };
 
@@ -72,10 +79,21 @@ impl TestConstants {
         TestConstants::FIRST
     }
 
+    /// Whether a game of random moves scores 0 in the likelihood ratios, as a turn with nothing at stake does.
+    pub fn sets_random_games_aside(&self) -> bool {
+        self.least_stake.is_some()
+    }
+
+    /// Whether version 1 of the fit file can hold them.
+    pub fn are_first_edition(&self) -> bool {
+        self.least_stake.is_none() && self.stronger_elo.is_none() && self.strongest_elo.is_none()
+    }
+
     pub fn are_possible(&self) -> bool {
         let sizes =
             [self.max_error, self.max_swing, self.max_gain, self.critical_half_rank, self.critical_power];
-        let further = self.least_stake.iter().chain(self.stronger_elo.iter().flatten());
+        let ratings = self.stronger_elo.iter().chain(&self.strongest_elo).flatten();
+        let further = self.least_stake.iter().chain(ratings);
         [self.occasional_share, self.critical_share].iter().all(|&share| share > 0.0 && share < 1.0)
             && sizes
                 .iter()

@@ -4,7 +4,8 @@
 //! The steps, in order:
 //! 1. [`predictor`] gives each legal move's probability p for a person, after the [`correction`],
 //!    and [`engine_move`] its probability q for an engine.
-//! 2. [`definitions`] says what each test scores for a move, and [`side`] applies that to a game.
+//! 2. [`definitions`] says what each test scores for a move, and [`side`] applies that to a game,
+//!    unless it is [`random_play`].
 //! 3. [`sums`] adds up a game's actual scores, and their moments under p.
 //! 4. [`statistic`] reduces those to one term for each game.
 //! 5. [`variance`] gives the [`null`] distribution of the terms' total among real players.
@@ -18,6 +19,7 @@ pub(crate) mod engine_move;
 pub(crate) mod looks;
 pub(crate) mod null;
 pub(crate) mod predictor;
+mod random_play;
 pub(crate) mod second_engine;
 pub(crate) mod side;
 pub(crate) mod statistic;

@@ -5,6 +5,7 @@ use shakmaty::Move;
 use super::constants::TestConstants;
 use super::definitions::{MoveOdds, MoveValue, Needs, Scores, Test, score_move};
 use super::predictor::{Forecast, Predictor, SideForecast};
+use super::random_play::is_random;
 use super::variance::{Adjustment, Standard};
 use crate::rating::ModelRating;
 use crate::stats::{moments::weighted_sum, softmax};
@@ -16,6 +17,8 @@ pub(crate) struct ScoredSide<'a> {
     pub rating: ModelRating,
     pub adjustment: Adjustment,
     pub turns: Vec<ScoredTurn<'a>>,
+    /// Whether the moves played look random.
+    pub is_random: bool,
 }
 
 /// Each list has an entry for every legal move, in the order of the spread.
@@ -51,8 +54,7 @@ impl ScoredTurn<'_> {
     /// Averages the likelihood ratios with those from another search, whose moves are in the order of `moves`. The other
     /// tests count and describe moves, and stay those of the first search.
     fn average_with(&mut self, other: &ScoredTurn<'_>, moves: &[Move]) {
-        let half =
-            Scores::from_fn(|test, _| if Test::ALL[test].needs() == Needs::EngineMoves { 0.5 } else { 0.0 });
+        let half = ratio_tests() / 2.0;
         let place =
             |own: &Move| moves.iter().position(|other| other == own).expect("both have every legal move");
         let others = Vec::from_iter(self.turn.situation.moves.iter().map(|own| other.scores[place(own)]));
@@ -68,6 +70,17 @@ impl ScoredTurn<'_> {
             .zip(&others)
             .for_each(|(own, other)| *own += (other - *own).component_mul(&half));
     }
+
+    /// Makes every move score 0 in the likelihood ratios.
+    fn set_aside(&mut self) {
+        self.scores.iter_mut().for_each(|own| *own -= own.component_mul(&ratio_tests()));
+        self.shift = None;
+    }
+}
+
+/// 1 for each likelihood ratio, and 0 for the other tests.
+fn ratio_tests() -> Scores {
+    Scores::from_fn(|test, _| f64::from(Test::ALL[test].needs() == Needs::EngineMoves))
 }
 
 impl<'a> ScoredSide<'a> {
@@ -89,7 +102,11 @@ impl<'a> ScoredSide<'a> {
                 own.average_with(&other, &forecast.situation.moves);
             }
         }
-        ScoredSide { event: side.event.clone(), rating, adjustment, turns }
+        let is_random = is_random(&turns);
+        if is_random && predictor.constants.sets_random_games_aside() {
+            turns.iter_mut().for_each(ScoredTurn::set_aside);
+        }
+        ScoredSide { event: side.event.clone(), rating, adjustment, turns, is_random }
     }
 }
 

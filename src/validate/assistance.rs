@@ -182,6 +182,6 @@ impl Played<'_> {
         };
         let sides = Vec::from_iter(self.sides.iter().zip(choices).map(assisted));
         let likelihood = RatingLikelihood::new(self.fit, &Vec::from_iter(&sides));
-        likelihood.at_own_strength(likelihood.rating()?.rating)?.rating_free_z(self.fit)
+        likelihood.at_own_strength(likelihood.rating()?.rating)?.rating_free_z
     }
 }

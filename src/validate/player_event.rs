@@ -110,7 +110,7 @@ impl PlayerEvent {
                 Played { fit, sides, scored: &scored, games: &games }.outcomes()
             },
             in_timeline: IndexMap::new(),
-            rating_free_z: at_own_strength.as_ref().and_then(|own| own.rating_free_z(fit)),
+            rating_free_z: at_own_strength.as_ref().and_then(|own| own.rating_free_z),
             time_use_z: at_own_strength.and_then(|own| own.time_use_z(fit)),
             z: scores,
             intrinsic,

@@ -36,14 +36,18 @@ impl NamedModel {
                 .with_context(|| format!("cannot use the model {name}"))
         };
         let definition = models::get(name).map_or_else(from_file, Ok).map_err(Error::of)?;
-        Ok(NamedModel { name: name.to_owned(), ..definition.into() })
+        Ok(NamedModel::chosen(name.to_owned(), definition))
+    }
+
+    fn chosen(name: String, definition: Model) -> NamedModel {
+        NamedModel { name, definition, is_default: false }
     }
 }
 
 impl From<&Fit> for NamedModel {
     /// The model that the fit was made with.
     fn from(fit: &Fit) -> NamedModel {
-        NamedModel { name: fit.provenance.model.clone(), ..fit.trained.definition().into() }
+        NamedModel::chosen(fit.provenance.model.clone(), fit.trained.definition())
     }
 }
 
@@ -56,7 +60,7 @@ impl Default for NamedModel {
 
 impl From<Model> for NamedModel {
     fn from(definition: Model) -> NamedModel {
-        NamedModel { name: definition.to_string(), definition, is_default: false }
+        NamedModel::chosen(definition.to_string(), definition)
     }
 }
 

@@ -95,7 +95,6 @@ fn more_is_expected_of_a_higher_rating() {
 #[test]
 fn no_z_is_given_that_would_mislead() {
     let desk = Desk::new();
-    let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, UNMAPPED].concat());
     let retagged = |name: &str, tag: &'static str, value: &'static str| {
         desk.write(
             name,
@@ -113,25 +112,9 @@ fn no_z_is_given_that_would_mislead() {
         "build.jsonl",
         changed_sample(|_, _| ()).replacen("\"fingerprint\":\"", "\"fingerprint\":\"0", 1),
     );
-    let cases: [(&str, &[&str], &str, &str); 10] = [
-        ("online.jsonl", &[], "other-pool", "different scales"),
-        ("typo.jsonl", &[], "ratings-differ", "rated 1500 to 2200"),
-        ("unrated.jsonl", &[], "no-rating", "--rating ELO"),
-        (SAMPLE, &["--rating", "900"], "rating-outside-fit", "covers 1200 to 2900"),
-        (
-            SAMPLE,
-            &["--opponent", "Simulated 1800", "--colour", "white", "--last-move", "20"],
-            "few-turns",
-            "at least 40",
-        ),
-        ("blitz.jsonl", &[], "other-time-control", "seem to be blitz"),
-        ("crowded.jsonl", &[], "other-time-control", "--time-control classical"),
-        ("other.jsonl", &[], "no-fit", "touchstone calibrate"),
-        ("build.jsonl", &[], "no-fit", "build 0"),
-        (SAMPLE, &["--first-move", "400"], "few-turns", "nothing to compare"),
-    ];
-    for (input, flags, code, advice) in cases {
-        let found = assess(&desk, input, flags);
+    type Case<'a> = (&'a str, &'a [&'a str], &'a str, &'a str);
+    let refuses = |(input, flags, code, advice): Case, fit: &[&str]| {
+        let found = assess(&desk, input, &[flags, fit].concat());
         assert!(
             codes(&found).contains(&code)
                 && found["z"].is_null()
@@ -139,9 +122,33 @@ fn no_z_is_given_that_would_mislead() {
             "{found}"
         );
         assert!(found["tests"]["move_match"]["actual"].is_number());
-        let text = desk.text(&[&["assess", input, "--player", PLAYER], flags, UNMAPPED].concat());
+        let text = desk.text(&[&["assess", input, "--player", PLAYER], flags, fit].concat());
         assert!(text.contains(advice) && !text.contains("NaN") && !text.contains("Overall z"), "{text}");
-    }
+    };
+    let under_any_fit: [Case; 7] = [
+        ("typo.jsonl", &[], "ratings-differ", "rated 1500 to 2200"),
+        ("unrated.jsonl", &[], "no-rating", "--rating ELO"),
+        (SAMPLE, &["--rating", "900"], "rating-outside-fit", "00 to 2900"),
+        (
+            SAMPLE,
+            &["--opponent", "Simulated 1800", "--colour", "white", "--last-move", "20"],
+            "few-turns",
+            "at least 40",
+        ),
+        ("other.jsonl", &[], "no-fit", "touchstone calibrate"),
+        ("build.jsonl", &[], "no-fit", "build 0"),
+        (SAMPLE, &["--first-move", "400"], "few-turns", "nothing to compare"),
+    ];
+    let without_a_map: [Case; 4] = [
+        ("online.jsonl", &[], "other-pool", "different scales"),
+        (SAMPLE, &["--rating", "1150"], "rating-outside-fit", "covers 1200 to 2900"),
+        ("blitz.jsonl", &[], "other-time-control", "seem to be blitz"),
+        ("crowded.jsonl", &[], "other-time-control", "--time-control classical"),
+    ];
+    under_any_fit.into_iter().for_each(|case| refuses(case, &[]));
+    under_any_fit.into_iter().chain(without_a_map).for_each(|case| refuses(case, UNMAPPED));
+
+    let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, UNMAPPED].concat());
     let usual = assess(&desk, SAMPLE, &[]);
     for offset in [&[][..], &["--offset", "-50"]] {
         let recent = desk

@@ -136,8 +136,7 @@ fn a_report_says_how_far_z_moves_with_the_engine_as_it_was_measured_for_its_plan
             "--report",
             "r.html",
         ];
-        let text = Vec::from_iter(desk.text(&assess).split_whitespace().map(str::to_owned)).join(" ");
-        for report in [text, desk.read("r.html")] {
+        for report in [desk.text(&assess), desk.read("r.html")] {
             assert_has(
                 &report,
                 &format!("Under this analysis, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for"),

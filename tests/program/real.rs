@@ -1,7 +1,12 @@
 //! The installed Stockfish, and the reference games.
 
-use crate::support::{Desk, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
+use crate::support::{
+    Desk, SAMPLE_PGN, UNMAPPED, assert_has, assert_near, json_lines, number, reference, sample_lines,
+};
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
 use serde_json::json;
+use shakmaty::{CastlingMode, Chess, Move, Position, fen::Fen, san::San};
 
 /// White's side of the sample's first game, analysed by the installed Stockfish.
 fn analyse(jobs: &str) -> Vec<serde_json::Value> {
@@ -31,6 +36,60 @@ fn with_stockfish_15_the_analysis_is_the_shipped_sample() {
         Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
     assert_eq!(predicted["moves"][0]["san"], "exd5");
     assert!(number(&predicted["moves"][0]["probability"]) > 0.8);
+}
+
+/// Five games in which both players move at random behind locked pawns, but put no piece where it can be taken.
+fn shuffling(fen: &str) -> String {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let game = |round: usize| {
+        let mut position: Chess = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+        let moves = (0..70).map(|_| {
+            let is_safe = |own: &Move| {
+                !own.is_capture()
+                    && !position
+                        .clone()
+                        .play(*own)
+                        .unwrap()
+                        .legal_moves()
+                        .iter()
+                        .any(|reply| reply.to() == own.to())
+            };
+            let chosen = *Vec::from_iter(position.legal_moves().into_iter().filter(is_safe))
+                .choose(&mut random)
+                .unwrap();
+            let san = San::from_move(&position, chosen).to_string();
+            position.play_unchecked(chosen);
+            san
+        });
+        format!(
+            "[Event \"Locked\"]\n[Date \"2025.01.0{round}\"]\n[Round \"{round}\"]\n[White \"A\"]\n[Black \"B{round}\"]\n\
+             [WhiteElo \"2000\"]\n[FEN \"{fen}\"]\n\n{} 1/2-1/2\n\n",
+            Vec::from_iter(moves).join(" ")
+        )
+    };
+    (1..=5).map(game).collect()
+}
+
+#[test]
+#[ignore = "needs Stockfish 15.1"]
+fn with_stockfish_15_random_moves_in_a_locked_position_are_no_evidence() {
+    let desk = Desk::new();
+    for fen in [
+        "8/4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 w - - 0 20",
+        "r3k2r/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - - 0 20",
+    ] {
+        desk.write("locked.pgn", shuffling(fen));
+        let found = desk.json(&["assess", "locked.pgn", "--player", "A"]);
+        assert!(
+            number(&found["z"]) < 1.0 && found["rating_free_z"].as_f64().is_none_or(|z| z < 1.0),
+            "{found}"
+        );
+        assert_has(&found["warnings"].to_string(), "add nothing to the overall z");
+        assert_has(
+            &desk.text(&[&["assess", "locked.pgn", "--player", "A"], UNMAPPED].concat()),
+            "z may be far too high",
+        );
+    }
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Args {
             games: self.input.games(),
             plans: self.plans,
             folds: self.folds.into(),
-            model: self.model.resolve()?.definition,
+            model: self.model.chosen()?.unwrap_or_default().definition,
             background: self.background.background,
             engine: self.engine.settings(),
         };

@@ -16,7 +16,6 @@ use crate::analysis::{Side, SideIndex, sort_as_played};
 use crate::assess::context::LEAST_TURNS_IN_GAME;
 use crate::fit::applicability::Case;
 use crate::fit::intrinsic::RatingLikelihood;
-use crate::fit::own_strength::AtOwnStrength;
 use crate::fit::rating_map::kind_of;
 use crate::fit::{Fit, rated_players};
 use crate::games::{RatingPool, Speed};
@@ -238,11 +237,11 @@ fn rows(fit: &Fit, sample: &str, sides: &mut [&Side], paired: Option<&Paired>) -
     };
     let mut rows = Vec::from_iter(sides.iter().zip(overall.terms(&sums)).enumerate().map(row));
     if let Some(intrinsic) = likelihood.rating() {
-        let own = likelihood.at_own_strength(intrinsic.rating);
-        let z = |z: fn(&AtOwnStrength, &Fit) -> Option<f64>| Some(rounded(z(own.as_ref()?, fit)?, 2));
         rows[0].intrinsic_error = Some((intrinsic.rating - fit.mean_listed_rating(sides)).round());
-        (rows[0].rating_free_z, rows[0].time_use_z) =
-            (z(AtOwnStrength::rating_free_z), z(AtOwnStrength::time_use_z));
+        if let Some(own) = likelihood.at_own_strength(intrinsic.rating) {
+            [rows[0].rating_free_z, rows[0].time_use_z] =
+                [own.rating_free_z, own.time_use_z(fit)].map(|z| Some(rounded(z?, 2)));
+        }
     }
     rows
 }

@@ -1,0 +1,24 @@
+//! Telling a game of random moves from a person's or an engine's. See "Random moves" in `docs/method.md`.
+//!
+//! The likelihood ratios weigh an engine against a person, so any play that is unlike a person's can raise them.
+
+use super::definitions::Test;
+use super::side::ScoredTurn;
+
+/// A random mover is taken to avoid the errors that are this large: about a pawn and a half in a level position.
+const BLUNDER: f64 = 1.0;
+/// How many times likelier a game's moves must be from a random mover than from a person.
+const LEAST_ODDS: f64 = 100.0;
+
+/// Whether a random mover explains one game's moves far better than a person does, and better than an engine does.
+/// Either is supposed to have made half of the moves. Without a model of an engine's moves, no game is random.
+pub(super) fn is_random(turns: &[ScoredTurn<'_>]) -> bool {
+    let log_ratios = |ScoredTurn { turn, p, q, scores, .. }: &ScoredTurn<'_>| {
+        let is_sound = |index: &usize| scores[*index][Test::ScaledError] < BLUNDER;
+        let at_random = f64::from(is_sound(&turn.played)) / (0..p.len()).filter(is_sound).count() as f64;
+        Some([at_random, q.as_ref()?[turn.played]].map(|other| (0.5 + 0.5 * other / p[turn.played]).ln()))
+    };
+    let [random, engine] =
+        turns.iter().filter_map(log_ratios).fold([0.0; 2], |sum, turn| [sum[0] + turn[0], sum[1] + turn[1]]);
+    random > LEAST_ODDS.ln() && random > engine
+}
