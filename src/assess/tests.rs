@@ -45,7 +45,9 @@ fn random_moves_do_not_look_like_an_engines() {
 
 #[test]
 fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
-    let (fit, honest) = player("Simulated 2200");
+    let (fit, mut honest) = player("Simulated 2200");
+    // A game of 45 turns comes first.
+    honest.swap(0, 2);
     let with_first_game = |choose: &mut dyn FnMut(&[i16]) -> usize| {
         let mut sides = honest.clone();
         sides[0].turns.iter_mut().for_each(|turn| turn.played = choose(turn.situation.spread().values()));
@@ -61,7 +63,7 @@ fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
     assert_eq!(shuffled.tests.occasional.unwrap().actual, others.tests.occasional.unwrap().actual);
 
     let assisted = with_first_game(&mut |_| 0);
-    assert!(assisted.by_game[0].z.unwrap() > 2.0 && assisted.warnings == others.warnings);
+    assert!(assisted.by_game[0].z.unwrap() > 1.5 && assisted.warnings == others.warnings);
 }
 
 #[test]

@@ -107,8 +107,8 @@ pub(crate) fn nearest_default(judge: Option<&Judge>, games: SpeedAndPool) -> &'s
 }
 
 /// The model's fit that comes nearest to these games: first by engine and plan, then by speed and
-/// pool, then by engine alone. It need not apply, but is the one to explain why not. `None` if the
-/// model has no shipped fit.
+/// pool, then by engine alone, and then by its name. It need not apply, but is the one to explain why
+/// not. `None` if the model has no shipped fit.
 pub(crate) fn nearest(
     model: &str,
     judge: Option<&Judge>,
@@ -125,7 +125,8 @@ fn nearest_of<'a>(
     fits.min_by_key(|fit| {
         let is_other_judge = judge.is_some_and(|judge| !fit.is_for(judge));
         let is_other_engine = judge.is_some_and(|judge| !fit.engine().matches(&judge.engine));
-        (is_other_judge, fit.games.0 != games.0, fit.games.1 != games.1, is_other_engine)
+        let has_other_name = judge.is_some_and(|judge| fit.build.0 != judge.engine.name);
+        (is_other_judge, fit.games.0 != games.0, fit.games.1 != games.1, is_other_engine, has_other_name)
     })
 }
 

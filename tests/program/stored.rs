@@ -55,7 +55,7 @@ fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
     let desk = stored(2);
     let expected: Value = serde_json::from_str(&desk.read("expected.json")).unwrap();
     let found =
-        desk.json(&["assess", "analysis.jsonl.zst", "--player", "Simulated 2200", "--fit", "fit.json.zst"]);
+        desk.json(&["assess", "analysis.jsonl.zst", "--player", "Assisted 2000", "--fit", "fit.json.zst"]);
     for figure in ["turns", "z", "classic_z", "rating_free_z"] {
         assert_near(&found[figure], number(&expected["assess"][figure]), 1e-4);
     }
