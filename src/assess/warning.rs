@@ -275,7 +275,7 @@ impl fmt::Display for Warning {
                 "In {games} of the games the moves look random, as when a player shuffles pieces in a locked position. Such moves \
                  are unlike a person's and can pass for an engine's, so {}",
                 if *is_set_aside {
-                    "those games add nothing to the overall z or the rating-free z."
+                    "those games are kept out of the overall z, the rating-free z, or both."
                 } else {
                     "z may be far too high. The default fits allow for this."
                 }

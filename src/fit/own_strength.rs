@@ -14,10 +14,13 @@ use super::rating_map::kind_of;
 use crate::analysis::Side;
 use crate::games::{RatingPool, Speed};
 use crate::rating::ModelRating;
+use crate::scoring::definitions::Test;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
+use crate::scoring::statistic::Statistic;
 use crate::scoring::sums::GameSums;
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
+use crate::scoring::variance::VarianceModel;
 use crate::stats::finite;
 
 /// From so many turns, an event is scored at an intrinsic rating of its own.
@@ -121,24 +124,28 @@ impl RatingLikelihood<'_> {
         });
         let OwnScores { games, time, random_games } =
             OwnScores::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
-        let among_strongest = match self.fit.constants.strongest_elo {
-            Some([beyond_people, strongest]) if intrinsic > beyond_people && self.fit.covers(strongest) => {
-                self.overall_z(ModelRating(strongest))
-            }
-            _ => f64::NEG_INFINITY,
-        };
-        Some(AtOwnStrength {
-            rating_free_z: finite(null.z(&games)).map(|z| z.max(among_strongest)),
-            time,
-            random_games,
-        })
+        let among_strongest = self
+            .fit
+            .constants
+            .strongest_elo
+            .filter(|&[beyond_people, strongest]| intrinsic > beyond_people && self.fit.covers(strongest))
+            .and_then(|[_, strongest]| self.z_among_strongest(ModelRating(strongest)));
+        let rating_free_z = finite(null.z(&games)).map(|z| z.max(among_strongest.unwrap_or(z)));
+        Some(AtOwnStrength { rating_free_z, time, random_games })
     }
 
-    fn overall_z(&self, rating: ModelRating) -> f64 {
+    /// The z for engine-like moves, if the player had this `rating`, which is that of the strongest people. Nobody is
+    /// stronger, so there is no credit for strength. That test's own error bars have no term for the very best
+    /// players, and borrow the overall z's.
+    fn z_among_strongest(&self, rating: ModelRating) -> Option<f64> {
+        let (test, variances) = (Test::Occasional, &self.fit.variances);
+        let variance =
+            VarianceModel { elite_bias: variances.overall?.elite_bias, ..*variances.tests.get(&test)? };
         let sums = |(_, side): &(&Side, SideForecast<'_>)| {
             GameSums::of(&ScoredSide::new(self.fit.predictor(), side, rating))
         };
-        self.fit.overall().z(&self.games.par_iter().map(sums).collect::<Vec<_>>())
+        let games: Vec<_> = self.games.par_iter().map(sums).collect();
+        finite(variance.z(&Statistic::Test(test).terms(&games), 0.0))
     }
 }
 

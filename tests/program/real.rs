@@ -84,7 +84,7 @@ fn with_stockfish_15_random_moves_in_a_locked_position_are_no_evidence() {
             number(&found["z"]) < 1.0 && found["rating_free_z"].as_f64().is_none_or(|z| z < 1.0),
             "{found}"
         );
-        assert_has(&found["warnings"].to_string(), "add nothing to the overall z");
+        assert_has(&found["warnings"].to_string(), "kept out of the overall z");
         assert_has(
             &desk.text(&[&["assess", "locked.pgn", "--player", "A"], UNMAPPED].concat()),
             "z may be far too high",
