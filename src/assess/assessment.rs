@@ -47,7 +47,7 @@ pub struct Assessment {
     pub intrinsic: Option<RatingEstimate>,
     /// Whether that is outside the fit's ratings.
     pub intrinsic_is_extrapolated: bool,
-    /// How far the fit was checked, if it was.
+    /// How far the fit was checked on games of this speed and rating pool, if it was.
     pub checked: Option<Checked>,
     /// The share of players that the intervals cover.
     pub confidence: f64,

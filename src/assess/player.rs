@@ -357,7 +357,8 @@ impl Scored<'_> {
             time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
             intrinsic_is_extrapolated: self.intrinsic.is_some_and(|(_, is_outside)| is_outside),
-            checked: fit.and_then(Checked::of),
+            checked: fit
+                .and_then(|fit| Checked::of(fit, sides.iter().map(|side| assumptions.case(side.seat())))),
             confidence: assumptions.confidence,
             tests: Tests::new(|test| self.expected_test(test).or_else(|| self.counted_test(test))),
             figures: Figures::of(sides, &self.sides),

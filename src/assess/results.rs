@@ -1,11 +1,14 @@
 //! The parts of an assessment: each test, each second engine and each game.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::context::Context;
 use crate::analysis::{Side, SideIndex};
-use crate::fit::{Fit, own_strength::AtOwnStrength};
+use crate::fit::{Fit, applicability::Case, own_strength::AtOwnStrength};
 use crate::games::Color;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
@@ -163,8 +166,27 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub(super) fn of(fit: &Fit) -> Option<Checked> {
-        let null = &fit.validation.as_ref()?["null"];
+    /// Counts the players of the speeds and pools whose standards the `cases` are held to, since one
+    /// pool's false alarms say little of another's.
+    pub(super) fn of<'a>(fit: &Fit, cases: impl Iterator<Item = Case<'a>>) -> Option<Checked> {
+        let validation = fit.validation.as_ref()?;
+        let (Some(map), Some(pools)) = (&fit.rating_map, validation["pools"].as_array()) else {
+            return Checked::read(validation);
+        };
+        let used: BTreeSet<usize> = cases.map(|case| fit.mapped_pool(case).unwrap_or_default()).collect();
+        let summary_of = |index: usize| {
+            let own = &map.pools[index];
+            pools.iter().find(|pool| pool["speed"] == json!(own.speed) && pool["pool"] == json!(own.pool))
+        };
+        used.into_iter().filter_map(summary_of).filter_map(Checked::read).reduce(|a, b| Checked {
+            player_events: a.player_events + b.player_events,
+            above_2_5: a.above_2_5 + b.above_2_5,
+            highest_z: a.highest_z.max(b.highest_z),
+        })
+    }
+
+    fn read(summary: &Value) -> Option<Checked> {
+        let null = &summary["null"];
         Some(Checked {
             player_events: null["players"].as_u64()?,
             above_2_5: null["above_2_5"].as_u64()?,

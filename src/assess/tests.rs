@@ -2,10 +2,12 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde_json::json;
 
 use super::{Assessment, Warning};
 use crate::analysis::{Corpus, Side, Situation, Spread};
 use crate::fit::Fit;
+use crate::games::Speed;
 use crate::rating::ModelRating;
 use crate::scoring::definitions::Test;
 use crate::scoring::side::ScoredSide;
@@ -124,4 +126,23 @@ fn a_player_who_grows_stronger_between_events_is_taken_at_each_strength() {
     let [apart, together] =
         ["2026", "2025"].map(|later| z(&[in_year(&weak, "2025"), in_year(&strong, later)].concat()));
     assert!(apart < together && apart < (z(&weak) + z(&strong)) / 2f64.sqrt() + 0.1, "{apart}, {together}");
+}
+
+#[test]
+fn the_false_alarms_that_are_quoted_are_those_of_the_games_own_speed() {
+    let (mut fit, mut sides) = player("Simulated 2200");
+    let pool = |speed, players, above, highest| {
+        let seen = json!({"players": players, "above_2_5": above, "highest": highest});
+        json!({"speed": speed, "pool": "fide", "null": seen})
+    };
+    fit.validation = Some(json!({"pools": [pool("classical", 500, 3, 3.0), pool("rapid", 100, 4, 4.0)]}));
+    let mut quoted = |speed, games| {
+        sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
+        let checked = Assessment::new(&sides, fit.judge(), &fit, None).checked?;
+        Some((checked.player_events, checked.above_2_5, checked.highest_z))
+    };
+    assert_eq!(quoted(Speed::Classical, usize::MAX), Some((500, 3, 3.0)));
+    assert_eq!(quoted(Speed::Rapid, 3), Some((600, 7, 4.0)));
+    assert_eq!(quoted(Speed::Rapid, usize::MAX), Some((100, 4, 4.0)));
+    assert_eq!(quoted(Speed::Blitz, usize::MAX), None);
 }

@@ -153,7 +153,7 @@ pub(super) fn rarity(z: f64, checked: Option<&Checked>) -> String {
         "That is typical: two in three ordinary players score between -1 and 1.".to_owned()
     } else if z.abs() <= VALIDATED_Z {
         let caveat = match checked {
-            None => " Those odds are extrapolated: this fit has not been validated.".to_owned(),
+            None => " Those odds are extrapolated: this fit has not been validated on such games.".to_owned(),
             Some(checked) if z > NOTABLE_Z => observed(checked),
             Some(_) => String::new(),
         };
@@ -182,7 +182,7 @@ fn observed(Checked { player_events, above_2_5, highest_z }: &Checked) -> String
 /// The caution for a z that is too extreme for a validation to confirm its odds.
 pub(super) fn extrapolation(checked: Option<&Checked>, z: f64) -> String {
     let Some(checked) = checked else {
-        return "All such odds are extrapolated: this fit has not been validated.".to_owned();
+        return "All such odds are extrapolated: this fit has not been validated on such games.".to_owned();
     };
     format!(
         "Any rarer figure would be extrapolated, since too few results have been checked to measure it.{}",
