@@ -1,33 +1,42 @@
 #!/bin/sh
-# Analyses the samples of docs/study.md with Stockfish 15.1. GAMES holds the collections that it names.
+# Analyses the games of docs/study.md with Stockfish 17.1. GAMES holds the collections that it names.
 set -eu
 usage='usage: scripts/study-analyse.sh GAMES FOLDER'
 games=${1:?$usage}
 out=${2:?$usage}
 roster="$(dirname "$0")/../docs/study/roster.csv"
 touchstone=${TOUCHSTONE:-touchstone}
-mkdir -p "$out/champions" "$out/speeds" "$out/decades"
+mkdir -p "$out/events" "$out/champions" "$out/speeds" "$out/decades"
 
-# Every Nth game of a player, for the least odd N that leaves at most 21. Odd, so that colours alternate.
-sample() {
+# Both sides of the games of one file, by its name.
+event() {
     name=$1
     shift
-    count=$("$touchstone" games "$@" --roster "$roster" --player "$name" | sed -n 's/^Read \([0-9]*\) game.*/\1/p')
-    step=$(((count + 20) / 21 / 2 * 2 + 1))
-    "$touchstone" analyze "$@" --roster "$roster" --player "$name" --plan full --every "$step" \
-        --without odds,exhibition,tiebreak,short-draw --output "$file"
+    "$touchstone" analyze "$games/champions/$name.pgn" --roster "$roster" "$@" --output "$out/events/$name.jsonl.zst"
+}
+
+for file in "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn; do
+    event "$(basename "$file" .pgn)"
+done
+event NewYork1927
+event FideChamp2005
+event Candidates1971 --event "Candidats qf3" --event "Candidats sf1" --event "Candidats final"
+set -- --from 1857 --event USA-01.Congress --event "London m" --event "Paris m1" --event "Paris m3"
+event Morphy "$@" --to 1859
+
+# Each champion's own moves. Their positions are in the cache by now.
+champion() {
+    name=$1
+    shift
+    "$touchstone" analyze "$@" --roster "$roster" --player "$name" --without odds,exhibition,tiebreak,short-draw \
+        --output "$out/champions/${name%%,*}.jsonl.zst"
 }
 
 for name in Steinitz Lasker Capablanca Alekhine Euwe Botvinnik Smyslov Tal Petrosian Spassky Fischer \
     Karpov Kasparov Kramnik Anand Carlsen Ding; do
-    file="$out/champions/$name.jsonl.zst"
-    sample "$name" "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn
+    champion "$name" "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn
 done
-file="$out/champions/Morphy.jsonl.zst"
-sample "Morphy, Paul" "$games/champions/Morphy.pgn" --from 1857 --to 1858 \
-    --event USA-01.Congress --event "London m" --event "Paris m1" --event "Paris m3"
-file="$out/new-york-1927.jsonl.zst"
-sample Capablanca "$games/champions/NewYork1927.pgn"
+champion "Morphy, Paul" "$games/champions/Morphy.pgn" "$@" --to 1858
 
 # The players of both events, by FIDE id.
 ids() {
