@@ -38,8 +38,9 @@ pub(crate) fn performance(points: &[f64]) -> Option<f64> {
 }
 
 impl Context {
-    pub(super) fn of(fit: &Fit) -> Option<Context> {
-        Context::deserialize(&fit.validation.as_ref()?["context"])
+    /// That of the players of one [standard pool](Fit::standard_pool).
+    pub(super) fn of(fit: &Fit, pool: usize) -> Option<Context> {
+        Context::deserialize(&fit.validation_in(pool)?["context"])
             .ok()
             .filter(|found| found.residual_sd > 0.0)
     }

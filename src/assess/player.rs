@@ -1,5 +1,7 @@
 //! Assessing one player, in stages: choose the games, vet them against the fit, score them, conclude.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::context::{Context, LEAST_TURNS_IN_GAME};
@@ -226,12 +228,8 @@ impl Scored<'_> {
         self.statistic(statistic)?.z_if_enough(&self.games)
     }
 
-    fn by_game(
-        &self,
-        overall: Option<CalibratedStatistic<'_>>,
-        context: Option<&Context>,
-    ) -> Vec<GameResult> {
-        let sides = &self.vetted.chosen.sides;
+    fn by_game(&self, overall: Option<CalibratedStatistic<'_>>) -> Vec<GameResult> {
+        let Vetted { chosen: Chosen { sides, assumptions, .. }, fit, .. } = &self.vetted;
         let mut as_played = Vec::from_iter(0..sides.len());
         sort_as_played(&mut as_played, |&index| sides[index]);
         let mut places = vec![0; sides.len()];
@@ -239,6 +237,8 @@ impl Scored<'_> {
         let result = |(index, side): (usize, &&Side)| {
             let alone = self.games.get(index..=index).filter(|_| side.turns.len() >= LEAST_TURNS_IN_GAME);
             let z = overall.zip(alone).and_then(|(overall, alone)| finite(overall.z(alone)));
+            let context =
+                fit.and_then(|fit| Context::of(fit, fit.standard_pool(assumptions.case(side.seat()))));
             GameResult::of(side, places[index], self.games.get(index), z, context)
         };
         sides.iter().enumerate().map(result).collect()
@@ -331,7 +331,11 @@ impl Scored<'_> {
             ref warnings,
             fit,
         } = self.vetted;
-        let (z, context) = (fit.and_then(|fit| self.z(fit.overall())), fit.and_then(Context::of));
+        let z = fit.and_then(|fit| self.z(fit.overall()));
+        let pool = |side: &&Side| Some(fit?.standard_pool(assumptions.case(side.seat())));
+        let pools = BTreeSet::from_iter(sides.iter().filter_map(pool));
+        let only_pool = pools.first().filter(|_| pools.len() == 1);
+        let context = fit.zip(only_pool).and_then(|(fit, &pool)| Context::of(fit, pool));
         let overall = fit.and_then(|fit| self.statistic(fit.overall()));
         let timeline = Timeline::new(sides, &self.games, overall);
         let own_strength = basis.fit().zip(self.at_own_strength.as_ref());
@@ -353,12 +357,11 @@ impl Scored<'_> {
             z,
             classic_z: fit.and_then(|fit| self.z(fit.variances.classic())),
             rating_free_z: own_strength.and_then(|(_, own)| own.rating_free_z),
-            given_results: context.as_ref().zip(z).and_then(|(context, z)| context.given_results(sides, z)),
+            given_results: context.zip(z).and_then(|(context, z)| context.given_results(sides, z)),
             time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
             intrinsic_is_extrapolated: self.intrinsic.is_some_and(|(_, is_outside)| is_outside),
-            checked: fit
-                .and_then(|fit| Checked::of(fit, sides.iter().map(|side| assumptions.case(side.seat())))),
+            checked: fit.and_then(|fit| Checked::of(fit, &pools)),
             confidence: assumptions.confidence,
             tests: Tests::new(|test| self.expected_test(test).or_else(|| self.counted_test(test))),
             figures: Figures::of(sides, &self.sides),
@@ -367,7 +370,7 @@ impl Scored<'_> {
                 .map(|engine| self.second_engine(engine))
                 .collect(),
             excluded: Exclusions::total(all),
-            by_game: self.by_game(overall, context.as_ref()),
+            by_game: self.by_game(overall),
             by_round: timeline.by_round(),
             by_event: timeline.by_event(),
             by_month: timeline.by_month(),

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::context::Context;
 use crate::analysis::{Side, SideIndex};
-use crate::fit::{Fit, applicability::Case, own_strength::AtOwnStrength};
+use crate::fit::{Fit, own_strength::AtOwnStrength};
 use crate::games::Color;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
@@ -166,19 +166,10 @@ pub struct Checked {
 }
 
 impl Checked {
-    /// Counts the players of the speeds and pools whose standards the `cases` are held to, since one
-    /// pool's false alarms say little of another's.
-    pub(super) fn of<'a>(fit: &Fit, cases: impl Iterator<Item = Case<'a>>) -> Option<Checked> {
-        let validation = fit.validation.as_ref()?;
-        let (Some(map), Some(pools)) = (&fit.rating_map, validation["pools"].as_array()) else {
-            return Checked::read(validation);
-        };
-        let used: BTreeSet<usize> = cases.map(|case| fit.mapped_pool(case).unwrap_or_default()).collect();
-        let summary_of = |index: usize| {
-            let own = &map.pools[index];
-            pools.iter().find(|pool| pool["speed"] == json!(own.speed) && pool["pool"] == json!(own.pool))
-        };
-        used.into_iter().filter_map(summary_of).filter_map(Checked::read).reduce(|a, b| Checked {
+    /// Counts the players of these [standard pools](Fit::standard_pool) alone, since one pool's false alarms say
+    /// little of another's.
+    pub(super) fn of(fit: &Fit, pools: &BTreeSet<usize>) -> Option<Checked> {
+        pools.iter().filter_map(|&pool| Checked::read(fit.validation_in(pool)?)).reduce(|a, b| Checked {
             player_events: a.player_events + b.player_events,
             above_2_5: a.above_2_5 + b.above_2_5,
             highest_z: a.highest_z.max(b.highest_z),
@@ -247,7 +238,7 @@ impl GameResult {
         place: usize,
         sums: Option<&GameSums>,
         z: Option<f64>,
-        context: Option<&Context>,
+        context: Option<Context>,
     ) -> GameResult {
         GameResult {
             event: side.game.event().to_owned(),

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
-use super::{Assessment, Warning};
+use super::{Assessment, Warning, context::LEAST_TURNS_IN_GAME};
 use crate::analysis::{Corpus, Side, Situation, Spread};
 use crate::fit::Fit;
 use crate::games::Speed;
@@ -145,4 +145,28 @@ fn the_false_alarms_that_are_quoted_are_those_of_the_games_own_speed() {
     assert_eq!(quoted(Speed::Rapid, 3), Some((600, 7, 4.0)));
     assert_eq!(quoted(Speed::Rapid, usize::MAX), Some((100, 4, 4.0)));
     assert_eq!(quoted(Speed::Blitz, usize::MAX), None);
+}
+
+#[test]
+fn a_game_and_a_score_are_set_among_players_of_their_own_speed() {
+    let (mut fit, mut sides) = player("Simulated 2200");
+    sides.retain(|side| side.turns.len() >= LEAST_TURNS_IN_GAME);
+    // Any game is above all the classical ones, and below all the rapid ones.
+    let pool = |speed, usual_z: f64| {
+        let context = json!({
+            "player_events": 100, "intercept": usual_z, "slope": 0.0, "residual_sd": 1.0, "single_games": vec![usual_z; 99]
+        });
+        json!({"speed": speed, "pool": "fide", "context": context})
+    };
+    fit.validation = Some(json!({"pools": [pool("classical", -50.0), pool("rapid", 50.0)]}));
+    let mut given = |speed, games| {
+        sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
+        let found = Assessment::new(&sides, fit.judge(), &fit, None);
+        let percentiles = [found.by_game.first(), found.by_game.last()].map(|game| game.unwrap().percentile);
+        (found.given_results.map(|given| given.usual_z), percentiles)
+    };
+    assert_eq!(given(Speed::Classical, usize::MAX), (Some(-50.0), [Some(99), Some(99)]));
+    assert_eq!(given(Speed::Rapid, 3), (None, [Some(0), Some(99)]));
+    assert_eq!(given(Speed::Rapid, usize::MAX), (Some(50.0), [Some(0), Some(0)]));
+    assert_eq!(given(Speed::Blitz, usize::MAX), (None, [None, None]));
 }

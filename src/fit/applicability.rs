@@ -1,6 +1,7 @@
 //! Does this fit apply? Every job asks here, and decides for itself only what to do when it does not.
 
 use indexmap::IndexSet;
+use serde_json::{Value, json};
 use statrs::statistics::Statistics;
 
 use super::catalogue::{self, ShippedFit};
@@ -96,17 +97,31 @@ impl Fit {
         (index == 0 || !case.is_offset_stated).then_some(index)
     }
 
+    /// The index of the speed and pool whose standard the case is held to: its own, or else the fit's, which is 0.
+    pub(crate) fn standard_pool(&self, case: Case<'_>) -> usize {
+        self.mapped_pool(case).unwrap_or_default()
+    }
+
+    /// What the fit's validation says of the players of a [standard pool](Fit::standard_pool).
+    pub(crate) fn validation_in(&self, pool: usize) -> Option<&Value> {
+        let whole = self.validation.as_ref()?;
+        let (Some(map), Some(summaries)) = (&self.rating_map, whole["pools"].as_array()) else {
+            return Some(whole);
+        };
+        let own = &map.pools[pool];
+        summaries.iter().find(|found| found["speed"] == json!(own.speed) && found["pool"] == json!(own.pool))
+    }
+
     /// How the rating map converts the case's rating, if the fit has one and the case a rating.
     pub(crate) fn conversion(&self, case: Case<'_>) -> Option<Conversion> {
-        let pool = self.mapped_pool(case).unwrap_or_default();
-        Some(self.rating_map.as_ref()?.convert(case.game, case.nominal?, pool, case.age))
+        Some(self.rating_map.as_ref()?.convert(case.game, case.nominal?, self.standard_pool(case), case.age))
     }
 
     /// What the case is measured against, if it has a rating. Its rating is R in the docs.
     pub(crate) fn standard(&self, case: Case<'_>) -> Option<Standard> {
         let (game, rating) = (case.game, case.nominal?);
         let standard = match &self.rating_map {
-            Some(map) => map.standard(game, rating, self.mapped_pool(case).unwrap_or_default(), case.age),
+            Some(map) => map.standard(game, rating, self.standard_pool(case), case.age),
             None => pool::model_rating(game, rating).into(),
         };
         Some(standard.raised(case.offset).raised(case.allowance))

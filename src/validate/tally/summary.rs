@@ -44,6 +44,8 @@ pub(crate) struct PoolSummary {
     pub null_by_band: IndexMap<&'static str, NullSummary>,
     pub rating_free: NullSummary,
     pub time_use: NullSummary,
+    /// `None` with too few player-events.
+    pub context: Option<Context>,
     /// The share of player-events that raise an alert after some game.
     pub alerted: Figure,
     /// The share that pass 2.5 after some game.
@@ -154,6 +156,7 @@ impl PoolSummary {
             null: null(members, |rows| z(fit, rows)),
             rating_free: null(members, |rows| rows[0].rating_free_z),
             time_use: null(members, |rows| rows[0].time_use_z),
+            context: context(fit, members),
             alerted: ever_above(members, alert_boundary),
             ever_above_2_5: ever_above(members, |_| NOTABLE_Z),
             null_by_band: BAND_NAMES.into_iter().zip((0..).map(in_band)).collect(),
