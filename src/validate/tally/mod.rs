@@ -99,11 +99,19 @@ fn why_not(fit: &Fit, sides: &[&Side]) -> Option<PassedOver> {
 }
 
 impl Row {
-    /// A game is known again by its sums, so the table needs no key that would lead back to its player.
-    /// A few turns could give the same sums by chance.
-    fn mark(&self) -> Option<[u64; 4]> {
-        let sums = [self.excess, self.variance, self.third_moment, self.per_100_points];
-        (self.turns >= 10).then(|| sums.map(f64::to_bits))
+    /// A game is known again by its figures, so the table needs no key that would lead back to its player. The sums
+    /// alone are too few to tell ten thousand games apart. A few turns could give the same figures by chance, and a
+    /// game in which no move is evidence has sums of 0, like every other such game.
+    fn mark(&self) -> Option<[u64; 6]> {
+        let figures = [
+            self.turns as f64,
+            self.rating,
+            self.excess,
+            self.variance,
+            self.third_moment,
+            self.per_100_points,
+        ];
+        (self.turns >= 10 && self.variance > 0.0).then(|| figures.map(f64::to_bits))
     }
 }
 
@@ -244,4 +252,31 @@ fn rows(fit: &Fit, sample: &str, sides: &mut [&Side], paired: Option<&Paired>) -
         }
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Corpus;
+
+    #[test]
+    fn a_player_is_not_taken_for_another_whose_game_has_the_same_sums() {
+        let fit = Fit::shipped("sf15.1-screen-2").unwrap();
+        let mut sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
+        sides.retain(|side| side.player == "Simulated 2200");
+        let passed_over = |rows: Vec<Row>| {
+            let mut table = Tally { rows, ..Tally::new(&fit) };
+            (table.add(&fit, "new", &sides, None).len(), table.rows)
+        };
+        let (_, own) = passed_over(Vec::new());
+        let changed = |change: fn(&Row) -> Row| passed_over(own.iter().map(change).collect()).0;
+        assert_eq!(changed(Row::clone), 1);
+        assert_eq!(changed(|row| Row { turns: row.turns + 1, ..row.clone() }), 0);
+        assert_eq!(changed(|row| Row { rating: row.rating + RATING_STEP, ..row.clone() }), 0);
+
+        let longest = own.iter().max_by_key(|row| row.turns).unwrap();
+        let without_evidence =
+            Row { excess: 0.0, variance: 0.0, third_moment: 0.0, per_100_points: 0.0, ..longest.clone() };
+        assert!(longest.mark().is_some() && without_evidence.mark().is_none());
+    }
 }
