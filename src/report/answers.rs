@@ -166,9 +166,16 @@ pub(super) fn place(found: &Assessment, screening: Option<&Screening>) -> Option
 
 /// Whether a wrong rating would explain a high z.
 pub(super) fn of_strength(found: &Assessment, sensitivity: Option<&Sensitivity>) -> Option<&'static str> {
-    let at_200 = sensitivity?.z_plus_200;
-    Some(match (found.z? > NOTABLE_Z, found.rating_free_z.is_some_and(|z| z > NOTABLE_Z)) {
-        (_, true) => "Not by strength alone: the moves differ from those of stronger people too.",
+    Some(could_be_strength(found.z?, found.rating_free_z, sensitivity?.z_plus_200))
+}
+
+fn could_be_strength(z: f64, rating_free_z: Option<f64>, at_200: Option<f64>) -> &'static str {
+    match (z > NOTABLE_Z, rating_free_z.is_some_and(|z| z > NOTABLE_Z)) {
+        (true, true) => "Not by strength alone: the moves differ from those of stronger people too.",
+        (false, true) => {
+            "The score is not high, but the rating-free z is above 2.5. That happens by chance to about 1 in 160 \
+             ordinary players."
+        }
         (false, false) => "The score is not high, so there is nothing to explain.",
         (true, false) => match at_200 {
             Some(z) if z <= NOTABLE_Z => {
@@ -177,7 +184,7 @@ pub(super) fn of_strength(found: &Assessment, sensitivity: Option<&Sensitivity>)
             Some(_) => "It could, but only if the player is more than 200 points stronger than rated.",
             None => "It could: these games cannot tell that apart from other causes.",
         },
-    })
+    }
 }
 
 /// Why the tests disagree, or that they do not.
@@ -263,5 +270,14 @@ mod tests {
             "{beyond}"
         );
         assert_eq!([1, 2, 3, 11, 22, 113].map(ordinal), ["1st", "2nd", "3rd", "11th", "22nd", "113th"]);
+    }
+
+    #[test]
+    fn strength_is_ruled_out_only_for_a_score_that_is_high() {
+        let answer = |z, rating_free_z| could_be_strength(z, Some(rating_free_z), Some(z - 1.0));
+        assert!(answer(3.0, 2.6).starts_with("Not by strength"));
+        assert!(answer(3.0, 1.0).starts_with("It could."));
+        assert!(answer(1.5, 2.6).starts_with("The score is not high, but the rating-free z"));
+        assert!(answer(1.5, 1.0).ends_with("nothing to explain."));
     }
 }
