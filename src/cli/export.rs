@@ -8,7 +8,7 @@ use super::fit_args::{self, BasisArgs};
 use super::{Console, file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::plural::count;
-use crate::report::export::{self, Format, Rows};
+use crate::report::export::{self, Format, Unit};
 use crate::workflow::{BadRequest, tools::export::Export};
 
 /// Write the moves, turns or games, with values, probabilities and scores, as a table for pandas or R
@@ -33,6 +33,16 @@ pub(super) struct Args {
     engine: EngineArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Rows {
+    /// Each legal move of each turn that counts
+    Moves,
+    /// Each turn, with the move played, or why it does not count
+    Turns,
+    /// Each player's side of each game, with its part in the overall z
+    Games,
+}
+
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let format = format(&self.output)?;
@@ -47,13 +57,13 @@ impl Args {
         let outcome = listener::run_tool(|job| request.work(job))?;
         let found = &outcome.result;
         let (turns, mut rows) = (found.turns().count(), 0);
-        let each = match self.rows {
-            Rows::Moves => format!("legal move in {}", count(turns, "turn")),
-            Rows::Turns => format!("turn, of which {turns} count"),
-            Rows::Games => "player in each game".to_owned(),
+        let (unit, each) = match self.rows {
+            Rows::Moves => (Unit::Move, format!("legal move in {}", count(turns, "turn"))),
+            Rows::Turns => (Unit::Turn, format!("turn, of which {turns} count")),
+            Rows::Games => (Unit::Game, "player in each game".to_owned()),
         };
         file::write(&self.output, |out| {
-            export::write(found, self.rows, format, out).map(|written| rows = written)
+            export::write(found, unit, format, out).map(|written| rows = written)
         })?;
         console.print_with(&outcome.warnings, &json!({ "turns": turns, "rows": rows }), || {
             format!("Wrote {}, one for each {each}, to {}.\n", count(rows, "row"), self.output.display())

@@ -25,23 +25,23 @@ pub(crate) enum Format {
 }
 
 /// What has a row.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Rows {
-    /// Each legal move of each turn that counts
-    Moves,
-    /// Each turn, with the move played, or why it does not count
-    Turns,
-    /// Each player's side of each game, with its part in the overall z
-    Games,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unit {
+    /// Each legal move of each turn that counts.
+    Move,
+    /// Each turn, whether it counts or not.
+    Turn,
+    /// Each player's side of each game.
+    Game,
 }
 
 /// Returns the number of rows.
-pub(crate) fn write(found: &Exported, unit: Rows, format: Format, out: &mut dyn Write) -> io::Result<usize> {
-    let (games, mut written) = (if unit == Rows::Games { found.games() } else { Default::default() }, 0);
+pub(crate) fn write(found: &Exported, unit: Unit, format: Format, out: &mut dyn Write) -> io::Result<usize> {
+    let (games, mut written) = (if unit == Unit::Game { found.games() } else { Default::default() }, 0);
     let rows = |side: &Side| match unit {
-        Rows::Moves => of_moves(found, side),
-        Rows::Turns => of_turns(found, side),
-        Rows::Games => vec![of_game(found, side, games.get(&side.index()))],
+        Unit::Move => of_moves(found, side),
+        Unit::Turn => of_turns(found, side),
+        Unit::Game => vec![of_game(found, side, games.get(&side.index()))],
     };
     for batch in found.sides.chunks(SIDES_AT_ONCE) {
         let rows: Vec<Row> = batch.par_iter().flat_map_iter(rows).collect();
