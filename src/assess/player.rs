@@ -1,6 +1,6 @@
 //! Assessing one player, in stages: choose the games, vet them against the fit, score them, conclude.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -228,8 +228,12 @@ impl Scored<'_> {
         self.statistic(statistic)?.z_if_enough(&self.games)
     }
 
-    fn by_game(&self, overall: Option<CalibratedStatistic<'_>>) -> Vec<GameResult> {
-        let Vetted { chosen: Chosen { sides, assumptions, .. }, fit, .. } = &self.vetted;
+    fn by_game<'c>(
+        &self,
+        overall: Option<CalibratedStatistic<'_>>,
+        context_of: impl Fn(&Side) -> Option<&'c Context>,
+    ) -> Vec<GameResult> {
+        let sides = &self.vetted.chosen.sides;
         let mut as_played = Vec::from_iter(0..sides.len());
         sort_as_played(&mut as_played, |&index| sides[index]);
         let mut places = vec![0; sides.len()];
@@ -237,9 +241,7 @@ impl Scored<'_> {
         let result = |(index, side): (usize, &&Side)| {
             let alone = self.games.get(index..=index).filter(|_| side.turns.len() >= LEAST_TURNS_IN_GAME);
             let z = overall.zip(alone).and_then(|(overall, alone)| finite(overall.z(alone)));
-            let context =
-                fit.and_then(|fit| Context::of(fit, fit.standard_pool(assumptions.case(side.seat()))));
-            GameResult::of(side, places[index], self.games.get(index), z, context)
+            GameResult::of(side, places[index], self.games.get(index), z, context_of(side))
         };
         sides.iter().enumerate().map(result).collect()
     }
@@ -332,10 +334,11 @@ impl Scored<'_> {
             fit,
         } = self.vetted;
         let z = fit.and_then(|fit| self.z(fit.overall()));
-        let pool = |side: &&Side| Some(fit?.standard_pool(assumptions.case(side.seat())));
-        let pools = BTreeSet::from_iter(sides.iter().filter_map(pool));
-        let only_pool = pools.first().filter(|_| pools.len() == 1);
-        let context = fit.zip(only_pool).and_then(|(fit, &pool)| Context::of(fit, pool));
+        let pool_of = |side: &Side| Some(fit?.standard_pool(assumptions.case(side.seat())));
+        let pools = BTreeSet::from_iter(sides.iter().copied().filter_map(pool_of));
+        let contexts =
+            BTreeMap::from_iter(pools.iter().filter_map(|&pool| Some((pool, Context::of(fit?, pool)?))));
+        let only_context = contexts.values().next().filter(|_| pools.len() == 1);
         let overall = fit.and_then(|fit| self.statistic(fit.overall()));
         let timeline = Timeline::new(sides, &self.games, overall);
         let own_strength = basis.fit().zip(self.at_own_strength.as_ref());
@@ -357,7 +360,7 @@ impl Scored<'_> {
             z,
             classic_z: fit.and_then(|fit| self.z(fit.variances.classic())),
             rating_free_z: own_strength.and_then(|(_, own)| own.rating_free_z),
-            given_results: context.zip(z).and_then(|(context, z)| context.given_results(sides, z)),
+            given_results: only_context.zip(z).and_then(|(context, z)| context.given_results(sides, z)),
             time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
             intrinsic_is_extrapolated: self.intrinsic.is_some_and(|(_, is_outside)| is_outside),
@@ -370,7 +373,7 @@ impl Scored<'_> {
                 .map(|engine| self.second_engine(engine))
                 .collect(),
             excluded: Exclusions::total(all),
-            by_game: self.by_game(overall),
+            by_game: self.by_game(overall, |side| contexts.get(&pool_of(side)?)),
             by_round: timeline.by_round(),
             by_event: timeline.by_event(),
             by_month: timeline.by_month(),

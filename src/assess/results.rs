@@ -238,7 +238,7 @@ impl GameResult {
         place: usize,
         sums: Option<&GameSums>,
         z: Option<f64>,
-        context: Option<Context>,
+        context: Option<&Context>,
     ) -> GameResult {
         GameResult {
             event: side.game.event().to_owned(),
