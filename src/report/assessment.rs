@@ -6,7 +6,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::evidence::{self, Section};
 use super::moves;
 use super::spreadsheet::Row;
-use super::text::{bullet, count, optional, paragraph, percent, range, table};
+use super::text::{Shown, bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
 use crate::assess::{
     Assessment, Checked, Conversion, RatingEstimate, SecondEngineResult, TestResult, Warning,
@@ -34,7 +34,7 @@ pub(super) fn heading(assessment: &Assessment) -> String {
         rating += &format!(", taken as {}", span(stated));
     }
     if assessment.offset != 0.0 {
-        rating += &format!(", moved by {:+.0}", assessment.offset);
+        rating += &format!(", moved by {:+.0}", Shown(assessment.offset));
     }
     format!(
         "{}, {rating}: {}, {} counted",
@@ -98,7 +98,7 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
                  `analyze --second-engine` on the games of {LEAST_PLAYERS} or more rated players, then `calibrate`."
             );
         };
-        let z = matches.z.map(|z| format!(" (z = {z:.2})")).unwrap_or_default();
+        let z = matches.z.map(|z| format!(" (z = {:.2})", Shown(z))).unwrap_or_default();
         format!(
             "{found} Players of this rating would average {expected:.0}, and {} of them would have between {low:.0} and {high:.0}{z}.",
             level(assessment)
@@ -119,7 +119,8 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
 pub(super) fn overall(assessment: &Assessment) -> Option<String> {
     let of_z = assessment.z.map(|z| {
         format!(
-            "Overall z = {z:.2}, where 0 is average for the rating and higher is more like an engine. {}",
+            "Overall z = {:.2}, where 0 is average for the rating and higher is more like an engine. {}",
+            Shown(z),
             rarity(z, assessment.checked.as_ref())
         )
     });
@@ -131,7 +132,7 @@ pub(super) fn tests_note(assessment: &Assessment) -> String {
     let credit = assessment
         .rating_free_z
         .map_or("", |_| ", takes off the part that a wrong rating is likely to explain");
-    match assessment.classic_z {
+    match assessment.classic_z.map(Shown) {
         Some(classic) if assessment.tests.occasional.is_some() => format!(
             "{plain} The first three tests together give z = {classic:.2}. The last two weigh each move by how much likelier it is \
              from an engine than from a person of this rating. The overall z adds up their scores{credit}, and has \
@@ -194,7 +195,7 @@ pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
     let decimals = usize::from(!matches!(test, Test::MoveMatch | Test::EqualValue));
     vec![
         test.label().to_owned(),
-        format!("{:.decimals$}", result.actual),
+        format!("{:.decimals$}", Shown(result.actual)),
         optional(result.expected, 1),
         range(result.interval, decimals),
         optional(result.z, 2),
@@ -285,13 +286,13 @@ pub(super) fn limits() -> String {
 }
 
 pub(super) fn robustness(sensitivity: &Sensitivity) -> String {
-    let at = |z: Option<f64>| z.map_or_else(|| "beyond the fit".to_owned(), |z| format!("{z:.2}"));
+    let at = |z: Option<f64>| z.map_or_else(|| "beyond the fit".to_owned(), |z| format!("{:.2}", Shown(z)));
     let mut text = format!(
         "Were the player rated 100 points higher, z would be {}; 200 points higher, {}.",
         at(sensitivity.z_plus_100),
         at(sensitivity.z_plus_200)
     );
-    if let Some((z, game)) = sensitivity.z_without_best_game.zip(sensitivity.best_game.as_ref()) {
+    if let Some((z, game)) = sensitivity.z_without_best_game.map(Shown).zip(sensitivity.best_game.as_ref()) {
         text += &format!(" Without the best game ({game}) it would be {z:.2}.");
     }
     text

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::spreadsheet::Row;
-use super::text::{count, optional, paragraph, percent, table};
+use super::text::{Shown, count, optional, paragraph, percent, table};
 use crate::assess::{Assessment, Figure, GivenResults, Stretch, TimeUse, UnusualStretch};
 use crate::scoring::NOTABLE_Z;
 
@@ -86,6 +86,7 @@ pub(super) fn single_game(found: &Assessment) -> Option<String> {
 pub(super) fn results(
     GivenResults { points_above_expectation: points, usual_z, z }: GivenResults,
 ) -> Option<String> {
+    let [usual_z, z] = [usual_z, z].map(Shown);
     (points >= STRIKING_POINTS).then(|| {
         format!(
             "The player scored {points:.1} points more than the ratings predict. Ordinary players who do that well average z = \
@@ -103,6 +104,7 @@ pub(super) fn rating_free(found: &Assessment) -> Option<String> {
         (_, true) => " A wrong rating cannot explain a high value here.",
         _ => "",
     };
+    let z = Shown(z);
     Some(format!(
         "Rating-free z = {z:.2}. This asks whether the moves look like an engine's in a way that no stronger person's do, and 0 is \
          average.{reading}"
@@ -110,11 +112,12 @@ pub(super) fn rating_free(found: &Assessment) -> Option<String> {
 }
 
 pub(super) fn time_use(TimeUse { turns, correlation, expected, z }: &TimeUse) -> String {
+    let correlation = Shown(*correlation);
     let found = format!(
         "Time use: people think longer where the choice is hard. On {turns} timed moves, this player's thinking time has a \
          correlation of {correlation:.2} with difficulty."
     );
-    match expected.zip(*z) {
+    match expected.map(Shown).zip(z.map(Shown)) {
         Some((expected, z)) => format!(
             "{found} Others have {expected:.2}. That gives z = {z:.2}, where higher means that time follows difficulty less. It is \
              no part of the overall z, and has not been tried on any real cheat."

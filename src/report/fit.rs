@@ -1,6 +1,6 @@
 //! Fitted parameters, as text.
 
-use super::text::{count, optional, paragraph, range, table};
+use super::text::{Shown, count, optional, paragraph, range, table};
 use crate::fit::rating_map::{PoolMap, RatingMap};
 use crate::fit::{Estimate, Fit, Method};
 use crate::model::ReganModel;
@@ -30,14 +30,13 @@ pub(crate) fn estimate(model: &ReganModel, estimate: &Estimate) -> String {
         rows.push(row("c, by bootstrap", estimate.c, Some(drawn.c_se), Some(drawn.c_interval)));
     }
     rows.extend(
-        estimate
-            .depth_weights
-            .iter()
-            .map(|(depth, weight)| vec![format!("weight of depth {depth}"), format!("{weight:.5}")]),
+        estimate.depth_weights.iter().map(|(depth, weight)| {
+            vec![format!("weight of depth {depth}"), format!("{:.5}", Shown(*weight))]
+        }),
     );
-    rows.extend(estimate.swing.map(|swing| vec!["swing".to_owned(), format!("{swing:.5}")]));
+    rows.extend(estimate.swing.map(|swing| vec!["swing".to_owned(), format!("{:.5}", Shown(swing))]));
     let mut notes = vec![format!("Log-loss: {:.6} nats a move.", estimate.log_loss)];
-    if let Some((correlation, slope)) = estimate.correlation.zip(estimate.ridge_slope) {
+    if let Some((correlation, slope)) = estimate.correlation.map(Shown).zip(estimate.ridge_slope.map(Shown)) {
         notes.push(format!("The estimates have correlation {correlation:.2}, along a ridge of slope {slope:.3} in logarithms."));
     }
     if !estimate.clustered_by_game {
@@ -123,7 +122,7 @@ fn pools(map: &RatingMap) -> String {
             format!("{speed}, {pool}"),
             players.to_string(),
             format!("{low} to {high}"),
-            format!("{:+.0}", line[0].0),
+            format!("{:+.0}", Shown(line[0].0)),
         ]
     };
     let headings = ["games", "players", "listed ratings", "points added at 2200"];

@@ -5,7 +5,7 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 use super::spreadsheet::Row;
-use super::text::{bullet, optional, paragraph, percent, range, table};
+use super::text::{Shown, bullet, optional, paragraph, percent, range, table};
 use crate::games::GameKind;
 use crate::rate::{Difference, Ratings};
 use crate::rate::{Note, RatedGroup};
@@ -34,7 +34,7 @@ fn remarks(rated: &RatedGroup) -> String {
 pub(super) fn cells(found: &Ratings) -> (Vec<String>, String, Vec<Vec<String>>) {
     let has_listed = found.ratings.iter().any(|rated| rated.listed.is_some());
     let columns = |rated: &RatedGroup| {
-        let signed = |value: f64| format!("{value:+.0}");
+        let signed = |value: f64| format!("{:+.0}", Shown(value));
         let above = rated.above_listed.map(|elo| (signed(elo.rating), elo.interval.map(signed).join(" to ")));
         let (above, above_interval) = above.unwrap_or_else(|| ("-".to_owned(), "-".to_owned()));
         let listed =
@@ -66,6 +66,7 @@ pub(super) fn cells(found: &Ratings) -> (Vec<String>, String, Vec<Vec<String>>) 
 pub(super) fn differences(found: &Ratings) -> Vec<String> {
     let describe = |Difference { first, second, difference, interval: [low, high] }: &Difference| {
         let verdict = if *low <= 0.0 && 0.0 <= *high { "within" } else { "beyond" };
+        let [difference, low, high] = [*difference, *low, *high].map(Shown);
         format!(
             "{first} minus {second}: {difference:+.0} points ({low:+.0} to {high:+.0}), which is {verdict} the margin of error."
         )

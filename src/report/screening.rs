@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::text::{bullet, count, optional, paragraph, table};
+use super::text::{Shown, bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
 use crate::assess::{ScreenedPlayer, Screening, attention::VALIDATED_Z};
 use crate::stats::normal::critical_z;
@@ -59,7 +59,7 @@ pub(super) fn offset(screening: &Screening) -> Option<String> {
         .offset_se
         .map(|error| format!(" (give or take {:.0})", critical_z(0.95) * error))
         .unwrap_or_default();
-    screening.offset.map(|offset| {
+    screening.offset.map(Shown).map(|offset| {
         format!("Listed ratings were moved by {offset:+.0} points{error}, to the scale of the fit.")
     })
 }

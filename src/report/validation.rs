@@ -1,7 +1,7 @@
 //! Validations and rankings of models, as text.
 
 use super::fit::falloff;
-use super::text::{count, optional, paragraph, percent, range, share_range, table};
+use super::text::{Shown, count, optional, paragraph, percent, range, share_range, table};
 use crate::fit::{Status, models};
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Test;
@@ -89,7 +89,7 @@ pub(crate) fn text(validation: &Validation) -> String {
         ],
     ];
     let rates = validation.match_rates.iter().map(|rate| {
-        let bias = format!("{:+.1}", 100.0 * (rate.expected - rate.actual));
+        let bias = format!("{:+.1}", Shown(100.0 * (rate.expected - rate.actual)));
         vec![
             rate.group.clone(),
             rate.turns.to_string(),
@@ -239,7 +239,7 @@ pub(crate) fn ranking(standings: &[RankedModel]) -> String {
             format!("{:.4}", standing.log_loss),
             range(standing.behind_interval, 3),
             percent(standing.top1),
-            format!("{:+.1}", 100.0 * standing.match_bias),
+            format!("{:+.1}", Shown(100.0 * standing.match_bias)),
             format!("{:.1}", 100.0 * standing.worst_match_bias),
             standing.bias_rank.to_string(),
             status.to_owned(),

@@ -1,7 +1,7 @@
 //! Plans side by side, as text.
 
 use super::{joined, points};
-use crate::report::text::{count, optional, paragraph, range, table};
+use crate::report::text::{Shown, count, optional, paragraph, range, table};
 use crate::validate::plans::{PlanComparison, PlanResult};
 
 pub(crate) fn text(found: &PlanComparison) -> String {
@@ -9,7 +9,7 @@ pub(crate) fn text(found: &PlanComparison) -> String {
         vec![
             own.plan.clone(),
             format!("{:.4}", own.log_loss),
-            format!("{:+.4}", own.log_loss_change),
+            format!("{:+.4}", Shown(own.log_loss_change)),
             range(own.log_loss_change_interval, 4),
             optional(own.null.sd, 2),
             optional(own.assisted_z, 2),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{joined, points};
 use crate::compare::results::{Pair, Results};
-use crate::report::text::{count, paragraph, range, table};
+use crate::report::text::{Shown, count, paragraph, range, table};
 
 /// With more players than this, a matrix is too wide to read, and mostly empty.
 const MOST_IN_MATRIX: usize = 16;
@@ -31,7 +31,7 @@ pub(crate) fn text(found: &Results) -> String {
         let counts =
             [place.to_string(), player.name.clone(), record.games.to_string(), record.points.to_string()];
         let rating = [
-            format!("{:.0}", player.elo),
+            format!("{:.0}", Shown(player.elo)),
             range(player.interval, 0),
             points(player.los_next),
             player.group.to_string(),
@@ -55,7 +55,7 @@ pub(crate) fn text(found: &Results) -> String {
         "From {}. The first move is worth {:.0} points ({}), and equals draw {}% of their games. Intervals are against the players' mean. \
          LOS is the likelihood of being stronger than the next player.",
         count(found.games as usize, "game"),
-        found.first_move.rating,
+        Shown(found.first_move.rating),
         range(Some(found.first_move.interval), 0),
         points(Some(found.draw_rate_between_equals))
     );

@@ -6,7 +6,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{inline, player};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, ScreenedPlayer, Screening};
-use crate::report::{answers, plain, plot, screening};
+use crate::report::{answers, plain, plot, screening, text::Shown};
 
 /// The points of a small line that shows the z so far by round, in a box of 72 by 24 whose middle is z = 1.
 fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
@@ -35,7 +35,7 @@ pub(crate) fn view(field: &Screening) -> Value {
             matches => found.tests.move_match.actual,
             expected => found.tests.move_match.expected,
             z => found.z,
-            change => answers::change(found, round).map(|change| format!("{change:+.2}")),
+            change => answers::change(found, round).map(|change| format!("{:+.2}", Shown(change))),
             trend => trend(found, round.unwrap_or_default()),
             is_named => attention.is_named(),
             is_new => answers::naming(found, round) == [false, true],

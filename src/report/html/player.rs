@@ -6,7 +6,8 @@ use super::{game, inline};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, GameResult, Screening, TestResult, TimeUse};
 use crate::games::{correction::Who, span};
-use crate::report::{answers, assessment, evidence, plain, plot, text::count};
+use crate::report::text::{Shown, count};
+use crate::report::{answers, assessment, evidence, plain, plot};
 use crate::scoring::{NOTABLE_Z, definitions::Test};
 use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
@@ -38,7 +39,7 @@ fn deeper_answer(again: &Assessment, attention: Attention, field: Option<usize>)
         (false, false) => "",
     };
     let chance = (z > 2.0).then(|| answers::in_clean_fields(z, field));
-    format!("The deeper check gives z = {z:.2}{outcome}. {SCORE} {}", chance.unwrap_or_default())
+    format!("The deeper check gives z = {:.2}{outcome}. {SCORE} {}", Shown(z), chance.unwrap_or_default())
 }
 
 /// The player's points in words: `4.5 points from 6 games`.
@@ -76,6 +77,7 @@ pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
     let decisive = again.filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
         let rarity = answers::place(found, field).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
+        let z = Shown(z);
         match decisive {
             Some(_) => format!("The first analysis gave z = {z:.2}. All other figures here are from that, since everyone has had it. {rarity}"),
             None => format!("Overall z = {z:.2}. {SCORE} {rarity}"),
