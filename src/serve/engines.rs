@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::app::App;
-use super::{Options, lock};
+use super::lock::lock;
 use crate::engine::{Engine, Identity};
 use crate::fit::catalogue;
 use crate::workflow::tools::engines::{self, FoundEngine};
-use crate::workflow::{Cancel, Event, Job};
+use crate::workflow::{Cancel, Event, Job, Screen};
 
 pub(super) struct Engines {
     /// The engine that the user has named. No other is sought then.
@@ -32,14 +31,14 @@ pub(super) struct State {
 }
 
 impl Engines {
-    pub fn new(options: &Options) -> Engines {
-        let own = options.screen.fit.as_ref().map(|fit| fit.judge().engine.clone());
+    pub fn new(screen: &Screen, install_from: Option<String>) -> Engines {
+        let own = screen.fit.as_ref().map(|fit| fit.judge().engine.clone());
         Engines {
-            named: options.screen.engine.path.clone(),
+            named: screen.engine.path.clone(),
             installable: own.clone().unwrap_or_else(|| catalogue::installed_by_default().engine()),
             with_fits: own
                 .map_or_else(|| catalogue::defaults().map(|fit| fit.engine()).collect(), |own| vec![own]),
-            install_from: options.install_from.clone(),
+            install_from,
             state: Mutex::default(),
         }
     }
@@ -68,47 +67,48 @@ impl Engines {
         found.error.clone().map_or(Ok(vec![found]), |error| Err(anyhow::anyhow!(error)))
     }
 
-    /// Does `find` on a thread of its own, and puts the engines that it gives before any others.
+    /// Does `find` on a thread of its own, puts the engines that it gives before any others, and calls `then`.
     fn in_background(
-        app: &Arc<App>,
-        find: impl FnOnce(&Arc<App>) -> anyhow::Result<Vec<FoundEngine>> + Send + 'static,
+        self: &Arc<Engines>,
+        find: impl FnOnce(&Arc<Engines>) -> anyhow::Result<Vec<FoundEngine>> + Send + 'static,
+        then: impl FnOnce() + Send + 'static,
     ) -> std::io::Result<()> {
-        let app = app.clone();
+        let engines = self.clone();
         let work = move || {
-            let outcome = find(&app);
-            let mut state = lock(&app.engines.state);
+            let outcome = find(&engines);
+            let mut state = lock(&engines.state);
             (state.installing, state.failure) =
                 (None, outcome.as_ref().err().map(|error| format!("{error:#}")));
             let working =
                 outcome.into_iter().flatten().filter_map(|found| Some((found.path.into(), found.engine?)));
             state.found.get_or_insert_default().splice(..0, working);
             drop(state);
-            // What stands in the way of a score depends on the engine's fit.
-            app.events().iter().for_each(|event| event.read_again());
+            then();
         };
         std::thread::Builder::new().spawn(work).map(drop)
     }
 
-    pub fn look(app: &Arc<App>) -> std::io::Result<()> {
-        Engines::in_background(app, |app| app.engines.seek())
+    pub fn look(self: &Arc<Engines>, then: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+        self.in_background(|engines| engines.seek(), then)
     }
 
     /// Starts the installation, unless another tab has.
-    pub fn install(app: &Arc<App>) -> std::io::Result<()> {
-        let mut state = lock(&app.engines.state);
+    pub fn install(self: &Arc<Engines>, then: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+        let mut state = lock(&self.state);
         if state.installing.is_some() {
             return Ok(());
         }
         (state.installing, state.failure) = (Some([0, 0]), None);
-        Engines::in_background(app, |app| {
-            let (Engines { installable, install_from, .. }, app) = (&app.engines, app.clone());
+        let install = |own: &Arc<Engines>| {
+            let told = own.clone();
             let job = Job::new(Cancel::default(), move |event| {
                 if let Event::Progress { done, total, .. } = event {
-                    lock(&app.engines.state).installing = Some([done, total]);
+                    lock(&told.state).installing = Some([done, total]);
                 }
             });
-            let (path, _) = engines::install(installable, install_from.clone(), &job)?;
+            let (path, _) = engines::install(&own.installable, own.install_from.clone(), &job)?;
             Ok(vec![engines::identify(Engine::at(path)?, true)])
-        })
+        };
+        self.in_background(install, then)
     }
 }

@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
-
-use super::app::App;
-use super::http::Missing;
+use super::failure::{DELETED, Failure, Missing, Outcome};
+use super::feeds::Report;
+use super::lock::lock;
 use super::store::{Folder, Mode, Stored};
-use super::{feeds, lock, worker};
 use crate::engine::Identity;
 use crate::games::correction::{Correction, MOST_CORRECTIONS};
 use crate::workflow::monitor::{Backlog, Reading};
@@ -89,6 +87,8 @@ pub(super) struct Results {
 pub(super) struct Progress {
     /// The searches that were made or found in the cache since there was last nothing to do.
     pub done: usize,
+    /// The searches of a batch that has yet to end, with those that were made before it was interrupted.
+    pub ahead: usize,
     /// The searches that the engine has made in earlier batches, and the time that those took.
     pub timed: (usize, Duration),
     /// When the present batch began, and its searches so far.
@@ -102,18 +102,33 @@ pub(super) struct Progress {
 pub(super) struct Feed {
     /// `None` once it has ended.
     pub switch: Option<Cancel>,
-    /// What it is doing, or what went wrong.
-    pub news: String,
-    pub is_failing: bool,
+    /// `None` until it has first looked.
+    pub report: Option<Report>,
 }
 
 impl State {
     /// Whether all that has arrived is read, analysed and scored.
     pub fn is_settled(&self) -> bool {
-        self.changes_read == self.changes
-            && self.found.is_scored
-            && self.found.backlog.searches == 0
-            && self.found.unreadable.is_none()
+        self.is_scored() && self.found.backlog.searches == 0
+    }
+
+    /// Whether the results take in every game, correction and value that there is.
+    pub fn is_scored(&self) -> bool {
+        self.changes_read == self.changes && self.found.is_scored && self.found.unreadable.is_none()
+    }
+
+    pub fn reading(&self) -> Result<Arc<Reading>, Missing> {
+        self.found.reading.clone().ok_or(Missing("The games are still being read. Try again in a moment."))
+    }
+
+    pub fn is_followed(&self) -> bool {
+        self.feeds.values().any(|feed| feed.switch.is_some())
+    }
+
+    /// How many games have moves and no result.
+    pub fn games_in_play(&self) -> usize {
+        let games = self.found.reading.iter().flat_map(|reading| reading.games.corpus().games());
+        games.filter(|game| game.plies() > 0 && game.result() == "*").count()
     }
 }
 
@@ -154,7 +169,7 @@ impl Event {
     }
 
     /// Gives the worker a moment to read and score what the user has just changed.
-    fn await_worker(&self) {
+    pub fn await_worker(&self) {
         let (mut state, began) = (self.state(), Instant::now());
         let changes = state.changes;
         let is_behind = |state: &State| {
@@ -167,15 +182,6 @@ impl Event {
         }
     }
 
-    /// Starts the worker and the feeds, unless they run.
-    pub fn open(self: &Arc<Event>, app: &Arc<App>) -> anyhow::Result<()> {
-        if std::mem::replace(&mut self.state().is_open, true) {
-            return Ok(());
-        }
-        worker::start(self.clone(), app.clone())?;
-        feeds::adjust(self, app)
-    }
-
     /// Waits a moment for the first results of an event that has just been opened.
     pub fn visit(&self) {
         if self.state().changes_read == 0 {
@@ -184,11 +190,9 @@ impl Event {
     }
 
     /// Stops the worker and the feeds for good, if `remove` succeeds.
-    pub fn close(&self, remove: impl FnOnce() -> std::io::Result<()>) -> anyhow::Result<()> {
+    pub fn close(&self, remove: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {
         self.publish(|state| {
-            remove().context(
-                "the event's folder cannot be removed; close any program that has one of its files open",
-            )?;
+            remove()?;
             state.is_deleted = true;
             state
                 .feeds
@@ -207,62 +211,54 @@ impl Event {
     }
 
     /// Changes the description, on disk first.
-    pub fn store(
-        &self,
-        state: &mut State,
-        change: impl FnOnce(&mut Stored) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        ensure!(!state.is_deleted, Missing("This event has been deleted."));
+    pub fn store<T>(&self, state: &mut State, change: impl FnOnce(&mut Stored) -> Outcome<T>) -> Outcome<T> {
+        if state.is_deleted {
+            return Err(DELETED.into());
+        }
         let mut stored = state.stored.clone();
-        change(&mut stored)?;
+        let answer = change(&mut stored)?;
         if stored != state.stored {
             self.folder.write(&stored)?;
             (state.stored, state.revision) = (stored, state.revision + 1);
         }
-        Ok(())
+        Ok(answer)
     }
 
     /// Makes one of the user's changes, and has the worker drop what it is doing for it.
-    fn interrupt(&self, change: impl FnOnce(&mut State) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    fn interrupt<T>(&self, change: impl FnOnce(&mut State) -> Outcome<T>) -> Outcome<T> {
         self.publish(|state| {
-            change(state)?;
+            let answer = change(state)?;
             (state.changes, state.orders.hurry) = (state.changes + 1, true);
             state.switch.cancel();
-            anyhow::Ok(())
+            Ok(answer)
         })
     }
 
     /// The user's change to the description.
-    pub fn edit(
-        self: &Arc<Event>,
-        app: &Arc<App>,
-        change: impl FnOnce(&mut Stored, &mut Orders) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Stored, &mut Orders) -> Outcome<T>) -> Outcome<T> {
         self.interrupt(|state| {
             let mut orders = state.orders.clone();
-            self.store(state, |stored| {
-                change(stored, &mut orders)?;
+            let answer = self.store(state, |stored| {
+                let answer = change(stored, &mut orders)?;
                 // Until the worker has looked, there may be work.
                 stored.summary.is_busy = stored.mode == Mode::Running;
-                Ok(())
+                Ok(answer)
             })?;
             state.orders = orders;
-            Ok(())
-        })?;
-        feeds::adjust(self, app)?;
-        self.await_worker();
-        Ok(())
+            Ok(answer)
+        })
     }
 
     /// The user's change to the corrections.
-    pub fn correct(&self, change: impl FnOnce(&mut Vec<Correction>)) -> anyhow::Result<()> {
+    pub fn correct(&self, change: impl FnOnce(&mut Vec<Correction>)) -> Outcome<()> {
         self.interrupt(|state| {
             let mut corrections = state.corrections.clone();
             change(&mut corrections);
-            ensure!(
-                corrections.len() <= MOST_CORRECTIONS,
-                "an event takes at most {MOST_CORRECTIONS} corrections; use a list of players"
-            );
+            if corrections.len() > MOST_CORRECTIONS {
+                return Err(Failure::Refused(format!(
+                    "an event takes at most {MOST_CORRECTIONS} corrections; use a list of players"
+                )));
+            }
             self.folder.write_corrections(&corrections)?;
             state.corrections = corrections;
             Ok(())

@@ -1,17 +1,24 @@
 //! The arbiter's application: pages in a browser, served to this machine alone. See `docs/application.md`.
 //!
-//! `http` admits a request, and `routes` says what it does. Each open `event` has a `worker`, which drives a
-//! [`Monitor`](crate::workflow::monitor::Monitor), and `feeds`, which bring games into the event's `store`. `pages`
-//! show what the worker last published, so they never wait for an engine.
+//! `guard` admits a request, and `routes` leads it to one of the `pages` or `actions`. Each open `event` has a `worker`,
+//! which drives a [`Monitor`](crate::workflow::monitor::Monitor), and is `following` its `feeds`, which bring games
+//! into its `store`. Pages show what the worker last published, so they never wait for an engine.
 
+mod actions;
 mod app;
-mod archive;
 mod engines;
 mod event;
+mod extract;
+mod failure;
 mod feeds;
+mod following;
 mod forms;
-mod http;
+mod guard;
+mod lock;
+mod lookup;
 mod pages;
+mod phase;
+mod reply;
 mod routes;
 mod sources;
 mod store;
@@ -20,7 +27,7 @@ mod worker;
 use std::fs::{File, TryLockError};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -53,25 +60,19 @@ struct Own {
     _lock: File,
 }
 
-/// A panic in one request must not take every later one with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// So many random bytes, in hexadecimal.
-fn secret(bytes: usize) -> anyhow::Result<String> {
-    let mut random = vec![0; bytes];
-    getrandom::fill(&mut random)
-        .map_err(|error| anyhow::anyhow!("the system gives no random numbers: {error}"))?;
-    Ok(random.iter().map(|byte| format!("{byte:02x}")).collect())
-}
-
 /// Makes a folder that no other user can enter. On Windows, a user's data folder is like that already.
 fn make_private(folder: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     #[cfg(unix)]
     std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     Ok(())
+}
+
+fn serve(listener: TcpListener, app: Arc<App>) -> anyhow::Result<()> {
+    listener.set_nonblocking(true)?;
+    let router = guard::around(routes::all(app.clone()), app);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })?)
 }
 
 impl Server {
@@ -88,17 +89,22 @@ impl Server {
         let address = folder.join("address");
         if let Err(error) = lock.try_lock() {
             anyhow::ensure!(matches!(error, TryLockError::WouldBlock), "{}: {error}", unusable());
-            let url = std::fs::read_to_string(address).context("Touchstone is just starting; try again")?;
+            let url = std::fs::read_to_string(address)
+                .context("Touchstone is running already, or is just starting; use its tab, or try again")?;
             return Ok(Server { url, own: None });
         }
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).with_context(|| {
             format!("cannot listen on port {}; choose another with --port N, or 0 for any", options.port)
         })?;
         let (stopper, stop) = mpsc::channel();
-        let app = App::start(folder.clone(), listener.local_addr()?.port(), options, stopper)
+        let port = listener.local_addr()?.port();
+        let app = App::start(folder.clone(), port, options.screen, options.install_from, stopper)
             .with_context(unusable)?;
         let url = format!("http://127.0.0.1:{}{}/", app.port, app.root);
-        file::write_text(&address, &url)?;
+        // On a full disk it must still start, so that the user can delete an event. Only a second start needs the file.
+        if file::write_text(&address, &url).is_err() {
+            let _ = std::fs::remove_file(&address);
+        }
         Ok(Server { url, own: Some(Own { app, listener, stop, _lock: lock }) })
     }
 
@@ -137,7 +143,7 @@ impl Server {
     /// Serves until the user quits.
     pub fn run(self) -> anyhow::Result<()> {
         let Some(Own { app, listener, stop, _lock }) = self.own else { return Ok(()) };
-        std::thread::Builder::new().spawn(move || app.stop(http::serve(listener, app.clone())))?;
+        std::thread::Builder::new().spawn(move || app.stop(serve(listener, app.clone())))?;
         let outcome = stop.recv()?;
         // Time for the last answer to leave. The engines end with the process, and their work is in the cache.
         std::thread::sleep(Duration::from_millis(200));

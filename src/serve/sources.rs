@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
 
-use super::app::App;
+use super::failure::{Failure, Outcome};
 use super::feeds::folder;
 use super::store::{Folder, Kind, Mode, Stored};
 use crate::games::{roster::Roster, source};
@@ -71,7 +71,7 @@ impl NewSource {
         Ok(NewSource { kind: Kind::Address { address: text.trim().to_owned(), all_rounds }, file: None })
     }
 
-    pub fn folder(text: &str, app: &App) -> anyhow::Result<NewSource> {
+    pub fn folder(text: &str, own_data: &Path) -> anyhow::Result<NewSource> {
         // Windows's "Copy as path" adds the quotes.
         let path = PathBuf::from(text.trim().trim_matches('"'));
         ensure!(
@@ -79,15 +79,16 @@ impl NewSource {
             "there is no folder {}; choose one from the list",
             path.display()
         );
-        folder::inputs(&path, &app.folder)?;
+        folder::inputs(&path, own_data)?;
         Ok(NewSource { kind: Kind::Folder { path }, file: None })
     }
 
-    pub fn add_to(self, folder: &Folder, stored: &mut Stored) -> anyhow::Result<()> {
-        ensure!(
-            stored.sources.len() < MOST_SOURCES,
-            "an event takes at most {MOST_SOURCES} files; put them in a folder, or in one zip"
-        );
+    pub fn add_to(self, folder: &Folder, stored: &mut Stored) -> Outcome<()> {
+        if stored.sources.len() >= MOST_SOURCES {
+            return Err(Failure::Refused(format!(
+                "an event takes at most {MOST_SOURCES} files; put them in a folder, or in one zip"
+            )));
+        }
         let digest = |file: &Path| source::digests(file).pop().and_then(|digest| digest.blake3);
         let mut same = stored.sources.iter().filter(|source| source.kind == self.kind);
         // Two files of one name may well be two rounds.
@@ -104,7 +105,7 @@ impl NewSource {
 }
 
 /// Fills a new event with simulated games that are analysed already.
-pub(super) fn example(folder: &Folder) -> anyhow::Result<Stored> {
+pub(super) fn example(folder: &Folder) -> Outcome<Stored> {
     let (name, mut stored) = ("example.jsonl.zst", Stored::new());
     std::fs::write(folder.0.join(name), EXAMPLE)?;
     folder.add(&mut stored, Kind::Games { file: name.to_owned() }, Some(&folder.0.join(name)))?;

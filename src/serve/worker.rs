@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::app::App;
+use super::engines::Engines;
 use super::event::{Event, Findings, Orders, Progress, Results, State};
-use super::store::{Kind, Mode, Summary};
+use super::failure::OWN_FAULT;
+use super::store::{Extent, Mode, Summary};
 use crate::file;
 use crate::workflow::monitor::Monitor;
-use crate::workflow::{self, Cancel, Job, JobWarning, Stage};
+use crate::workflow::{self, Cancel, Job, JobWarning, Screen, Stage};
 
 /// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
 /// has the time between.
@@ -31,7 +32,8 @@ enum Step {
 
 struct Worker {
     event: Arc<Event>,
-    app: Arc<App>,
+    engines: Arc<Engines>,
+    screen: Screen,
     monitor: Monitor,
     is_restored: bool,
     /// When each step may next be taken, if other work is waiting.
@@ -41,13 +43,14 @@ struct Worker {
     last_search: Instant,
 }
 
-pub(super) fn start(event: Arc<Event>, app: Arc<App>) -> anyhow::Result<()> {
+pub(super) fn start(event: Arc<Event>, engines: Arc<Engines>, screen: Screen) -> anyhow::Result<()> {
     // A pool of its own, so that pages do not queue behind the scoring of a large field.
     let (pool, now) = (rayon::ThreadPoolBuilder::new().build()?, Instant::now());
-    let monitor = Monitor::new(app.screen.clone());
+    let monitor = Monitor::new(screen.clone());
     let mut worker = Worker {
         event,
-        app,
+        engines,
+        screen,
         monitor,
         is_restored: false,
         read_after: now,
@@ -63,31 +66,21 @@ pub(super) fn start(event: Arc<Event>, app: Arc<App>) -> anyhow::Result<()> {
     Ok(std::thread::Builder::new().spawn(work).map(drop)?)
 }
 
-/// How many games have moves and no result.
-pub(super) fn games_in_play(found: &Findings) -> usize {
-    let games = found.reading.iter().flat_map(|reading| reading.games.corpus().games());
-    games.filter(|game| game.plies() > 0 && game.result() == "*").count()
-}
-
-fn is_followed(state: &State) -> bool {
-    state.feeds.values().any(|feed| feed.switch.is_some())
-}
-
 fn summary(state: &State) -> Summary {
     let Some(checked) = state.found.reading.as_ref().map(|reading| &reading.checked) else {
         return state.stored.summary.clone();
     };
-    let has_address = state
-        .stored
-        .sources
-        .iter()
-        .any(|source| source.is_followed && matches!(source.kind, Kind::Address { .. }));
     Summary {
         event: checked.events.iter().map(|event| event.name.clone()).find(|name| name != "?"),
         games: checked.games,
         players: checked.players.len(),
         last_round: checked.events.iter().filter_map(|event| event.rounds.last().copied()).max(),
-        is_busy: state.stored.mode == Mode::Running && (state.found.backlog.searches > 0 || has_address),
+        is_busy: state.stored.mode == Mode::Running && state.found.backlog.searches > 0,
+        analysed: match (state.found.engine.is_some(), state.found.backlog.searches) {
+            (false, _) => Extent::Nothing,
+            (true, 0) => Extent::All,
+            (true, _) => Extent::Part,
+        },
     }
 }
 
@@ -100,7 +93,7 @@ impl Worker {
         }
         if forget {
             (self.monitor, self.is_restored, state.found) =
-                (Monitor::new(self.app.screen.clone()), true, Findings::default());
+                (Monitor::new(self.screen.clone()), true, Findings::default());
             // One that cannot be removed is replaced when the new values are saved.
             self.event.folder.analysis_files().into_iter().for_each(|file| drop(std::fs::remove_file(file)));
         }
@@ -120,10 +113,10 @@ impl Worker {
             self.obey(&mut state);
             let (now, found, is_behind) = (Instant::now(), &state.found, state.changes_read < state.changes);
             let is_sound = found.failure.is_none() && found.unreadable.is_none();
-            let engine = self.app.engines.choose(found.engine.as_ref());
+            let engine = self.engines.choose(found.engine.as_ref());
             let search = engine
                 .filter(|_| is_sound && state.stored.mode == Mode::Running && found.backlog.searches > 0);
-            let is_live = || is_followed(&state) && games_in_play(found) > 0;
+            let is_live = || state.is_followed() && state.games_in_play() > 0;
             let step = if is_behind && now >= self.read_after {
                 Step::Read
             } else if !found.is_scored && (search.is_none() || now >= self.score_after) {
@@ -137,7 +130,7 @@ impl Worker {
             {
                 Step::Save
             } else {
-                if !is_followed(&state) || self.last_search.elapsed() > ENGINE_LINGER {
+                if !state.is_followed() || self.last_search.elapsed() > ENGINE_LINGER {
                     self.monitor.rest();
                 }
                 let pause = if is_behind { self.read_after - now } else { Duration::from_secs(1) };
@@ -155,11 +148,10 @@ impl Worker {
             let found = &mut event.state().found;
             match heard {
                 workflow::Event::Progress { stage: Stage::Searching, done, .. } => {
-                    found
-                        .progress
-                        .batch
-                        .iter_mut()
-                        .for_each(|(_, searches)| *searches += usize::from(done > 0));
+                    let Progress { ahead, batch, .. } = &mut found.progress;
+                    if let Some((_, searches)) = batch.as_mut().filter(|_| done > 0) {
+                        (*searches, *ahead) = (*searches + 1, *ahead + 1);
+                    }
                 }
                 workflow::Event::Progress { done, total, .. } => found.progress.scoring = Some([done, total]),
                 workflow::Event::Warning(JobWarning::Engine(turn)) => found.failed_turn = Some(turn),
@@ -182,9 +174,7 @@ impl Worker {
                 Ok(file::write(path, |out| values.write(out))?)
             }),
         }));
-        let outcome = attempt.unwrap_or_else(|_| {
-            Err(anyhow::anyhow!("Touchstone has a fault of its own here; please report it"))
-        });
+        let outcome = attempt.unwrap_or_else(|_| Err(anyhow::anyhow!(OWN_FAULT)));
         // A step that was interrupted is taken again.
         let is_over = outcome.is_ok() || before.switch.check().is_ok();
         let (failure, now) =
@@ -201,17 +191,21 @@ impl Worker {
                     (found.is_scored, self.score_after) = (true, now + rest.max(LEAST_REST_FROM_SCORING))
                 }
                 Step::Search(_) => {
-                    let (Progress { done, timed, batch, .. }, made) =
+                    let (Progress { done, ahead, timed, batch, .. }, made) =
                         (&mut found.progress, found.backlog.searches.saturating_sub(backlog.searches));
                     let searched = batch.take().map_or(0, |(_, searches)| searches);
                     (*done, *timed) = (*done + made, (timed.0 + searched, timed.1 + began.elapsed()));
+                    // What an interrupted batch has searched is in the cache, and stays counted.
+                    *ahead = if is_over { 0 } else { ahead.saturating_sub(made) };
                     (found.is_scored, self.last_search) = (found.is_scored && made == 0, now);
                 }
                 Step::Save => self.save_after = now + SAVING_INTERVAL,
                 _ => {}
             }
             found.progress.scoring = None;
-            found.progress.done *= usize::from(backlog.searches > 0);
+            if backlog.searches == 0 {
+                (found.progress.done, found.progress.ahead) = (0, 0);
+            }
             (found.backlog, found.engine) = (backlog, self.monitor.judge().map(|judge| judge.engine.clone()));
             found.failure = failure.filter(|_| !matches!(step, Step::Read)).or(found.failure.take());
             let summary = summary(state);
@@ -219,7 +213,7 @@ impl Worker {
                 stored.summary = summary;
                 Ok(())
             });
-            stored.unwrap_or_else(|error| state.found.failure = Some(format!("{error:#}")));
+            stored.unwrap_or_else(|error| state.found.failure = Some(error.to_string()));
         });
     }
 
@@ -236,7 +230,7 @@ impl Worker {
             }
             _ => {}
         });
-        let engines = &self.app.engines;
+        let engines = &self.engines;
         let engine = engines.choose(None).map_or_else(|| engines.installable.clone(), |(_, engine)| engine);
         let reading =
             self.monitor.read(&folder.games(stored), stored.afresh, engine, &stored.deeper, &job)?;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
-use super::Feeder;
+use super::inlet::Feeder;
 use crate::web::address::MOST_BYTES;
 use crate::web::lichess::{Broadcast, GameSplitter, game_key};
 use crate::web::{Client, WebError};
@@ -26,7 +26,7 @@ impl Rounds {
     }
 
     /// Takes these games in place of their earlier texts, and writes the rounds that they are in.
-    fn update(&mut self, games: Vec<String>, feeder: &Feeder) -> Result<bool, WebError> {
+    fn update(&mut self, games: Vec<String>, feeder: &Feeder) -> Result<(), WebError> {
         let mut changed = BTreeSet::new();
         for game in games {
             let ((round, id), length) = (game_key(&game), game.len() as u64);
@@ -38,21 +38,18 @@ impl Rounds {
         if self.bytes > MOST_BYTES {
             return Err(WebError::TooLarge(MOST_BYTES));
         }
-        changed.into_iter().try_fold(false, |is_new, index| {
+        changed.into_iter().try_for_each(|index| {
             let text: String = self.games[index].values().flat_map(|game| [game, "\n"]).collect();
-            Ok(feeder.keep(Rounds::file(index).as_ref(), text.as_bytes())? || is_new)
+            feeder.inlet.relay(&Rounds::file(index), &text).map_err(WebError::Store)
         })
     }
 
-    /// Fetches every game, in place of whatever the copies had.
+    /// Fetches every game.
     fn fetch(broadcast: &Broadcast, client: &Client<'_>, feeder: &Feeder) -> Result<Rounds, WebError> {
         let (mut text, mut rounds) = (Vec::new(), Rounds::default());
         client.download(&broadcast.download(), &mut text, MOST_BYTES)?;
         text.extend(b"\n\n");
         rounds.update(GameSplitter::default().feed(&text)?, feeder)?;
-        let stale = (rounds.games.len()..).map(|index| feeder.folder.join(Rounds::file(index)));
-        stale.take_while(|file| file.exists()).try_for_each(std::fs::remove_file).map_err(WebError::Store)?;
-        feeder.event.read_again();
         Ok(rounds)
     }
 }
@@ -79,10 +76,7 @@ pub(super) fn follow(
         let ((rounds, _), began) = (known.insert((rounds, finished)), Instant::now());
         broadcast.follow(client, |games| {
             feeder.tell("The broadcast is followed live.", false);
-            if rounds.update(games, feeder)? {
-                feeder.event.read_again();
-            }
-            Ok(())
+            rounds.update(games, feeder)
         })?;
         if began.elapsed() < SHORTEST_STREAM {
             Err(WebError::Connection("the stream has ended".to_owned()))

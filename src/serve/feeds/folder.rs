@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, ensure};
 use walkdir::WalkDir;
 
-use super::Feeder;
+use super::inlet::Feeder;
 use crate::cancel::Cancelled;
 use crate::games::source::{is_hidden, is_input};
 use crate::web::address::MOST_BYTES;
@@ -46,21 +46,11 @@ pub(in crate::serve) fn inputs(folder: &Path, own_data: &Path) -> anyhow::Result
 
 /// Brings the copies up to date, given the listing that they were made from.
 fn mirror(feeder: &Feeder, folder: &Path, now: &Listing, earlier: &Listing) -> anyhow::Result<()> {
-    let mut is_new = false;
+    feeder.inlet.list(&Vec::from_iter(now.keys().map(|name| name.to_string_lossy().into_owned())));
     for (name, _) in now.iter().filter(|(name, stamp)| earlier.get(*name) != Some(stamp)) {
         let content =
             std::fs::read(folder.join(name)).with_context(|| format!("{} cannot be read", name.display()))?;
-        is_new |= feeder.keep(name, &content)?;
-    }
-    // A drive that is unplugged can leave an empty folder in its place.
-    for gone in
-        inputs(&feeder.folder, folder)?.keys().filter(|name| !now.is_empty() && !now.contains_key(*name))
-    {
-        std::fs::remove_file(feeder.folder.join(gone))?;
-        is_new = true;
-    }
-    if is_new {
-        feeder.event.read_again();
+        feeder.inlet.deliver(&name.to_string_lossy(), &content)?;
     }
     Ok(())
 }
@@ -70,8 +60,7 @@ pub(super) fn watch(feeder: &Feeder, folder: &Path, own_data: &Path) -> Result<(
     loop {
         let outcome = inputs(folder, own_data).and_then(|now| {
             if now != mirrored {
-                // Some copies may have changed before a failure.
-                mirror(feeder, folder, &now, &mirrored).inspect_err(|_| feeder.event.read_again())?;
+                mirror(feeder, folder, &now, &mirrored)?;
             }
             Ok(now)
         });

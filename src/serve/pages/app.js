@@ -2,6 +2,8 @@
 
 const POLL_MS = 1000;
 const LOST = "Touchstone is not answering. If it was closed, start it again: nothing is lost, and it opens a new tab.";
+/** @type {Record<number, string>} */
+const REFUSALS = { 403: "Touchstone has been started again. Use the tab that it opened.", 404: "This event has been deleted." };
 
 /**
  * Each part that is kept up to date, as the server last sent it, by its id.
@@ -72,7 +74,7 @@ async function refresh(isAsked) {
   try {
     const answer = await fetch(document.body.dataset.status ?? "");
     if (!answer.ok) {
-      return notify(answer.status === 404 ? "This event has been deleted." : "Touchstone has been started again. Use the tab that it opened.");
+      return notify(REFUSALS[answer.status] ?? "This page cannot be kept up to date. Load it again to see why.");
     }
     const status = await answer.json();
     replaceParts(status.html, isAsked);

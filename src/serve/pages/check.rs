@@ -1,16 +1,19 @@
 //! The Check pages: what was read, and each problem with its remedy.
 
+use axum::extract::Path;
 use indexmap::IndexSet;
 use minijinja::{Value, context, value::Serde};
 
-use super::Visit;
+use super::feeds;
+use super::visit::Visit;
 use crate::analysis::NoticeKind;
 use crate::assess::{EventSummary, Warning};
 use crate::games::{Color, Game, Player, RatingPool, Speed};
 use crate::games::{correction::Who, roster::NearMiss};
-use crate::serve::forms;
-use crate::serve::http::{Missing, Reply};
-use crate::serve::store::Source;
+use crate::serve::extract::OfPlayer;
+use crate::serve::failure::{Missing, Outcome};
+use crate::serve::lookup;
+use crate::serve::reply::Page;
 use crate::workflow::monitor::Reading;
 
 /// The most entries in any list of notes. A collection can have thousands.
@@ -36,11 +39,6 @@ fn near_miss(reading: &Reading, row: &NearMiss) -> Option<Value> {
     let (rating, year) = (news(row.rating, player.rating()), news(row.born, born(reading, player)));
     rating.or(year)?;
     Some(context! { player => player_row(reading, player), listed_as => &row.listed_as, rating, year })
-}
-
-fn source(visit: &Visit<'_>, source: &Source) -> Value {
-    let feed = visit.state.feeds.get(&source.number).cloned().unwrap_or_default();
-    context! { news => feed.news, is_failing => feed.is_failing, is_running => feed.switch.is_some(), ..Value::from(Serde(source)) }
 }
 
 /// What stands in the way of a score, or may make one wrong.
@@ -88,7 +86,7 @@ fn problems(reading: &Reading) -> Value {
     }
 }
 
-pub(in crate::serve) fn page(visit: &Visit<'_>) -> anyhow::Result<Reply> {
+pub(in crate::serve) async fn page(visit: Visit) -> Outcome<Page> {
     let state = &visit.state;
     let read = state.found.reading.as_ref().map(|reading| {
         let mut players = Vec::from_iter(reading.players.all());
@@ -105,20 +103,20 @@ pub(in crate::serve) fn page(visit: &Visit<'_>) -> anyhow::Result<Reply> {
     });
     let content = context! {
         read,
-        sources => Vec::from_iter(state.stored.sources.iter().map(|own| source(visit, own))),
+        sources => Vec::from_iter(state.stored.sources.iter().map(|own| feeds::source(state, own))),
         corrections => Vec::from_iter(state.corrections.iter().map(|made| context! { id => made.id(), text => made.to_string() })),
     };
     visit.page("check.html", content)
 }
 
-pub(in crate::serve) fn player(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
+pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Page> {
     let reading = visit
         .state
         .found
         .reading
         .as_ref()
         .ok_or(Missing("The games are still being read. Try again in a moment."))?;
-    let player = forms::player(reading, id)?;
+    let player = lookup::player(reading, &of.player)?;
     let game = |&(index, color): &(usize, Color)| {
         let game = reading.games.corpus().game(index);
         context! {

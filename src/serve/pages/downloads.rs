@@ -1,36 +1,73 @@
 //! The files that an event and its players can be saved as.
 
-use super::Visit;
+use axum::extract::Path;
+use serde::Serialize;
+
+use super::visit::Visit;
+use crate::assess::Screening;
 use crate::report::{assessment, html, screening, spreadsheet};
-use crate::serve::archive;
 use crate::serve::event::Results;
-use crate::serve::http::{Missing, Reply};
+use crate::serve::extract::OfPlayer;
+use crate::serve::failure::{Missing, Outcome};
+use crate::serve::reply::Download;
+use crate::serve::store::archive;
 
-const NO_FILE: Missing = Missing("There is no such page.");
-
-pub(in crate::serve) fn of_event(visit: &Visit<'_>, file: &str) -> anyhow::Result<Reply> {
-    let found = || visit.results().map(|results| &results.standings.screening);
-    let content = match file {
-        "report.html" => html::event(found()?, &visit.origin(None)?)?.into_bytes(),
-        "field.csv" => spreadsheet::csv(&screening::rows(found()?))?,
-        "field.xlsx" => spreadsheet::xlsx(&screening::rows(found()?))?,
-        "field.json" => serde_json::to_vec_pretty(found()?)?,
-        "export.zip" => archive::export(&visit.event.folder)?,
-        _ => return Err(NO_FILE.into()),
-    };
-    Ok(Reply::Download(format!("{} - {file}", visit.state.stored.title().replace(['/', '\\'], "-")), content))
+fn named(owner: &str, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
+    Ok(Download { name: format!("{} - {file}", owner.replace(['/', '\\'], "-")), content: content.into() })
 }
 
-pub(in crate::serve) fn of_player(visit: &Visit<'_>, id: &str, file: &str) -> anyhow::Result<Reply> {
-    let (Results { standings, .. }, player) = visit.player(id)?;
-    let content = match file {
-        "dossier.html" => html::dossier(
-            &standings.in_detail(player),
-            Some(&standings.screening),
-            &visit.origin(Some(player))?,
-        )?,
-        "games.pgn" => assessment::pgn(&standings.in_detail(player)),
-        _ => return Err(NO_FILE.into()),
-    };
-    Ok(Reply::Download(format!("{} - {file}", player.player.replace(['/', '\\'], "-")), content.into_bytes()))
+fn json(value: &impl Serialize) -> anyhow::Result<Vec<u8>> {
+    Ok(serde_json::to_vec_pretty(value)?)
+}
+
+impl Visit {
+    fn screening(&self) -> Result<&Screening, Missing> {
+        self.results().map(|results| &results.standings.screening)
+    }
+
+    fn download(&self, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
+        named(self.state.stored.title(), file, content)
+    }
+}
+
+pub(in crate::serve) async fn report(visit: Visit) -> Outcome<Download> {
+    visit.download("report.html", html::event(visit.screening()?, &visit.origin(None)?)?)
+}
+
+pub(in crate::serve) async fn field_csv(visit: Visit) -> Outcome<Download> {
+    visit.download("field.csv", spreadsheet::csv(&screening::rows(visit.screening()?))?)
+}
+
+pub(in crate::serve) async fn field_xlsx(visit: Visit) -> Outcome<Download> {
+    visit.download(
+        "field.xlsx",
+        spreadsheet::xlsx(&screening::rows(visit.screening()?)).map_err(anyhow::Error::from)?,
+    )
+}
+
+pub(in crate::serve) async fn field_json(visit: Visit) -> Outcome<Download> {
+    visit.download("field.json", json(visit.screening()?)?)
+}
+
+pub(in crate::serve) async fn check_json(visit: Visit) -> Outcome<Download> {
+    visit.download("check.json", json(&visit.state.reading()?.checked)?)
+}
+
+pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {
+    visit.download("export.zip", archive::export(&visit.event.folder)?)
+}
+
+pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
+    let (Results { standings, .. }, player) = visit.player(&of.player)?;
+    let origin = visit.origin(Some(player))?;
+    named(
+        &player.player,
+        "dossier.html",
+        html::dossier(&standings.in_detail(player), Some(&standings.screening), &origin)?,
+    )
+}
+
+pub(in crate::serve) async fn games(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
+    let (Results { standings, .. }, player) = visit.player(&of.player)?;
+    named(&player.player, "games.pgn", assessment::pgn(&standings.in_detail(player)))
 }

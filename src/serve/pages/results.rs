@@ -1,16 +1,19 @@
 //! The Field, Player, Game and Dossier pages. Their content is that of the reports.
 
+use axum::extract::Path;
 use minijinja::{Value, context, value::Serde};
 
-use super::Visit;
+use super::visit::Visit;
 use crate::assess::Assessment;
 use crate::report::html::{self, Origin};
 use crate::serve::event::Results;
-use crate::serve::forms;
-use crate::serve::http::{Missing, Reply};
+use crate::serve::extract::{OfGame, OfPlayer};
+use crate::serve::failure::{Missing, Outcome};
+use crate::serve::lookup;
+use crate::serve::reply::Page;
 use crate::serve::store::CORRECTIONS;
 
-impl Visit<'_> {
+impl Visit {
     pub(super) fn results(&self) -> Result<&Results, Missing> {
         self.state
             .found
@@ -31,7 +34,7 @@ impl Visit<'_> {
     }
 
     /// How the command line gives the event's report or, for a `player`, their dossier.
-    pub(super) fn origin(&self, player: Option<&Assessment>) -> anyhow::Result<Origin> {
+    pub(super) fn origin(&self, player: Option<&Assessment>) -> Outcome<Origin> {
         let Results { standings, reading, stored, backlog, deeper_fit } = self.results()?;
         let call = |command: &str, fit: &str, plan: &str, rest: &[&str]| {
             let sources = |is_roster| {
@@ -71,13 +74,13 @@ impl Visit<'_> {
         }
         origin.preparation =
             Some("Unpack the event's export, as saved together with this, and run in its folder:");
-        origin.provisional = (!backlog.players.is_empty() || self.state.found.unreadable.is_some())
+        origin.provisional = (!backlog.players.is_empty() || !self.state.is_scored())
             .then_some("Provisional: when this was made, some of the event's games were not yet read or analysed, so figures and places may change.");
         Ok(origin)
     }
 }
 
-pub(in crate::serve) fn field(visit: &Visit<'_>) -> anyhow::Result<Reply> {
+pub(in crate::serve) async fn field(visit: Visit) -> Outcome<Page> {
     let results = visit.results().ok();
     let content = context! {
         field => results.map(|results| html::field::view(&results.standings.screening)),
@@ -87,15 +90,16 @@ pub(in crate::serve) fn field(visit: &Visit<'_>) -> anyhow::Result<Reply> {
     visit.page("field.html", content)
 }
 
-fn link(visit: &Visit<'_>, player: &Assessment) -> Value {
+fn link(visit: &Visit, player: &Assessment) -> Value {
     context! { name => &player.player, base => format!("{}/players/{}", visit.base(), html::player::id(player)) }
 }
 
-pub(in crate::serve) fn player(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
+pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Page> {
+    let id = &of.player;
     let (Results { standings, backlog, deeper_fit, .. }, player) = visit.player(id)?;
     let content = context! {
         player => html::player::view(&standings.in_detail(player), Some(&standings.screening))?,
-        link => link(visit, player),
+        link => link(&visit, player),
         is_waiting => backlog.players.contains(id),
         is_deepening => visit.state.found.backlog.deeper.contains(id) || backlog.deeper.contains(id),
         can_deepen => deeper_fit.is_some() && !standings.screening.calibrated_on_field,
@@ -103,24 +107,27 @@ pub(in crate::serve) fn player(visit: &Visit<'_>, id: &str) -> anyhow::Result<Re
     visit.page("player.html", content)
 }
 
-pub(in crate::serve) fn game(visit: &Visit<'_>, player: &str, game: &str) -> anyhow::Result<Reply> {
-    let (Results { standings, .. }, player) = visit.player(player)?;
-    let (index, _) = forms::game(standings.games.corpus().games(), game)?;
+pub(in crate::serve) async fn game(
+    visit: Visit,
+    Path(OfGame { player, game }): Path<OfGame>,
+) -> Outcome<Page> {
+    let (Results { standings, .. }, player) = visit.player(&player)?;
+    let (index, _) = lookup::game(standings.games.corpus().games(), &game)?;
     let review =
         standings.review(player, index).ok_or(Missing("This game is no longer among this player's."))?;
-    let opponent = standings.opponent(player, index).map(|other| link(visit, other));
+    let opponent = standings.opponent(player, index).map(|other| link(&visit, other));
     visit.page(
         "game.html",
-        context! { game => html::game::view(&review)?, id => game, link => link(visit, player), opponent },
+        context! { game => html::game::view(&review)?, id => game, link => link(&visit, player), opponent },
     )
 }
 
-pub(in crate::serve) fn dossier(visit: &Visit<'_>, id: &str) -> anyhow::Result<Reply> {
-    let (Results { standings, .. }, player) = visit.player(id)?;
+pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Page> {
+    let (Results { standings, .. }, player) = visit.player(&of.player)?;
     let view = html::dossier_view(
         &standings.in_detail(player),
         Some(&standings.screening),
         &visit.origin(Some(player))?,
     )?;
-    visit.page("dossier-screen.html", context! { link => link(visit, player), ..view })
+    visit.page("dossier-screen.html", context! { link => link(&visit, player), ..view })
 }

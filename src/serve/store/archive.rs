@@ -8,13 +8,15 @@ use anyhow::{Context, ensure};
 use walkdir::WalkDir;
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::store::{DESCRIPTION, Folder, Mode, Stored, safe_name};
+use super::description::{DESCRIPTION, Mode, Stored};
+use super::folder::Folder;
+use super::names::safe_name;
 use crate::games::source::is_hidden;
 
 const MOST_UNPACKED_BYTES: u64 = 2 << 30;
 const MOST_FILES: usize = 50_000;
 
-pub(super) fn export(folder: &Folder) -> anyhow::Result<Vec<u8>> {
+pub(in crate::serve) fn export(folder: &Folder) -> anyhow::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let entries = WalkDir::new(&folder.0).min_depth(1).sort_by_file_name().into_iter();
     for entry in entries.filter_entry(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
@@ -36,13 +38,13 @@ pub(super) fn export(folder: &Folder) -> anyhow::Result<Vec<u8>> {
     Ok(archive.finish()?.into_inner())
 }
 
-pub(super) fn is_export(file: &Path) -> bool {
+pub(in crate::serve) fn is_export(file: &Path) -> bool {
     let archive = File::open(file).ok().and_then(|file| ZipArchive::new(file).ok());
     archive.is_some_and(|archive| archive.index_for_name(DESCRIPTION).is_some())
 }
 
 /// Unpacks an export. It may be anyone's, so nothing in it starts an engine, or makes a folder or an address be read.
-pub(super) fn import(file: &Path, into: &Folder) -> anyhow::Result<Stored> {
+pub(in crate::serve) fn import(file: &Path, into: &Folder) -> anyhow::Result<Stored> {
     let (mut archive, mut room) = (ZipArchive::new(File::open(file)?)?, MOST_UNPACKED_BYTES);
     ensure!(archive.len() <= MOST_FILES, "the export has more than the limit of {MOST_FILES} files");
     for index in 0..archive.len() {

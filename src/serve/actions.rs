@@ -1,0 +1,206 @@
+//! What the user's buttons and forms do.
+
+use axum::extract::{Path, State};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::extract::{Fields, OfEvent, OfPlayer, Opened, Shared, Upload};
+use super::failure::{Failure, Missing, Outcome};
+use super::forms::{self, CorrectionForm};
+use super::reply::Json;
+use super::sources::{self, NewSource};
+use super::store::{Mode, Stored, archive};
+use super::{following, lookup};
+use crate::games::correction::Who;
+
+const EXAMPLE: &str = "example";
+const NO_SOURCE: Missing = Missing("That source has been removed already.");
+
+impl Opened {
+    fn go_to(&self, page: &str) -> Json {
+        Json::go_to(format!("{}/{page}", self.app.base(&self.event.id)))
+    }
+
+    fn set_mode(&self, mode: Mode) -> Outcome<Json> {
+        self.app.edit(&self.event, |stored, orders| {
+            (stored.mode, orders.retry) = (mode, true);
+            Ok(Json::stay())
+        })
+    }
+
+    fn set_followed(&self, source: u32, is_followed: bool) -> Outcome<Json> {
+        self.app.edit(&self.event, |stored, _| {
+            stored.source_mut(source).ok_or(NO_SOURCE)?.is_followed = is_followed;
+            if is_followed && stored.mode == Mode::Cancelled {
+                stored.mode = Mode::New;
+            }
+            Ok(Json::stay())
+        })
+    }
+}
+
+pub(super) async fn ticket(State(app): Shared) -> Outcome<Json> {
+    Ok(Json::go_to(app.ticket()?))
+}
+
+pub(super) async fn install_engine(State(app): Shared) -> Outcome<Json> {
+    app.engines.install(app.on_new_engines())?;
+    Ok(Json::stay())
+}
+
+pub(super) async fn quit(State(app): Shared) -> Json {
+    app.stop(Ok(()));
+    Json(json!({ "has_quit": true }))
+}
+
+pub(super) async fn open_example(State(app): Shared) -> Outcome<Json> {
+    let event = match app.event(EXAMPLE) {
+        Err(Failure::Missing(_)) => app.create(Some(EXAMPLE), sources::example),
+        found => found,
+    }?;
+    Ok(Opened { app, event }.go_to("field"))
+}
+
+#[derive(Deserialize)]
+pub(super) struct SourceForm {
+    /// Without one, a new event is made.
+    event: Option<String>,
+    address: Option<String>,
+    all_rounds: Option<String>,
+    folder: Option<String>,
+}
+
+pub(super) async fn add_source(
+    State(app): Shared,
+    Upload { fields, file }: Upload<SourceForm>,
+) -> Outcome<Json> {
+    let SourceForm { event, address, all_rounds, folder } = fields;
+    let (event, file) = (event.map(|id| app.event(&id)).transpose()?, file.as_ref().map(|(file, _)| file));
+    let event = if let Some(export) = file.filter(|file| archive::is_export(file)) {
+        if event.is_some() {
+            return Err(Failure::refused(
+                "that is a whole exported event; drop it by itself on the page of all events",
+            ));
+        }
+        app.create(None, |folder| archive::import(export, folder).map_err(Failure::refused))?
+    } else {
+        let source = match (file, &address, folder) {
+            (Some(file), ..) => NewSource::file(file),
+            (_, Some(address), _) => NewSource::address(address, all_rounds.is_some()),
+            (.., Some(folder)) => NewSource::folder(&folder, &app.folder),
+            _ => return Err(Failure::refused("give a file, an address or a folder")),
+        };
+        let (source, account) =
+            (source.map_err(Failure::refused)?, address.as_deref().and_then(forms::only_account));
+        match event {
+            Some(event) => {
+                app.edit(&event, |stored, _| source.add_to(&event.folder, stored)).map(|()| event)?
+            }
+            None => app.create(None, |folder| {
+                let mut stored = Stored::new();
+                stored.name = account.as_ref().map(|(name, _)| format!("{name} on Lichess"));
+                folder.write_corrections(&Vec::from_iter(account.map(|(_, only)| only)))?;
+                source.add_to(folder, &mut stored).map(|()| stored)
+            })?,
+        }
+    };
+    Ok(Json(json!({ "to": format!("{}/check", app.base(&event.id)), "event": event.id })))
+}
+
+pub(super) async fn start(opened: Opened) -> Outcome<Json> {
+    opened.set_mode(Mode::Running).map(|_| opened.go_to("field"))
+}
+
+pub(super) async fn resume(opened: Opened) -> Outcome<Json> {
+    opened.set_mode(Mode::Running)
+}
+
+pub(super) async fn pause(opened: Opened) -> Outcome<Json> {
+    opened.set_mode(Mode::Paused)
+}
+
+pub(super) async fn cancel(opened: Opened) -> Outcome<Json> {
+    opened.set_mode(Mode::Cancelled)
+}
+
+pub(super) async fn analyse_afresh(opened: Opened) -> Outcome<Json> {
+    opened.app.edit(&opened.event, |stored, orders| {
+        (stored.afresh, stored.mode, orders.forget) = (true, Mode::Running, true);
+        Ok(opened.go_to("field"))
+    })
+}
+
+#[derive(Deserialize)]
+pub(super) struct NameForm {
+    name: Option<String>,
+}
+
+pub(super) async fn rename(Opened { event, .. }: Opened, Fields(form): Fields<NameForm>) -> Outcome<Json> {
+    let name = form.name.filter(|name| name.chars().count() <= 200);
+    let name = name.ok_or(Failure::refused("write a name of at most 200 letters"))?;
+    event.publish(|state| {
+        event.store(state, |stored| {
+            stored.name = Some(name.replace(char::is_control, " "));
+            Ok(Json::stay())
+        })
+    })
+}
+
+pub(super) async fn delete(State(app): Shared, Path(of): Path<OfEvent>) -> Outcome<Json> {
+    app.delete(&of.event).map(|()| Json::go_to(format!("{}/", app.root)))
+}
+
+#[derive(Deserialize)]
+pub(super) struct OfSource {
+    source: u32,
+}
+
+pub(super) async fn follow(opened: Opened, Path(of): Path<OfSource>) -> Outcome<Json> {
+    following::restart(&opened.event, &opened.app.folder, |number| number == of.source)?;
+    opened.set_followed(of.source, true)
+}
+
+pub(super) async fn unfollow(opened: Opened, Path(of): Path<OfSource>) -> Outcome<Json> {
+    opened.set_followed(of.source, false)
+}
+
+pub(super) async fn remove_source(Opened { app, event }: Opened, Path(of): Path<OfSource>) -> Outcome<Json> {
+    let removed = app.edit(&event, |stored, _| {
+        let place = stored.sources.iter().position(|source| source.number == of.source);
+        Ok(stored.sources.remove(place.ok_or(NO_SOURCE)?))
+    })?;
+    std::fs::remove_dir_all(event.folder.0.join(removed.folder()))?;
+    Ok(Json::stay())
+}
+
+pub(super) async fn correct(opened: Opened, Fields(form): Fields<CorrectionForm>) -> Outcome<Json> {
+    opened.event.visit();
+    let reading = opened.event.state().reading()?;
+    let made = form.corrections(&reading).map_err(Failure::refused)?;
+    opened.event.correct(|all| {
+        all.retain(|earlier| !made.iter().any(|correction| correction.replaces(earlier)));
+        all.extend(made);
+    })?;
+    Ok(opened.go_to("check"))
+}
+
+#[derive(Deserialize)]
+pub(super) struct OfCorrection {
+    correction: String,
+}
+
+pub(super) async fn undo(Opened { event, .. }: Opened, Path(of): Path<OfCorrection>) -> Outcome<Json> {
+    event.correct(|all| all.retain(|correction| correction.id() != of.correction)).map(|()| Json::stay())
+}
+
+pub(super) async fn deepen(Opened { app, event }: Opened, Path(of): Path<OfPlayer>) -> Outcome<Json> {
+    event.visit();
+    let reading = event.state().reading()?;
+    let who = Who::of(lookup::player(&reading, &of.player)?);
+    app.edit(&event, |stored, _| {
+        stored.deeper.retain(|earlier| *earlier != who);
+        stored.deeper.push(who);
+        stored.mode = Mode::Running;
+        Ok(Json::stay())
+    })
+}
