@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use statrs::statistics::Statistics;
 
 use super::field_fits::FieldFits;
+use super::sections::Division;
 use super::{Assessment, Assumptions, Basis, Caveat, Earlier, Screening, Warning, assess};
 use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::Cancel;
@@ -71,9 +72,21 @@ impl Field<'_> {
             Some(Offset::FromField) => self.estimate_offsets(&players)?,
         };
 
-        let stand_in = stand_in(&players);
+        let division = Division::of(&Vec::from_iter(
+            players.iter().map(|sides| Vec::from_iter(sides.iter().map(|side| side.game.event()))),
+        ));
+        let stand_ins = Vec::from_iter((0..division.events.len()).map(|section| {
+            stand_in(
+                players
+                    .iter()
+                    .zip(&division.of_player)
+                    .filter(|(_, own)| **own == section)
+                    .map(|(sides, _)| sides),
+            )
+        }));
         let mut assessments = self.assess_all(&players, own_fits.as_ref(), |index| {
-            let stand_in = stand_in.filter(|_| players[index].iter().all(|side| side.rating.is_none()));
+            let stand_in = stand_ins[division.of_player[index]]
+                .filter(|_| players[index].iter().all(|side| side.rating.is_none()));
             let (offset, offset_se) = offsets.get(index).copied().unzip();
             Assumptions {
                 rating: stand_in.map(|(rating, _)| [rating; 2]),
@@ -96,7 +109,7 @@ impl Field<'_> {
             offset_se: typical(|(_, se)| *se),
             calibrated_on_field: own_fits.is_some(),
             warnings,
-            ..Screening::of(assessments, self.games.judge())
+            ..Screening::of(assessments, division, self.games.judge())
         };
         let own_fit = |(index, sides): (usize, &Vec<Side>)| {
             Some((sides[0].player_index?, own_fits.as_ref()?.for_player(index).clone()))
@@ -238,9 +251,9 @@ pub(crate) fn by_player(sides: Vec<Side>) -> Vec<Vec<Side>> {
     players.into_values().collect()
 }
 
-/// An unrated player is taken for a random member of the field: its median rating, and their standard deviation.
-fn stand_in(players: &[Vec<Side>]) -> Option<(u16, f64)> {
-    let listed: Vec<f64> = players.iter().filter_map(|sides| sides.iter().find_map(Side::rating)).collect();
+/// An unrated player is taken for a random member of their section: its median rating, and their standard deviation.
+fn stand_in<'a>(players: impl Iterator<Item = &'a Vec<Side>>) -> Option<(u16, f64)> {
+    let listed: Vec<f64> = players.filter_map(|sides| sides.iter().find_map(Side::rating)).collect();
     (listed.len() >= LEAST_FOR_OFFSET)
         .then(|| (median(listed.iter().copied()) as u16, listed.iter().std_dev()))
 }

@@ -11,7 +11,7 @@ impl Screening {
     /// of the screening, analysed by another judge.
     ///
     /// They were picked for scoring high on the same moves, so their new z alone means little. It is adjusted
-    /// for the size of the whole field. That is conservative however they were picked, since the maximum over
+    /// for the size of their whole section. That is conservative however they were picked, since the maximum over
     /// a few players cannot exceed the maximum over all.
     pub(crate) fn follow_up(
         &self,
@@ -21,11 +21,12 @@ impl Screening {
         earlier: &Earlier,
     ) -> FollowUp {
         let chosen = by_player(games.sides_without_turns());
-        let again = |ScreenedPlayer { assessment, .. }: &ScreenedPlayer| {
+        let again = |ScreenedPlayer { assessment, section_index, .. }: &ScreenedPlayer| {
             let sides = chosen.iter().find(|sides| assessment.is_of(&sides[0]))?;
-            Some(ScreenedPlayer::in_field(
+            Some(ScreenedPlayer::in_section(
                 earlier.assess(games, sides, fit, rules, assessment.assumptions),
-                self.field,
+                &self.sections,
+                *section_index,
             ))
         };
         FollowUp {

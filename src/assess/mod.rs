@@ -34,6 +34,7 @@ mod player;
 mod results;
 pub(crate) mod review;
 mod screening;
+mod sections;
 pub(crate) mod sensitivity;
 mod split_event;
 mod timeline;
@@ -51,7 +52,9 @@ pub(crate) use field::{Field, OwnFits, by_player};
 pub use figures::{Figure, Figures};
 pub(crate) use player::{Basis, assess};
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
-pub use screening::{FollowUp, ScreenedPlayer, Screening};
+pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};
+#[cfg(feature = "cli")]
+pub(crate) use screening::{Peers, name_of};
 pub use sensitivity::Sensitivity;
 pub(crate) use timeline::Timeline;
 pub use timeline::{RoundResult, Stretch, UnusualStretch};

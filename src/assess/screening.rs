@@ -3,6 +3,7 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::sections::Division;
 use super::{Assessment, Caveat, Warning};
 use crate::analysis::Judge;
 use crate::scoring::NOTABLE_Z;
@@ -15,8 +16,31 @@ pub struct ScreenedPlayer {
     /// The player's own result.
     #[serde(flatten)]
     pub assessment: Assessment,
-    /// The z that is as rare for one player as this player's is for the highest of the field; at least 0.
+    /// The z that is as rare for one player as this player's is for the highest of their section; at least 0.
     pub adjusted_z: Option<f64>,
+    /// The name of their section, if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    #[serde(skip)]
+    pub(super) section_index: usize,
+}
+
+/// Players who are compared with each other: those of one event, or of several that have much the same players.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// Its name, if any of its events has one.
+    pub name: Option<String>,
+    /// Its events.
+    pub events: Vec<String>,
+    /// How many of its players have a z.
+    pub field: usize,
+    /// How many are above the screening's threshold.
+    pub flags: usize,
+    /// How many would be on average, if all were ordinary.
+    pub flags_by_chance: f64,
+    /// The chance that at least one would be.
+    pub chance_of_a_flag: f64,
 }
 
 /// The highest players of a screening, assessed again under a deeper plan.
@@ -35,6 +59,8 @@ pub struct FollowUp {
 pub struct Screening {
     /// The events of the games.
     pub events: Vec<String>,
+    /// The sections. Each is a field of its own, and the counts that follow are of all together.
+    pub sections: Vec<Section>,
     /// How many players have a z.
     pub field: usize,
     /// The z above which a player counts among the `flags`.
@@ -63,34 +89,96 @@ pub struct Screening {
     pub follow_up: Option<FollowUp>,
 }
 
+/// A section, with its players in the screening's order.
+#[derive(Clone, Copy)]
+pub(crate) struct Peers<'a> {
+    pub section: &'a Section,
+    screening: &'a Screening,
+    index: usize,
+}
+
+impl<'a> Peers<'a> {
+    pub fn players(self) -> impl Iterator<Item = &'a ScreenedPlayer> + Clone {
+        self.screening.players.iter().filter(move |player| player.section_index == self.index)
+    }
+
+    pub fn assessments(self) -> impl Iterator<Item = &'a Assessment> + Clone {
+        self.players().map(|player| &player.assessment)
+    }
+
+    /// How many have a z, unless that is one player alone.
+    pub fn size(self) -> Option<usize> {
+        Some(self.section.field).filter(|&field| field > 1)
+    }
+}
+
+impl Section {
+    fn of(events: Vec<String>, scores: impl Iterator<Item = f64> + Clone) -> Section {
+        let field = scores.clone().count();
+        Section {
+            name: name_of(&events),
+            events,
+            field,
+            flags: scores.filter(|&z| z > NOTABLE_Z).count(),
+            flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
+            chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
+        }
+    }
+}
+
+/// One name for these events, if any of them has a name.
+pub(crate) fn name_of(events: &[String]) -> Option<String> {
+    match Vec::from_iter(events.iter().map(String::as_str).filter(|&event| event != "?"))[..] {
+        [] => None,
+        ref few @ ([_] | [_, _] | [_, _, _]) => Some(few.join("; ")),
+        [first, ref others @ ..] => Some(format!("{first} and {} other events", others.len())),
+    }
+}
+
 impl ScreenedPlayer {
-    pub(super) fn in_field(mut assessment: Assessment, field: usize) -> ScreenedPlayer {
+    /// Sets a player in the section with this index.
+    pub(super) fn in_section(
+        mut assessment: Assessment,
+        sections: &[Section],
+        index: usize,
+    ) -> ScreenedPlayer {
         if let Some([rating, _]) =
             assessment.assumptions.rating.filter(|_| assessment.assumptions.is_stand_in)
         {
             (assessment.rating, assessment.stated_rating) = (None, None);
             assessment.warnings.push(Warning::Unrated(rating));
         }
-        ScreenedPlayer { adjusted_z: assessment.z.map(|z| sidak_z(z, field)), assessment }
+        ScreenedPlayer {
+            adjusted_z: assessment.z.map(|z| sidak_z(z, sections[index].field)),
+            section: sections[index].name.clone().filter(|_| sections.len() > 1),
+            section_index: index,
+            assessment,
+        }
     }
 }
 
 impl Screening {
-    pub(super) fn of(mut assessments: Vec<Assessment>, judge: &Judge) -> Screening {
+    /// `division` has the players in the order of the `assessments`.
+    pub(super) fn of(assessments: Vec<Assessment>, division: Division, judge: &Judge) -> Screening {
+        let mut players = Vec::from_iter(assessments.into_iter().zip(division.of_player));
         let key = |assessment: &Assessment| assessment.z.unwrap_or(f64::NEG_INFINITY);
-        assessments.sort_by(|a, b| key(b).total_cmp(&key(a)).then_with(|| a.player.cmp(&b.player)));
-        let scores: Vec<f64> = assessments.iter().filter_map(|assessment| assessment.z).collect();
-        let field = scores.len();
+        players.sort_by(|(a, _), (b, _)| key(b).total_cmp(&key(a)).then_with(|| a.player.cmp(&b.player)));
+        let scores = || players.iter().filter_map(|(assessment, section)| Some((assessment.z?, *section)));
+        let sections = Vec::from_iter(division.events.into_iter().enumerate().map(|(index, events)| {
+            Section::of(events, scores().filter(|&(_, section)| section == index).map(|(z, _)| z))
+        }));
+        let Section { field, flags, flags_by_chance, chance_of_a_flag, .. } =
+            Section::of(Vec::new(), scores().map(|(z, _)| z));
         Screening {
             events: Vec::new(),
             field,
             threshold: NOTABLE_Z,
-            flags: scores.iter().filter(|&&z| z > NOTABLE_Z).count(),
-            flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
-            chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
-            far_below: assessments
+            flags,
+            flags_by_chance,
+            chance_of_a_flag,
+            far_below: players
                 .iter()
-                .flat_map(|assessment| &assessment.warnings)
+                .flat_map(|(assessment, _)| &assessment.warnings)
                 .filter(|warning| matches!(warning, Warning::FarBelow(_)))
                 .count(),
             offset: None,
@@ -98,11 +186,23 @@ impl Screening {
             calibrated_on_field: false,
             judge: judge.clone(),
             warnings: Vec::new(),
-            players: assessments
+            players: players
                 .into_iter()
-                .map(|assessment| ScreenedPlayer::in_field(assessment, field))
+                .map(|(assessment, section)| ScreenedPlayer::in_section(assessment, &sections, section))
                 .collect(),
+            sections,
             follow_up: None,
         }
+    }
+
+    /// Each section with its players.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Peers<'_>> {
+        self.sections.iter().enumerate().map(|(index, section)| Peers { section, screening: self, index })
+    }
+
+    /// The field in which one of its players is.
+    pub(crate) fn field_of(&self, player: &Assessment) -> Option<Peers<'_>> {
+        let own = self.players.iter().find(|own| own.assessment.player_index == player.player_index)?;
+        self.fields().nth(own.section_index)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::text::count;
 use crate::assess::attention::{Attention, LARGE_FIELD, VALIDATED_Z, chance_of_naming};
-use crate::assess::{Assessment, Screening, Sensitivity, TestResult};
+use crate::assess::{Assessment, Peers, Sensitivity, TestResult};
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::stats::normal::chance_of_any;
 
@@ -29,26 +29,24 @@ fn names(players: &[&Assessment]) -> String {
     if names.is_empty() { last } else { format!("{} and {last}", names.join("; ")) }
 }
 
-/// The size of the field, unless it is only the player.
-pub(super) fn field_size(screening: Option<&Screening>) -> Option<usize> {
-    screening.map(|screening| screening.field).filter(|&field| field > 1)
+pub(super) fn named(field: Peers<'_>) -> Vec<&Assessment> {
+    field.assessments().filter(|player| Attention::of(player, field.size()).is_named()).collect()
 }
 
-pub(super) fn named(screening: &Screening) -> Vec<&Assessment> {
-    let all = screening.players.iter().map(|player| &player.assessment);
-    all.filter(|player| Attention::of(player, field_size(Some(screening))).is_named()).collect()
-}
-
-/// Who deserves a closer look, and then how often chance does that.
-pub(super) fn of_field(screening: &Screening) -> [String; 2] {
-    let (named, field) = (named(screening), screening.field);
+/// Who deserves a closer look in these fields, and then how often chance does that.
+pub(super) fn of_fields(fields: &[Peers<'_>]) -> [String; 2] {
+    let named = Vec::from_iter(fields.iter().copied().flat_map(named));
+    let field = fields.iter().map(|field| field.section.field).sum();
     if field == 0 {
         let advice = format!(
             "A score takes {LEAST_TURNS} moves that count, which is two or three games, and a rating. Each player's games can be looked at all the same."
         );
         return ["Nobody has a score yet.".to_owned(), advice];
     }
-    let among = count(field, "player");
+    let among = match fields.len() {
+        1 => count(field, "player"),
+        sections => format!("{} in {sections} sections", count(field, "player")),
+    };
     let who = match named.len() {
         0 => format!("Among {among}, nobody calls for a closer look."),
         1 => format!("Among {among}, one deserves a closer look: {}.", names(&named)),
@@ -62,8 +60,8 @@ pub(super) fn of_field(screening: &Screening) -> [String; 2] {
 }
 
 /// The latest round that anyone has played.
-pub(super) fn last_round(screening: &Screening) -> Option<u32> {
-    screening.players.iter().filter_map(|player| Some(player.assessment.by_round.last()?.round)).max()
+pub(super) fn last_round(field: Peers<'_>) -> Option<u32> {
+    field.assessments().filter_map(|player| Some(player.by_round.last()?.round)).max()
 }
 
 /// How far this round moved the player's z, if they played in it.
@@ -79,17 +77,27 @@ pub(super) fn naming(player: &Assessment, round: Option<u32>) -> [bool; 2] {
     [rounds - usize::from(has_played), rounds].map(|rounds| player.was_named_after(rounds))
 }
 
+fn is_playing(player: &Assessment) -> bool {
+    player.by_game.iter().any(|game| game.result == "*")
+}
+
+/// Says that a paper about these players is provisional, if any of them may still be playing.
+pub(super) fn provisional<'a>(mut players: impl Iterator<Item = &'a Assessment>) -> Option<&'static str> {
+    players.any(is_playing).then_some(
+        "Provisional: some games had no result when this was made. If they were still being played, figures and places may change.",
+    )
+}
+
 /// What the latest round has changed.
-pub(super) fn of_last_round(screening: &Screening) -> Option<String> {
-    let round = last_round(screening).filter(|&round| round > 1 && screening.field > 0)?;
+pub(super) fn of_last_round(field: Peers<'_>) -> Option<String> {
+    let round = last_round(field).filter(|&round| round > 1 && field.section.field > 0)?;
     let told = [([false, true], "newly named"), ([true, false], "no longer named")].map(|(wanted, what)| {
-        let all = screening.players.iter().map(|player| &player.assessment);
-        let players = Vec::from_iter(all.filter(|player| naming(player, Some(round)) == wanted));
+        let players =
+            Vec::from_iter(field.assessments().filter(|player| naming(player, Some(round)) == wanted));
         (!players.is_empty())
             .then(|| format!("{} {} {what}.", names(&players), if players.len() == 1 { "is" } else { "are" }))
     });
-    let mut games = screening.players.iter().flat_map(|player| &player.assessment.by_game);
-    let is_in_play = games.any(|game| game.result == "*");
+    let is_in_play = field.assessments().any(is_playing);
     Some(match Vec::from_iter(told.into_iter().flatten()).join(" ") {
         nothing if nothing.is_empty() && is_in_play => {
             format!("So far, round {round} has not changed who is named.")
@@ -146,14 +154,14 @@ pub(super) fn in_clean_fields(z: f64, field: Option<usize>) -> String {
 }
 
 /// The player's place in their field, and how often chance gives as much there.
-pub(super) fn place(found: &Assessment, screening: Option<&Screening>) -> Option<String> {
-    let (z, field) = (found.z?, field_size(screening));
+pub(super) fn place(found: &Assessment, peers: Option<Peers<'_>>) -> Option<String> {
+    let (z, field) = (found.z?, peers.and_then(Peers::size));
     let chance = (z > 2.0).then(|| in_clean_fields(z, field));
-    let Some((screening, field)) = screening.zip(field) else {
+    let Some((peers, field)) = peers.zip(field) else {
         return chance
             .map(|chance| format!("If this player was picked out of many, allow for that. {chance}"));
     };
-    let place = match screening.players.iter().filter(|player| player.assessment.z > Some(z)).count() {
+    let place = match peers.assessments().filter(|player| player.z > Some(z)).count() {
         0 => "highest".to_owned(),
         above => format!("{} highest", ordinal(above + 1)),
     };

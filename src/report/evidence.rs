@@ -131,9 +131,9 @@ pub(super) fn alerts(found: &Assessment) -> Option<String> {
     let rate = "Fewer than 1 in 100 ordinary players ever pass it, however often they are looked at.";
     Some(match found.by_round.iter().find(|round| round.alert) {
         Some(first) => format!(
-            "Alert: after round {} of {}, the z of the games so far was {}, and passed the alert line of {:.2}. {rate}",
+            "Alert: after round {}{}, the z of the games so far was {}, and passed the alert line of {:.2}. {rate}",
             first.round,
-            first.event,
+            if found.by_event.len() > 1 { format!(" of {}", first.event) } else { String::new() },
             optional(first.z, 2),
             first.boundary
         ),
@@ -147,6 +147,7 @@ pub(super) fn stretch(found: &Assessment) -> Option<String> {
     let is_event = |event: &Stretch| event.event == stretch.event && event.games == stretch.games;
     let which = match (&stretch.event, stretch.rounds) {
         (Some(event), _) if found.by_event.iter().any(is_event) => event.clone(),
+        (Some(_), Some([first, last])) if found.by_event.len() == 1 => format!("rounds {first} to {last}"),
         (Some(event), Some([first, last])) => format!("rounds {first} to {last} of {event}"),
         _ => {
             format!("{}, from {} to {}", count(stretch.games, "game"), stretch.first_game, stretch.last_game)

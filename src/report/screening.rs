@@ -5,8 +5,13 @@ use serde_json::json;
 
 use super::text::{Shown, bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
-use crate::assess::{ScreenedPlayer, Screening, attention::VALIDATED_Z};
+use crate::assess::attention::{Attention, VALIDATED_Z};
+use crate::assess::{Peers, ScreenedPlayer, Screening, Section};
+use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::critical_z;
+
+/// The heading of a section whose games name no event.
+pub(super) const UNNAMED: &str = "Games without an event's name";
 
 /// The main result, as a list of paragraphs.
 fn summary(screening: &Screening) -> Vec<String> {
@@ -21,6 +26,12 @@ fn summary(screening: &Screening) -> Vec<String> {
         count(field, "player"),
         100.0 * chance_of_a_flag
     )];
+    if let sections @ 2.. = screening.sections.len() {
+        summary.push(format!(
+            "The players are in {sections} sections that do not meet. Each is a field of its own, so an adjusted z allows only for \
+             the players of that section."
+        ));
+    }
     let highest = &screening.players[0].assessment;
     if let Some(z) = highest.z.filter(|&z| z > VALIDATED_Z) {
         summary.push(format!(
@@ -72,10 +83,9 @@ fn follow_up(screening: &Screening) -> Option<String> {
     screening.follow_up.as_ref().map(|follow_up| {
         format!(
             "A deeper look at {}, by {}. They were picked on these same moves, so their z will be much the same, \
-             and is no second piece of evidence. Their adjusted z here allows for the whole field of {}, and replaces the one from the screening.",
+             and is no second piece of evidence. Their adjusted z here allows for their whole field, and replaces the one from the screening.",
             count(follow_up.players.len(), "player"),
-            follow_up.judge,
-            screening.field
+            follow_up.judge
         )
     })
 }
@@ -139,7 +149,7 @@ fn row(player: &ScreenedPlayer) -> Vec<String> {
 }
 
 /// The header and these players' rows. There is no column for the rating-free z if nobody in the screening has one.
-fn cells(screening: &Screening, players: &[ScreenedPlayer]) -> (Vec<&'static str>, Vec<Vec<String>>) {
+fn cells(screening: &Screening, players: Vec<&ScreenedPlayer>) -> (Vec<&'static str>, Vec<Vec<String>>) {
     let has_column = screening.players.iter().any(|player| player.assessment.rating_free_z.is_some());
     let is_shown = |heading: &&str| has_column || *heading != "rating-free z";
     let shown = |player| {
@@ -150,7 +160,7 @@ fn cells(screening: &Screening, players: &[ScreenedPlayer]) -> (Vec<&'static str
             .map(|(cell, _)| cell)
             .collect()
     };
-    (HEADER.into_iter().filter(is_shown).collect(), players.iter().map(shown).collect())
+    (HEADER.into_iter().filter(is_shown).collect(), players.into_iter().map(shown).collect())
 }
 
 pub(super) fn method(screening: &Screening) -> String {
@@ -162,15 +172,23 @@ pub(super) fn method(screening: &Screening) -> String {
         .unwrap_or_default()
 }
 
+fn heading(Section { name, field, flags, flags_by_chance, .. }: &Section) -> String {
+    let (name, players) = (name.as_deref().unwrap_or(UNNAMED), count(*field, "player"));
+    format!("{name}: {players} with a z, {flags} above {NOTABLE_Z}, and {flags_by_chance:.1} by chance.")
+}
+
 pub(crate) fn text(screening: &Screening) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
     let table = |players| {
         let (header, rows) = cells(screening, players);
         table(&header, &format!("l{}l", "r".repeat(header.len() - 2)), rows)
     };
-    parts.push(table(&screening.players));
+    for field in screening.fields() {
+        parts.extend((screening.sections.len() > 1).then(|| paragraph(&heading(field.section))));
+        parts.push(table(field.players().collect()));
+    }
     if let Some(text) = follow_up(screening) {
-        parts.extend([paragraph(&text), table(followed(screening))]);
+        parts.extend([paragraph(&text), table(followed(screening).iter().collect())]);
     }
     parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
@@ -182,6 +200,11 @@ pub(crate) fn rows(screening: &Screening) -> Vec<spreadsheet::Row> {
     let row = |player: &ScreenedPlayer| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
+        let size = screening.field_of(&player.assessment).and_then(Peers::size);
+        row.insert("named".to_owned(), json!(u8::from(Attention::of(&player.assessment, size).is_named())));
+        if screening.sections.len() > 1 {
+            row.insert("section".to_owned(), json!(player.section));
+        }
         if screening.follow_up.is_some() {
             let again = screening.followed_up(&player.assessment);
             row.insert("follow_up_z".to_owned(), json!(again.and_then(|again| again.assessment.z)));

@@ -6,6 +6,9 @@ use indexmap::IndexMap;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::Value;
 
+use super::text::printable;
+use crate::scoring::definitions::Test;
+
 pub(crate) type Row = IndexMap<String, Value>;
 
 /// Writes rows that all have the same keys. If `with_header`, a row of those keys comes first.
@@ -49,17 +52,52 @@ pub(crate) fn csv(rows: &[Row]) -> io::Result<Vec<u8>> {
     Ok([mark.as_bytes(), &table].concat())
 }
 
+/// The columns that a workbook opens with, where it has them, since they answer the first question.
+const LEADING: [&str; 6] = ["player", "section", "named", "z", "alert", "follow_up_z"];
+/// The columns in which 1 means yes.
+const YES_OR_NO: [&str; 2] = ["named", "alert"];
+
+/// A column's heading in plain words.
+fn heading(column: &str) -> String {
+    let test = Test::listed().find_map(|test| {
+        let figure = column.strip_prefix(serde_json::json!(test).as_str()?)?.strip_prefix('_')?;
+        Some(format!("{}: {}", test.label(), figure.replace("actual", "found")))
+    });
+    let words = match column {
+        "named" => "named for a closer look",
+        "z" => "score (z)",
+        "fide_id" => "FIDE id",
+        "turns" => "moves counted",
+        "classic_z" => "z of the classic tests",
+        "intrinsic" => "rating by the moves",
+        "intrinsic_se" => "standard error of that rating",
+        "adjusted_z" => "z adjusted for the field",
+        "follow_up_z" => "z in the deeper check",
+        "follow_up_adjusted_z" => "adjusted z in the deeper check",
+        "rating_free_z" => "rating-free z",
+        "time_use_z" => "z of time use",
+        "regan" | "regan_low" | "regan_high" => &column.replace("regan", "Regan's rating"),
+        _ => test.as_deref().unwrap_or(column),
+    };
+    words.replace("_low", ": low").replace("_high", ": high").replace('_', " ")
+}
+
 /// A table for people, as a workbook. Its text cells are typed as text, and so are never formulas.
 pub(crate) fn xlsx(rows: &[Row]) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     let (sheet, bold) = (workbook.add_worksheet(), Format::new().set_bold());
-    for (name, column) in rows.first().into_iter().flat_map(Row::keys).zip(0..) {
-        sheet.write_string_with_format(0, column, name, &bold)?;
+    let mut columns = Vec::from_iter(rows.first().into_iter().flat_map(Row::keys));
+    columns.sort_by_key(|&name| LEADING.iter().position(|leading| leading == name).unwrap_or(LEADING.len()));
+    for (name, column) in columns.iter().zip(0..) {
+        sheet.write_string_with_format(0, column, heading(name), &bold)?;
     }
     for (row, number) in rounded(rows).iter().zip(1..) {
-        for (value, column) in row.values().zip(0..) {
-            match (value.as_str(), value.as_f64()) {
-                (Some(text), _) => sheet.write_string(number, column, text)?,
+        for (&name, column) in columns.iter().zip(0..) {
+            match (row[name].as_str(), row[name].as_f64()) {
+                (Some(text), _) => sheet.write_string(number, column, printable(text))?,
+                (_, Some(figure)) if YES_OR_NO.contains(&name.as_str()) => {
+                    sheet.write_string(number, column, if figure > 0.0 { "yes" } else { "no" })?
+                }
                 (_, Some(figure)) => sheet.write_number(number, column, figure)?,
                 _ => sheet,
             };

@@ -42,9 +42,47 @@ fn wrap(text: &str, first: &str, rest: &str) -> String {
         + "\n"
 }
 
-/// Keeps control characters in names and tags from reaching the terminal as commands.
+/// Unicode's blocks for scripts that run from right to left.
+fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
+/// The invisible characters that change the direction of the text after them.
+fn is_direction_mark(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Keeps names and tags from acting on what is around them. Control characters would be commands to a terminal, and
+/// XML cannot hold them. Figures after a right-to-left name would be drawn in reverse order, but for a mark that ends it.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    let is_unfit = |c: char| {
+        c.is_control() && c != '\n' || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(|c| is_unfit(c) || is_direction_mark(c) || is_right_to_left(c)) {
+        return text.to_owned();
+    }
+    let text = text.replace(is_direction_mark, "").replace(is_unfit, "\u{fffd}");
+    let mut safe = String::new();
+    for (index, c) in text.char_indices() {
+        safe.push(c);
+        let rest = &text[index + c.len_utf8()..];
+        if is_right_to_left(c)
+            && !rest.trim_start_matches([' ', ',', '.', '-', '\u{200c}']).starts_with(is_right_to_left)
+        {
+            safe.push('\u{200e}');
+        }
+    }
+    safe
+}
+
+/// A word as a shell takes it. One that is not [`printable`] as it stands is spelt out in bytes.
+pub(crate) fn shell_word(word: &str) -> Result<String, shlex::QuoteError> {
+    // No argument can hold a zero byte. In a name it only parts two words.
+    let word = word.replace('\0', " ");
+    if printable(&word) == word && !word.contains('\n') {
+        return Ok(shlex::try_quote(&word)?.into_owned());
+    }
+    Ok(format!("$'{}'", word.as_bytes().escape_ascii()))
 }
 
 /// A number that prints like an `f64`, but with no minus sign before a figure that rounds to zero.
@@ -80,6 +118,27 @@ pub(crate) fn share_range(interval: Option<[f64; 2]>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_cannot_turn_the_figures_after_it() {
+        assert_eq!(printable("Lee\u{200f} (2200), 1-0"), "Lee (2200), 1-0");
+        assert_eq!(printable("\u{202e}Lee 4.5"), "Lee 4.5");
+        assert_eq!(printable("אב, גד (2200), 1-0"), "אב, גד\u{200e} (2200), 1-0");
+        assert_eq!(printable(&printable("אב 3")), "אב\u{200e} 3");
+        assert_eq!(printable("a\u{1b}[2J\u{ffff}\n"), "a\u{fffd}[2J\u{fffd}\n");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_shell_reads_each_word_back_as_it_was() {
+        for word in ["plain", "O'Neil, \"$(x)\"", "a\u{202e}b\\n'", "אב, גד", "two\nlines\u{1}1"] {
+            let quoted = shell_word(word).unwrap();
+            assert!(printable(&quoted) == quoted && !quoted.contains('\n'));
+            let echoed =
+                std::process::Command::new("bash").args(["-c", &format!("printf %s {quoted}")]).output();
+            assert_eq!(echoed.unwrap().stdout, word.as_bytes());
+        }
+    }
 
     #[test]
     fn a_figure_that_rounds_to_zero_has_no_minus_sign() {

@@ -5,6 +5,10 @@ use serde_json::{Value, json};
 
 /// Eight copies of the sample under other names, each an event of its own: 32 players, of whom 8 are assisted.
 pub fn field(change: impl Fn(&mut Value)) -> String {
+    copies(8, change)
+}
+
+fn copies(count: usize, change: impl Fn(&mut Value)) -> String {
     let copy = |copy: usize| {
         changed_sample(|_, game| {
             for side in ["White", "Black"] {
@@ -14,7 +18,7 @@ pub fn field(change: impl Fn(&mut Value)) -> String {
             change(&mut game["tags"]);
         })
     };
-    (0..8).map(copy).collect()
+    (0..count).map(copy).collect()
 }
 
 fn player<'a>(screening: &'a Value, name: &str) -> &'a Value {
@@ -37,6 +41,117 @@ fn a_screen_ranks_what_assess_finds() {
         assert!(number(&adjusted) < number(&player["z"]).max(1e-9));
         assert_eq!(*player, desk.json(&["assess", SAMPLE, "--player", player["player"].as_str().unwrap()]));
     }
+}
+
+#[test]
+fn each_section_is_the_field_that_it_is_alone() {
+    let desk = Desk::new();
+    desk.write("a.jsonl", copies(2, |_| ()).replace("Group 0", "Open A").replace("Group 1", "Open B"));
+    let both = desk.json(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic", "--report", "event.html"]);
+    assert_eq!((&both["field"], &both["sections"][1]["field"]), (&json!(8), &json!(4)));
+    for alone in
+        desk.json(&["screen", "a.jsonl", "--event", "Open B", "--fit", "sf15.1-screen-basic"])["players"]
+            .as_array()
+            .unwrap()
+    {
+        let found = player(&both, alone["player"].as_str().unwrap());
+        assert_eq!((&found["section"], &found["adjusted_z"]), (&json!("Open B"), &alone["adjusted_z"]));
+    }
+    let page = desk.read("event.html");
+    for part in [
+        "Screening of Open A; Open B",
+        "Among 8 players in 2 sections",
+        "<h2>Open B</h2>",
+        "highest of the 4 scores",
+    ] {
+        assert_has(&page, part);
+    }
+    assert_has(
+        &desk.text(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"]),
+        "Open B: 4 players with a z",
+    );
+}
+
+#[test]
+fn a_paper_made_in_mid_round_is_provisional_and_never_speaks_of_a_question_mark() {
+    let desk = Desk::new();
+    for (result, is_provisional) in [(None, false), (Some("*"), true)] {
+        let games = changed_sample(|index, game| {
+            game["tags"]["Event"] = json!("?");
+            result
+                .filter(|_| index == 11)
+                .into_iter()
+                .for_each(|result| game["tags"]["Result"] = json!(result));
+        });
+        desk.write("a.jsonl", games);
+        for flags in [&[][..], &["--dossier", "Assisted 2000"]] {
+            desk.json(
+                &[&["screen", "a.jsonl", "--report", "paper.html", "--fit", "sf15.1-screen-basic"], flags]
+                    .concat(),
+            );
+            let page = desk.read("paper.html");
+            assert_eq!(page.contains("Provisional:"), is_provisional, "{flags:?}");
+            assert!(!page.contains("of ?") && !page.contains(">?"), "{flags:?}");
+        }
+    }
+}
+
+#[test]
+fn the_workbook_has_plain_headings_and_says_who_is_named() {
+    use calamine::Reader;
+    let desk = Desk::new();
+    desk.json(&["screen", SAMPLE, "--xlsx", "field.xlsx"]);
+    let sheet = calamine::open_workbook_auto(desk.path("field.xlsx"))
+        .unwrap()
+        .worksheet_range_at(0)
+        .unwrap()
+        .unwrap();
+    let rows = Vec::from_iter(sheet.rows().map(|row| Vec::from_iter(row.iter().map(ToString::to_string))));
+    assert_eq!(rows[0][..4], ["player", "named for a closer look", "score (z)", "alert"]);
+    assert!(rows[0].iter().all(|heading| !heading.contains('_')), "{:?}", rows[0]);
+    assert!(rows[0].contains(&"the engine's move: found".to_owned()));
+    assert_eq!(Vec::from_iter(rows[1..].iter().map(|row| &row[1])), ["yes", "no", "no", "no"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn with_chromium_the_table_keeps_its_headings_its_search_and_its_order() {
+    let (desk, browser) = (Desk::new(), crate::browser::Browser::start());
+    let names = [
+        ("Simulated 1800 c0", "Đorđe Wałęsø"),
+        ("Simulated 2200 c0", "\u{202e}Lee"),
+        ("Simulated 2600 c0", "אב, גד"),
+    ];
+    desk.write("a.jsonl", names.iter().fold(field(|_| ()), |games, (old, new)| games.replace(old, new)));
+    desk.json(&["screen", "a.jsonl", "--report", "event.html", "--fit", "sf15.1-screen-basic"]);
+    desk.write("other.html", "<p>Elsewhere</p>");
+    let open = |page: &str| browser.open(&format!("file://{}", desk.path(page).display()));
+    open("event.html");
+    browser.run(
+        "scrollBy(0, document.querySelector('#field tbody tr:last-child').getBoundingClientRect().top - 70)",
+    );
+    browser.until("Math.abs(document.querySelector('#field th').getBoundingClientRect().top) < 1");
+
+    // In a heading such as "NAME, rated 2200", the figure is drawn to the right of the whole name.
+    let is_in_order = "return [...document.querySelectorAll('section[id] h2')].every((heading) => {
+        heading.parentElement.className = '';
+        const [text, range] = [heading.firstChild, new Range()];
+        const left = (at) => (range.setStart(text, at), range.setEnd(text, at + 1), range.getBoundingClientRect().left);
+        const rating = text.data.indexOf('rated ') + 6;
+        return left(0) < left(rating) && left(rating) < left(rating + 3);
+    })";
+    assert_eq!(browser.run(is_in_order), true);
+
+    browser.click("#by-rating");
+    browser.fill("#field-search", "dorde waleso");
+    open("other.html");
+    browser.call("/back", json!({}));
+    browser.call("/refresh", json!({}));
+    browser.until(
+        "document.querySelector('#field-search').value === 'dorde waleso' && document.querySelector('#field [aria-sort]')
+            && [...document.querySelectorAll('.field tbody tr')].filter((row) => row.offsetHeight).length === 1",
+    );
+    browser.audit();
 }
 
 #[test]
@@ -102,6 +217,13 @@ fn an_unrated_player_is_marked_and_doubt_narrows_z() {
     desk.write(
         "a.jsonl",
         field(|tags| {
+            // Half of each group meet in one further event, which makes the groups one field.
+            if [("White", "2200"), ("Black", "1800")]
+                .iter()
+                .all(|(side, elo)| tags[format!("{side}Elo")] == *elo)
+            {
+                tags["Event"] = json!("Final");
+            }
             for side in ["White", "Black"]
                 .into_iter()
                 .filter(|side| tags[side] == "Assisted 2000 c0")
@@ -115,6 +237,23 @@ fn an_unrated_player_is_marked_and_doubt_narrows_z() {
     let (unrated, twin) = (player(&found, "Assisted 2000 c0"), player(&found, "Assisted 2000 c1"));
     assert_eq!((&unrated["rating"], &unrated["warnings"][0]["code"]), (&Value::Null, &json!("unrated")));
     assert!(0.0 < number(&unrated["z"]) && number(&unrated["z"]) < number(&twin["z"]));
+
+    // A section of four gives no rating to stand in, however large the others are.
+    desk.write(
+        "b.jsonl",
+        desk.read("a.jsonl")
+            + &copies(1, |tags| {
+                for side in ["White", "Black"] {
+                    tags[side] = json!(tags[side].as_str().unwrap().replace("c0", "apart"));
+                    if tags[side] == "Assisted 2000 apart" {
+                        tags[format!("{side}Elo")] = json!("0");
+                    }
+                }
+                tags["Event"] = json!("Masters");
+            }),
+    );
+    let found = desk.json(&["screen", "b.jsonl", "--fit", "sf15.1-screen-basic"]);
+    assert_eq!(player(&found, "Assisted 2000 apart")["z"], Value::Null);
 
     let [exact, range] = ["2000", "1600-2400"]
         .map(|rating| desk.json(&["assess", SAMPLE, "--player", "Assisted 2000", "--rating", rating]));

@@ -1,11 +1,11 @@
 //! What a page shows of a screened field.
 
 use indexmap::IndexMap;
-use minijinja::{Value, context, value::Serde};
+use minijinja::{Value, context};
 
 use super::{inline, player};
 use crate::assess::attention::Attention;
-use crate::assess::{Assessment, ScreenedPlayer, Screening};
+use crate::assess::{Assessment, Peers, ScreenedPlayer, Screening};
 use crate::report::{answers, plain, plot, screening, text::Shown};
 
 /// The points of a small line that shows the z so far by round, in a box of 72 by 24 whose middle is z = 1.
@@ -21,8 +21,9 @@ fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
     found.by_round.iter().enumerate().filter_map(point).collect()
 }
 
-pub(crate) fn view(field: &Screening) -> Value {
-    let (round, size) = (answers::last_round(field), answers::field_size(Some(field)));
+/// One section's answer and table.
+fn section(screening: &Screening, field: Peers<'_>) -> Value {
+    let (round, size) = (answers::last_round(field), field.size());
     let row = |ScreenedPlayer { assessment: found, .. }: &ScreenedPlayer| {
         let attention = Attention::of(found, size);
         context! {
@@ -40,27 +41,44 @@ pub(crate) fn view(field: &Screening) -> Value {
             is_named => attention.is_named(),
             is_new => answers::naming(found, round) == [false, true],
             is_alerted => found.is_alerted(),
-            deeper_z => field.followed_up(found).and_then(|again| again.assessment.z),
+            deeper_z => screening.followed_up(found).and_then(|again| again.assessment.z),
             notes => Vec::from_iter(found.warnings.iter().map(plain::label)),
         }
     };
+    let (rows, scored) = (Vec::from_iter(field.players().map(row)), field.section.field);
     context! {
-        events => Serde(&field.events),
-        answer => answers::of_field(field),
-        any_named => !answers::named(field).is_empty(),
+        name => field.section.name.as_deref().unwrap_or(screening::UNNAMED),
         changes => answers::of_last_round(field),
         round,
-        unscored => Some(field.players.len() - field.field).filter(|_| field.field > 0).unwrap_or(0),
-        has_deeper => field.follow_up.is_some(),
-        offset => screening::offset(field),
-        warnings => Vec::from_iter(field.warnings.iter().map(|warning| plain::without_flags(&warning.message))),
-        rows => Vec::from_iter(field.players.iter().map(row)),
+        unscored => if scored > 0 { rows.len() - scored } else { 0 },
+        rows,
+        ..answer(&[field])
     }
 }
 
-pub(super) fn plot(field: &Screening) -> anyhow::Result<Option<Value>> {
-    let scores = Vec::from_iter(field.players.iter().filter_map(|player| player.assessment.z));
-    (!scores.is_empty()).then(|| inline(plot::field(&scores))).transpose()
+fn answer(fields: &[Peers<'_>]) -> Value {
+    let any_named = fields.iter().any(|&field| !answers::named(field).is_empty());
+    context! { answer => answers::of_fields(fields), any_named }
+}
+
+pub(crate) fn view(screening: &Screening) -> Value {
+    let fields = Vec::from_iter(screening.fields());
+    context! {
+        sections => Vec::from_iter(fields.iter().map(|&field| section(screening, field))),
+        has_deeper => screening.follow_up.is_some(),
+        offset => screening::offset(screening),
+        warnings => Vec::from_iter(screening.warnings.iter().map(|warning| plain::without_flags(&warning.message))),
+        ..answer(&fields)
+    }
+}
+
+/// A picture of each section's scores, where it has any.
+pub(super) fn plots(screening: &Screening) -> anyhow::Result<Vec<Option<Value>>> {
+    let plot = |field: Peers<'_>| {
+        let scores = Vec::from_iter(field.assessments().filter_map(|player| player.z));
+        (!scores.is_empty()).then(|| inline(plot::field(&scores))).transpose()
+    };
+    screening.fields().map(plot).collect()
 }
 
 /// Explains each note of the table by the first player who has it.

@@ -10,9 +10,9 @@ use std::sync::LazyLock;
 use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
 use serde::Serialize;
 
-use super::text::{count, optional, percent};
-use super::{assessment, plain, plot, ratings, screening};
-use crate::assess::Screening;
+use super::text::{count, optional, percent, printable, shell_word};
+use super::{answers, assessment, plain, plot, ratings, screening};
+use crate::assess::{Screening, name_of};
 use crate::games::source::Digest;
 use crate::rate::Ratings;
 use crate::workflow::Assessed;
@@ -23,6 +23,8 @@ pub(crate) const TABLE_SCRIPT: &str = include_str!("table.js");
 /// The command and the inputs that reproduce a report.
 #[derive(Serialize)]
 pub(crate) struct Origin {
+    /// The name that the user has given the event, if any.
+    pub title: Option<String>,
     /// What to do before the command, if anything.
     pub preparation: Option<&'static str>,
     command: String,
@@ -39,15 +41,21 @@ impl Origin {
         inputs: Vec<Digest>,
         corrections: Vec<String>,
     ) -> anyhow::Result<Origin> {
-        let mut origin =
-            Origin { preparation: None, command: String::new(), inputs, corrections, provisional: None };
+        let mut origin = Origin {
+            title: None,
+            preparation: None,
+            command: String::new(),
+            inputs,
+            corrections,
+            provisional: None,
+        };
         origin.add_command(arguments)?;
         Ok(origin)
     }
 
     pub fn add_command(&mut self, arguments: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
-        let words = Vec::from_iter(["touchstone".to_owned()].into_iter().chain(arguments));
-        self.command += &(shlex::try_join(words.iter().map(String::as_str))? + "\n");
+        let words = arguments.into_iter().map(|word| shell_word(&word)).collect::<Result<Vec<_>, _>>()?;
+        self.command += &format!("touchstone {}\n", words.join(" "));
         Ok(())
     }
 }
@@ -81,7 +89,18 @@ fn render(template: &str, content: Value) -> anyhow::Result<String> {
     static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| templates(&[]));
     let trusted = |text: &str| Value::from_safe_string(text.to_owned());
     let page = context! { style => trusted(STYLE), script => trusted(TABLE_SCRIPT), ..content };
-    Ok(TEMPLATES.get_template(template)?.render(page)?)
+    Ok(isolated(&TEMPLATES.get_template(template)?.render(page)?))
+}
+
+/// The page with its text made [`printable`]. Attributes stay as they are, since forms send them back. Users' text is
+/// escaped by now, so each angle bracket belongs to a tag.
+pub(crate) fn isolated(page: &str) -> String {
+    let mut safe = String::with_capacity(page.len());
+    for part in page.split_inclusive('>') {
+        let (text, tag) = part.split_at(part.find('<').unwrap_or(part.len()));
+        safe.extend([&*printable(text), tag]);
+    }
+    safe
 }
 
 /// A plot, to stand in a page. The plotting library has escaped any names in it.
@@ -100,7 +119,10 @@ pub(crate) fn dossier_view(
     field: Option<&Screening>,
     origin: &Origin,
 ) -> anyhow::Result<Value> {
+    let peers = field.and_then(|field| field.field_of(&found.assessment));
+    let players = peers.into_iter().flat_map(|peers| peers.assessments()).chain([&found.assessment]);
     Ok(context! {
+        provisional => origin.provisional.or(answers::provisional(players)),
         player => player::view(found, field)?,
         games => found.reviews.iter().map(game::in_print).collect::<anyhow::Result<Vec<_>>>()?,
         limits => assessment_limits(),
@@ -121,7 +143,9 @@ pub(crate) fn dossier(
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
     let content = context! {
         field => field::view(found),
-        plot => field::plot(found)?,
+        title => origin.title.clone().or(name_of(&found.events)),
+        provisional => origin.provisional.or(answers::provisional(found.players.iter().map(|one| &one.assessment))),
+        plots => field::plots(found)?,
         players => Vec::from_iter(found.players.iter().map(|one| player::brief(&one.assessment, Some(found)))),
         notes => field::notes(found),
         limits => assessment_limits(),

@@ -4,7 +4,7 @@ use minijinja::{Value, context, value::Serde};
 
 use super::{game, inline};
 use crate::assess::attention::Attention;
-use crate::assess::{Assessment, GameResult, Screening, TestResult, TimeUse};
+use crate::assess::{Assessment, GameResult, Peers, Screening, TestResult, TimeUse};
 use crate::games::{correction::Who, span};
 use crate::report::text::{Shown, count};
 use crate::report::{answers, assessment, evidence, plain, plot};
@@ -70,13 +70,14 @@ fn deeper_result<'a>(found: &Assessment, field: Option<&'a Screening>) -> Option
 
 /// The answer and the games: what an event's report has of every player.
 pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
-    let (size, mut games) = (answers::field_size(field), Vec::from_iter(&found.by_game));
+    let peers = field.and_then(|field| field.field_of(found));
+    let (size, mut games) = (peers.and_then(Peers::size), Vec::from_iter(&found.by_game));
     let attention = Attention::of(found, size);
     games.sort_by_key(|game| game.place);
     let again = deeper_result(found, field);
     let decisive = again.filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
-        let rarity = answers::place(found, field).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
+        let rarity = answers::place(found, peers).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
         let z = Shown(z);
         match decisive {
             Some(_) => format!("The first analysis gave z = {z:.2}. All other figures here are from that, since everyone has had it. {rarity}"),
@@ -135,11 +136,10 @@ fn time_use(found: &TimeUse) -> [String; 2] {
 /// All that the player's own page and their dossier show.
 pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Result<Value> {
     let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
-    let (sensitivity, size) = (sensitivity.as_ref(), answers::field_size(field));
+    let peers = field.and_then(|field| field.field_of(found));
+    let (sensitivity, size) = (sensitivity.as_ref(), peers.and_then(Peers::size));
     let deeper = deeper_result(found, field);
-    let scores = Vec::from_iter(
-        field.iter().flat_map(|field| &field.players).filter_map(|player| player.assessment.z),
-    );
+    let scores = Vec::from_iter(peers.into_iter().flat_map(Peers::assessments).filter_map(|player| player.z));
     let strength = [
         evidence::rating_free(found),
         sensitivity.map(assessment::robustness),
@@ -149,10 +149,10 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
     Ok(context! {
         found => Serde(found),
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
-        events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event().to_owned()))),
+        events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event()).filter(|&event| event != "?").map(str::to_owned))),
         dates => span::when(reviews.iter().map(|review| &review.game)),
         points => points(&found.by_game),
-        field => field.filter(|_| size.is_some()).map(|field| context! { size, named => answers::named(field).len(), chance => &answers::of_field(field)[1] }),
+        field => peers.filter(|_| size.is_some()).map(|peers| context! { size, named => answers::named(peers).len(), chance => &answers::of_fields(&[peers])[1] }),
         place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,
         rarity => found.z.filter(|_| size.is_some()).map(|z| assessment::rarity(z, found.checked.as_ref())),
         strength_answer => answers::of_strength(found, sensitivity),

@@ -18,47 +18,71 @@ function compareCells(a, b, direction) {
 }
 
 /**
+ * The letters that Unicode does not take for another letter with an accent.
+ * @type {Record<string, string>}
+ */
+const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ə: "a", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+
+/**
  * @param {string} text
  * @returns {string} the text without case or accents
  */
 function folded(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return text.normalize("NFD").toLowerCase().replace(/[\p{M}\p{Cf}]/gu, "").replace(/\p{L}/gu, (letter) => PLAIN[letter] ?? letter);
 }
 
 /**
- * The column and direction by which each table is sorted, by its id. This outlasts a table that is replaced.
- * @type {Map<string, [number, number]>}
+ * What the reader has asked of the page's tables: the words to find, and the column and direction to sort by.
+ * It is kept with this page's entry in the browser's history, so it outlasts both a table that is replaced and Back.
+ * @typedef {{search: string, sorting?: [number, number]}} Arrangement
+ * @returns {Arrangement}
  */
-const sortings = new Map();
+function arrangement() {
+  return history.state?.arrangement ?? lastArrangement;
+}
 
-/** Sorts each table as was last asked, and hides the rows that its search box rules out. */
+/**
+ * For a link within the page, which makes an entry without a state.
+ * @type {Arrangement}
+ */
+let lastArrangement = { search: "" };
+
+/** @param {Partial<Arrangement>} change */
+function rearrange(change) {
+  history.replaceState({ arrangement: { ...arrangement(), ...change } }, "");
+  arrangeTables();
+}
+
+/** Sorts each table as was last asked, and hides the rows that the search rules out. */
 function arrangeTables() {
-  for (const table of document.querySelectorAll("table")) {
-    const sorting = sortings.get(table.id);
-    if (sorting && table.classList.contains("sortable")) {
+  const { search, sorting } = (lastArrangement = arrangement());
+  const box = document.querySelector("input[type=search]");
+  if (box instanceof HTMLInputElement && box.value !== search) {
+    box.value = search;
+  }
+  const words = folded(search).split(/[\s,]+/);
+  for (const table of [...document.querySelectorAll("table")].filter((table) => table.matches(".sortable"))) {
+    const rows = [...table.tBodies[0].rows];
+    if (sorting) {
       const [column, direction] = sorting;
       [...table.rows[0].cells].forEach((heading) => heading.removeAttribute("aria-sort"));
       table.rows[0].cells[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      const body = table.tBodies[0];
-      body.append(...[...body.rows].sort((a, b) => compareCells(a.cells[column], b.cells[column], direction)));
+      table.tBodies[0].append(...rows.sort((a, b) => compareCells(a.cells[column], b.cells[column], direction)));
     }
-    const search = document.getElementById(`${table.id}-search`);
-    if (search instanceof HTMLInputElement) {
-      const words = folded(search.value).split(/[\s,]+/);
-      const rows = [...table.tBodies[0].rows];
-      rows.forEach((row) => (row.hidden = !words.every((word) => folded(row.dataset.search ?? "").includes(word))));
-      document.getElementById(`${table.id}-none`)?.toggleAttribute("hidden", rows.some((row) => !row.hidden));
-    }
+    rows.forEach((row) => (row.hidden = !words.every((word) => folded(row.dataset.search ?? "").includes(word))));
+    table.closest(".field-section")?.toggleAttribute("hidden", rows.every((row) => row.hidden));
   }
+  const none = box && document.getElementById(box.id.replace("-search", "-none"));
+  none?.toggleAttribute("hidden", Boolean(document.querySelector(".sortable tbody tr:not([hidden])")));
 }
 
 document.addEventListener("click", ({ target }) => {
   const heading = target instanceof Element ? target.closest(".sortable thead button")?.closest("th") : null;
-  const table = heading?.closest("table");
-  if (heading && table) {
-    sortings.set(table.id, [heading.cellIndex, heading.getAttribute("aria-sort") === "ascending" ? -1 : 1]);
-    arrangeTables();
+  if (heading) {
+    rearrange({ sorting: [heading.cellIndex, heading.getAttribute("aria-sort") === "ascending" ? -1 : 1] });
   }
 });
-document.addEventListener("input", ({ target }) => target instanceof HTMLInputElement && target.type === "search" && arrangeTables());
+document.addEventListener("input", ({ target }) => target instanceof HTMLInputElement && target.type === "search" && rearrange({ search: target.value }));
 document.addEventListener("refreshed", arrangeTables);
+window.addEventListener("pageshow", arrangeTables);
+window.addEventListener("popstate", arrangeTables);
