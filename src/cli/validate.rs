@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::model_args::{BackgroundArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, fit_args, listener, plots::PlotFolder};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
+use crate::analysis::EngineGroup;
 use crate::report::{self, plot};
 use crate::workflow::Validate;
 
@@ -23,6 +24,15 @@ pub(super) struct Args {
     /// Write curve.svg, reliability.svg, null.svg and any detection-N.svg into this folder
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
+    /// Engines' own games, whose moves are judged alone and among the people's; may be repeated
+    #[arg(long, value_name = "GAMES")]
+    real_engines: Vec<PathBuf>,
+    /// How many of those engines to draw, each with nine games of one event [default: 20]
+    #[arg(long, value_name = "N", requires = "real_engines", value_parser = clap::value_parser!(u16).range(1..))]
+    real_sample: Option<u16>,
+    /// Draw from the engines that no fit and no design choice may see
+    #[arg(long, requires = "real_engines")]
+    held_out: bool,
     #[command(flatten)]
     outside: OutsideArgs,
     #[command(flatten)]
@@ -47,6 +57,9 @@ impl Args {
             folds: self.folds.map(usize::from),
             method: self.method.map(Into::into),
             background: self.background.background,
+            real_engines: self.real_engines,
+            real_group: if self.held_out { EngineGroup::HeldOut } else { EngineGroup::Design },
+            real_sample: self.real_sample.map(usize::from),
             rules: self.rules.changes(),
             engine: self.engine.settings(),
         };

@@ -14,6 +14,7 @@ pub(crate) mod plain;
 pub(crate) mod plot;
 pub(crate) mod prediction;
 pub(crate) mod ratings;
+mod real_engines;
 pub(crate) mod screening;
 pub(crate) mod spreadsheet;
 pub(crate) mod text;

@@ -126,6 +126,7 @@ pub(crate) fn text(validation: &Validation) -> String {
     ]
     .into_iter()
     .chain(validation.detection.iter().map(detection))
+    .chain(validation.real_engines.iter().map(super::real_engines::text))
     .chain(validation.outside.iter().map(outside))
     .collect::<Vec<_>>()
     .join("\n")

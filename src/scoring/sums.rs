@@ -28,11 +28,18 @@ pub(crate) struct GameSums {
 
 impl GameSums {
     pub fn of(side: &ScoredSide<'_>) -> GameSums {
+        GameSums::of_turns(side, &side.turns)
+    }
+
+    /// The sums of a game that has these turns in place of its own.
+    pub fn of_turns<'a>(
+        side: &ScoredSide<'_>,
+        turns: impl IntoIterator<Item = &'a ScoredTurn<'a>>,
+    ) -> GameSums {
         let (actual, expected, covariance, third_moment, mixed_moments, per_point) = Default::default();
-        let (turns, event, &ScoredSide { rating, adjustment, .. }) =
-            (side.turns.len(), side.event.clone(), side);
+        let (event, &ScoredSide { rating, adjustment, .. }) = (side.event.clone(), side);
         let mut sums = GameSums {
-            turns,
+            turns: 0,
             rating,
             adjustment,
             event,
@@ -43,8 +50,9 @@ impl GameSums {
             mixed_moments,
             per_point,
         };
-        for ScoredTurn { turn, p, gradient, scores, shift, .. } in &side.turns {
+        for ScoredTurn { turn, p, gradient, scores, shift, .. } in turns {
             let (expected, covariance) = mean_and_covariance(p, scores);
+            sums.turns += 1;
             sums.actual += scores[turn.played];
             sums.expected += expected;
             sums.covariance += covariance;

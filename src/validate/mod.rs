@@ -15,6 +15,7 @@ pub(crate) mod plans;
 mod player_event;
 mod prediction;
 pub(crate) mod ranking;
+pub(crate) mod real_engines;
 mod summary;
 #[cfg(feature = "cli")]
 pub(crate) mod tally;

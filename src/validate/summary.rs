@@ -13,6 +13,7 @@ use super::diagnostics::{Diagnostics, Falloff};
 use super::outside::{Comparison, OutsideModel};
 use super::player_event::{EventResult, FEW_GAMES, MANY_GAMES, PlayerEvent};
 use super::prediction::{MatchRate, TurnKey, TurnScore, match_rates};
+use super::real_engines::RealEngines;
 use super::{NullSummary, folds};
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
@@ -73,6 +74,8 @@ pub struct Validation {
     pub(crate) null_by_test: IndexMap<Statistic, NullSummary>,
     pub(crate) null_by_second_engine: IndexMap<String, NullSummary>,
     pub(crate) detection: Vec<Detection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) real_engines: Option<RealEngines>,
     pub(crate) intrinsic: Accuracy,
     pub(crate) falloff: Vec<Falloff>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -214,6 +217,7 @@ impl Validation {
                 .map(|engine| (engine.clone(), second_z(engine)))
                 .collect(),
             detection: detection::summarise(&statistics, &scored),
+            real_engines: None,
             intrinsic: Accuracy::of(&samples),
             falloff: diagnostics.falloff(),
             outside: Vec::new(),

@@ -2,17 +2,23 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
+
 use super::error::require;
 use super::expectation::{for_judge, given_or_shipped, usual_kind};
 use super::job::{Job, runs};
 use super::model::{Background, unusable_turns, warn_of_learnt, warn_of_unusable, warn_of_unusable_turns};
 use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, outside};
-use crate::analysis::{Analysed, Rules, Side};
+use crate::analysis::real_engines::{EngineEvent, GAMES};
+use crate::analysis::{Analysed, EngineGroup, Rules, Selected, Side};
 use crate::fit::applicability::{Case, Mismatch};
-use crate::fit::{Calibration, Fit, Method, catalogue};
-use crate::validate::Validation;
+use crate::fit::{Calibration, Fit, FitError, Method, catalogue};
+use crate::validate::{Validation, real_engines::Benchmark};
 
 const DEFAULT_FOLDS: usize = 3;
+const DEFAULT_ENGINE_EVENTS: usize = 20;
+const NEEDS_FIT: &str =
+    "real engines are judged by a finished fit; make one with `touchstone calibrate`, and do not refit it";
 
 /// Measures how well a fit, or a model, predicts players that it was not made on.
 ///
@@ -44,6 +50,12 @@ pub struct Validate {
     pub background: Vec<PathBuf>,
     /// Tables of other models' move probabilities, which are scored beside ours. `docs/research.md` has their columns.
     pub probabilities: Vec<PathBuf>,
+    /// Games of real engines, whose moves are judged alone and among those of the people. This takes a finished fit.
+    pub real_engines: Vec<PathBuf>,
+    /// Which group of those engines to draw from.
+    pub real_group: EngineGroup,
+    /// How many to draw, each with nine games of one event (20).
+    pub real_sample: Option<usize>,
     /// Which turns count.
     pub rules: RuleChanges,
     /// The engine.
@@ -56,7 +68,21 @@ impl Validate {
     /// A test of the shipped fit on these games.
     pub fn new(games: Games) -> Validate {
         let (fit, model, folds, method, background, probabilities, rules, engine) = Default::default();
-        Validate { games, fit, model, folds, method, background, probabilities, rules, engine }
+        let (real_engines, real_group, real_sample) = Default::default();
+        Validate {
+            games,
+            fit,
+            model,
+            folds,
+            method,
+            background,
+            probabilities,
+            real_engines,
+            real_group,
+            real_sample,
+            rules,
+            engine,
+        }
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Validation> {
@@ -64,6 +90,9 @@ impl Validate {
         self.rules.check()?;
         outside::check(&self.probabilities)?;
         let is_refitted = self.folds.is_some() || self.method.is_some() || !self.background.is_empty();
+        require(self.real_engines.is_empty() || !is_refitted, NEEDS_FIT)?;
+        // They are read first, so that a fault in them costs no engine time.
+        let real_engines = (!self.real_engines.is_empty()).then(|| self.draw_engines(job)).transpose()?;
         let given = self.fit.as_ref().filter(|_| !is_refitted);
         let engine =
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
@@ -89,8 +118,23 @@ impl Validate {
         let outside = outside::read(&self.probabilities, &sides, job)?;
 
         let mut validation = match fit {
-            Some(fit) if !is_refitted => of_fit(&for_judge(fit, judge)?, &games, rules, job)?,
+            Some(fit) if !is_refitted => {
+                let fit = &for_judge(fit, judge)?;
+                let mut validation = of_fit(fit, &games, rules, job)?;
+                if let Some((theirs, drawn)) = real_engines {
+                    let engine = self.engine.needing(given_or_shipped(Some(fit)));
+                    let theirs = &engine.analyse_under(&judge.plan, theirs, job)?;
+                    fit.check_judge(theirs.judge()).map_err(FitError::from)?;
+                    job.begin(Stage::Scoring)?;
+                    let (group, cancel) = (self.real_group, &job.cancel);
+                    let benchmark =
+                        Benchmark { fit, rules, people: &games, group, drawn: &drawn, games: theirs, cancel };
+                    validation.real_engines = Some(benchmark.run()?);
+                }
+                validation
+            }
             _ => {
+                require(real_engines.is_none(), NEEDS_FIT)?;
                 warn_of_unusable(&sides, job);
                 let model = &fit.as_ref().map_or(self.model.definition, |fit| fit.trained.definition());
                 let method = self.method.or(fit.map(|fit| fit.trained.method())).unwrap_or_default();
@@ -106,6 +150,23 @@ impl Validate {
         validation.compare_with(&outside, &sides);
         job.sum_up_input(games.corpus());
         Ok(validation)
+    }
+
+    fn draw_engines(&self, job: &Job) -> anyhow::Result<(Selected, Vec<EngineEvent>)> {
+        let mut games = Games::new(&self.real_engines).read(job)?.all();
+        let count = self.real_sample.unwrap_or(DEFAULT_ENGINE_EVENTS);
+        let drawn = games.keep_engine_events(self.real_group, count);
+        ensure!(
+            !drawn.is_empty(),
+            "no engine of that group has {GAMES} slow games of 25 moves or more in one event; give more games, or the other group"
+        );
+        if drawn.len() < count && self.real_sample.is_some() {
+            job.note(format!(
+                "the games have only {} of the {count} engines that were asked for",
+                drawn.len()
+            ));
+        }
+        Ok((games, drawn))
     }
 }
 

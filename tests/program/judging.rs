@@ -1,5 +1,7 @@
 //! The `full` plan, second engines, and what they let `calibrate` and `validate` measure.
 
+mod real_engines;
+
 use serde_json::{Value, json};
 
 use crate::support::{

@@ -1,0 +1,81 @@
+//! The benchmark of real engines, with the sample's players standing in for them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, SAMPLE, UNMAPPED, assert_has, number, sample_lines};
+
+/// Each name is an engine of its own year, with nine games of the sample's two strongest players.
+fn engines(names: &[(&str, u16)], book: usize) -> String {
+    let lines = sample_lines();
+    let own =
+        lines[1..].iter().filter(|game| game["moves"].as_array().unwrap().len() >= 50).filter_map(|game| {
+            let side = |name| ["White", "Black"].into_iter().find(|side| game["tags"][side] == name);
+            Some((side("Assisted 2000").or(side("Simulated 2600"))?, game))
+        });
+    let own = Vec::from_iter(own);
+    let mut header = lines[0].clone();
+    header.as_object_mut().unwrap().remove("games");
+    let games = names.iter().flat_map(|&(name, year)| {
+        own.iter().zip(1..).map(move |(&(side, game), round)| {
+            let mut game = game.clone();
+            let other = if side == "White" { "Black" } else { "White" };
+            game["tags"] = json!({
+                "Event": format!("{name} Cup"), "Round": round.to_string(), "Date": format!("{year}.05.0{round}"),
+                side: name, other: format!("Opponent{round}x{year}"), "BookPlies": book.to_string(), "TimeControl": "1800+3",
+            });
+            game
+        })
+    });
+    [header].into_iter().chain(games).map(|line| format!("{line}\n")).collect()
+}
+
+fn benchmark(desk: &Desk, flags: &[&str]) -> Value {
+    desk.json(&[&["validate", SAMPLE, "--real-engines", "engines.jsonl"], UNMAPPED, flags].concat())["real_engines"]
+        .take()
+}
+
+fn names(found: &Value) -> Vec<&str> {
+    let mut names =
+        Vec::from_iter(found["engines"].as_array().unwrap().iter().flat_map(|one| one["engine"].as_str()));
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn held_out_engines_are_drawn_only_on_request() {
+    let desk = Desk::new();
+    let all = [("Stockfish 9", 2018), ("Stockfish 17", 2024), ("KomodoDragon 2", 2021), ("Gull 3", 2014)];
+    desk.write("engines.jsonl", engines(&all, 16));
+    let design = benchmark(&desk, &[]);
+    assert_eq!(names(&design), ["Gull 3", "Stockfish 9"]);
+    assert_eq!(names(&benchmark(&desk, &["--held-out"])), ["KomodoDragon 2", "Stockfish 17"]);
+    assert_eq!(benchmark(&desk, &["--real-sample", "1"])["engines"], json!([design["engines"][0]]));
+    assert_eq!(design["by_years"]["2012 to 2015"], design["by_family"]["Gull"]);
+
+    desk.write("engines.jsonl", engines(&all[..1], 16));
+    let call = ["validate", SAMPLE, "--real-engines", "engines.jsonl"];
+    assert_has(&desk.stderr(&[&call[..], &["--held-out"]].concat(), 1), "no engine of that group");
+    assert_has(&desk.stderr(&[&call[..], &["--folds", "2"]].concat(), 2), "finished fit");
+}
+
+#[test]
+fn book_moves_do_not_count_and_more_of_an_engines_turns_give_a_higher_z() {
+    let desk = Desk::new();
+    let [short, long] = [16, 30].map(|book| {
+        desk.write("engines.jsonl", engines(&[("Gull 3", 2014)], book));
+        benchmark(&desk, &[])
+    });
+    assert!(number(&long["engines"][0]["turns"]) < number(&short["engines"][0]["turns"]) - 20.0);
+    let z = &short["engines"][0]["z"];
+    assert!(number(&z["at_2200"]) > number(&z["at_2600"]) + 1.0);
+
+    // With none of the engine's turns, the people are as `validate` finds them.
+    let by_share = Vec::from_iter(
+        short["mixed"].as_array().unwrap()[..4].iter().map(|mixed| number(&mixed["all"]["mean_z"])),
+    );
+    assert!(
+        (by_share[0] - number(&desk.json(&[&["validate", SAMPLE], UNMAPPED].concat())["null"]["mean"])).abs()
+            < 1e-9
+    );
+    assert!(by_share.is_sorted() && by_share[3] > by_share[0] + 0.5, "{by_share:?}");
+}
