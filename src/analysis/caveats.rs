@@ -1,11 +1,14 @@
 //! What the reader of a result must know of the games behind it.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
 use super::{Corpus, NoticeKind};
-use crate::games::{Game, name};
+use crate::games::correction::Who;
+use crate::games::discrepancy::Discrepancy;
+use crate::games::{Game, Players, name, roster};
 
 const MOST_CAVEATS: usize = 10;
 
@@ -28,6 +31,17 @@ pub(crate) fn of_result(corpus: &Corpus, player: Option<&str>) -> Vec<String> {
     let mut caveats: Vec<String> = incomplete.map(|notice| format!("Incomplete: {notice}")).collect();
     caveats.extend(broken.map(|notice| format!("Skipped {notice}")).chain(corpus.doubts.iter().cloned()));
     caveats.extend(of_games(corpus, |_| true));
+    match player {
+        // They can change the player's z, so they must not be among those that are cut off.
+        Some(player) => {
+            let is_own = |who: &Who| name::compatible(&who.name, player);
+            drop(caveats.splice(..0, discrepancies(corpus, is_own).map(|own| own.to_string())));
+        }
+        None => {
+            let players = if corpus.discrepancies.is_empty() { Players::of([]) } else { corpus.players() };
+            caveats.extend(of_players(corpus, &players).iter().map(ToString::to_string));
+        }
+    }
     if caveats.len() > MOST_CAVEATS {
         let more = caveats.drain(MOST_CAVEATS..).count();
         caveats.push(format!("And {more} more such; `touchstone games --all` lists them"));
@@ -35,11 +49,42 @@ pub(crate) fn of_result(corpus: &Corpus, player: Option<&str>) -> Vec<String> {
     caveats.into_iter().map(|caveat| caveat + ".").collect()
 }
 
-/// The caveats that are not among the notices.
-pub(crate) fn beyond_notices(corpus: &Corpus) -> impl Iterator<Item = String> {
+/// The discrepancies that concern everyone, or one of the players who are meant.
+fn discrepancies(corpus: &Corpus, is_meant: impl Fn(&Who) -> bool) -> impl Iterator<Item = Discrepancy> {
+    let passed_over = corpus.notices().iter().filter(|notice| {
+        notice.kind == NoticeKind::Ignored
+            && !corpus.has_start_list
+            && roster::is_named_like_list(&notice.file)
+    });
+    let passed_over = passed_over.map(|notice| Discrepancy::List {
+        text: format!(
+            "{} lies among the games and is not used. If it is the start list, add it on its own; --roster takes it",
+            notice.file
+        ),
+    });
+    let own = corpus
+        .discrepancies
+        .iter()
+        .filter(move |own| own.players().is_empty() || own.players().iter().any(&is_meant));
+    own.cloned().chain(passed_over)
+}
+
+/// The discrepancies that concern the selected games, whose `players` these are.
+pub(crate) fn of_players(corpus: &Corpus, players: &Players) -> Vec<Discrepancy> {
+    let playing =
+        LazyCell::new(|| HashSet::<_>::from_iter(players.all().iter().map(|player| Who::of(player).id())));
+    discrepancies(corpus, |who| playing.contains(&who.id())).collect()
+}
+
+/// The warnings from the selection.
+pub(crate) fn of_selection(corpus: &Corpus) -> &[String] {
+    &corpus.doubts
+}
+
+/// The games' caveats that are not among the notices.
+pub(crate) fn beyond_notices(corpus: &Corpus) -> Vec<String> {
     let noticed: HashSet<&String> = corpus.notices().iter().map(|notice| &notice.reason).collect();
-    let own = of_games(corpus, |caveat| !noticed.contains(caveat));
-    corpus.doubts.iter().cloned().chain(own).map(|doubt| doubt + ".")
+    of_games(corpus, |caveat| !noticed.contains(caveat))
 }
 
 /// Each different caveat of the selected games, once.

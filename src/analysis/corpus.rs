@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::file::{self, Judge};
 use super::{AnalysisError, Notice, record::Record, shard::Shard};
 use crate::engine::Plan;
+use crate::games::correction::{Correction, Effect, Members};
+use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Players, Speed, copies, occasion::Survey};
 
 /// A game's index in a corpus, and a side in that game.
@@ -21,8 +23,12 @@ pub struct Corpus {
     /// Each different judge, with the first file that names it.
     pub(super) judges: Vec<(Judge, String)>,
     pub(super) notices: Vec<Notice>,
-    /// The warnings so far from rosters and selections.
+    /// The warnings so far from selections.
     pub(super) doubts: Vec<String>,
+    pub(super) discrepancies: Vec<Discrepancy>,
+    pub(super) has_start_list: bool,
+    /// Each correction by hand, and what became of it.
+    pub(super) effects: Vec<(Correction, Effect)>,
     /// The events that the last selection asked for, if it named any.
     pub(super) events: Vec<String>,
     /// Which shard of a larger selection this corpus is, if any.
@@ -64,8 +70,17 @@ impl Corpus {
         &self.notices
     }
 
-    pub(crate) fn doubts(&self) -> &[String] {
-        &self.doubts
+    pub(crate) fn effects(&self) -> &[(Correction, Effect)] {
+        &self.effects
+    }
+
+    /// The games that now have this event and speed, as a correction names them.
+    pub(crate) fn members(&self, event: &str, speed: Speed) -> Members {
+        let own =
+            self.records.iter().filter(|own| own.game.event() == event && own.game.occasion.speed == speed);
+        let parts: indexmap::IndexSet<_> = own.clone().filter_map(|own| own.part.clone()).collect();
+        let games = own.filter_map(|own| own.game.listings.first().cloned()).collect();
+        Members { parts: parts.into_iter().collect(), games }
     }
 
     /// How many turns have the engine's values.

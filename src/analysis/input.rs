@@ -12,13 +12,14 @@ use crate::games::census::Census;
 use crate::games::correction::Correction;
 use crate::games::occasion::Stated;
 use crate::games::source::{self, Source};
-use crate::games::{Entry, Game, PgnReader, roster::Roster, roster::Usage};
+use crate::games::{Entry, Game, PgnReader, RatingsFrom, roster::Roster, roster::Usage};
 
 /// What the user supplies to correct or complete the inputs.
 #[derive(Default)]
 pub(crate) struct Corrections {
     /// The rosters, which are applied in order.
     pub rosters: Arc<[Roster]>,
+    pub ratings_from: Option<RatingsFrom>,
     pub stated: Stated,
     /// The encoding of the files that are not in UTF-8.
     pub encoding: Option<&'static Encoding>,

@@ -12,17 +12,19 @@ use super::shard::{self, Shard};
 use super::{AnalysisError, Corpus, Messages, Notice, NoticeKind, record::Record};
 use crate::cancel::Cancel;
 use crate::games::census::Sieve;
-use crate::games::correction::Applying;
+use crate::games::correction::{Applying, Effect, Part};
+use crate::games::discrepancy::Discrepancy;
 use crate::games::duplicates::Duplicates;
 use crate::games::occasion::Survey;
-use crate::games::{Color, Entry, Game, PgnReader, copies, roster::Usage};
+use crate::games::roster::{self, Usage};
+use crate::games::{Color, Entry, Game, PgnReader, copies};
 
 /// Each broken game adds a notice, so without a limit a large file that is not PGN would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
 const BATCH_GAMES: usize = 128;
 
 /// Reads the inputs. Each game is corrected before it is compared with the others, since a spelling
-/// can hide a duplicate. The warnings that are returned are of roster entries that were not used.
+/// can hide a duplicate. The warnings that are returned are of what does not fit the rosters and corrections.
 ///
 /// If any `players` are named, games that are not needed to select those players may be dropped.
 pub(super) fn read(
@@ -51,14 +53,12 @@ pub(super) fn read(
         notes: Vec::new(),
     };
     input::each(inputs, corrections, cancel, |file, input| reading.input(file, input))?;
-    let mut unused = Vec::new();
-    for (roster, usage) in corrections.rosters.iter().zip(&reading.usages) {
-        let [contradicted, absent] = roster.unused(usage);
-        reading.corpus.doubts.extend(contradicted.iter().cloned());
-        unused.extend(contradicted.into_iter().chain(absent));
-    }
+    reading.settle();
+    let absent =
+        corrections.rosters.iter().zip(&reading.usages).flat_map(|(roster, usage)| roster.absent(usage));
+    let warnings = reading.corpus.discrepancies.iter().map(ToString::to_string).chain(absent).collect();
     let notes = take(&mut reading.notes);
-    Ok((reading.finish(), Messages { notes, warnings: unused }))
+    Ok((reading.finish(), Messages { notes, warnings }))
 }
 
 fn games_of(corpus: &mut Corpus) -> Vec<&mut Game> {
@@ -183,7 +183,11 @@ impl Reading<'_> {
     }
 
     fn add(&mut self, mut record: Record, place: Place, notes: Vec<String>) {
-        self.by_hand.iter_mut().for_each(|by_hand| by_hand.correct_listing(&mut record.game));
+        if let Some(by_hand) = &mut self.by_hand {
+            record.part =
+                Some(Part { event: record.game.event().to_owned(), speed: record.game.occasion.speed });
+            by_hand.correct_listing(&mut record.game);
+        }
         self.corrections.apply(&mut record.game, &mut self.usages);
         self.survey.hear(&mut record.game);
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
@@ -238,24 +242,36 @@ impl Reading<'_> {
         }
     }
 
-    /// Works out what depends on other games: which games are copies, each game's occasion, and the rosters'
-    /// ratings for each speed. Each correction by hand comes before whatever follows from it.
+    /// Works out what depends on other games: which games are copies, each game's occasion, and what the
+    /// rosters add to each player. Each correction by hand comes before whatever follows from it.
     fn settle(&mut self) {
         let mut by_hand = self.by_hand.take();
         if let Some(by_hand) = &mut by_hand {
+            by_hand.find_games(&Vec::from_iter(self.corpus.games()));
             self.retain(|record| !by_hand.leaves_out(&record.game));
         }
         self.mark_copies();
         self.survey.settle(&mut games_of(&mut self.corpus));
         if let Some(by_hand) = &mut by_hand {
-            self.retain(|record| by_hand.correct_occasion(&mut record.game));
+            self.retain(|Record { game, part, .. }| {
+                part.as_mut().is_none_or(|part| {
+                    part.speed = game.occasion.speed;
+                    by_hand.correct_occasion(game, part)
+                })
+            });
             by_hand.correct_names(&mut games_of(&mut self.corpus));
         }
-        for roster in self.corrections.rosters.iter() {
-            roster.rate(&mut games_of(&mut self.corpus));
+        let Corrections { rosters, ratings_from, .. } = self.corrections;
+        self.corpus.has_start_list = rosters.iter().any(|roster| roster.is_start_list());
+        if rosters.is_empty() && by_hand.is_none() {
+            return;
         }
-        let Some(mut by_hand) = by_hand else { return };
-        if let Some(only) = by_hand.correct_players(&mut games_of(&mut self.corpus)) {
+        let players = self.corpus.players();
+        let mut games = games_of(&mut self.corpus);
+        let mut found = roster::complete(rosters, &mut self.usages, &mut games, &players, *ratings_from);
+        let only =
+            by_hand.as_mut().and_then(|by_hand| by_hand.correct_players(&mut games, &players, &mut found));
+        if let Some(only) = only {
             let mut indices = 0..;
             self.retain(|record| {
                 let index = indices.next().unwrap_or_default();
@@ -264,11 +280,19 @@ impl Reading<'_> {
                 !record.wanted.is_empty()
             });
         }
-        self.corpus.doubts.extend(by_hand.unmatched());
+        self.corpus.effects = by_hand.map(Applying::effects).unwrap_or_default();
+        let not_applied = self.corpus.effects.iter().filter_map(|(made, effect)| {
+            let Effect::NotApplied(cause) = effect else { return None };
+            Some(Discrepancy::NotApplied {
+                id: made.id(),
+                correction: made.to_string(),
+                cause: cause.clone(),
+            })
+        });
+        self.corpus.discrepancies = not_applied.chain(found).collect();
     }
 
-    fn finish(mut self) -> Corpus {
-        self.settle();
+    fn finish(self) -> Corpus {
         let Reading { mut corpus, origins, shards, .. } = self;
         for (file, gap) in shard::gaps(&shards) {
             corpus.notices.push(Notice::of_file(NoticeKind::Incomplete, file, gap));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use shakmaty::{Chess, uci::UciMove};
 
 use crate::engine::{Plan, Values};
-use crate::games::{Color, Game, Speed, occasion::Occasion, signal};
+use crate::games::{Color, Game, Speed, correction::Part, occasion::Occasion, signal};
 
 /// The moves of second engines, by their name and then by ply.
 pub(super) type SecondMoves = BTreeMap<String, BTreeMap<usize, UciMove>>;
@@ -24,6 +24,8 @@ pub(crate) struct Record {
     pub stored: bool,
     /// Whether at least one listing of the game came from an analysis file.
     pub is_in_analysis: bool,
+    /// Only a job that has corrections by hand works this out.
+    pub part: Option<Part>,
 }
 
 impl Record {
@@ -35,6 +37,7 @@ impl Record {
             wanted: Color::BOTH.to_vec(),
             stored: false,
             is_in_analysis: false,
+            part: None,
         }
     }
 
@@ -43,7 +46,7 @@ impl Record {
             .into_iter()
             .filter(|&color| values.keys().any(|&ply| game.mover(ply) == color))
             .collect();
-        Record { game, values, second_moves, wanted, stored: true, is_in_analysis: true }
+        Record { game, values, second_moves, wanted, stored: true, is_in_analysis: true, part: None }
     }
 
     /// The selected turns that a plan covers and that have no values yet.
@@ -71,11 +74,16 @@ impl Record {
     }
 
     /// Merges in a later listing of the same game. The later tags and moves win, since corrections come
-    /// later, unless that listing is merely truncated or would displace analysed moves. Tags and clocks from
+    /// later, unless that listing is merely an earlier state or would displace analysed moves. Tags and clocks from
     /// PGN always win over those from an analysis file.
     pub fn absorb(&mut self, mut later: Record) {
         let shared = self.game.shared_plies(&later.game).unwrap_or(0);
-        let cut_short = shared == later.game.plies() && shared < self.game.plies();
+        let is_finished = |record: &Record| record.game.white_half_points().is_some();
+        let has_other_players =
+            || Color::BOTH.into_iter().any(|color| !is_one_player(&self.game, &later.game, color));
+        let cut_short = shared == later.game.plies()
+            && (shared < self.game.plies()
+                || is_finished(self) && !is_finished(&later) && has_other_players());
         let displaces = later.values.is_empty() && self.values.keys().any(|&ply| ply > shared);
         // An older analysis can end with the king's move that signalled the result.
         let is_trimmed = |pgn: &Record, analysis: &Record| {
@@ -122,10 +130,13 @@ impl Record {
     /// listing's take priority.
     fn take_from(&mut self, mut other: Game, shared_plies: usize, prevails: bool) {
         let game = &mut self.game;
-        let (disputed, speeds) = (dispute(game, &other), [speed(game), speed(&other)]);
-        game.stated = game.stated.clone().or(&other.stated);
         if prevails {
             std::mem::swap(&mut game.tags, &mut other.tags);
+        }
+        let of_players = match_players(game, &mut other);
+        let (disputed, speeds) = (of_players.or_else(|| dispute(game, &other)), [speed(game), speed(&other)]);
+        game.stated = game.stated.clone().or(&other.stated);
+        if prevails {
             game.copy = other.copy;
             let own = std::mem::take(&mut game.clocks);
             game.clocks.fill_from(&other.clocks, shared_plies);
@@ -162,6 +173,33 @@ impl Record {
         };
         self.wanted.iter().copied().filter(|&color| !is_left_out(color)).collect()
     }
+}
+
+fn is_one_player(a: &Game, b: &Game, color: Color) -> bool {
+    [a, b].iter().any(|game| game.name(color) == "?") || a.may_have_player_of(color, b, color)
+}
+
+/// Makes what `other` says of each side be about the player whom `game` has there. Describes the change if both
+/// listings are finished, since nothing but their order then says which is right.
+fn match_players(game: &mut Game, other: &mut Game) -> Option<String> {
+    let is_same = Color::BOTH.into_iter().all(|color| is_one_player(game, other, color));
+    let pairing = |game: &Game| Color::BOTH.map(|color| game.name(color)).join(" - ");
+    let is_open = !is_same && game.white_half_points().and(other.white_half_points()).is_some();
+    let change = is_open.then(|| format!("players ({} and {})", pairing(game), pairing(other)));
+    if !is_same && Color::BOTH.into_iter().all(|color| game.may_have_player_of(color, other, color.other())) {
+        other.exchange_players();
+    }
+    for color in Color::BOTH {
+        if !is_one_player(game, other, color) {
+            other.forget_player(color);
+        } else if game.name(color) != "?" {
+            other
+                .former_names(color)
+                .chain([other.name(color)])
+                .for_each(|name| game.add_former_name(color, name));
+        }
+    }
+    change
 }
 
 /// The game's speed, if the user, the clocks or the tags give it.

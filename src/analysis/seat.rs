@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::Corpus;
-use crate::games::{Color, Game, Player};
+use crate::games::rating_source::{MOST_RATING_DRIFT, usual_range};
+use crate::games::{Color, Game, Player, RatingPool, RatingSource};
 use crate::rating::ListedRating;
 
 /// A missing rating is borrowed only from games within this many days, because one event name can cover a
@@ -18,8 +19,42 @@ pub(crate) struct Seat<'a> {
     pub game: &'a Game,
     pub game_index: usize,
     pub color: Color,
-    /// The rating listed in this game or, failing that, in the player's other games of the event.
+    /// The rating listed in this game or, if it has none or an odd one, in the player's other games of the event.
     pub rating: Option<ListedRating>,
+}
+
+impl Seat<'_> {
+    /// The rating that the game lists, if it is too far from the player's others to be used.
+    pub fn odd_rating(&self) -> Option<u16> {
+        self.game.rating(self.color).filter(|&own| self.rating.is_some_and(|used| used != own.into()))
+    }
+
+    pub fn rating_source(&self) -> Option<RatingSource> {
+        let own = self.game.rating_source(self.color).filter(|_| self.odd_rating().is_none());
+        own.or(self.rating.map(|_| RatingSource::OtherGames))
+    }
+}
+
+/// Takes away the ratings that are out of line within an event. Online ratings change with every game.
+fn drop_odd_ratings(seats: &mut [Seat<'_>]) {
+    let rating = |seat: &Seat<'_>| {
+        seat.rating.filter(|_| seat.game.occasion.pool == RatingPool::Fide).map(|rating| rating.0 as u16)
+    };
+    let all = || seats.iter().filter_map(rating);
+    if all().max().zip(all().min()).is_none_or(|(most, least)| most - least <= MOST_RATING_DRIFT) {
+        return;
+    }
+    let mut events: HashMap<_, Vec<(usize, u16)>> = HashMap::default();
+    for (index, seat @ Seat { game, .. }) in seats.iter().enumerate() {
+        let event = (game.event(), game.era().map(|date| date.year()), game.occasion.speed);
+        events.entry(event).or_default().extend(rating(seat).map(|rating| (index, rating)));
+    }
+    for own in events.into_values() {
+        let Some(usual) = usual_range(own.iter().map(|(_, rating)| *rating).collect()) else { continue };
+        own.iter()
+            .filter(|(_, rating)| !usual.contains(rating))
+            .for_each(|&(index, _)| seats[index].rating = None);
+    }
 }
 
 /// All of a player's seats, selected or not.
@@ -29,6 +64,7 @@ pub(crate) fn seats_of<'a>(corpus: &'a Corpus, player: &Player) -> Vec<Seat<'a>>
         Seat { game, game_index, color, rating: game.rating(color).map(ListedRating::from) }
     };
     let mut seats: Vec<Seat<'_>> = player.seats().iter().map(seat).collect();
+    drop_odd_ratings(&mut seats);
     if seats.iter().all(|seat| seat.rating.is_some()) {
         return seats;
     }
@@ -38,9 +74,9 @@ pub(crate) fn seats_of<'a>(corpus: &'a Corpus, player: &Player) -> Vec<Seat<'a>>
     }
     let day = |game: &Game| game.era().map_or(0, |date| date.days()[0].midpoint(date.days()[1]));
     let mut listed: HashMap<_, BTreeMap<i32, Vec<u16>>> = HashMap::default();
-    for Seat { game, color, .. } in &seats {
-        if let Some(rating) = game.rating(*color) {
-            listed.entry(list(game)).or_default().entry(day(game)).or_default().push(rating);
+    for Seat { game, rating, .. } in &seats {
+        if let Some(rating) = rating {
+            listed.entry(list(game)).or_default().entry(day(game)).or_default().push(rating.0 as u16);
         }
     }
     listed.values_mut().flat_map(BTreeMap::values_mut).for_each(|ratings| ratings.sort_unstable());
@@ -49,7 +85,9 @@ pub(crate) fn seats_of<'a>(corpus: &'a Corpus, player: &Player) -> Vec<Seat<'a>>
         let near = days
             .range(own - MOST_DAYS_APART..=own + MOST_DAYS_APART)
             .min_by_key(|(day, _)| day.abs_diff(own));
-        seat.rating = near.map(|(_, ratings)| ratings[ratings.len() / 2].into());
+        // Months from any other game, an odd rating may well be the true one.
+        let rating = near.map(|(_, ratings)| ratings[ratings.len() / 2]).or(seat.game.rating(seat.color));
+        seat.rating = rating.map(ListedRating::from);
     }
     seats
 }

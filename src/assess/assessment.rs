@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests, Warning};
-use super::{Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch};
+use super::{Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch, UsedRating};
 use crate::analysis::{Exclusions, Judge};
 use crate::rating::RatingEstimate;
 
@@ -19,6 +19,8 @@ pub struct Assessment {
     pub rating: Option<u16>,
     /// The range of ratings that was stated, if any.
     pub stated_rating: Option<[u16; 2]>,
+    /// The ratings of the games that were scored, by where they came from.
+    pub rating_sources: Vec<UsedRating>,
     /// The least and the most that the games list.
     pub listed_rating: Option<[u16; 2]>,
     /// The points that were added to the rating, to bring it to the fit's scale.

@@ -2,6 +2,7 @@
 
 use crate::analysis::Seat;
 use crate::fit::{Fit, applicability::Case};
+use crate::games::RatingSource;
 use crate::rating::ListedRating;
 
 const LAST_JUNIOR_AGE: u16 = 20;
@@ -9,6 +10,9 @@ const LAST_JUNIOR_AGE: u16 = 20;
 /// They are an allowance, which only lowers z, for fits that have no rating map to say what age does.
 const LAG_A_YEAR: f64 = 25.0;
 const MOST_LAG: f64 = 250.0;
+/// The uncertainty of a standard rating that stands in for a rapid or blitz one. In FIDE's list of February 2025 the
+/// two differ by 75 to 78 points (root mean square), and less is known of a player who has only the one.
+const STANDARD_RATING_SD: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Assumptions {
@@ -26,6 +30,8 @@ pub(crate) struct Assumptions {
     pub confidence: f64,
     /// The age of a junior whose listed rating is used.
     pub junior: Option<u16>,
+    /// The standard rating that stands in for one at the games' speed, if one does.
+    pub standard_rating: Option<u16>,
     /// Whether to spend time on the intrinsic rating.
     pub wants_intrinsic: bool,
 }
@@ -40,17 +46,26 @@ impl Default for Assumptions {
             estimate_sd: 0.0,
             confidence: 0.95,
             junior: None,
+            standard_rating: None,
             wants_intrinsic: true,
         }
     }
 }
 
 impl Assumptions {
-    /// Takes the player for a junior if these games say so, unless their rating is stated or `fit` knows better.
-    pub fn with_age<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>>) -> Assumptions {
-        let is_wanted = self.rating.is_none() && fit.is_none_or(|fit| fit.rating_map.is_none());
-        let age = seats.filter_map(|seat| seat.game.age(seat.color)).min();
-        Assumptions { junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && is_wanted), ..self }
+    /// Adds what these games say, unless the rating is stated: that a standard rating stands in, and that the player
+    /// is a junior, if `fit` does not know better.
+    pub fn given<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>> + Clone) -> Assumptions {
+        let seats = seats.filter(|_| self.rating.is_none());
+        let is_wanted = fit.is_none_or(|fit| fit.rating_map.is_none());
+        let age = seats.clone().filter_map(|seat| seat.game.age(seat.color)).min();
+        let standing_in =
+            seats.filter(|seat| matches!(seat.rating_source(), Some(RatingSource::Standard { .. })));
+        Assumptions {
+            junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && is_wanted),
+            standard_rating: standing_in.filter_map(|seat| seat.game.rating(seat.color)).max(),
+            ..self
+        }
     }
 
     /// The most by which a junior is taken to be stronger than rated.
@@ -79,6 +94,8 @@ impl Assumptions {
     /// Within a stated range or a junior's lag, every rating is taken to be equally likely.
     pub fn extra_rating_sd(&self) -> f64 {
         let width = self.rating.map_or(self.junior_lag(), |[low, high]| f64::from(high - low));
-        self.estimate_sd.hypot(width / 12f64.sqrt())
+        self.estimate_sd
+            .hypot(width / 12f64.sqrt())
+            .hypot(self.standard_rating.map_or(0.0, |_| STANDARD_RATING_SD))
     }
 }

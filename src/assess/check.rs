@@ -12,6 +12,8 @@ use super::vetting::Vetting;
 use super::{Assumptions, Warning};
 use crate::analysis::{Corpus, Seat, seats_of};
 use crate::fit::Fit;
+use crate::games::correction::Who;
+use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Player, Players, RatingPool, Speed, span};
 use crate::scoring::LEAST_TURNS;
 
@@ -54,8 +56,12 @@ pub struct Unscorable {
     pub reasons: Vec<Warning>,
 }
 
-/// The events of `corpus`, and those of its `players` who would get no z under `fit`.
-pub(crate) fn check(corpus: &Corpus, players: &Players, fit: &Fit) -> (Vec<EventSummary>, Vec<Unscorable>) {
+/// The events of `corpus`, those of its `players` who would get no z under `fit`, and their odd ratings.
+pub(crate) fn check(
+    corpus: &Corpus,
+    players: &Players,
+    fit: &Fit,
+) -> (Vec<EventSummary>, Vec<Unscorable>, Vec<Discrepancy>) {
     let seats: Vec<Vec<Seat<'_>>> = players.all().par_iter().map(|player| seats_of(corpus, player)).collect();
     let mut rated: Vec<[bool; 2]> =
         corpus.games().map(|game| Color::BOTH.map(|color| game.rating(color).is_some())).collect();
@@ -71,6 +77,16 @@ pub(crate) fn check(corpus: &Corpus, players: &Players, fit: &Fit) -> (Vec<Event
             .or_default()
             .push((game, rated == [true; 2]));
     }
+    let odd_ratings = players.all().par_iter().zip(&seats).filter_map(|(player, seats)| {
+        let (seat, odd) = seats.iter().find_map(|seat| Some((seat, seat.odd_rating()?)))?;
+        Some(Discrepancy::OddRating {
+            player: Who::of(player),
+            game: seat.game.title(),
+            odd,
+            used: seat.rating?.0 as u16,
+        })
+    });
+    let odd_ratings = odd_ratings.collect();
     let unscorable = |(player, mut seats): (&Player, Vec<Seat<'_>>)| {
         seats.retain(|seat| corpus.is_selected((seat.game_index, seat.color)));
         let reasons = obstacles(fit, &seats);
@@ -83,6 +99,7 @@ pub(crate) fn check(corpus: &Corpus, players: &Players, fit: &Fit) -> (Vec<Event
     (
         events.values().map(|games| EventSummary::of(games)).collect(),
         players.all().par_iter().zip(seats).filter_map(unscorable).collect(),
+        odd_ratings,
     )
 }
 
@@ -117,7 +134,7 @@ fn most_turns(seat: &Seat<'_>, first_move: u32) -> usize {
 /// The warnings that would withhold a z from this player, and that can be found without an engine.
 fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
     let (assumptions, turns) =
-        (Assumptions::default().with_age(Some(fit), seats.iter().copied()), |seat: &Seat<'_>| {
+        (Assumptions::default().given(Some(fit), seats.iter().copied()), |seat: &Seat<'_>| {
             most_turns(seat, fit.rules.first_counted_move())
         });
     let is_rated = seats.iter().any(|seat| seat.rating.is_some());

@@ -31,6 +31,7 @@ mod field_fits;
 pub(crate) mod figures;
 mod follow_up;
 mod player;
+mod rating_sources;
 mod results;
 pub(crate) mod review;
 mod screening;
@@ -51,6 +52,7 @@ pub use field::Offset;
 pub(crate) use field::{Field, OwnFits, by_player};
 pub use figures::{Figure, Figures};
 pub(crate) use player::{Basis, assess};
+pub use rating_sources::UsedRating;
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
 pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};
 #[cfg(feature = "cli")]

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::context::{Context, LEAST_TURNS_IN_GAME};
 use super::vetting::Vetting;
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
-use super::{Figures, TimeUse, Timeline};
+use super::{Figures, TimeUse, Timeline, UsedRating};
 use crate::analysis::{Exclusions, Judge, Rules, Side, second, sort_as_played};
 use crate::fit::Fit;
 use crate::fit::intrinsic::{RatingLikelihood, score_and_information};
@@ -99,7 +99,7 @@ struct Scored<'a> {
 
 impl<'a> Chosen<'a> {
     fn new(basis: Basis<'a>, all: &'a [Side], assumptions: Assumptions) -> Chosen<'a> {
-        let assumptions = assumptions.with_age(basis.fit(), all.iter().map(Side::seat));
+        let assumptions = assumptions.given(basis.fit(), all.iter().map(Side::seat));
         let has_rating = |side: &Side| assumptions.case(side.seat()).nominal.is_some();
         // A rating from another event may be years old, so a game without one cannot be scored beside those that have one.
         let needs_rating = matches!(basis, Basis::Fit(..)) && all.iter().any(has_rating);
@@ -351,6 +351,7 @@ impl Scored<'_> {
             fide_id: all.first().and_then(|side| side.fide_id),
             rating: ratings.get(ratings.len() / 2).map(|rating| rating.round() as u16),
             stated_rating: assumptions.rating,
+            rating_sources: UsedRating::all(sides.iter().map(|side| side.seat()), &assumptions),
             listed_rating: span(all.iter().filter_map(Side::rating))
                 .map(|span| span.map(|rating| rating as u16)),
             offset: assumptions.offset.unwrap_or_default(),

@@ -10,12 +10,11 @@ use crate::analysis::{Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::fit::applicability::Mismatch;
 use crate::games::pool::{RAISED_BELOW, RatingScale, deflation};
+use crate::games::rating_source::MOST_RATING_DRIFT;
 use crate::stats::summary::span;
 
 /// A fit on fewer players is itself uncertain enough to warn of.
 pub(crate) const LEAST_PLAYERS_IN_FIT: usize = 100;
-/// A rating seldom moves further than this within one event, even a league's season.
-const MOST_RATING_DRIFT: f64 = 120.0;
 
 /// A fit, and one player for whom it is to speak.
 #[derive(Clone, Copy)]
@@ -78,7 +77,7 @@ impl Vetting<'_> {
             }
         }
         let mut spans = events.into_values().filter_map(span);
-        spans.find(|[low, high]| high - low > MOST_RATING_DRIFT).map(Warning::RatingsDiffer)
+        spans.find(|[low, high]| high - low > MOST_RATING_DRIFT.into()).map(Warning::RatingsDiffer)
     }
 
     /// Every way in which the games that count differ from those that the error bars were measured on.
@@ -106,7 +105,7 @@ impl Vetting<'_> {
         found.into_iter().flatten()
     }
 
-    /// Where the games' dates or the player's age leave in doubt what the rating stands for.
+    /// Where the rating's source, the games' dates or the player's age leave in doubt what the rating stands for.
     fn of_dates_and_age(self, sides: &[&Side], seats: &[Seat<'_>]) -> impl Iterator<Item = Warning> + use<> {
         let Vetting { fit, assumptions } = self;
         let nominal = || seats.iter().filter_map(|&seat| Some((seat.game, assumptions.case(seat).nominal?)));
@@ -118,7 +117,13 @@ impl Vetting<'_> {
             .count();
         let is_born = sides.iter().any(|side| side.game.birth_year(side.color).is_some());
         let has_age = sides.iter().any(|side| side.game.age(side.color).is_some());
+        let odd = seats
+            .iter()
+            .filter(|_| assumptions.rating.is_none())
+            .find_map(|seat| seat.odd_rating().zip(seat.rating));
         let found = [
+            odd.map(|(odd, used)| Warning::OddRating(odd, used.0 as u16)),
+            assumptions.standard_rating.map(Warning::StandardRating),
             (deflation >= 0.5 && fit.rating_map.is_none()).then_some(Warning::Deflated(deflation)),
             assumptions.junior.map(|age| Warning::Junior(age, assumptions.junior_lag())),
             (assumptions.rating.is_none() && is_born && !has_age).then_some(Warning::NoAge),

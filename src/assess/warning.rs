@@ -89,6 +89,12 @@ pub enum Warning {
     /// The moves of some games look random. Holds their number, and whether they are kept out of the overall z.
     #[non_exhaustive]
     RandomMoves(usize, bool),
+    /// A game lists a rating (first) far from that of the player's other games (second), which is used.
+    #[non_exhaustive]
+    OddRating(u16, u16),
+    /// The player has no rating at the games' speed, and this standard rating stands in.
+    #[non_exhaustive]
+    StandardRating(u16),
 }
 
 impl Warning {
@@ -147,6 +153,8 @@ impl Warning {
             Warning::SeenGames(_) => "seen-games",
             Warning::OfField(caveat) => caveat.code,
             Warning::RandomMoves(..) => "random-moves",
+            Warning::OddRating(..) => "odd-rating",
+            Warning::StandardRating(_) => "standard-rating",
         }
     }
 }
@@ -169,7 +177,7 @@ impl fmt::Display for Warning {
             Warning::RatingOutsideFit(rating, [low, high]) => write!(
                 f,
                 "The rating {rating:.0} is outside the fit, which covers {low:.0} to {high:.0}, so there is no expected count \
-                 and no z. Calibrate on players of that strength, or compare with a covered rating by `assess --rating ELO` or a --roster."
+                 and no z. Calibrate on players of that strength, or compare with a covered rating by `assess --rating ELO`, or by a --roster with --ratings-from roster."
             ),
             Warning::FewTurns(turns, least) => write!(
                 f,
@@ -219,8 +227,8 @@ impl fmt::Display for Warning {
             ),
             Warning::RatingsDiffer([low, high]) => write!(
                 f,
-                "Within one event the games list ratings from {low:.0} to {high:.0} for this player. One of them may be a slip, so \
-                 there is no z. Give the right one with `assess --rating ELO`, or in a --roster."
+                "Within one event the games list ratings from {low:.0} to {high:.0} for this player. Too few of them agree, so \
+                 there is no z. Give the right one with `assess --rating ELO`, or in a --roster with --ratings-from roster."
             ),
             Warning::OtherPool => f.write_str(
                 "Each server's ratings and FIDE's are on different scales, and these games are not of the fit's kind, \
@@ -279,6 +287,15 @@ impl fmt::Display for Warning {
                 } else {
                     "z may be far too high. The default fits allow for this."
                 }
+            ),
+            Warning::OddRating(odd, used) => write!(
+                f,
+                "A game lists the rating {odd} for this player, far from the {used} of their other games, which is used in its \
+                 place. If that is wrong, give the right one with `assess --rating ELO`."
+            ),
+            Warning::StandardRating(rating) => write!(
+                f,
+                "The player has no rating at this speed, so their standard rating of {rating} stands in, with wider error bars."
             ),
             Warning::Input(caveat) => f.write_str(caveat),
             Warning::OfField(caveat) => f.write_str(&caveat.message),

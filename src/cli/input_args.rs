@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::games::{Color, Period, RatingPool, Rounds, Selection, Speed};
+use crate::games::{Color, Period, RatingPool, RatingsFrom, Rounds, Selection, Speed};
 use crate::workflow::{self, Games};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -28,6 +28,12 @@ enum PoolArg {
     #[value(name = "chess.com")]
     ChessCom,
     Unknown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RatingsFromArg {
+    Games,
+    Roster,
 }
 
 #[derive(clap::Args)]
@@ -70,6 +76,9 @@ struct CorrectionArgs {
     /// The players' names, FIDE ids, ratings and years of birth: CSV, xlsx, TRF or a FIDE rating list; may be repeated
     #[arg(long, value_name = "FILE")]
     roster: Vec<PathBuf>,
+    /// Whose rating and year of birth stand where the games and a roster disagree [default: the games', with a warning]
+    #[arg(long, value_name = "SOURCE", requires = "roster", ignore_case = true)]
+    ratings_from: Option<RatingsFromArg>,
     /// Corrections to single players and games, from an event that the application has exported
     #[arg(long, value_name = "FILE.json")]
     corrections: Option<PathBuf>,
@@ -119,6 +128,10 @@ impl InputArgs {
             inputs: self.inputs,
             selection,
             rosters: stated.roster,
+            ratings_from: stated.ratings_from.map(|source| match source {
+                RatingsFromArg::Games => RatingsFrom::Games,
+                RatingsFromArg::Roster => RatingsFrom::Roster,
+            }),
             speed: stated.time_control.map(|speed| match speed {
                 SpeedArg::Classical => Speed::Classical,
                 SpeedArg::Rapid => Speed::Rapid,

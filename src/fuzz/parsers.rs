@@ -10,8 +10,8 @@ use crate::assess::{self, Assessment};
 use crate::compare::{books::Book, entrant::Entrant, positions::Positions, similarity::Matrix};
 use crate::engine::{Plan, info, search::Search};
 use crate::fit::Fit;
-use crate::games::roster::{Roster, Usage};
-use crate::games::{Entry, Game, Period, PgnReader, Players, Rounds, Speed, correction, write::to_pgn};
+use crate::games::roster::{self, Roster, Usage};
+use crate::games::{Entry, Game, Period, PgnReader, Players, Rounds, correction, write::to_pgn};
 use crate::model::{Curve, Model, Relation, Scale};
 use crate::validate::tally::Tally;
 use crate::web::address::Address;
@@ -111,9 +111,8 @@ pub(super) const ROSTERS: Parser = Parser {
         let mut games = games_in(b"[White \"A, B\"]\n[Black \"C, D\"]\n[BlackFideId \"1\"]\n[Date \"2014.03.01\"]\n\n1. e4 *");
         let mut usage = Usage::default();
         roster.correct(&mut games[0], &mut usage);
-        roster.rate(&mut [&mut games[0]]);
-        roster.unused(&usage);
-        roster.near_misses(&Players::of(&games), |_| Speed::Classical);
+        let players = Players::of(&games);
+        roster::complete(&[roster], &mut [usage], &mut [&mut games[0]], &players, None);
         true
     },
 };

@@ -21,12 +21,17 @@ pub(crate) struct Doubt {
     pub text: String,
 }
 
+impl Doubt {
+    pub fn warning(&self) -> String {
+        format!("{}; if that is wrong, correct the games or give a --roster", self.text)
+    }
+}
+
 impl Players {
     /// Warnings about uncertain identities: those that concern `player` or, for `None`, everyone's. In that
     /// case, similar names are compared only within an event.
     pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
-        let warning = |doubt: Doubt| doubt.text + "; if that is wrong, correct the games or give a --roster";
-        self.identity_doubts(player).into_iter().map(warning).collect()
+        self.identity_doubts(player).iter().map(Doubt::warning).collect()
     }
 
     /// The same, with the players whom each concerns.

@@ -23,7 +23,7 @@ const RECENT_NAMESAKES: usize = 24;
 #[derive(Default)]
 pub(crate) struct Duplicates {
     /// The indices of earlier games, under several hashes each: of the moves, of the opening and round, of
-    /// both names, and of both FIDE ids.
+    /// both names, of both FIDE ids, and of the board.
     listings: HashMap<u64, SmallVec<[usize; 1]>>,
     /// The parsed form of each name met so far.
     names: HashMap<String, Parts>,
@@ -50,7 +50,7 @@ impl Duplicates {
         let by_moves = hasher.hash_one((&game.moves, (game.plies() < DISTINCTIVE_PLIES).then_some(surnames)));
         let words = hasher.hash_one((white.sorted(), black.sorted()));
         // Each key with how many of its latest games are compared.
-        let keys: SmallVec<[(u64, usize); 6]> = [
+        let keys: SmallVec<[(u64, usize); 7]> = [
             // A listing of the same players with the same moves must be found however many came between.
             (hasher.hash_one((by_moves, words)), RECENT_GAMES),
             (words, RECENT_GAMES),
@@ -60,6 +60,8 @@ impl Duplicates {
         .into_iter()
         .chain(ids.map(|ids| (hasher.hash_one(ids), RECENT_GAMES)))
         .chain(opening.map(|opening| (hasher.hash_one(opening), RECENT_NAMESAKES)))
+        // A game that had only begun when its names were corrected has nothing else to be found by.
+        .chain(board(game).map(|board| (hasher.hash_one((game.event(), board)), RECENT_NAMESAKES)))
         .collect();
         let mut rivals = keys
             .iter()
@@ -68,6 +70,7 @@ impl Duplicates {
             let rival = stored(rival);
             same_game(rival, game, |shared| {
                 Color::BOTH.iter().all(|&color| self.same_player(rival, game, color, shared))
+                    || is_reseated(rival, game, shared)
             })
         };
         let earlier = rivals.find(is_same).copied();
@@ -91,6 +94,37 @@ impl Duplicates {
             }
         })
     }
+}
+
+/// A game's round and board, if its tags give both.
+fn board(game: &Game) -> Option<(u32, &str)> {
+    let in_round = || Some(game.tag("Round")?.split_once(['.', '-'])?.1);
+    game.occasion
+        .round
+        .zip(in_round().or_else(|| game.tag("Board")).map(|board| board.trim_start_matches('0')))
+}
+
+/// Whether two listings of one round, which share so many plies, differ in that the names were the wrong way round,
+/// or in that a substitute had one side.
+fn is_reseated(earlier: &Game, later: &Game, shared_plies: usize) -> bool {
+    let rounds = earlier.occasion.round.zip(later.occasion.round);
+    let boards = board(earlier).zip(board(later));
+    if rounds.is_none_or(|(a, b)| a != b) || boards.is_some_and(|(a, b)| a != b) {
+        return false;
+    }
+    let is_beginning = |game: &&Game| shared_plies == game.plies();
+    let is_under_way = |game: &&Game| is_beginning(game) && game.white_half_points().is_none();
+    let both = [earlier, later];
+    let has_moves = shared_plies >= DISTINCTIVE_PLIES
+        || shared_plies > OPENING_PLIES && both.iter().any(is_beginning)
+        || shared_plies > 0 && boards.is_some() && both.iter().any(is_under_way);
+    // Two listings that are under way at the same move may be two boards that a relay has crossed.
+    let is_one_board = boards.is_some() || !both.iter().all(is_under_way);
+    let has =
+        |color: Color, theirs| earlier.name(color) != "?" && earlier.may_have_player_of(color, later, theirs);
+    has_moves
+        && (Color::BOTH.into_iter().all(|color| has(color, color.other()))
+            || is_one_board && Color::BOTH.into_iter().any(|color| has(color, color)))
 }
 
 /// Whether `a` and `b` are listings of one game. `same_players` is given the number of

@@ -16,6 +16,8 @@ const MOST_CANDIDATES: usize = 20;
 #[derive(Clone, Debug)]
 pub struct Player {
     spellings: Vec<String>,
+    /// The names and FIDE ids that a list, a correction or a later listing has replaced.
+    former: Vec<String>,
     fide_id: Option<u64>,
     /// A FIDE id that some game lists for this player, but that was judged to be someone else's.
     pub(super) disowned_id: Option<u64>,
@@ -71,6 +73,19 @@ impl Player {
 
     pub(super) fn is_called(&self, test: impl Fn(&str) -> bool) -> bool {
         self.spellings.iter().any(|spelling| test(spelling))
+    }
+
+    pub(super) fn was_called(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.former.iter().any(|former| test(former))
+    }
+
+    pub(super) fn former_names(&self) -> &[String] {
+        &self.former
+    }
+
+    /// The year of their last game that has a date. `game` gives a game by its index.
+    pub(crate) fn last_year<'a>(&self, game: impl Fn(usize) -> &'a Game) -> Option<u16> {
+        self.seats.iter().filter_map(|&(index, _)| Some(game(index).era()?.year())).max()
     }
 }
 
@@ -130,6 +145,7 @@ impl Players {
                     Default::default();
                 Player {
                     spellings,
+                    former: Vec::new(),
                     fide_id,
                     disowned_id,
                     namesake,
@@ -148,6 +164,11 @@ impl Players {
             }
             player.disowned_id =
                 player.disowned_id.or(seat.listed_id.filter(|&id| Some(id) != fide_id && !is_namesake));
+            for former in seat.has_former.then(|| seat.game.former_names(seat.color)).into_iter().flatten() {
+                if !player.was_called(|known| known == former) {
+                    player.former.push(former.to_owned());
+                }
+            }
             player.events.insert(seat.event);
             player.rounds.extend(seat.round);
             player.seats.push((seat.index, seat.color));

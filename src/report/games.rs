@@ -114,7 +114,7 @@ fn advice(reason: &Warning) -> (String, &'static str) {
         ),
         Warning::RatingOutsideFit(_, [low, high]) => (
             format!("A rating outside {low:.0} to {high:.0}"),
-            "Correct it in a --roster if it is wrong. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
+            "If it is wrong, give the right one in a --roster, with --ratings-from roster. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
         ),
         Warning::OtherPace(.., fitted) => (
             format!("Games that are not {fitted}, or may not be"),
@@ -125,9 +125,10 @@ fn advice(reason: &Warning) -> (String, &'static str) {
             "Ratings from another pool than the fit's".to_owned(),
             "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
         ),
-        Warning::RatingsDiffer(_) => {
-            ("Ratings far apart within one event".to_owned(), "Give the right one in a --roster.")
-        }
+        Warning::RatingsDiffer(_) => (
+            "Ratings far apart within one event".to_owned(),
+            "Give the right one in a --roster, with --ratings-from roster.",
+        ),
         Warning::FewTurns(_, least) => {
             (format!("Fewer than {least} moves after the opening"), "Add more of their games.")
         }

@@ -10,7 +10,7 @@ use super::job::{Job, runs};
 use crate::analysis::{Corpus, Notice, NoticeKind, caveats};
 use crate::assess::{self, Caveat, EventSummary, Unscorable, Warning};
 use crate::fit::Fit;
-use crate::games::{Player, Players};
+use crate::games::{Player, Players, discrepancy::Discrepancy};
 
 /// Reads the games without an engine, and says what they are and who would get no z.
 ///
@@ -44,8 +44,13 @@ pub struct CheckedGames {
     pub skipped: Vec<Notice>,
     /// Whatever else is odd in the inputs.
     pub notes: Vec<Notice>,
-    /// What is uncertain about who is who, and about the rosters and the selection.
+    /// The problems: what may make a result wrong, and only the user can settle.
     pub warnings: Vec<Caveat>,
+    /// The `warnings` are these, the `others`, and the caveats of single games.
+    #[serde(skip)]
+    pub(crate) discrepancies: Vec<Discrepancy>,
+    #[serde(skip)]
+    pub(crate) others: Vec<Caveat>,
     /// The players, those with the most games first.
     pub players: Vec<PlayerSummary>,
     /// The events.
@@ -108,23 +113,30 @@ impl Check {
 
 impl CheckedGames {
     pub(super) fn of(corpus: &Corpus, known: &Players, fit: &Fit) -> CheckedGames {
-        let (events, no_z) = assess::check(corpus, known, fit);
+        let (events, no_z, odd_ratings) = assess::check(corpus, known, fit);
+        let discrepancies = [caveats::of_players(corpus, known), odd_ratings].concat();
         let mut players: Vec<PlayerSummary> = known.all().iter().map(PlayerSummary::of).collect();
         players.sort_by_cached_key(|player| (Reverse(player.games), player.name.clone()));
         let is_skipped = |notice: &Notice| matches!(notice.kind, NoticeKind::Broken | NoticeKind::Duplicate);
         let (skipped, notes) = corpus.notices().iter().cloned().partition(is_skipped);
         let learnt = corpus.games().filter(|game| fit.board_has_seen(game)).count();
+        let input = |text: &String| Caveat::from(&Warning::Input(format!("{text}.")));
+        let mut others = Vec::from_iter(caveats::of_selection(corpus).iter().map(input));
+        others.extend((learnt > 0).then(|| Caveat::from(&Warning::SeenGames(learnt))));
+        let warnings =
+            (discrepancies.iter().map(|own| Caveat { code: own.code(), message: format!("{own}.") }))
+                .chain(others.iter().cloned())
+                .chain(caveats::beyond_notices(corpus).iter().map(input))
+                .collect();
         CheckedGames {
             games: corpus.games().len(),
             plies: corpus.games().map(|game| game.plies()).sum(),
             analysed_turns: corpus.analysed_turns(),
             skipped,
             notes,
-            warnings: caveats::beyond_notices(corpus)
-                .map(Warning::Input)
-                .chain((learnt > 0).then_some(Warning::SeenGames(learnt)))
-                .map(|warning| Caveat::from(&warning))
-                .collect(),
+            warnings,
+            discrepancies,
+            others,
             players,
             events,
             no_z,

@@ -11,7 +11,8 @@ use super::job::Job;
 use super::model::read_text;
 use super::{BadRequest, JobWarning, Stage};
 use crate::analysis::{Corrections, Loaded, Messages, Selected, aliased};
-use crate::games::{Period, RatingPool, Selection, Speed, correction, occasion::Stated, roster::Roster};
+use crate::games::correction::{self, Effect};
+use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};
 use crate::web::address::{Address, MOST_BYTES};
 
 /// The games of a job. Each field from `speed` to `date` overrides what all the games say themselves.
@@ -24,6 +25,9 @@ pub struct Games {
     pub selection: Selection,
     /// The players' names, FIDE ids, ratings and years of birth: CSV, xlsx, TRF or FIDE's rating lists.
     pub rosters: Vec<PathBuf>,
+    /// Whose rating and year of birth stand where the games and a roster disagree. Without it the games' do, with a
+    /// warning.
+    pub ratings_from: Option<RatingsFrom>,
     /// How fast the games were played.
     pub speed: Option<Speed>,
     /// Whose ratings they list.
@@ -69,14 +73,20 @@ impl Games {
 
     pub(super) fn open_rosters(&self, job: &Job) -> anyhow::Result<Arc<[Roster]>> {
         let encoding = self.encoding()?;
-        let open = |path: &PathBuf| {
+        let mut all = Vec::new();
+        for path in &self.rosters {
             let name = aliased(&self.aliases, &path.to_string_lossy());
-            let roster = Roster::open(path, encoding)
+            let rosters = Roster::open(path, encoding)
                 .with_context(|| format!("cannot use {name} as a list of players"))?;
-            roster.notes.iter().for_each(|note| job.note(format!("the list of players {name}: {note}")));
-            Ok(roster)
-        };
-        self.rosters.iter().map(open).collect()
+            for roster in &rosters {
+                roster
+                    .notes
+                    .iter()
+                    .for_each(|note| job.note(format!("the list of players {}: {note}", roster.name())));
+            }
+            all.extend(rosters);
+        }
+        Ok(all.into())
     }
 
     fn corrections(&self, rosters: Arc<[Roster]>) -> anyhow::Result<Corrections> {
@@ -87,6 +97,7 @@ impl Games {
         let Games { speed, pool, round, date, .. } = *self;
         Ok(Corrections {
             rosters,
+            ratings_from: self.ratings_from,
             stated: Stated { event: self.event.clone(), round, date, speed, pool },
             encoding: self.encoding()?,
             by_hand: self.corrections.as_deref().map(read).transpose()?,
@@ -134,11 +145,11 @@ impl Games {
     pub(super) fn read_with(&self, rosters: Arc<[Roster]>, job: &Job) -> anyhow::Result<Loaded> {
         let corrections = self.corrections(rosters)?;
         job.record_files(self.files().map(Path::to_owned));
-        let by_hand = corrections.by_hand.iter().flatten().map(ToString::to_string);
-        job.with_sources(|sources| sources.corrections.extend(by_hand));
         let Selection { player, opponent, .. } = &self.selection;
         let players: Vec<&str> = player.iter().chain(opponent).map(String::as_str).collect();
         let (games, messages) = Loaded::read(&self.inputs, &corrections, &players, &job.cancel)?;
+        let applied = games.corpus().effects().iter().filter(|(_, effect)| *effect == Effect::Applied);
+        job.with_sources(|sources| sources.corrections.extend(applied.map(|(made, _)| made.to_string())));
         pass_on(messages, JobWarning::Roster, job);
         Ok(games)
     }

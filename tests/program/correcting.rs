@@ -1,5 +1,8 @@
 //! Corrections by hand: each gives what the games would have, had they been written right.
 
+mod checking;
+mod holding;
+
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
@@ -117,7 +120,7 @@ fn a_file_of_corrections_that_cannot_be_right_is_refused() {
             .to_string()
     };
     for (text, cause) in [
-        (file(2, json!({ "kind": "new" })), "upgrade Touchstone"),
+        (file(3, json!({ "kind": "new" })), "upgrade Touchstone"),
         (
             file(1, json!({ "kind": "rating", "player": { "name": "A" }, "rating": 24000 })),
             "in correction 1, a rating is",

@@ -66,8 +66,11 @@ fn a_stated_offset_or_rating_is_not_converted_twice() {
 fn a_rating_is_held_to_the_range_of_its_own_pool() {
     let desk = Desk::new();
     desk.write("r.csv", "name,rating\nSimulated 2200,2750\n");
-    assert!(assess(&desk, &["--roster", "r.csv"])["z"].is_number());
-    let online = assess(&desk, &["--roster", "r.csv", "--speed", "classical", "--pool", "lichess"]);
+    assert!(assess(&desk, &["--roster", "r.csv", "--ratings-from", "roster"])["z"].is_number());
+    let online = assess(
+        &desk,
+        &["--roster", "r.csv", "--ratings-from", "roster", "--speed", "classical", "--pool", "lichess"],
+    );
     assert_eq!((&online["z"], codes(&online)), (&Value::Null, vec!["rating-outside-fit"]));
 }
 

@@ -1,5 +1,7 @@
 //! Rosters, which correct the players of the games.
 
+pub mod sources;
+
 use std::io::Write;
 
 use serde_json::{Value, json};
@@ -16,7 +18,7 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     );
     let players = |roster: &[u8]| {
         desk.write("r.csv", roster);
-        desk.json(&["games", "g.pgn", "--roster", "r.csv"])["players"].clone()
+        desk.json(&["games", "g.pgn", "--roster", "r.csv", "--ratings-from", "roster"])["players"].clone()
     };
     let plain =
         "name,fide id,rating,born,spellings\n\"Müller, Jo\",5,1950,2004,\"Muller,J|J. Mueller\"\nC,7,,,\n";
@@ -36,18 +38,23 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     forms.iter().for_each(|form| assert_eq!(players(form), expected));
 
     let faults = [
-        ("name,rating\nB,1.95", "line 2: \"1.95\" is not a rating"),
-        ("name;rating\r\n\r\n\r\nB;x", "line 4: "),
         ("PK\0\0", "save the file as CSV"),
         ("name,rating\nMuller,J,1950", "put quotes"),
         ("name,rating\nB,1900\nb,2000", "lines 2 and 3 name the same player"),
         ("name,elo,rating\nB,1900,2000", "remove one of the columns"),
-        ("name,born\nB,04", "four digits"),
         ("B,1900", "row of headings"),
     ];
     for (roster, cause) in faults {
         desk.write("r.csv", roster);
         assert_has(&desk.stderr(&["games", "g.pgn", "--roster", "r.csv"], 1), cause);
+    }
+    for (roster, cause) in [
+        ("name,rating\nB,1.95", "\"1.95\" on line 2 is not used; write a rating"),
+        ("name;rating\r\n\r\n\r\nB;x", "on line 4 "),
+        ("name,born\nB,04", "four digits"),
+    ] {
+        desk.write("r.csv", roster);
+        assert_has(&desk.text(&["games", "g.pgn", "--roster", "r.csv"]), cause);
     }
     desk.write("r.csv", "name,born\nAbsent,1990\nSimulated 2200,2005");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
@@ -74,7 +81,7 @@ fn a_roster_whose_ids_have_slipped_gives_nobody_the_games_of_another() {
     );
     let assess = |roster: &str| {
         desk.write("r.csv", format!("name,fide id,rating,spellings\n{roster}"));
-        desk.json(&["assess", "a.jsonl", "--player", "22", "--roster", "r.csv"])
+        desk.json(&["assess", "a.jsonl", "--player", "22", "--roster", "r.csv", "--ratings-from", "roster"])
     };
     for (roster, cause) in [
         ("Other,22,1500", "give its FIDE id to Simulated 2200"),
@@ -105,17 +112,17 @@ fn looked_up(desk: &Desk, file: &str, roster: impl AsRef<[u8]>) -> Value {
     json!([player["fide_id"], player["rating"]])
 }
 
-fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+fn zipped(members: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in members {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
 
-/// A workbook of one sheet, whose rows are lines with `;` between their cells.
-fn workbook(rows: &str) -> Vec<u8> {
+/// A workbook of sheets whose rows are lines with `;` between their cells.
+fn workbook_of(sheets: &[&str]) -> Vec<u8> {
     let row = |(line, number): (&str, usize)| {
         let cell = |(text, column): (&str, char)| match text.parse::<u32>() {
             Ok(value) => format!("<c r=\"{column}{number}\"><v>{value}</v></c>"),
@@ -123,28 +130,36 @@ fn workbook(rows: &str) -> Vec<u8> {
         };
         format!("<row r=\"{number}\">{}</row>", line.split(';').zip('A'..).map(cell).collect::<String>())
     };
-    let sheet = format!(
-        "<worksheet><sheetData>{}</sheetData></worksheet>",
-        rows.lines().zip(1..).map(row).collect::<String>()
-    );
-    let link = |kind: &str, target: &str| {
+    let link = |id: usize, kind: &str, target: &str| {
         let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        format!("<Relationships><Relationship Id=\"a\" Type=\"{kind}\" Target=\"{target}\"/></Relationships>")
+        format!("<Relationship Id=\"a{id}\" Type=\"{kind}\" Target=\"{target}\"/>")
     };
-    zipped(&[
-        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
+    let (mut names, mut links, mut files) = (String::new(), String::new(), Vec::new());
+    for (rows, id) in sheets.iter().zip(1..) {
+        names += &format!("<sheet name=\"List {id}\" sheetId=\"{id}\" r:id=\"a{id}\"/>");
+        links += &link(id, "worksheet", &format!("worksheets/sheet{id}.xml"));
+        let rows = rows.lines().zip(1..).map(row).collect::<String>();
+        files.push((
+            format!("xl/worksheets/sheet{id}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let all = [
         (
-            "xl/workbook.xml",
-            "<workbook xmlns:r=\"r\"><sheets><sheet name=\"List\" sheetId=\"1\" r:id=\"a\"/></sheets></workbook>",
+            "_rels/.rels",
+            format!("<Relationships>{}</Relationships>", link(0, "officeDocument", "xl/workbook.xml")),
         ),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
-        ("xl/worksheets/sheet1.xml", &sheet),
-    ])
+        ("xl/workbook.xml", format!("<workbook xmlns:r=\"r\"><sheets>{names}</sheets></workbook>")),
+        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>")),
+    ];
+    zipped(&Vec::from_iter(
+        all.into_iter().chain(files.iter().map(|(name, sheet)| (&name[..], sheet.clone()))),
+    ))
 }
 
 #[test]
 fn an_events_roster_is_read_in_every_format_and_language() {
-    let (desk, expected) = (desk_with("90+30", "[WhiteElo \"1700\"]"), json!([77, 1950]));
+    let (desk, expected) = (desk_with("90+30", ""), json!([77, 1950]));
     for table in [
         "Startrangliste\nNr.;Name;FideID;Land;Elo;EloI;EloN\n1;Gruenholt Joerg;77;GER;1800;1.950;1800",
         "No.;Nombre;FIDE-ID;FED;Elo\n1;Grünholt, Jörg;77;GER;1950",
@@ -153,7 +168,7 @@ fn an_events_roster_is_read_in_every_format_and_language() {
         "Ном.;Имя;код FIDE;Рейт.\n1;Grünholt Jörg;77;1950",
     ] {
         assert_eq!(looked_up(&desk, "r.csv", table), expected, "{table}");
-        assert_eq!(looked_up(&desk, "r.xlsx", workbook(table)), expected, "{table}");
+        assert_eq!(looked_up(&desk, "r.xlsx", workbook_of(&[table])), expected, "{table}");
     }
     // Programs pad a name with accents to 33 letters, or to 33 bytes.
     for padding in [19, 17] {
@@ -161,8 +176,9 @@ fn an_events_roster_is_read_in_every_format_and_language() {
             format!("001    1 m  f Grünholt, Jörg{:padding$} 1950 GER          77 2011/00/00  0.0    1", "");
         assert_eq!(looked_up(&desk, "r.trf", format!("012 Quay Open\r\n{player}\r\n")), expected);
     }
+    let desk = desk_with("90+30", "[WhiteElo \"1700\"]");
     assert_eq!(looked_up(&desk, "r.csv", "name,fide id,rating\nJörg Grünholt,N/A,n/a"), json!([null, 1700]));
-    assert_eq!(looked_up(&desk, "r.csv", "name,rating\nJörg Grünholt,0"), json!([null, null]));
+    assert_eq!(looked_up(&desk, "r.csv", "name,rating\nJörg Grünholt,0"), json!([null, 1700]));
     for (file, content, cause) in [
         ("r.xlsx", "name,rating", "not an Excel workbook"),
         ("r.xls", "", "save it as .xlsx"),
@@ -242,10 +258,7 @@ fn a_roster_gives_nobody_the_rating_of_a_relative_or_of_a_reversed_name() {
         [Value::Null, Value::Null]
     );
     assert_eq!(rating("Wang, Li", "", "name;rating\nLi, Wang;1600"), Value::Null);
-    assert_eq!(
-        rating("Wang, Li", "[WhiteElo \"1800\"]", "Ranking;Name;FideID;Standard\n1;Wang, Li;3;2200"),
-        2200
-    );
+    assert_eq!(rating("Wang, Li", "", "Ranking;Name;FideID;Standard\n1;Wang, Li;3;2200"), 2200);
 }
 
 #[test]

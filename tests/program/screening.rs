@@ -158,7 +158,8 @@ fn with_chromium_the_table_keeps_its_headings_its_search_and_its_order() {
 fn the_summary_names_what_the_screen_cannot_say() {
     let desk = Desk::new();
     desk.write("r.csv", "name,rating\nSimulated 2600,900\nAssisted 2000,1600");
-    let text = desk.text(&["screen", SAMPLE, "--roster", "r.csv"]).replace('\n', " ");
+    let text =
+        desk.text(&["screen", SAMPLE, "--roster", "r.csv", "--ratings-from", "roster"]).replace('\n', " ");
     assert_has(&text, "There is no z for 1 player");
     assert_has(&text, "Any rarer figure would be extrapolated");
 }

@@ -1,7 +1,6 @@
 //! Opens a roster, and tells its formats apart.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Cursor, Read, Seek};
 use std::path::Path;
 
 use encoding_rs::Encoding;
@@ -12,30 +11,93 @@ use crate::games::source::{self, Source};
 
 /// How much of a file is read to detect its format: enough for a TRF file's header lines and first player.
 const HEAD_BYTES: u64 = 64 << 10;
+const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
+const OTHER_WORKBOOKS: [&str; 3] = ["xls", "ods", "numbers"];
+
+pub(super) type Found = Result<Roster, RosterError>;
+
+fn without_folders(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
+fn has_ending(name: &str, endings: &[&str]) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+/// Whether a file's name ends as those of start lists do.
+pub(crate) fn is_named_like_list(name: &str) -> bool {
+    [&WORKBOOKS[..], &OTHER_WORKBOOKS, &["csv", "tsv", "trf"]].iter().any(|endings| has_ending(name, endings))
+}
+
+/// The rosters of a workbook, each with what messages call it.
+fn sheets(name: &str, file: impl Read + Seek) -> Vec<(String, Found)> {
+    match table::of_workbook(file) {
+        Ok(mut sheets) if sheets.len() == 1 => vec![(name.to_owned(), sheets.remove(0).1)],
+        Ok(sheets) => {
+            sheets.into_iter().map(|(sheet, found)| (format!("{name} (sheet {sheet})"), found)).collect()
+        }
+        Err(error) => vec![(name.to_owned(), Err(error))],
+    }
+}
+
+/// The rosters of a file or of an archive's member.
+fn of_stream(
+    name: &str,
+    reader: &mut dyn BufRead,
+    encoding: Option<&'static Encoding>,
+) -> Vec<(String, Found)> {
+    let found = if has_ending(name, &WORKBOOKS) {
+        let mut bytes = Vec::new();
+        match reader.take(table::MAX_BYTES as u64).read_to_end(&mut bytes) {
+            Ok(_) => return sheets(name, Cursor::new(bytes)),
+            Err(error) => Err(RosterError::of(error)),
+        }
+    } else if has_ending(name, &OTHER_WORKBOOKS) {
+        Err(RosterError::of("save it as .xlsx or as CSV"))
+    } else {
+        Roster::read(name, reader, encoding)
+    };
+    vec![(name.to_owned(), found)]
+}
 
 impl Roster {
-    /// Reads a file of any format, which may be compressed.
-    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Roster, RosterError> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            _ if path.is_dir() => return Err(RosterError::of("it is a folder; name a file")),
-            "xlsx" | "xlsm" => {
-                return table::of_workbook(BufReader::new(File::open(path).map_err(RosterError::of)?));
-            }
-            "xls" | "ods" | "numbers" => return Err(RosterError::of("save it as .xlsx or as CSV")),
-            _ => {}
+    /// Reads every list in a file of any format: each sheet of a workbook, and each member of an archive but for its
+    /// games. It fails only if there is none.
+    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<Roster>, RosterError> {
+        if path.is_dir() {
+            return Err(RosterError::of("it is a folder; name a file"));
         }
-        let mut found = None;
-        source::visit_any(path, &mut |name, source| {
-            found = Some(match source {
-                _ if found.is_some() => {
-                    Err(RosterError::of("the archive holds several files; unpack the one that you mean"))
-                }
-                Source::Stream(reader) => Roster::read(name, reader, encoding),
-                Source::Unreadable(error) => Err(RosterError::of(error)),
-                Source::Foreign => return,
-            });
+        let (path_text, mut found) = (path.to_string_lossy(), Vec::new());
+        let file = without_folders(&path_text);
+        source::visit_any(path, &mut |name, source| match source {
+            Source::Stream(_) if name != path_text && source::is_input(name) => {}
+            Source::Stream(reader) => found.extend(of_stream(without_folders(name), reader, encoding)),
+            Source::Unreadable(error) => found.push((file.to_owned(), Err(RosterError::of(error)))),
+            Source::Foreign => {}
         });
-        found.unwrap_or_else(|| Err(RosterError::of("the archive is empty")))
+        let (mut rosters, mut failures) = (Vec::new(), Vec::new());
+        for (name, found) in found {
+            match found {
+                Ok(roster) => rosters.push(Roster { file: file.to_owned(), name, ..roster }),
+                Err(error) => failures.push((name, error)),
+            }
+        }
+        // An archive can hold a letter or a picture beside its list.
+        let is_list = |name: &str| is_named_like_list(name) || name.ends_with(')') || name == file;
+        failures.sort_by_key(|(name, _)| !is_list(name));
+        let Some(first) = rosters.first_mut() else {
+            return Err(match failures.into_iter().next() {
+                Some((name, error)) if name == file => error,
+                Some((name, error)) => RosterError(format!("{name}: {error}")),
+                None => RosterError::of("the archive holds no list of players"),
+            });
+        };
+        for (name, error) in failures {
+            let told = if is_list(&name) { &mut first.faults } else { &mut first.notes };
+            told.push(format!("{name} is not used: {error}"));
+        }
+        Ok(rosters)
     }
 
     /// Reads any format but a workbook. FIDE's lists say their speed and month in their file's `name`.
@@ -47,7 +109,7 @@ impl Roster {
         let mut bytes = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(RosterError::of)?;
         let (head, whole) = (String::from_utf8_lossy(&bytes), bytes.chain(reader));
-        let name = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        let name = name.to_lowercase();
         let mut roster = if head.trim_start().starts_with('<') {
             rating_list::of_xml(&name, whole)?
         } else {

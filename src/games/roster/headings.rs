@@ -61,7 +61,8 @@ impl Column {
                 };
                 HEADINGS.iter().flat_map(keys).collect()
             });
-        KEYS.get(&key(heading)).copied()
+        // `rtg+/-` is a change of rating, and `Elo %` a share.
+        KEYS.get(&key(heading)).copied().filter(|_| !heading.contains(['+', '±', '%', '∆', '⌀']))
     }
 
     /// The column that each cell names, or `None` if the row is not a row of headings.

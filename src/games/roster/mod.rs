@@ -1,10 +1,12 @@
 //! Lists of players that correct or complete the tags of their games. See "Rosters" in `docs/players.md`.
 //!
-//! An event's own roster overrides the games. A rating list, which has everyone, only fills their gaps.
+//! Names and ids are corrected as each game is read. Ratings and years of birth follow once it is known who is who.
 
+mod facts;
 mod file;
 mod headings;
 mod near_misses;
+mod pairings;
 mod rating_list;
 mod table;
 mod trf;
@@ -14,21 +16,21 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
+use super::discrepancy::Discrepancy;
 use super::name::Parts;
 use super::pool::RatingPool;
-use super::{Color, Game, Period, Speed, name};
-pub(crate) use near_misses::NearMiss;
+use super::{Color, Game, Period, Player, Speed, name};
+pub use facts::RatingsFrom;
+pub(crate) use facts::complete;
+pub(crate) use file::is_named_like_list;
 
 const MAX_ENTRIES: usize = 5_000_000;
 /// A rating list's player with the same name is someone else if their rating is further
 /// than this from the game's.
 const MOST_RATING_GAP: u16 = 400;
-/// A game's rating gets a warning if it is further than this from a rating list of about the same date.
-const MOST_RATING_DRIFT: u16 = 120;
-/// A rating list gets a warning if it is more than this many months from the game, since ratings change.
-const MOST_MONTHS_APART: i32 = 6;
 
 /// A roster that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -46,12 +48,26 @@ struct Entry {
     line: usize,
     name: String,
     fide_id: Option<u64>,
-    /// The rating for games of any speed. 0 for a player marked as unrated.
+    /// The rating for games of any speed.
     rating: Option<u16>,
     /// The standard, rapid and blitz ratings.
     by_speed: [Option<u16>; 3],
     born: Option<u16>,
     spellings: Vec<String>,
+    pairings: Option<Box<Pairings>>,
+}
+
+/// In a tournament report: the player's number, and for each round their opponent's and their own colour.
+#[derive(Debug)]
+struct Pairings {
+    number: u32,
+    rounds: Vec<Option<(u32, Color)>>,
+}
+
+/// A cell that cannot be read, and what it should have been.
+struct OddCell {
+    text: String,
+    wanted: &'static str,
 }
 
 impl Entry {
@@ -60,17 +76,22 @@ impl Entry {
     }
 
     fn rating_at(&self, speed: Speed) -> Option<u16> {
-        match speed {
+        let of_speed = match speed {
             Speed::Classical => self.by_speed[0],
             Speed::Rapid => self.by_speed[1],
             Speed::Blitz | Speed::Bullet => self.by_speed[2],
             Speed::Unclear => None,
-        }
+        };
+        of_speed.or(self.rating)
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
+    /// The name of its file, without any folder. An archive or a workbook can hold several rosters.
+    file: String,
+    /// What messages call it: its file's or member's name, and any sheet.
+    name: String,
     entries: Vec<Entry>,
     by_id: HashMap<u64, usize>,
     /// Indices into `entries`, under each hash from [`keys`].
@@ -81,6 +102,12 @@ pub(crate) struct Roster {
     month: Option<Period>,
     /// Notes for the user on how the file was read.
     pub notes: Vec<String>,
+    /// Whether its heading for ratings does not say that they are FIDE's.
+    may_be_national: bool,
+    /// The cells that are not used, by what they should have been: the first one's line and text, and their number.
+    odd_cells: IndexMap<&'static str, (usize, String, usize)>,
+    /// Why other parts of its file are not used.
+    faults: Vec<String>,
 }
 
 /// What became of a roster's entries, by their index.
@@ -143,73 +170,48 @@ impl Roster {
         Ok(())
     }
 
-    /// Rewrites a game's names and ids, and whatever else does not depend on its speed.
+    fn note_odd_cells(&mut self, line: usize, cells: Vec<OddCell>) {
+        for OddCell { text, wanted } in cells {
+            self.odd_cells.entry(wanted).or_insert((line, text, 0)).2 += 1;
+        }
+    }
+
+    fn odd_cells(&self) -> impl Iterator<Item = String> {
+        self.odd_cells.iter().map(|(wanted, (line, text, cells))| {
+            let more =
+                if *cells > 1 { format!(", nor are {} more like it", cells - 1) } else { String::new() };
+            format!("\"{text:.60}\" on line {line} is not used{more}; write {wanted}")
+        })
+    }
+
+    /// Rewrites a game's names and ids. A rating list, which has everyone, only fills in those that are missing.
     pub fn correct(&self, game: &mut Game, usage: &mut Usage) {
         for color in Color::BOTH {
             let Some(index) = self.find(game, color, usage) else { continue };
             usage.applied.insert(index);
             let entry = &self.entries[index];
-            let numbers = [
-                ("FideId", entry.fide_id),
-                ("Elo", entry.rating.map(u64::from)),
-                ("BirthYear", entry.born.map(u64::from)),
-            ];
-            let values = numbers.into_iter().filter_map(|(tag, number)| Some((tag, number?.to_string())));
-            for (tag, value) in values.chain([("", entry.name.clone())]) {
-                let tag = format!("{}{tag}", color.pick("White", "Black"));
-                if !self.is_list || game.tag(&tag).is_none_or(|old| old == "0") {
-                    game.tags.set(&tag, &value);
-                }
+            if !self.is_list || game.name(color) == "?" {
+                game.rename(color, &entry.name, entry.fide_id);
+            } else if game.fide_id(color).is_none() {
+                game.set_side_tag(color, "FideId", entry.fide_id);
             }
         }
     }
 
-    /// Gives each side its rating for its game's speed, which must be settled by now.
-    pub fn rate(&self, games: &mut [&mut Game]) {
-        if self.entries.iter().any(|entry| entry.by_speed != [None; 3]) {
-            games
-                .iter_mut()
-                .for_each(|game| Color::BOTH.into_iter().for_each(|color| self.rate_side(game, color)));
+    /// The index of the entry for each of a player's seats. An event's roster has one row for a player, which any
+    /// name that they have or had may find.
+    fn rows(&self, player: &Player, games: &[&mut Game]) -> Vec<Option<usize>> {
+        let mut found =
+            player.seats().iter().map(|&(game, color)| self.find(games[game], color, &mut Usage::default()));
+        if self.is_list {
+            return found.collect();
         }
-    }
-
-    fn rate_side(&self, game: &mut Game, color: Color) {
-        let Some(entry) = self.find(game, color, &mut Usage::default()).map(|index| &self.entries[index])
-        else {
-            return;
+        let by_former = |former: &String| match self.bearers(former)[..] {
+            [only] => Some(only),
+            _ => None,
         };
-        let Some(rating) = entry.rating_at(game.occasion.speed) else { return };
-        let (written, of_month) = (game.name(color), self.doubt_of_month(game));
-        if let Some(own) = game.rating(color).filter(|_| self.is_list) {
-            if of_month.is_none() && own.abs_diff(rating) > MOST_RATING_DRIFT {
-                game.add_doubts([format!(
-                    "{written} is rated {own}, which is used, but the rating list has {rating}"
-                )]);
-            }
-            return;
-        }
-        let is_other = written != "?" && !name::alike(written, &entry.name);
-        let of_name = is_other
-            .then(|| format!("{written} takes the rating of {}, whose FIDE id they have", entry.name));
-        game.tags.set(color.pick("WhiteElo", "BlackElo"), &rating.to_string());
-        game.add_doubts(of_month.into_iter().chain(of_name));
-    }
-
-    fn doubt_of_month(&self, game: &Game) -> Option<String> {
-        let months = |[year, month, _]: [u16; 3]| 12 * i32::from(year) + i32::from(month);
-        let what = match self.month.zip(game.era()) {
-            _ if !self.is_list => return None,
-            Some((list, played)) => {
-                let month = months(list.first_day());
-                let apart = (month - months(played.last_day())).max(months(played.first_day()) - month);
-                (apart > MOST_MONTHS_APART)
-                    .then(|| format!("dated {list}, more than six months from the game"))?
-            }
-            None => "whose date cannot be compared with the game's".to_owned(),
-        };
-        Some(format!(
-            "a rating comes from a list {what}; a wrong rating gives a wrong z, so use the list of the event's month"
-        ))
+        let row = found.find_map(|row| row).or_else(|| player.former_names().iter().find_map(by_former));
+        vec![row; player.seats().len()]
     }
 
     /// The index of the entry for one side's player, found by FIDE id or else by name. A match on one is
@@ -278,23 +280,45 @@ impl Roster {
         in_any_order
     }
 
-    /// Two lists of warnings: about contradicted or ambiguous entries, and about entries that match no game.
-    pub fn unused(&self, usage: &Usage) -> [Vec<String>; 2] {
-        let entry = |index: usize| {
-            format!("the list's {} (line {})", self.entries[index].name, self.entries[index].line)
-        };
+    /// What is not used although the games may need it: odd cells, and entries that are contradicted or ambiguous.
+    fn unused(&self, usage: &Usage) -> impl Iterator<Item = Discrepancy> {
         let conflicts = usage.conflicts.iter().filter(|(index, _)| !usage.applied.contains(index));
         let conflicts =
-            conflicts.map(|(&index, conflict)| format!("{} is not used, since {conflict}", entry(index)));
+            conflicts.map(|(&index, conflict)| format!("{} is not used, since {conflict}", self.row(index)));
         let ambiguous = usage.ambiguous.iter().map(|name| {
             format!("several players in the list are called {name}, so none is used; give the FIDE id in the games, or in the event's start list")
         });
-        let own = if self.is_list { 0 } else { self.entries.len() };
+        // Nobody can be asked to mend a rating list, so its odd cells are only notes.
+        let cells = self
+            .odd_cells()
+            .filter(|_| !self.is_list)
+            .map(|cell| format!("in the list {}, {cell}", self.name));
+        self.faults
+            .iter()
+            .cloned()
+            .chain(cells)
+            .chain(conflicts)
+            .chain(ambiguous)
+            .map(|text| Discrepancy::List { text })
+    }
+
+    fn row(&self, index: usize) -> String {
+        format!("the list's {} (line {})", self.entries[index].name, self.entries[index].line)
+    }
+
+    /// A warning for each entry of an event's roster that matches no game, unless none matches.
+    pub fn absent(&self, usage: &Usage) -> impl Iterator<Item = String> {
+        let own = if self.is_list || usage.applied.is_empty() { 0 } else { self.entries.len() };
         let absent =
             (0..own).filter(|index| !usage.applied.contains(index) && !usage.conflicts.contains_key(index));
-        [
-            conflicts.chain(ambiguous).collect(),
-            absent.map(|index| format!("no game has {}", entry(index))).collect(),
-        ]
+        absent.map(|index| format!("no game has {}", self.row(index)))
+    }
+
+    pub fn is_start_list(&self) -> bool {
+        !self.is_list
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 }

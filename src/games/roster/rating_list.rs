@@ -1,12 +1,13 @@
 //! FIDE's rating lists, as fixed-width text and as XML. Each has one speed's ratings, or all three.
 
+use std::borrow::Cow;
 use std::io::BufRead;
 use std::ops::Range;
 
 use quick_xml::events::Event;
 
 use super::headings::Column;
-use super::{Entry, Roster, RosterError, table};
+use super::{Entry, OddCell, Roster, RosterError, table};
 use crate::games::Period;
 use crate::games::date::MONTHS;
 use crate::games::lines::Lines;
@@ -66,6 +67,28 @@ pub(super) fn cells(line: &str, fields: &[Range<usize>], gaps: &[usize]) -> Resu
     })
 }
 
+/// A line whose titles overflow their column, with its ratings and year of birth back at their `starts`. The titles
+/// may only reach the first of those, or push them all to the right.
+fn realigned<'a>(line: &'a str, starts: &[usize]) -> Cow<'a, str> {
+    let (first, bytes) = (starts[0], line.as_bytes());
+    let is_aligned = |shift: &usize| {
+        starts.iter().all(|&start| {
+            let at = |place: usize| bytes.get(place + shift).copied().unwrap_or(b' ');
+            let cell = [0, 1, 2, 3, 4].map(|place| at(start + place));
+            let is_apart = start == first && !at(start - 1).is_ascii_digit() || at(start - 1) == b' ';
+            is_apart && (cell == [b' '; 5] || cell[..4].iter().all(u8::is_ascii_digit) && cell[4] == b' ')
+        })
+    };
+    if first == 0 || !line.is_ascii() || line.len() < first || bytes[first - 1] == b' ' && is_aligned(&0) {
+        return line.into();
+    }
+    let before_digit = bytes[first..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
+    match (0..=before_digit).find(is_aligned) {
+        Some(shift) => format!("{} {}", &line[..first - 1], &line[first + shift..]).into(),
+        None => line.into(),
+    }
+}
+
 pub(super) fn is_fixed_width(head: &str) -> bool {
     head.trim_start().get(..11).is_some_and(|start| start.eq_ignore_ascii_case("ID Number  "))
 }
@@ -91,6 +114,9 @@ pub(super) fn of_text(file: &str, lines: &mut Lines<impl BufRead>) -> Result<Ros
         return Err(RosterError::of("its headings name no rating, as SRtng or a month such as Mar25 would"));
     }
     let gaps: Vec<usize> = fields.iter().skip(2).map(|field| field.start - 1).collect();
+    let is_number = |column: &Option<Column>| matches!(column, Some(Column::RatingAt(_) | Column::Born));
+    let numbers =
+        Vec::from_iter(columns.iter().zip(&fields).filter(|own| is_number(own.0)).map(|own| own.1.start));
     let mut roster = Roster {
         is_list: true,
         month,
@@ -102,7 +128,7 @@ pub(super) fn of_text(file: &str, lines: &mut Lines<impl BufRead>) -> Result<Ros
             add(
                 &mut roster,
                 lines.number,
-                cells(&line, &fields, &gaps).and_then(|row| table::entry(&columns, &row)),
+                cells(&realigned(&line, &numbers), &fields, &gaps).map(|row| table::entry(&columns, &row)),
             )?;
         }
     }
@@ -141,7 +167,10 @@ pub(super) fn of_xml(file: &str, reader: impl BufRead) -> Result<Roster, RosterE
                     "player" => add(
                         &mut roster,
                         line,
-                        table::entry(&columns, &std::mem::take(&mut row).map(|cell| cell.trim().to_owned())),
+                        Ok(table::entry(
+                            &columns,
+                            &std::mem::take(&mut row).map(|cell| cell.trim().to_owned()),
+                        )),
                     )?,
                     "playerslist" => break,
                     _ => {}
@@ -168,10 +197,17 @@ pub(super) fn of_xml(file: &str, reader: impl BufRead) -> Result<Roster, RosterE
 
 /// Adds an entry, or notes why its line is left out. One odd line among a million must not make a list
 /// useless, and a user cannot be asked to mend it.
-fn add(roster: &mut Roster, line: usize, entry: Result<Entry, String>) -> Result<(), RosterError> {
+fn add(
+    roster: &mut Roster,
+    line: usize,
+    entry: Result<(Entry, Vec<OddCell>), String>,
+) -> Result<(), RosterError> {
     const MOST_FAULTS: usize = 100;
     match entry {
-        Ok(entry) => return roster.add(Entry { line, ..entry }),
+        Ok((entry, odd)) => {
+            roster.note_odd_cells(line, odd);
+            return roster.add(Entry { line, ..entry });
+        }
         Err(cause) if roster.notes.len() < MOST_FAULTS => {
             roster.notes.push(format!("line {line} is left out: {cause}"))
         }
@@ -182,9 +218,10 @@ fn add(roster: &mut Roster, line: usize, entry: Result<Entry, String>) -> Result
     Ok(())
 }
 
-fn finish(roster: Roster) -> Result<Roster, RosterError> {
+fn finish(mut roster: Roster) -> Result<Roster, RosterError> {
     if roster.entries.is_empty() {
         return Err(RosterError::of("it has no player in the form of FIDE's rating lists"));
     }
+    roster.notes.extend(Vec::from_iter(roster.odd_cells()));
     Ok(roster)
 }

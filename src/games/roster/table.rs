@@ -5,17 +5,19 @@ use std::io::{BufRead, Read, Seek};
 
 use calamine::{Data, Reader, Xlsx};
 
+use super::file::Found;
 use super::headings::Column;
-use super::{Entry, Roster, RosterError};
+use super::{Entry, OddCell, Roster, RosterError};
 use crate::games::game::parse_rating;
 use crate::games::lines::Lines;
 
 /// The limit on the lines of an event's roster, and of any workbook. A rating list in CSV may have more.
 const MAX_LINES: usize = 100_000;
-const MAX_BYTES: usize = 256 << 20;
+pub(super) const MAX_BYTES: usize = 256 << 20;
 /// How many rows are searched for the headings, since titles may stand above them.
 const MAX_TITLE_ROWS: usize = 1000;
 const MAX_COLUMNS: u32 = 256;
+const LEAST_RATING: u16 = 100;
 const BLANKS: [&str; 8] = ["", "-", "–", "—", "?", "n/a", "#n/a", "n.a."];
 const NO_HEADINGS: &str = "it needs a row of headings: name, and any of fide id, rating, born and spellings";
 
@@ -53,8 +55,8 @@ pub(super) fn of_csv(lines: &mut Lines<impl BufRead>) -> Result<Roster, RosterEr
     Err(RosterError::of(NO_HEADINGS))
 }
 
-/// Reads the first sheet that has the headings.
-pub(super) fn of_workbook(mut file: impl Read + Seek) -> Result<Roster, RosterError> {
+/// Each sheet that has the headings, with its name.
+pub(super) fn of_workbook(mut file: impl Read + Seek) -> Result<Vec<(String, Found)>, RosterError> {
     let damaged = |cause: &dyn std::fmt::Display| {
         RosterError(format!("it is not an Excel workbook ({cause}); save it again as .xlsx, or as CSV"))
     };
@@ -67,7 +69,7 @@ pub(super) fn of_workbook(mut file: impl Read + Seek) -> Result<Roster, RosterEr
     }
     file.rewind().map_err(RosterError::of)?;
     let mut workbook = Xlsx::new(file).map_err(|error| damaged(&error))?;
-    let sheets = workbook.sheet_names();
+    let (sheets, mut found) = (workbook.sheet_names(), Vec::new());
     for sheet in &sheets {
         // A chart has a sheet of its own, without cells.
         let Ok(mut cells) = workbook.worksheet_cells_reader(sheet) else { continue };
@@ -92,12 +94,9 @@ pub(super) fn of_workbook(mut file: impl Read + Seek) -> Result<Roster, RosterEr
         // Unlike in CSV, a cell beyond the headings is no sign of a stray comma.
         let width = rows.values().map(Vec::len).max().unwrap_or(0);
         rows.values_mut().for_each(|row| row.resize(width, String::new()));
-        if let Some(mut roster) = of_rows(rows.into_iter().map(Ok))? {
-            roster.notes.extend((sheets.len() > 1).then(|| format!("only its sheet \"{sheet}\" is used")));
-            return Ok(roster);
-        }
+        found.extend(of_rows(rows.into_iter().map(Ok)).transpose().map(|roster| (sheet.clone(), roster)));
     }
-    Err(RosterError::of(NO_HEADINGS))
+    if found.is_empty() { Err(RosterError::of(NO_HEADINGS)) } else { Ok(found) }
 }
 
 /// Reads a roster from a table's rows. `None` if there is no row of headings.
@@ -120,7 +119,7 @@ fn of_rows(mut rows: impl Iterator<Item = Row>) -> Result<Option<Roster>, Roster
         [Column::FideId, Column::RatingAt(0), Column::RatingAt(1), Column::RatingAt(2)].into_iter().all(has)
             && !has(Column::Rating)
             && !has(Column::FideRating);
-    let mut roster = Roster { is_list, ..Roster::default() };
+    let mut roster = Roster { is_list, may_be_national: has(Column::Rating), ..Roster::default() };
     let ignored =
         header.iter().zip(&columns).filter(|(heading, column)| !heading.is_empty() && column.is_none());
     let ignored: Vec<&str> = ignored.map(|(heading, _)| heading.as_str()).collect();
@@ -139,35 +138,45 @@ fn of_rows(mut rows: impl Iterator<Item = Row>) -> Result<Option<Roster>, Roster
         let has_data =
             row.iter().enumerate().any(|(index, cell)| !cell.is_empty() && columns.get(index) != Some(&None));
         if has_data && row != header {
-            let entry =
-                entry(&columns, &row).map_err(|cause| RosterError(format!("line {line}: {cause}")))?;
-            if entry.name.is_empty() && !is_list {
-                return Err(RosterError(format!("line {line}: it has no name")));
+            if row.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
+                return Err(RosterError(format!(
+                    "line {line}: it has more cells than there are headings; put quotes around a name with a comma"
+                )));
             }
-            roster.add(Entry { line, ..entry })?;
+            let (entry, odd) = entry(&columns, &row);
+            if entry.name.is_empty() && !is_list {
+                roster.note_odd_cells(
+                    line,
+                    vec![OddCell { text: row.join(" ").trim().to_owned(), wanted: "a name in each row" }],
+                );
+            } else {
+                roster.note_odd_cells(line, odd);
+                roster.add(Entry { line, ..entry })?;
+            }
         }
     }
     Ok(Some(roster))
 }
 
-/// Reads one player from a row, given the meaning of each of its columns.
-pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> Result<Entry, String> {
-    if row.iter().skip(columns.len()).any(|cell| !cell.as_ref().is_empty()) {
-        return Err(
-            "it has more cells than there are headings; put quotes around a name with a comma".to_owned()
-        );
-    }
-    let (mut entry, mut given) = (Entry::default(), None);
+/// Reads one player from a row, given the meaning of each of its columns. An odd cell costs only itself.
+pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> (Entry, Vec<OddCell>) {
+    let (mut entry, mut given, mut odd) = (Entry::default(), None, Vec::new());
     for (column, cell) in columns.iter().zip(row.iter().map(AsRef::as_ref)) {
         let Some(column) = column.filter(|_| !BLANKS.iter().any(|blank| blank.eq_ignore_ascii_case(cell)))
         else {
             continue;
         };
-        let bad = |what: &str| format!("\"{cell:.60}\" is not {what}");
+        let mut wants = |wanted| odd.push(OddCell { text: cell.to_owned(), wanted });
         let whole = cell.strip_suffix(".0").unwrap_or(cell);
-        let rating = || {
-            parse_rating(&without_thousands(cell))
-                .ok_or_else(|| bad("a rating; write plain digits, or 0 for none"))
+        let mut rating = || {
+            // French lists mark FIDE's ratings with F, beside national and estimated ones.
+            let number = without_thousands(cell.strip_suffix('F').unwrap_or(cell).trim_end());
+            let rating = parse_rating(&number).filter(|&rating| rating == 0 || rating >= LEAST_RATING);
+            if rating.is_none() {
+                wants("a rating in plain digits");
+            }
+            // Programs write 0 for a rating that they were not given.
+            rating.filter(|&rating| rating > 0)
         };
         match column {
             Column::Name | Column::Surname => cell.clone_into(&mut entry.name),
@@ -175,33 +184,36 @@ pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> Resu
             Column::Spellings => entry
                 .spellings
                 .extend(cell.split('|').filter(|part| !part.trim().is_empty()).map(str::to_owned)),
-            Column::FideId => {
-                let id =
-                    without_thousands(whole).parse().map_err(|_| bad("a FIDE id; write plain digits"))?;
-                entry.fide_id = Some(id).filter(|&id| id > 0);
-            }
-            Column::Rating | Column::FideRating => entry.rating = Some(rating()?),
-            Column::RatingAt(speed) => entry.by_speed[speed] = Some(rating()?).filter(|&rating| rating > 0),
+            Column::FideId => match without_thousands(whole).parse() {
+                Ok(id) => entry.fide_id = Some(id).filter(|&id| id > 0),
+                Err(_) => wants("a FIDE id in plain digits"),
+            },
+            Column::Rating | Column::FideRating => entry.rating = rating(),
+            Column::RatingAt(speed) => entry.by_speed[speed] = rating(),
             Column::Born if whole.chars().all(|c| "0./- ".contains(c)) => {}
-            Column::Born => {
-                // A whole date will do, in any order, since only its year has four digits.
-                let whole = without_thousands(whole);
-                let year = whole
-                    .split(['.', '/', '-', ' ', 'T'])
-                    .find(|part| part.len() == 4)
-                    .and_then(|year| year.parse().ok());
-                entry.born = Some(
-                    year.filter(|year| (1400..2200).contains(year))
-                        .ok_or_else(|| bad("a year of birth; write four digits"))?,
-                );
-            }
+            Column::Born => match year_in(&without_thousands(whole)) {
+                Some(year) => entry.born = Some(year),
+                None => wants("a year of birth with four digits"),
+            },
         }
     }
     if let Some(given) = given {
         entry.name =
             if entry.name.is_empty() { given.to_owned() } else { format!("{}, {given}", entry.name) };
     }
-    Ok(entry)
+    (entry, odd)
+}
+
+/// The year of a date in any order, since only its year has four digits, or of a spreadsheet's number for a day.
+fn year_in(date: &str) -> Option<u16> {
+    const FIRST_DAY_OF_1901: u32 = 367;
+    const DAYS_IN_FOUR_YEARS: u32 = 1461;
+    match date.parse::<u32>() {
+        Ok(day @ 10_000..60_000) => {
+            Some(1901 + ((4 * (day - FIRST_DAY_OF_1901) + 3) / DAYS_IN_FOUR_YEARS) as u16)
+        }
+        _ => date.split(['.', '/', '-', ' ', 'T']).find(|part| part.len() == 4)?.parse().ok(),
+    }
 }
 
 /// `1.950`, `1,950` and `1 950` give `1950`.

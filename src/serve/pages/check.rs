@@ -1,15 +1,18 @@
 //! The Check pages: what was read, and each problem with its remedy.
 
+use std::collections::HashSet;
+
 use axum::extract::Path;
 use indexmap::IndexSet;
 use minijinja::{Value, context, value::Serde};
 
 use super::feeds;
 use super::visit::Visit;
-use crate::analysis::NoticeKind;
+use crate::analysis::{Notice, NoticeKind, seats_of};
 use crate::assess::{EventSummary, Warning};
+use crate::games::correction::{Correction, Effect, Who};
+use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Player, RatingPool, Speed};
-use crate::games::{correction::Who, roster::NearMiss};
 use crate::serve::extract::OfPlayer;
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::lookup;
@@ -32,13 +35,21 @@ fn group(event: &EventSummary) -> Value {
     context! { ratings => event.pool.to_string(), is_unusual, dates => &event.dates, ..Value::from(Serde(event)) }
 }
 
-/// What a row of a start list would tell of the player, unless that is known already.
-fn near_miss(reading: &Reading, row: &NearMiss) -> Option<Value> {
-    let player = &reading.players.all()[row.player];
-    let news = |listed: Option<u16>, known| listed.filter(|_| listed != known);
-    let (rating, year) = (news(row.rating, player.rating()), news(row.born, born(reading, player)));
-    rating.or(year)?;
-    Some(context! { player => player_row(reading, player), listed_as => &row.listed_as, rating, year })
+fn discrepancy(found: &Discrepancy) -> Value {
+    context! { text => found.to_string(), player_id => found.players().first().map(Who::id), ..Value::from(Serde(found)) }
+}
+
+/// A correction, and why it has no effect if it has none.
+fn correction(reading: Option<&Reading>, made: &Correction) -> Value {
+    let effect =
+        reading.and_then(|reading| reading.games.corpus().effects().iter().find(|(own, _)| own == made));
+    let why_not = match effect.map(|(_, effect)| effect) {
+        Some(Effect::Applied) => None,
+        Some(Effect::Replaced) => Some("a later correction takes its place".to_owned()),
+        Some(Effect::NotApplied(cause)) => Some(format!("it {cause}")),
+        None => Some("the games have not been read with it yet".to_owned()),
+    };
+    context! { id => made.id(), text => made.to_string(), why_not }
 }
 
 /// What stands in the way of a score, or may make one wrong.
@@ -54,7 +65,11 @@ fn problems(reading: &Reading) -> Value {
         };
         Vec::from_iter(found.map(row))
     };
-    let identities = players.identity_doubts(None).into_iter().take(MOST_NOTES).map(|doubt| {
+    let identities = players.identity_doubts(None);
+    let of_identity = HashSet::<String>::from_iter(identities.iter().map(|doubt| doubt.warning() + "."));
+    let others =
+        checked.others.iter().map(|other| &other.message).filter(|other| !of_identity.contains(*other));
+    let identities = identities.into_iter().take(MOST_NOTES).map(|doubt| {
         let row = |index: usize| player_row(reading, &players.all()[index]);
         // Of two names that are joined, the one with a rating stays, or else the fuller.
         let worth =
@@ -67,8 +82,10 @@ fn problems(reading: &Reading) -> Value {
         let caveats = Some(game.caveats()).filter(|caveats| !caveats.is_empty())?;
         Some(context! { id => game.listings.first(), title => game.title(), caveats })
     };
+    let of_games = HashSet::<String>::from_iter(games.corpus().games().flat_map(Game::caveats));
     let notices = |kinds: &[NoticeKind]| {
-        let all = checked.skipped.iter().chain(&checked.notes).filter(|notice| kinds.contains(&notice.kind));
+        let is_meant = |notice: &&Notice| kinds.contains(&notice.kind) && !of_games.contains(&notice.reason);
+        let all = checked.skipped.iter().chain(&checked.notes).filter(is_meant);
         context! { count => all.clone().count(), shown => Vec::from_iter(all.take(MOST_NOTES).map(ToString::to_string)) }
     };
     context! {
@@ -79,8 +96,8 @@ fn problems(reading: &Reading) -> Value {
         identities => Vec::from_iter(identities),
         games => Vec::from_iter(games.corpus().games().filter_map(of_game).take(MOST_NOTES)),
         undated => games.corpus().games().filter(|game| game.era().is_none()).count(),
-        near_misses => Vec::from_iter(reading.near_misses.iter().filter_map(|row| near_miss(reading, row)).take(MOST_NOTES)),
-        doubts => &reading.doubts,
+        discrepancies => Vec::from_iter(checked.discrepancies.iter().map(discrepancy)),
+        others => Vec::from_iter(others.take(MOST_NOTES).cloned()),
         broken => notices(&[NoticeKind::Broken, NoticeKind::Incomplete]),
         quiet => notices(&[NoticeKind::Duplicate, NoticeKind::Oddity, NoticeKind::Clocks, NoticeKind::Ignored]),
     }
@@ -91,7 +108,8 @@ pub(in crate::serve) async fn page(visit: Visit) -> Outcome<Page> {
     let read = state.found.reading.as_ref().map(|reading| {
         let mut players = Vec::from_iter(reading.players.all());
         players.sort_by_cached_key(|player| player.name().to_lowercase());
-        let notes = state.found.notes.iter().filter(|note| !reading.doubts.contains(note)).take(MOST_NOTES);
+        let shown = HashSet::<String>::from_iter(reading.checked.discrepancies.iter().map(ToString::to_string));
+        let notes = state.found.notes.iter().filter(|note| !shown.contains(*note)).take(MOST_NOTES);
         context! {
             games => reading.checked.games,
             groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(group)),
@@ -104,7 +122,7 @@ pub(in crate::serve) async fn page(visit: Visit) -> Outcome<Page> {
     let content = context! {
         read,
         sources => Vec::from_iter(state.stored.sources.iter().map(|own| feeds::source(state, own))),
-        corrections => Vec::from_iter(state.corrections.iter().map(|made| context! { id => made.id(), text => made.to_string() })),
+        corrections => Vec::from_iter(state.corrections.iter().map(|made| correction(state.found.reading.as_deref(), made))),
     };
     visit.page("check.html", content)
 }
@@ -138,8 +156,13 @@ pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> 
             .filter(|other| !std::ptr::eq(*other, player) && !other.plays_beside(player)),
     );
     others.sort_by_cached_key(|other| other.name().to_lowercase());
+    let seats = seats_of(reading.games.corpus(), player);
+    let sources = IndexSet::<String>::from_iter(
+        seats.iter().filter_map(|seat| Some(seat.rating_source()?.to_string())),
+    );
     let content = context! {
         player => player_row(reading, player),
+        rating_sources => Vec::from_iter(sources),
         games => Vec::from_iter(player.seats().iter().map(game)),
         others => Vec::from_iter(others.into_iter().map(|other| player_row(reading, other))),
     };

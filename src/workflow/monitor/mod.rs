@@ -15,8 +15,8 @@ use crate::analysis::{Corpus, Judge, Selected};
 use crate::assess::Earlier;
 use crate::engine::{Identity, Plan};
 use crate::fit::{Fit, catalogue};
-use crate::games::roster::{NearMiss, Roster};
-use crate::games::{Player, Players, correction::Who};
+use crate::games::roster::Roster;
+use crate::games::{Players, correction::Who};
 use valuation::Valuation;
 
 pub(crate) struct Monitor {
@@ -38,9 +38,6 @@ pub(crate) struct Reading {
     pub checked: CheckedGames,
     pub games: Selected,
     pub players: Players,
-    /// The entries of rosters, and the corrections, that the games contradict or lack.
-    pub doubts: Vec<String>,
-    pub near_misses: Vec<NearMiss>,
     /// What was corrected by hand, in words.
     pub corrections: Vec<String>,
     pub digests: Vec<Digest>,
@@ -124,7 +121,6 @@ impl Monitor {
             self.rosters = (games.rosters.clone(), games.open_rosters(job)?);
         }
         let read = games.read_with(self.rosters.1.clone(), job)?;
-        let doubts = read.corpus().doubts().to_vec();
         let mut selected =
             if read.corpus().games().len() == 0 { read.all() } else { games.select(read, job)? };
         if afresh {
@@ -138,10 +134,7 @@ impl Monitor {
         let checked = CheckedGames::of(games.corpus(), &players, &fit);
         let (corrections, digests) =
             job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
-        let speed_of = |player: &Player| games.corpus().game(player.seats()[0].0).occasion.speed;
-        let near_misses = self.rosters.1.iter().flat_map(|own| own.near_misses(&players, speed_of)).collect();
-        let reading =
-            Arc::new(Reading { checked, games, players, doubts, near_misses, corrections, digests });
+        let reading = Arc::new(Reading { checked, games, players, corrections, digests });
         (self.reading, self.deeper_players) = (Some(reading.clone()), deeper.to_vec());
         self.choose_deeper()?;
         Ok(reading)
