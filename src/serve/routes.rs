@@ -9,7 +9,7 @@ use axum::routing::{MethodRouter, get, post};
 use super::actions;
 use super::app::App;
 use super::failure::{Failure, Missing};
-use super::pages::{check, downloads, home, results, status, visit};
+use super::pages::{check, downloads, home, results, settings, status, visit};
 use crate::report::html;
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<App>> {
@@ -37,6 +37,8 @@ pub(super) fn all(app: Arc<App>) -> Router {
         .route("/quit", post(actions::quit))
         .route("/example", post(actions::open_example))
         .route("/sources", post(actions::add_source))
+        .route("/lichess-token", post(settings::store_token))
+        .route("/lichess-token/forget", post(settings::forget_token))
         .nest("/events/{event}", of_event())
         .fallback(no_page)
         .method_not_allowed_fallback(no_page)
@@ -49,7 +51,7 @@ fn of_event() -> Router<Arc<App>> {
         .route("/status", get(status::of_event))
         .route("/check", get(check::page))
         .route("/check/{player}", get(check::player))
-        .route("/settings", get(visit::settings))
+        .route("/settings", get(settings::page))
         .route("/field", get(results::field))
         .route("/players/{player}", get(results::player))
         .route("/players/{player}/games/{game}", get(results::game))

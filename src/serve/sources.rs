@@ -79,7 +79,7 @@ impl NewSource {
             "there is no folder {}; choose one from the list",
             path.display()
         );
-        folder::inputs(&path, own_data)?;
+        folder::check(&path, own_data)?;
         Ok(NewSource { kind: Kind::Folder { path }, file: None })
     }
 

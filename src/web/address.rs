@@ -2,7 +2,9 @@
 
 use ureq::http::Uri;
 
+use super::environment::LICHESS;
 use super::lichess::Broadcast;
+use super::relayed::is_id;
 
 /// The most that is fetched from one address.
 pub(crate) const MOST_BYTES: u64 = 256 << 20;
@@ -33,12 +35,16 @@ impl Address {
         let whole = if text.contains("://") { text } else { format!("https://{text}") };
         let uri: Uri = whole.parse().map_err(|_| advice)?;
         let origin = format!("{}://{}", uri.scheme_str().ok_or(advice)?, uri.authority().ok_or(advice)?);
+        // Lichess redirects its other addresses to this one, and no token follows a redirect.
+        let is_lichess = ["lichess.org", "www.lichess.org"]
+            .iter()
+            .any(|host| uri.authority().is_some_and(|own| own == host));
+        let origin = if is_lichess { LICHESS.to_owned() } else { origin };
         let is_name =
             |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
         let broadcast = |id: &str, is_round| {
             Address::Broadcast(Broadcast { origin: origin.clone(), id: id.to_owned(), is_round })
         };
-        let is_id = Broadcast::is_id;
         Ok(match Vec::from_iter(uri.path().split('/').filter(|part| !part.is_empty()))[..] {
             ["broadcast", _, id] if is_id(id) => broadcast(id, false),
             ["broadcast", _, _, id] | ["broadcast", _, _, id, _] if is_id(id) => broadcast(id, true),
@@ -86,6 +92,7 @@ mod tests {
                 "https://lichess.org/broadcast/-/-/AbCd1234/GaMe5678?x=1",
                 "https://lichess.org/api/broadcast/round/AbCd1234.pgn",
             ),
+            ("http://www.Lichess.org/broadcast/a/AbCd1234", "https://lichess.org/api/broadcast/AbCd1234.pgn"),
             ("https://lichess.org/@/some_one/all", "https://lichess.org/api/games/user/some_one"),
             (
                 "http://example.org/broadcast/2025/round 1.pgn",

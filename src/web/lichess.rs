@@ -1,15 +1,14 @@
 //! A Lichess broadcast, by its API: which rounds it has, their games, and a stream of the games as they change.
 
 use std::io::BufRead;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Deserialize;
 
-use super::{Client, WebError};
+use super::client::{Client, Stream};
+use super::error::WebError;
+use super::relayed::{GameSplitter, is_id};
 
-/// A stream is opened afresh this often, since a connection that has died in silence looks like a quiet round.
-const STREAM_LIFE: Duration = Duration::from_secs(180);
-const MOST_GAME_BYTES: u64 = 1 << 20;
 /// Clocks are kept, and the site's own evaluations are left out.
 const WITHOUT_COMMENTS: &str = "clocks=true&comments=false";
 
@@ -21,30 +20,83 @@ pub(crate) struct Broadcast {
     pub is_round: bool,
 }
 
+/// What Lichess says of a broadcast, beside its games.
 #[derive(Deserialize)]
-struct Details {
-    tour: Tour,
+pub(crate) struct Details {
+    pub tour: Tour,
     #[serde(default)]
-    rounds: Vec<Round>,
+    pub rounds: Vec<Round>,
+    /// In place of `rounds`, in the answer about one round.
     round: Option<Round>,
+    group: Option<Group>,
 }
 
 #[derive(Deserialize)]
-struct Tour {
-    id: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Round {
-    finished_at: Option<u64>,
+pub(crate) struct Tour {
+    pub id: String,
     #[serde(default)]
+    pub name: String,
+}
+
+/// Tournaments that are shown together: the parts of a large open, or the sections of a festival.
+#[derive(Deserialize)]
+struct Group {
+    #[serde(default)]
+    tours: Vec<Tour>,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Round {
+    pub id: String,
+    ongoing: bool,
+    /// In milliseconds since 1970.
+    starts_at: Option<u64>,
+    finished_at: Option<u64>,
     finished: bool,
 }
 
+/// The games in play, and then each again whenever it changes.
+pub(crate) struct GameStream {
+    stream: Stream,
+    splitter: GameSplitter,
+}
+
+impl Details {
+    /// The rounds whose games may be changing: those that are marked so, or else the next, if its time has come.
+    pub fn rounds_in_play(&self, now: SystemTime) -> Vec<&Round> {
+        let unfinished = || self.rounds.iter().filter(|round| !round.finished && round.finished_at.is_none());
+        let has_begun = |round: &&Round| {
+            let now = now.duration_since(UNIX_EPOCH).unwrap_or_default();
+            round.starts_at.is_none_or(|start| Duration::from_millis(start) <= now)
+        };
+        let marked = Vec::from_iter(unfinished().filter(|round| round.ongoing));
+        if marked.is_empty() { Vec::from_iter(unfinished().next().filter(has_begun)) } else { marked }
+    }
+
+    /// The other tournaments of its group.
+    pub fn other_tours(&self) -> impl Iterator<Item = &Tour> {
+        self.group
+            .iter()
+            .flat_map(|group| &group.tours)
+            .filter(|tour| tour.id != self.tour.id && is_id(&tour.id))
+    }
+}
+
 impl Broadcast {
-    pub fn is_id(text: &str) -> bool {
-        text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    /// A tournament on the same server.
+    pub fn tournament(&self, tour: &Tour) -> Broadcast {
+        Broadcast { origin: self.origin.clone(), id: tour.id.clone(), is_round: false }
+    }
+
+    /// A round on the same server.
+    pub fn round(&self, round: &Round) -> Broadcast {
+        Broadcast { origin: self.origin.clone(), id: round.id.clone(), is_round: true }
+    }
+
+    /// Its address for a browser. Lichess takes a dash for any name in it.
+    pub fn page(&self) -> String {
+        format!("{}/broadcast/-/{}{}", self.origin, if self.is_round { "-/" } else { "" }, self.id)
     }
 
     pub fn download(&self) -> String {
@@ -52,132 +104,67 @@ impl Broadcast {
         format!("{origin}/api/broadcast/{}{id}.pgn?{WITHOUT_COMMENTS}", if *is_round { "round/" } else { "" })
     }
 
-    fn details(&self, client: &Client<'_>) -> Result<Details, WebError> {
+    pub fn details(&self, client: &Client<'_>) -> Result<Details, WebError> {
         let (Broadcast { origin, id, is_round }, mut json) = (self, Vec::new());
-        client.download(
-            &format!("{origin}/api/broadcast/{}{id}", if *is_round { "-/-/" } else { "" }),
-            &mut json,
-            16 << 20,
-        )?;
-        serde_json::from_slice(&json).map_err(|error| WebError::Answer(error.to_string()))
+        let address = format!("{origin}/api/broadcast/{}{id}", if *is_round { "-/-/" } else { "" });
+        client.download(&address, &mut json, 16 << 20)?;
+        // The parser's own message would quote the answer.
+        let mut details: Details = serde_json::from_slice(&json)
+            .map_err(|_| WebError::Answer("it describes no broadcast".to_owned()))?;
+        details.rounds.extend(details.round.take());
+        let has_ids = is_id(&details.tour.id) && details.rounds.iter().all(|round| is_id(&round.id));
+        has_ids.then_some(details).ok_or(WebError::Answer("a bad id".to_owned()))
     }
 
-    /// The tournament that this is, or is a round of.
-    pub fn tournament(&self, client: &Client<'_>) -> Result<Broadcast, WebError> {
-        let id = if self.is_round { self.details(client)?.tour.id } else { self.id.clone() };
-        let id = Some(id).filter(|id| Broadcast::is_id(id)).ok_or(WebError::Answer("a bad id".to_owned()))?;
-        Ok(Broadcast { origin: self.origin.clone(), id, is_round: false })
+    /// The text of each game, if they have no more than `most` bytes in all.
+    pub fn games(&self, client: &Client<'_>, most: u64) -> Result<Vec<String>, WebError> {
+        let mut text = Vec::new();
+        client.download(&self.download(), &mut text, most)?;
+        text.extend(b"\n\n");
+        GameSplitter::default().feed(&text)
     }
 
-    /// For each round, whether it is over.
-    pub fn finished_rounds(&self, client: &Client<'_>) -> Result<Vec<bool>, WebError> {
-        let Details { rounds, round, .. } = self.details(client)?;
-        Ok(rounds.iter().chain(&round).map(|round| round.finished || round.finished_at.is_some()).collect())
-    }
-
-    /// Hands the games in play to `take`, and then each again whenever it changes. Games that arrive together come
-    /// together, and the first call, with none, says that the stream is open. It returns after a few minutes, or when the server ends the stream.
-    pub fn follow(
-        &self,
-        client: &Client<'_>,
-        mut take: impl FnMut(Vec<String>) -> Result<(), WebError>,
-    ) -> Result<(), WebError> {
-        let (Broadcast { origin, id, is_round }, began) = (self, Instant::now());
-        let address = format!(
-            "{origin}/api/stream/broadcast/{}/{id}.pgn?{WITHOUT_COMMENTS}",
-            if *is_round { "round" } else { "tour" }
-        );
-        let (mut stream, mut splitter) = (client.stream(&address, STREAM_LIFE)?, GameSplitter::default());
-        take(Vec::new())?;
-        loop {
-            let arrived = match stream.fill_buf() {
-                Ok([]) => return Ok(()),
-                Ok(bytes) => bytes.to_vec(),
-                Err(_) if began.elapsed() >= STREAM_LIFE => return Ok(()),
-                Err(error) => return Err(WebError::connection(error)),
-            };
-            stream.consume(arrived.len());
-            client.cancel.check()?;
-            Some(splitter.feed(&arrived)?).filter(|games| !games.is_empty()).map(&mut take).transpose()?;
-        }
+    /// `None` if the server has all the streams that it allows. The stream fails after so long a `silence`.
+    pub fn stream(&self, client: &Client<'_>, silence: Duration) -> Result<Option<GameStream>, WebError> {
+        let Broadcast { origin, id, is_round } = self;
+        let kind = if *is_round { "round" } else { "tour" };
+        let address = format!("{origin}/api/stream/broadcast/{kind}/{id}.pgn?{WITHOUT_COMMENTS}");
+        let stream = client.stream(&address, silence)?;
+        Ok(stream.map(|stream| GameStream { stream, splitter: GameSplitter::default() }))
     }
 }
 
-/// Cuts PGN that comes in pieces into whole games. A game ends at the first blank line after its moves.
-#[derive(Default)]
-pub(crate) struct GameSplitter {
-    line: Vec<u8>,
-    game: String,
-    has_moves: bool,
-}
-
-impl GameSplitter {
-    /// The games that these bytes complete.
-    pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<String>, WebError> {
-        let mut games = Vec::new();
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.line.extend(piece);
-            if (self.line.len() + self.game.len()) as u64 > MOST_GAME_BYTES {
-                return Err(WebError::TooLarge(MOST_GAME_BYTES));
-            } else if !piece.ends_with(b"\n") {
-                break;
-            }
-            let line = String::from_utf8_lossy(&self.line).trim().to_owned();
-            self.line.clear();
-            if line.is_empty() && std::mem::take(&mut self.has_moves) {
-                games.push(std::mem::take(&mut self.game));
-            } else if !line.is_empty() || !self.game.is_empty() {
-                self.has_moves |= !line.is_empty() && !line.starts_with('[');
-                self.game += &(line + "\n");
-            }
-        }
-        Ok(games)
+impl GameStream {
+    /// The games that arrive next; none, if it is only a sign of life. `None` once the stream has ended or broken.
+    pub fn next_games(&mut self) -> Option<Vec<String>> {
+        let arrived = self.stream.body.fill_buf().ok().filter(|bytes| !bytes.is_empty())?;
+        let (games, length) = (self.splitter.feed(arrived), arrived.len());
+        self.stream.body.consume(length);
+        games.ok()
     }
-}
-
-/// What tells a broadcast's game from its others while it changes: its round's id, if that is known, and its own.
-pub(crate) fn game_key(pgn: &str) -> (String, String) {
-    let tag = |name: &str| {
-        pgn.lines().find_map(|line| line.strip_prefix(&format!("[{name} \""))?.strip_suffix("\"]"))
-    };
-    let in_address = |address: &str| match Vec::from_iter(address.rsplit('/').take(2))[..] {
-        [game, round] if Broadcast::is_id(game) && Broadcast::is_id(round) => {
-            Some((round.to_owned(), game.to_owned()))
-        }
-        _ => None,
-    };
-    let by_tags =
-        || ["Event", "Round", "White", "Black"].map(|name| tag(name).unwrap_or_default()).join("\n");
-    ["GameURL", "Site"]
-        .into_iter()
-        .filter_map(tag)
-        .find_map(in_address)
-        .unwrap_or_else(|| (String::new(), by_tags()))
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
 
     #[test]
-    fn games_come_whole_wherever_the_stream_is_cut() {
-        let game = |id: &str| {
-            format!(
-                "[White \"Ü\"]\n[GameURL \"https://host/broadcast/a/b/RoUnD123/{id}\"]\n\n1. e4 {{ [%clk 1:30:00] }} *\n"
-            )
+    fn a_round_is_in_play_if_it_is_marked_or_next_and_due() {
+        let in_play = |mut rounds: Value| {
+            for (round, id) in rounds.as_array_mut().unwrap().iter_mut().zip(["a", "b", "c"]) {
+                round["id"] = json!(id);
+            }
+            let details: Details =
+                serde_json::from_value(json!({ "tour": { "id": "t" }, "rounds": rounds })).unwrap();
+            let found = details.rounds_in_play(UNIX_EPOCH + Duration::from_secs(5));
+            String::from_iter(found.iter().map(|round| round.id.as_str()))
         };
-        let stream = format!(
-            " \n{}\n\n \n{}\n\n[White \"cut",
-            game("GaMe0001"),
-            game("GaMe0002").replace('\n', "\r\n")
-        );
-        for size in 1..stream.len() {
-            let mut splitter = GameSplitter::default();
-            let games = Vec::from_iter(
-                stream.as_bytes().chunks(size).flat_map(|bytes| splitter.feed(bytes).unwrap()),
-            );
-            assert_eq!(games, [game("GaMe0001"), game("GaMe0002")]);
-        }
-        assert_eq!(game_key(&game("GaMe0002")), ("RoUnD123".to_owned(), "GaMe0002".to_owned()));
+        assert_eq!(in_play(json!([{}, { "ongoing": true }, { "ongoing": true, "startsAt": 9000 }])), "bc");
+        assert_eq!(in_play(json!([{ "finishedAt": 1 }, { "startsAt": 4000 }, {}])), "b");
+        assert_eq!(in_play(json!([{ "finished": true }, {}, {}])), "b");
+        assert_eq!(in_play(json!([{ "finishedAt": 1 }, { "startsAt": 6000 }, {}])), "");
+        assert_eq!(in_play(json!([{ "finishedAt": 1, "ongoing": true }])), "");
     }
 }

@@ -80,7 +80,7 @@ impl Job {
             News::Received(done, Some(total)) => progress((done >> 20) as usize, (total >> 20) as usize),
             News::Received(_, None) => {}
         };
-        requests(&Client { cancel: &self.cancel, listener: &listener })
+        requests(&Client { cancel: &self.cancel, listener: &listener, token: None })
     }
 
     /// Begins a stage, unless the job is cancelled.

@@ -249,7 +249,7 @@ fn with_chromium_two_tabs_agree_through_a_pause_a_lost_connection_and_a_restart(
 
 #[test]
 #[ignore = "needs Chromium"]
-fn with_chromium_a_live_game_moves_on_its_page_and_a_lost_broadcast_is_told_of() {
+fn with_chromium_a_live_game_moves_on_its_page() {
     let (desk, browser, lichess) = (Desk::fake_with_fits(), Browser::start(), Lichess::start());
     let mut live =
         Replay::all(&dated_sample().replacen("[Round", "[TimeControl \"5400+30\"]\n[Round", 1)).remove(0);
@@ -271,11 +271,4 @@ fn with_chromium_a_live_game_moves_on_its_page_and_a_lost_broadcast_is_told_of()
     browser.until("/^13\\. g3/.test(document.querySelector('[data-ply]:not([hidden]) h2').textContent)");
     browser.sees("It took");
     browser.audit();
-
-    let mut state = lichess.state();
-    (state.refusals, state.streams) = (2, Vec::new());
-    drop(state);
-    browser.sees("No connection, and trying again");
-    lichess.relay(0, 0, &live.after(26));
-    browser.sees("13... Qf6");
 }

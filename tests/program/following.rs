@@ -1,5 +1,10 @@
 //! Games from addresses and watched folders, on the command line and in the application.
 
+mod failures;
+mod folders;
+mod groups;
+mod tokens;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -19,6 +24,28 @@ fn broadcast() -> (Lichess, Replay) {
     }
     lichess.relay(games.len(), 0, &last.after(4));
     (lichess, last)
+}
+
+/// A desk on which a minute between polls passes in a moment.
+fn hurried() -> Desk {
+    Desk::fake_with_fits().with("TOUCHSTONE_POLL", "0.3")
+}
+
+/// Makes an event that follows this address, with its analysis started.
+fn follow(app: &App, address: &str) -> String {
+    let event = App::event_of(&app.post("sources", &[("address", address), ("all_rounds", "on")]));
+    app.post(&format!("{event}/start"), &[]);
+    event
+}
+
+/// Waits until the event's bar has this text, and returns all of it.
+fn await_bar(app: &App, event: &str, text: &str) -> String {
+    let bar = |status: &Value| status["html"].as_str().unwrap().replace("&#x2f;", "/").replace("&#x27;", "'");
+    bar(&app.await_status(event, PATIENCE, |status| bar(status).contains(text)))
+}
+
+fn await_check(app: &App, event: &str, text: &str) {
+    wait_until(text, || app.page(&format!("{event}/check")).contains(text));
 }
 
 fn await_games(app: &App, event: &str, plies: &Value) {
@@ -57,9 +84,7 @@ fn a_live_round_is_followed_through_a_take_back_a_lost_stream_and_a_429() {
         App::event_of(&app.post("sources", &[("address", &lichess.page(Some(3))), ("all_rounds", "on")]));
     // A second event of the same server must wait its turn.
     let single = App::event_of(&app.post("sources", &[("address", &lichess.page(Some(0)))]));
-    wait_until("the one round is fetched", || {
-        app.page(&format!("{single}/check")).contains("Every round is over")
-    });
+    await_check(&app, &single, "No round is in play");
     wait_until("the stream is open", || !lichess.state().streams.is_empty());
     assert_eq!(lichess.state().most_at_once, 1);
     wait_until("the one round is read", || {
@@ -83,9 +108,47 @@ fn a_live_round_is_followed_through_a_take_back_a_lost_stream_and_a_429() {
     let mut state = lichess.state();
     (state.rounds[11].0, state.streams) = (true, Vec::new());
     drop(state);
-    wait_until("the broadcast is over", || {
-        app.page(&format!("{event}/check")).contains("Every round is over")
-    });
+    await_check(&app, &event, "No round is in play");
+}
+
+#[test]
+fn a_round_that_is_made_after_the_last_has_ended_arrives_even_after_a_restart() {
+    let (desk, lichess, games) = (hurried(), Lichess::start(), Replay::all(&dated_sample()));
+    let play = |round: usize| {
+        lichess.relay(round, 0, &games[round].after(10));
+        lichess.state().rounds[round].0 = true;
+    };
+    play(0);
+    let app = desk.serve(&[]);
+    let event = follow(&app, &lichess.page(Some(0)));
+    await_check(&app, &event, "No round is in play");
+    assert_eq!(lichess.state().asked("/stream/"), 0);
+    play(1);
+    await_games(&app, &event, &json!(20));
+
+    drop(app);
+    let (asked, app) = (lichess.state().asked("ToUr0001.pgn"), desk.serve(&[]));
+    wait_until("it is followed without being opened", || lichess.state().asked("ToUr0001.pgn") > asked);
+    play(2);
+    await_games(&app, &event, &json!(30));
+}
+
+#[test]
+fn following_ends_when_the_user_stops_it() {
+    let (desk, lichess) = (hurried(), Lichess::start());
+    let app = desk.serve(&[]);
+    let [stopped, _] =
+        ["stopped", "other"].map(|name| follow(&app, &format!("{}/{name}.pgn", lichess.origin)));
+    await_bar(&app, &stopped, "(404)");
+    app.post(&format!("{stopped}/sources/1/unfollow"), &[]);
+    // The other feed is the clock.
+    let after_a_while = || {
+        let asked = lichess.state().asked("other");
+        wait_until("the other is asked again", || lichess.state().asked("other") > asked + 2);
+        lichess.state().asked("stopped")
+    };
+    assert_eq!(after_a_while(), after_a_while());
+    assert!(!await_bar(&app, &stopped, "").contains("(404)"));
 }
 
 #[test]
@@ -104,29 +167,4 @@ fn an_accounts_opponents_are_not_analysed_and_a_wrong_address_says_so() {
 
     let wrong = App::event_of(&app.post("sources", &[("address", &format!("{}/@/nobody", lichess.origin))]));
     wait_until("it has failed", || app.page(&format!("{wrong}/check")).contains("nothing at that address"));
-}
-
-#[test]
-fn a_watched_folder_is_mirrored_and_its_games_outlast_it() {
-    let (desk, games) = (Desk::fake_with_fits(), Replay::all(&dated_sample()));
-    desk.write("boards/round-1/games.pgn", games[0].after(20));
-    let app = desk.serve(&[]);
-    let event = App::event_of(&app.post("sources", &[("folder", desk.path("boards").to_str().unwrap())]));
-    await_games(&app, &event, &json!(20));
-    app.post(&format!("{event}/start"), &[]);
-    desk.write("boards/round-1/games.pgn", games[0].after(30));
-    desk.write("boards/round-2/games.pgn", games[2].after(40));
-    desk.write("boards/wrong.pgn", games[3].after(5));
-    await_games(&app, &event, &json!(75));
-    std::fs::remove_file(desk.path("boards/wrong.pgn")).unwrap();
-    await_games(&app, &event, &json!(70));
-    let found = app.settled(&event);
-    assert_eq!(found, desk.json(&["screen", "boards", "--fit", "fit.json"]));
-
-    std::fs::remove_dir_all(desk.path("boards")).unwrap();
-    wait_until("the folder is missed", || {
-        app.page(&format!("{event}/field")).contains("kept as they last were")
-    });
-    drop(app);
-    assert_eq!(desk.serve(&[]).settled(&event), found);
 }

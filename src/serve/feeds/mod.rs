@@ -1,60 +1,52 @@
-//! Bringing games from folders and addresses into an event.
+//! Feeds bring games from folders and addresses into an event, until the user stops them.
+//!
+//! They know an event only as an [`Inlet`], which takes files and a [`Report`] of how the feed is doing.
 
 mod broadcast;
+mod feeder;
+mod file;
 pub(super) mod folder;
 mod inlet;
+mod report;
+pub(super) mod token;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::web::address::{Address, MOST_BYTES};
-use crate::web::{Client, News, WebError};
-use crate::workflow::Cancel;
-use inlet::Feeder;
-pub(super) use inlet::{Delivery, Inlet, Origin, Report};
+pub(super) use inlet::{Delivery, Inlet};
+pub(super) use report::{Condition, Report};
 
-/// How often a plain file on the web is fetched again.
-const POLL: Duration = Duration::from_secs(60);
+use crate::cancel::{Cancel, Cancelled};
+use crate::web::address::Address;
+use crate::web::environment;
+use feeder::Feeder;
 
-/// Runs until `switch` is cancelled, or the source has no more to give.
-pub(super) fn follow(origin: &Origin, own_data: &Path, inlet: &dyn Inlet, switch: &Cancel) {
-    let feeder = Feeder { inlet, switch };
-    let listener = |news| {
-        if let News::Pausing(pause) = news {
-            feeder.tell(format!("The server asks for a pause of {:.0} seconds.", pause.as_secs_f64()), false);
-        }
-    };
-    let client = Client { cancel: switch, listener: &listener };
-    let outcome = match origin {
-        Origin::Folder { path } => {
-            folder::watch(&feeder, path, own_data).map(|()| "").map_err(WebError::from)
-        }
-        Origin::Address { address, all_rounds } => match Address::parse(address) {
-            Ok(Address::Broadcast(found)) => broadcast::follow(&feeder, &client, found, *all_rounds),
-            Ok(address) => feeder.follow_file(&client, &address),
-            Err(_) => Err(WebError::NotFound),
-        },
-    };
-    match outcome {
-        Ok(news) => feeder.tell(news, false),
-        Err(error) => feeder.tell(format!("It cannot be fetched: {error}."), true),
-    }
+pub(super) enum Origin {
+    Folder { path: PathBuf },
+    Address { address: String, all_rounds: bool },
 }
 
-impl Feeder<'_> {
-    /// An account is fetched once, and any other file again and again.
-    fn follow_file(&self, client: &Client<'_>, address: &Address) -> Result<&'static str, WebError> {
-        loop {
-            self.persist(|| {
-                let mut content = Vec::new();
-                client.download(&address.download(), &mut content, MOST_BYTES)?;
-                self.inlet.deliver(address.file_name(), &content).map_err(WebError::Store)
-            })?;
-            if let Address::Account { .. } = address {
-                return Ok("Its latest 100 rated classical and rapid games were fetched.");
-            }
-            self.tell("It is fetched again every minute.", false);
-            self.switch.sleep(POLL)?;
+/// Runs until `switch` is thrown. It returns sooner only once an account's games are fetched.
+pub(super) fn follow(origin: &Origin, own_data: &Path, inlet: &dyn Inlet, switch: &Cancel) {
+    // To return would end the following for good, even after the cause is mended.
+    let stand_still = |cause: String| {
+        inlet.tell(Report {
+            condition: Condition::Failing { cause, needs_token: false },
+            ..Report::default()
+        });
+        switch.sleep(Duration::MAX)
+    };
+    let run = |poll| {
+        let feeder = Feeder { inlet, switch, own_data, poll, told: Report::default().into() };
+        match origin {
+            Origin::Folder { path } => folder::watch(&feeder, path),
+            Origin::Address { address, all_rounds } => match Address::parse(address) {
+                Ok(Address::Broadcast(given)) => broadcast::follow(&feeder, given, *all_rounds),
+                Ok(address) => file::follow(&feeder, &address),
+                Err(advice) => stand_still(format!("that is no address; {advice}")),
+            },
         }
-    }
+    };
+    let (Ok(()) | Err(Cancelled)) =
+        environment::poll().map_or_else(|error| stand_still(error.to_string()), run);
 }

@@ -7,5 +7,6 @@ pub(super) mod feeds;
 pub(super) mod home;
 mod render;
 pub(super) mod results;
+pub(super) mod settings;
 pub(super) mod status;
 pub(super) mod visit;

@@ -56,7 +56,3 @@ pub(in crate::serve) async fn first_page(visit: Visit) -> Redirect {
     let has_begun = visit.state.stored.mode != Mode::New || visit.state.found.results.is_some();
     Redirect::to(&format!("{}/{}", visit.base(), if has_begun { "field" } else { "check" }))
 }
-
-pub(in crate::serve) async fn settings(visit: Visit) -> Outcome<Page> {
-    visit.page("settings.html", context! {})
-}

@@ -1,0 +1,89 @@
+//! The PGN of a broadcast, in which a game comes again whenever it changes.
+
+use super::error::WebError;
+
+const MOST_GAME_BYTES: u64 = 1 << 20;
+
+/// Whether this has the form of the id of a tournament, a round or a game.
+pub(super) fn is_id(text: &str) -> bool {
+    text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// Cuts PGN that comes in pieces into whole games. A game ends at the first blank line after its moves.
+#[derive(Default)]
+pub(super) struct GameSplitter {
+    line: Vec<u8>,
+    game: String,
+    has_moves: bool,
+}
+
+impl GameSplitter {
+    /// The games that these bytes complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<String>, WebError> {
+        let mut games = Vec::new();
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(piece);
+            if (self.line.len() + self.game.len()) as u64 > MOST_GAME_BYTES {
+                return Err(WebError::TooLarge(MOST_GAME_BYTES));
+            } else if !piece.ends_with(b"\n") {
+                break;
+            }
+            let line = String::from_utf8_lossy(&self.line).trim_start_matches('\u{feff}').trim().to_owned();
+            self.line.clear();
+            if self.game.is_empty() && !line.is_empty() && !line.starts_with('[') {
+                return Err(if line.starts_with('<') { WebError::Page } else { WebError::NoGames });
+            } else if line.is_empty() && std::mem::take(&mut self.has_moves) {
+                games.push(std::mem::take(&mut self.game));
+            } else if !line.is_empty() || !self.game.is_empty() {
+                self.has_moves |= !line.is_empty() && !line.starts_with('[');
+                self.game += &(line + "\n");
+            }
+        }
+        Ok(games)
+    }
+}
+
+/// What tells a broadcast's game from its others while it changes: its round's id, if that is known, and its own.
+pub(crate) fn game_key(pgn: &str) -> (String, String) {
+    let tag = |name: &str| {
+        pgn.lines().find_map(|line| line.strip_prefix(&format!("[{name} \""))?.strip_suffix("\"]"))
+    };
+    let in_address = |address: &str| match Vec::from_iter(address.rsplit('/').take(2))[..] {
+        [game, round] if is_id(game) && is_id(round) => Some((round.to_owned(), game.to_owned())),
+        _ => None,
+    };
+    let by_tags =
+        || ["Event", "Round", "White", "Black"].map(|name| tag(name).unwrap_or_default()).join("\n");
+    ["GameURL", "Site"]
+        .into_iter()
+        .filter_map(tag)
+        .find_map(in_address)
+        .unwrap_or_else(|| (String::new(), by_tags()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn games_come_whole_wherever_the_stream_is_cut() {
+        let game = |id: &str| {
+            format!(
+                "[White \"Ü\"]\n[GameURL \"https://host/broadcast/a/b/RoUnD123/{id}\"]\n\n1. e4 {{ [%clk 1:30:00] }} *\n"
+            )
+        };
+        let stream = format!(
+            " \n{}\n\n \n{}\n\n[White \"cut",
+            game("GaMe0001"),
+            game("GaMe0002").replace('\n', "\r\n")
+        );
+        for size in 1..stream.len() {
+            let mut splitter = GameSplitter::default();
+            let games = Vec::from_iter(
+                stream.as_bytes().chunks(size).flat_map(|bytes| splitter.feed(bytes).unwrap()),
+            );
+            assert_eq!(games, [game("GaMe0001"), game("GaMe0002")]);
+        }
+        assert_eq!(game_key(&game("GaMe0002")), ("RoUnD123".to_owned(), "GaMe0002".to_owned()));
+    }
+}
