@@ -31,6 +31,10 @@ pub struct Corpus {
     pub(super) effects: Vec<(Correction, Effect)>,
     /// The events that the last selection asked for, if it named any.
     pub(super) events: Vec<String>,
+    /// Whether a correction asks for the tiebreaks to be scored.
+    pub(super) with_tiebreaks: bool,
+    /// How many games were set aside as tiebreaks.
+    pub(crate) tiebreaks_left_out: usize,
     /// Which shard of a larger selection this corpus is, if any.
     pub(super) shard: Option<Shard>,
 }

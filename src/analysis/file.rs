@@ -14,7 +14,7 @@ use super::shard::Shard;
 use crate::engine::pass::Pass;
 use crate::engine::{Identity, Plan, Values, query::legal_uci};
 use crate::games::{Game, MAX_PLIES, Tags, start};
-use crate::games::{clocks::Clocks, occasion::Stated};
+use crate::games::{clocks::Clocks, occasion::Stated, problem::FinalPosition};
 
 const FORMAT: &str = "touchstone-analysis";
 const VERSION: u32 = 1;
@@ -77,7 +77,7 @@ struct GameLine<'a> {
     turns: Vec<TurnLine<'a>>,
     #[serde(default, skip_serializing_if = "SecondMoves::is_empty")]
     second_engines: Cow<'a, SecondMoves>,
-    #[serde(default, skip_serializing_if = "Clocks::is_empty")]
+    #[serde(default, skip_serializing_if = "Clocks::is_absent")]
     clocks: Cow<'a, Clocks>,
     #[serde(default, skip_serializing_if = "Stated::is_empty")]
     occasion: Stated,
@@ -219,7 +219,12 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
         return Err("its clocks are damaged; copy the file or analyse the game again".to_owned());
     }
     let game = Game::with(line.tags.into_owned(), start, moves, line.clocks.into_owned(), line.occasion);
-    let game = Game { doubts: line.doubts.into_owned(), copy: line.unscored, ..game };
+    let game = Game {
+        doubts: line.doubts.into_owned(),
+        copy: line.unscored,
+        final_position: FinalPosition::of(&position),
+        ..game
+    };
     let positions = game.positions();
     let mut all = BTreeMap::new();
     for TurnLine { ply, wide, deep, long, mirrored } in line.turns {
@@ -278,7 +283,7 @@ pub(super) fn write(
                 second_engines: Cow::Borrowed(second_moves),
                 clocks: Cow::Borrowed(&game.clocks),
                 occasion: Stated::needed_by(game),
-                doubts: Cow::Borrowed(&game.doubts),
+                doubts: game.doubts_to_store().into(),
                 unscored: game.copy.clone(),
             },
         )?;

@@ -10,6 +10,7 @@ use super::{AnalysisError, file};
 use crate::cancel::Cancel;
 use crate::games::census::Census;
 use crate::games::correction::Correction;
+use crate::games::format::{self, Wanted};
 use crate::games::occasion::Stated;
 use crate::games::source::{self, Source};
 use crate::games::{Entry, Game, PgnReader, RatingsFrom, roster::Roster, roster::Usage};
@@ -94,6 +95,12 @@ pub(super) fn each(
         Source::Stream(reader) => {
             let mut head = Vec::new();
             Read::take(&mut *reader, 64).read_to_end(&mut head).map_err(|error| error.to_string())?;
+            // Text is read no further here, since a file that is cut short must still give its first games.
+            let more = if head.contains(&0) { format::HEAD_BYTES } else { 0 };
+            Read::take(&mut *reader, more).read_to_end(&mut head).map_err(|error| error.to_string())?;
+            if let Some(refusal) = format::refusal(name, &head, Wanted::Games) {
+                return Err(refusal);
+            }
             let whole = &mut UntilCancelled(Read::chain(&head[..], reader), cancel);
             read(name, if file::is_analysis(&head) { Input::Analysis(whole) } else { Input::Pgn(whole) })
         }

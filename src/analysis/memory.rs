@@ -6,7 +6,7 @@ use shakmaty::{Chess, EnPassantMode, Position, zobrist::Zobrist64};
 
 use super::{Corpus, SideIndex};
 use crate::engine::Plan;
-use crate::games::{Color, Game, Speed};
+use crate::games::{Color, Game};
 
 /// A think of this many seconds ends a player's preparation.
 const LONG_THINK: f32 = 180.0;
@@ -27,7 +27,7 @@ pub(super) fn end_of_preparation(game: &Game, positions: &[Chess], color: Color)
             || game.clocks.least_spent(ply).is_some_and(|spent| spent >= LONG_THINK)
             || game.clocks.spent(ply).is_none() && number >= Plan::FIRST_MOVE
     };
-    if game.occasion.speed != Speed::Classical || game.clocks.is_empty() {
+    if !game.has_long_clocks() {
         return 0;
     }
     (0..game.plies()).filter(|&ply| game.mover(ply) == color).find(ends).unwrap_or(game.plies())

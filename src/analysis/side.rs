@@ -77,7 +77,7 @@ impl Side {
     }
 
     pub(crate) fn speed(&self) -> Speed {
-        self.game.occasion.speed
+        self.game.speed_of(self.color)
     }
 
     pub(crate) fn seat(&self) -> Seat<'_> {

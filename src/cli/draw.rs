@@ -13,7 +13,7 @@ use crate::workflow::Analyse;
 /// Write as PGN the games that `analyze` would take, without an engine
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The PGN file to write: tags and moves, without comments or clocks
+    /// The PGN file to write: tags, moves and clocks, without other comments
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Take only every Nth selected game

@@ -21,6 +21,17 @@ enum SpeedArg {
     Bullet,
 }
 
+impl From<SpeedArg> for Speed {
+    fn from(speed: SpeedArg) -> Speed {
+        match speed {
+            SpeedArg::Classical => Speed::Classical,
+            SpeedArg::Rapid => Speed::Rapid,
+            SpeedArg::Blitz => Speed::Blitz,
+            SpeedArg::Bullet => Speed::Bullet,
+        }
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum PoolArg {
     Fide,
@@ -66,6 +77,18 @@ pub(super) struct InputArgs {
     /// Only these rounds, such as 3 or 1-5,9
     #[arg(long, visible_alias = "rounds")]
     round: Option<Rounds>,
+    /// Only games that were played at these speeds. --time-control does not select, but states the speed
+    #[arg(
+        long,
+        value_name = "SPEED,…",
+        value_delimiter = ',',
+        ignore_case = true,
+        conflicts_with = "time_control"
+    )]
+    only_speed: Vec<SpeedArg>,
+    /// Score tiebreaks too, although they were played at another speed than their event
+    #[arg(long)]
+    with_tiebreaks: bool,
     #[command(flatten)]
     stated: CorrectionArgs,
 }
@@ -82,7 +105,7 @@ struct CorrectionArgs {
     /// Corrections to single players and games, from an event that the application has exported
     #[arg(long, value_name = "FILE.json")]
     corrections: Option<PathBuf>,
-    /// State how fast all the games were played [default: as their clocks and tags say]
+    /// State how fast all the games were played; to select by speed, use --only-speed [default: as their clocks and tags say]
     #[arg(long, visible_alias = "speed", value_name = "SPEED", ignore_case = true)]
     time_control: Option<SpeedArg>,
     /// State whose ratings all the games list; fide means over the board [default: as their tags say]
@@ -123,6 +146,8 @@ impl InputArgs {
             from: self.date.or(self.from),
             to: self.date.or(self.to),
             rounds: self.round,
+            speeds: self.only_speed.into_iter().map(Speed::from).collect(),
+            with_tiebreaks: self.with_tiebreaks,
         };
         Games {
             inputs: self.inputs,
@@ -132,12 +157,7 @@ impl InputArgs {
                 RatingsFromArg::Games => RatingsFrom::Games,
                 RatingsFromArg::Roster => RatingsFrom::Roster,
             }),
-            speed: stated.time_control.map(|speed| match speed {
-                SpeedArg::Classical => Speed::Classical,
-                SpeedArg::Rapid => Speed::Rapid,
-                SpeedArg::Blitz => Speed::Blitz,
-                SpeedArg::Bullet => Speed::Bullet,
-            }),
+            speed: stated.time_control.map(Speed::from),
             pool: stated.pool.map(|pool| match pool {
                 PoolArg::Fide => RatingPool::Fide,
                 PoolArg::Lichess => RatingPool::Lichess,

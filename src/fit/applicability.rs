@@ -20,6 +20,8 @@ const AGAIN: &str =
 #[derive(Clone, Copy)]
 pub(crate) struct Case<'a> {
     pub game: &'a Game,
+    /// How fast this side played. After a berserk that is not the game's speed, whose rating is listed.
+    pub speed: Speed,
     /// The rating as listed or stated.
     pub nominal: Option<ListedRating>,
     /// Whether the user stated the rating, and so vouches for its being from the fit's own pool.
@@ -39,6 +41,7 @@ impl<'a> Case<'a> {
     pub fn new(seat: Seat<'a>, stated: Option<ListedRating>) -> Case<'a> {
         Case {
             game: seat.game,
+            speed: seat.game.speed_of(seat.color),
             nominal: stated.or(seat.rating),
             is_stated: stated.is_some(),
             age: telling_age(seat.game, seat.color).filter(|_| stated.is_none()),
@@ -94,7 +97,7 @@ impl Fit {
     pub(crate) fn mapped_pool(&self, case: Case<'_>) -> Option<usize> {
         let (map, (speed, pool)) = (self.rating_map.as_ref()?, kind_of(case.game));
         let index = map.index_of((speed, if case.is_stated { map.pools[0].pool } else { pool }))?;
-        (index == 0 || !case.is_offset_stated).then_some(index)
+        (case.speed == speed && (index == 0 || !case.is_offset_stated)).then_some(index)
     }
 
     /// The index of the speed and pool whose standard the case is held to: its own, or else the fit's, which is 0.
@@ -176,7 +179,7 @@ impl Fit {
             && !self.rating_map.as_ref().is_some_and(|map| map.spans_2024);
         let of_pool =
             if is_other_pool { Some(Mismatch::Pool) } else { is_rescaled.then_some(Mismatch::Rescaled) };
-        let of_speed = (occasion.speed != self.speed).then_some(Mismatch::Speed(occasion.speed));
+        let of_speed = (case.speed != self.speed).then_some(Mismatch::Speed(case.speed));
         of_speed.into_iter().chain(of_pool.filter(|_| !case.is_stated))
     }
 

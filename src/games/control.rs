@@ -1,20 +1,23 @@
 //! Reads a `TimeControl` tag: PGN's form in seconds, such as `40/7200:1800+30`, or what an arbiter
 //! typed, such as `1h30 + 30s` or `40 moves in 90 minutes, then 30 minutes, with 30 seconds a move`.
 
-use super::Speed;
+use super::{RatingPool, Speed};
 
 const MINUTE: f64 = 60.0;
 const HOUR: f64 = 3600.0;
 /// A base time without a unit is taken to be in seconds if it exceeds this, the most
 /// minutes that are plausible.
 const MOST_MINUTES: f64 = 150.0;
+const DELAY_WORDS: [&str; 3] = ["delay", "bronstein", "verzögerung"];
 
 /// A time control, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Control {
     pub base: f64,
     /// The time added for each move of the first period.
     pub increment: f64,
+    /// The time at the start of each move that costs nothing, and is not saved up.
+    pub delay: f64,
     /// The time that is added when the first period ends, and when the second does.
     pub bonuses: [Option<f64>; 2],
 }
@@ -40,9 +43,11 @@ impl Control {
             std::mem::swap(&mut base, next);
         }
         let is_bare_increment =
-            |time: &&Number| time.unit == Unit::None && time.sign == '+' && time.value <= 180.0;
+            |time: &&Number| time.unit == Unit::None && matches!(time.sign, '+' | 'd') && time.value <= 180.0;
         let increment = (later.iter().position(|time| time.unit == Unit::Seconds(1.0)))
             .or_else(|| later.iter().position(is_bare_increment));
+        let is_delay = increment.is_some_and(|index| later[index].sign == 'd')
+            || DELAY_WORDS.iter().any(|word| text.contains(word)) && !text.contains("no delay");
         let with_unit = |unit: f64| {
             let others = later.iter().enumerate().filter(|(index, time)| {
                 has_periods
@@ -52,9 +57,11 @@ impl Control {
             });
             let mut bonuses = others.map(|(_, time)| time.seconds(unit));
             let starts_late = ["move 41", "move 61"].iter().any(|words| text.contains(words));
+            let each_move = increment.filter(|_| !starts_late).map_or(0.0, |index| later[index].value);
             Control {
                 base: base.seconds(unit),
-                increment: increment.filter(|_| !starts_late).map_or(0.0, |index| later[index].value),
+                increment: if is_delay { 0.0 } else { each_move },
+                delay: if is_delay { each_move } else { 0.0 },
                 bonuses: [bonuses.next(), bonuses.next()],
             }
         };
@@ -73,7 +80,30 @@ impl Control {
     }
 
     pub fn speed(&self) -> Speed {
-        Speed::of(self.base + self.bonuses[0].unwrap_or(0.0), self.increment)
+        Speed::of(self.base + self.bonuses[0].unwrap_or(0.0), self.increment + self.delay)
+    }
+
+    /// The speed by the limits of the server whose ratings a game lists, since it keeps a list for each.
+    pub fn speed_in(&self, pool: RatingPool) -> Speed {
+        match (pool, self.base + 40.0 * self.increment, self.speed()) {
+            (_, _, speed @ (Speed::Bullet | Speed::Unclear)) => speed,
+            (RatingPool::Lichess, ..480.0, _) | (RatingPool::ChessCom, ..600.0, _) => Speed::Blitz,
+            (RatingPool::Lichess, ..1500.0, _) | (RatingPool::ChessCom, _, Speed::Blitz) => Speed::Rapid,
+            (RatingPool::Lichess, ..21_600.0, _) => Speed::Classical,
+            // Correspondence.
+            (RatingPool::Lichess, ..) => Speed::Unclear,
+            (.., speed) => speed,
+        }
+    }
+
+    /// Whether a clock's first reading, in seconds, can be from a game at this control.
+    pub fn begins_with(&self, reading: f32) -> bool {
+        (0.7 * self.base..1.1 * (self.base + 2.0 * self.increment)).contains(&reading.into())
+    }
+
+    /// The control of a player on Lichess who goes berserk.
+    pub fn halved(&self) -> Control {
+        Control { base: self.base / 2.0, ..Control::default() }
     }
 }
 
@@ -89,7 +119,7 @@ enum Unit {
 struct Number {
     value: f64,
     unit: Unit,
-    /// What joins it to the number before: `+`, `/`, `,` for anything else, or a space for nothing.
+    /// What joins it to the number before: `+`, `/`, `d` for a delay, `,` for anything else, or a space for nothing.
     sign: char,
 }
 
@@ -106,6 +136,7 @@ fn numbers(text: &str) -> Vec<Number> {
         let before = rest[..start].trim();
         let sign = match before {
             _ if before.ends_with(['+', '&']) || before.ends_with("plus") => '+',
+            _ if names_delay(before) => 'd',
             "/" | "x" | "in" => '/',
             "" | ":" => ' ',
             _ => ',',
@@ -138,6 +169,12 @@ fn numbers(text: &str) -> Vec<Number> {
         }
     }
     found
+}
+
+/// Whether a text ends as it does before a delay: `7200d30`, `G/90;d5`, `G/90 d/5`, `delay 5`.
+fn names_delay(text: &str) -> bool {
+    let word = text.trim_end_matches(['/', ':', '=']).rsplit(|c: char| !c.is_alphabetic()).next();
+    word.is_some_and(|word| word == "d" || DELAY_WORDS.contains(&word))
 }
 
 /// The number that opens `text`, with its unit, and the text after them.
@@ -217,8 +254,42 @@ mod tests {
     }
 
     #[test]
+    fn a_delay_is_no_increment() {
+        for text in [
+            "7200d30",
+            "G/120;d30",
+            "G/120 d/30",
+            "40/120, SD/30; d30",
+            "2 hours, 30 sec delay",
+            "120+30 Bronstein",
+            "120 min, delay 30",
+        ] {
+            let control = Control::read(text, false).unwrap();
+            assert_eq!([control.base, control.increment, control.delay], [7200.0, 0.0, 30.0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_server_has_limits_of_its_own() {
+        use Speed::*;
+        let speeds = |pool| {
+            ["120+1", "300+3", "300+5", "600+0", "900+10", "900+15", "1800+0", "5400+30"]
+                .map(|text| Control::read(text, true).unwrap().speed_in(pool))
+        };
+        assert_eq!(
+            speeds(RatingPool::Lichess),
+            [Bullet, Blitz, Rapid, Rapid, Rapid, Classical, Classical, Classical]
+        );
+        assert_eq!(
+            speeds(RatingPool::ChessCom),
+            [Bullet, Blitz, Blitz, Rapid, Rapid, Rapid, Rapid, Classical]
+        );
+        assert_eq!(speeds(RatingPool::Fide), [Bullet, Blitz, Blitz, Blitz, Rapid, Rapid, Rapid, Classical]);
+    }
+
+    #[test]
     fn the_usual_control_is_read_whole_however_it_is_worded() {
-        let usual = Control { base: 5400.0, increment: 30.0, bonuses: [Some(1800.0), None] };
+        let usual = Control { base: 5400.0, increment: 30.0, delay: 0.0, bonuses: [Some(1800.0), None] };
         for text in [
             "40/5400+30:1800+30",
             "40/90, SD/30; +30",

@@ -3,12 +3,15 @@
 use shakmaty::{Chess, Position};
 
 use super::clocks::{Clocks, Reading};
-use super::control::Control;
 use super::game::{self, Game, MAX_PLIES};
 use super::lexer::{Remarks, Token};
 use super::notation::{self, MoveError, Word};
 use super::occasion::{self, Stated};
+use super::problem::FinalPosition;
+use super::variation::Variations;
 use super::{Entry, Tags, signal, start};
+
+const MAX_NESTING: usize = 256;
 
 /// The unplayable end of a game: its first illegal or ambiguous move, and all moves after it.
 struct Tail {
@@ -38,6 +41,7 @@ pub(super) struct Draft {
     pub in_movetext: bool,
     /// How many variations are open.
     pub depth: usize,
+    variations: Variations,
     /// The written move number minus the position's own, which a FEN may leave at 1.
     number_offset: Option<i64>,
     after_null_move: bool,
@@ -105,7 +109,35 @@ impl Draft {
         }
     }
 
+    /// The length of the main line so far, with any moves that cannot be played.
+    fn written_plies(&self) -> usize {
+        self.plies() + self.tail.as_ref().map_or(0, |tail| tail.plies)
+    }
+
+    pub fn open_variation(&mut self, line: usize) {
+        self.depth += 1;
+        match self.depth {
+            ..=MAX_NESTING => self.variations.open(self.written_plies()),
+            _ if self.fault.is_some() => {}
+            _ => self.fail(line, format!("its variations nest deeper than the limit of {MAX_NESTING}")),
+        }
+    }
+
+    pub fn close_variation(&mut self, line: usize) {
+        match self.depth.checked_sub(1) {
+            Some(depth) => self.depth = depth,
+            None => self.fail(line, "a ) closes no variation".to_owned()),
+        }
+        self.variations.close();
+    }
+
     pub fn word(&mut self, written: &str, line: usize) {
+        if self.depth > 0 {
+            if matches!(notation::classify(&notation::plain(written)).1, Word::Move(_)) {
+                self.variations.add_move();
+            }
+            return;
+        }
         self.in_movetext = true;
         self.set_up();
         let plain = notation::plain(written);
@@ -174,6 +206,9 @@ impl Draft {
     /// Takes in the comments after the last word.
     pub fn remarks(&mut self, remarks: Remarks) {
         remarks.prediction.iter().for_each(|written| self.prediction(written));
+        if remarks.clock.left.is_some() {
+            self.variations.add_reading();
+        }
         let is_of_last_move =
             self.depth == 0 && self.tail.is_none() && !self.after_null_move && !self.moves.is_empty();
         if is_of_last_move && !remarks.clock.is_empty() {
@@ -207,14 +242,23 @@ impl Draft {
         if self.depth > 0 {
             self.fail(self.line, "a variation opens with ( and never closes".to_owned());
         }
+        let continuation = self.variations.continuation(self.written_plies());
+        let true_plies = continuation
+            .filter(|line| line.is_timed() && line.shared <= self.moves.len())
+            .map(|line| line.shared);
+        if let Some(plies) = true_plies {
+            self.moves.truncate(plies);
+            self.tail = None;
+        }
         // Where most of a game cannot be played, its first moves are not to be trusted either.
         if let Some(Tail { line, reason, .. }) = self.tail.take_if(|tail| tail.plies > self.moves.len()) {
             self.fail(line, reason);
         }
-        let (None, Some((start, _))) = (&self.fault, self.board.take()) else {
+        let (None, Some((start, end))) = (&self.fault, self.board.take()) else {
             let (line, reason) = self.fault.unwrap_or_default();
             return Entry::Broken { title: game::title(&self.tags), line, reason };
         };
+        let played = self.moves.len();
         if self.ends_in_forfeit() {
             self.moves.pop();
             self.result = Some("0-0");
@@ -229,14 +273,16 @@ impl Draft {
             }
         }
         self.check_tags();
-        let doubts = Vec::from_iter(self.drop_last_moves());
+        let doubts = Vec::from_iter(self.drop_last_moves().into_iter().chain(self.disputed_result()));
         self.moves.shrink_to_fit();
         self.predictions.retain(|(ply, _)| *ply < self.moves.len());
-        let clocks = self.clocks();
+        let clocks = self.clocks(&start);
+        let final_position =
+            FinalPosition::of(&end).filter(|_| self.moves.len() == played && true_plies.is_none());
         let game = Game::with(self.tags, start, self.moves, clocks, Stated::default());
         self.notes.extend(doubts.iter().cloned());
         Entry::Game {
-            game: Game { predictions: self.predictions, doubts, ..game },
+            game: Game { predictions: self.predictions, doubts, final_position, continuation, ..game },
             line: self.line,
             notes: self.notes,
         }
@@ -250,7 +296,13 @@ impl Draft {
             return Some(format!("{reason}, so the game is used without {lost}"));
         }
         // Nobody presses the clock after a signal. The centre squares touch, so only the first king's move can be legal.
-        let has_clock = |ply: usize| self.readings.get(ply).is_some_and(|reading| !reading.is_empty());
+        // A board still writes the time spent on it, so that shows a pressed clock only in a game with no other readings.
+        let has_time_left = self.readings.iter().any(|reading| reading.left.is_some());
+        let has_clock = |ply: usize| {
+            self.readings.get(ply).is_some_and(|own| {
+                own.left.is_some() || own.is_unreadable || !has_time_left && own.spent.is_some()
+            })
+        };
         let lacks_clock =
             !has_clock(last) && (tail.is_some() || last >= 2 && has_clock(last - 1) && has_clock(last - 2));
         let is_signal =
@@ -265,18 +317,24 @@ impl Draft {
         None
     }
 
-    fn clocks(&mut self) -> Clocks {
+    fn clocks(&mut self, start: &Chess) -> Clocks {
         if self.readings.is_empty() {
             return Clocks::default();
         }
         self.readings.resize(self.moves.len(), Reading::default());
-        let control = self
-            .tags
-            .known("TimeControl")
-            .and_then(|text| Control::read(text, occasion::is_online(&self.tags)));
-        let clocks = Clocks::of(&self.readings, control);
+        let first = [0, 1].map(|ply| self.readings.get(ply)?.left);
+        let clocks = Clocks::of(&self.readings, occasion::clock_setting(&self.tags, start, first));
         self.notes.extend(clocks.fault.clone());
         clocks
+    }
+
+    /// A warning if the `Result` tag gives one result, and the end of the moves another.
+    fn disputed_result(&self) -> Option<String> {
+        let (tagged, written) = (game::white_half_points(&self.tags)?, self.result?);
+        let tagged = game::RESULTS[tagged as usize];
+        (game::RESULTS.contains(&written) && written != tagged).then(|| {
+            format!("it has two results ({tagged} in its tag, which is used, and {written} after its moves); check the result and the colours")
+        })
     }
 
     fn check_tags(&mut self) {

@@ -5,15 +5,21 @@ use std::time::Duration;
 use serde::Serialize;
 use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
 
+use super::Speed;
 use super::clocks::Clocks;
+use super::control::Control;
 use super::date::Period;
 use super::notation::{self, Word};
 use super::occasion::{Occasion, Stated};
 use super::pool::RatingPool;
+use super::problem::FinalPosition;
 use super::tags::Tags;
-use crate::turn::Timing;
+use super::variation::Continuation;
+use crate::turn::{Clock, Timing};
 
 pub(crate) const MAX_PLIES: usize = 4000;
+/// The results by White's half points.
+pub(super) const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
 
 /// A side of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -51,6 +57,10 @@ pub struct Game {
     /// The moves that an engine expected of its opponent, each with its ply.
     pub(crate) predictions: Vec<(usize, Move)>,
     pub(crate) clocks: Clocks,
+    /// Whether the moves end in mate or stalemate.
+    pub(crate) final_position: Option<FinalPosition>,
+    /// The variation in which the game seems to go on.
+    pub(crate) continuation: Option<Continuation>,
     pub(crate) occasion: Occasion,
     pub(crate) stated: Stated,
     /// Warnings that any result based on this game must carry. `caveats` adds those that its tags imply.
@@ -68,9 +78,22 @@ impl Game {
     }
 
     pub(crate) fn with(tags: Tags, start: Chess, moves: Vec<Move>, clocks: Clocks, stated: Stated) -> Game {
-        let (predictions, occasion, doubts, copy, listings) = Default::default();
-        let mut game =
-            Game { tags, start, moves, predictions, clocks, occasion, stated, doubts, copy, listings };
+        let (predictions, occasion, doubts, copy, listings, final_position, continuation) =
+            Default::default();
+        let mut game = Game {
+            tags,
+            start,
+            moves,
+            predictions,
+            clocks,
+            final_position,
+            continuation,
+            occasion,
+            stated,
+            doubts,
+            copy,
+            listings,
+        };
         game.occasion = Occasion::of(&game);
         game
     }
@@ -99,7 +122,7 @@ impl Game {
 
     /// The result as PGN writes it: `*` if there is none, or none yet.
     pub(crate) fn result(&self) -> &'static str {
-        self.white_half_points().map_or("*", |points| ["0-1", "1/2-1/2", "1-0"][points as usize])
+        self.white_half_points().map_or("*", |points| RESULTS[points as usize])
     }
 
     /// A tag's value, whatever the case of its name. Placeholders such as `?` give `None`.
@@ -177,10 +200,33 @@ impl Game {
         self.clocks.spent(ply).map(duration)
     }
 
+    /// Which clock readings are missing or were rejected, and where, as in "2 of its clock readings cannot be right, at …".
+    pub fn clock_fault(&self) -> Option<&str> {
+        self.clocks.fault.as_deref()
+    }
+
+    /// Whether the clocks leave time for thinks of several minutes. What Lichess calls classical need not.
+    pub(crate) fn has_long_clocks(&self) -> bool {
+        let is_short = |control: Control| control.speed() != Speed::Classical;
+        self.occasion.speed == Speed::Classical
+            && !self.clocks.is_empty()
+            && !(self.occasion.pool == RatingPool::Lichess && self.clocks.control().is_some_and(is_short))
+    }
+
     /// The time available for the move with this index.
     pub(crate) fn timing(&self, ply: usize) -> Timing {
-        let Occasion { speed, pool, .. } = self.occasion;
-        Timing { speed, is_online: pool != RatingPool::Fide, clock: self.clocks.before(ply) }
+        let (color, Occasion { pool, speed_signs, .. }) = (self.mover(ply), &self.occasion);
+        let own = |clock: Clock| match speed_signs.berserk[color as usize] {
+            Some(_) => {
+                Clock { base: self.clocks.left(ply % 2).unwrap_or(clock.base), increment: 0.0, ..clock }
+            }
+            None => clock,
+        };
+        Timing {
+            speed: self.speed_of(color),
+            is_online: *pool != RatingPool::Fide,
+            clock: self.clocks.before(ply).map(own),
+        }
     }
 
     /// Every warning that a result based on this game must carry.
@@ -192,7 +238,19 @@ impl Game {
             ))
         });
         let speed = self.occasion.speed_signs.contradiction().filter(|_| self.stated.speed.is_none());
-        self.copy.iter().chain(&self.doubts).cloned().chain(date).chain(speed).collect()
+        let problems = self
+            .problems()
+            .into_iter()
+            .map(|problem| problem.to_string())
+            .filter(|text| !self.doubts.contains(text));
+        self.copy.iter().chain(&self.doubts).cloned().chain(problems).chain(date).chain(speed).collect()
+    }
+
+    /// The warnings that its tags, moves and clocks would not give again, and that must be stored with them.
+    pub(crate) fn doubts_to_store(&self) -> Vec<String> {
+        let of_variation =
+            self.continuation.map(|line| line.to_string()).filter(|text| !self.doubts.contains(text));
+        self.doubts.iter().cloned().chain(of_variation).collect()
     }
 
     /// The number of moves made by both sides together.

@@ -8,8 +8,6 @@ use super::Game;
 use super::draft::{Draft, excerpt};
 use super::lexer::{Lexer, Token};
 
-const MAX_NESTING: usize = 256;
-
 /// One item of a PGN file.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -100,19 +98,10 @@ impl<R: BufRead> PgnReader<R> {
                     draft.fail(opened, "a comment opens with { and never closes".to_owned());
                     break;
                 }
-                Token::Open => {
-                    draft.depth += 1;
-                    if draft.depth == MAX_NESTING + 1 {
-                        draft.fail(
-                            line,
-                            format!("its variations nest deeper than the limit of {MAX_NESTING}"),
-                        );
-                    }
-                }
-                Token::Close if draft.depth > 0 => draft.depth -= 1,
-                Token::Close => draft.fail(line, "a ) closes no variation".to_owned()),
-                Token::Word if draft.depth == 0 => draft.word(self.lexer.word(), line),
-                Token::Word | Token::BlankLine => {}
+                Token::Open => draft.open_variation(line),
+                Token::Close => draft.close_variation(line),
+                Token::Word => draft.word(self.lexer.word(), line),
+                Token::BlankLine => {}
                 Token::End => {
                     self.finished = true;
                     break;

@@ -1,8 +1,8 @@
-//! Choosing games by event, date and round.
+//! Choosing games by event, date, round and speed.
 
 use std::{ops::RangeInclusive, str::FromStr};
 
-use super::{Color, Game, Period, name};
+use super::{Color, Game, Period, Speed, name};
 
 /// A filter that could not be understood.
 #[derive(Debug, thiserror::Error)]
@@ -51,10 +51,14 @@ pub struct Selection {
     pub to: Option<Period>,
     /// Only these rounds.
     pub rounds: Option<Rounds>,
+    /// Only play at these speeds, as the clocks and tags show them or as they are stated.
+    pub speeds: Vec<Speed>,
+    /// Whether a z also counts the tiebreaks that were played at another speed than their event.
+    pub with_tiebreaks: bool,
 }
 
 impl Selection {
-    /// Whether each game passes the event, date and round filters; `None` where its tags do not say.
+    /// Whether each game passes the event, date, round and speed filters; `None` where its tags do not say.
     pub(crate) fn admits(&self, games: &[&Game]) -> Vec<Option<bool>> {
         let mut in_event = vec![self.events.is_empty(); games.len()];
         if !self.events.is_empty() {
@@ -72,7 +76,12 @@ impl Selection {
             }
         }
         let verdict = |(game, in_event): (&&Game, bool)| {
-            let answers = [Some(in_event), self.in_period(game), self.in_round(game)];
+            let answers = [
+                Some(in_event),
+                self.in_period(game),
+                self.in_round(game),
+                Some(Color::BOTH.into_iter().any(|color| self.admits_speed(game, color))),
+            ];
             if answers.contains(&Some(false)) {
                 Some(false)
             } else {
@@ -80,6 +89,11 @@ impl Selection {
             }
         };
         games.iter().zip(in_event).map(verdict).collect()
+    }
+
+    /// Whether one side passes the filter by speed. A side that went berserk played faster than its opponent.
+    pub(crate) fn admits_speed(&self, game: &Game, color: Color) -> bool {
+        self.speeds.is_empty() || self.speeds.contains(&game.speed_of(color))
     }
 
     fn in_period(&self, game: &Game) -> Option<bool> {

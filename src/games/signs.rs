@@ -46,8 +46,18 @@ pub(super) const TIEBREAK: &[&str] = &[
     "tie breaks",
     "play off",
     "play offs",
+    "tiebreakers",
     "stichkampf",
+    "stechen",
     "desempate",
+    "desempates",
+    "departage",
+    "departages",
+    "spareggio",
+    "spareggi",
+    "dogrywka",
+    "omspill",
+    "sudden death",
     "playoff",
     "playoffs",
     "armageddon",
@@ -63,6 +73,18 @@ pub(super) const EXHIBITION: &[&str] = &[
     "consultation",
     "casual",
     "offhand",
+];
+pub(super) const SIMUL: &[&str] = &["simul", "simuls", "simultan*", "symultan*", "odnovremennoi"];
+pub(super) const CONSULTATION: &[&str] = &[
+    "consultation",
+    "beratungspartie*",
+    "hand and brain",
+    "hand brain",
+    "hand n brain",
+    "handbrain",
+    "vote chess",
+    "votechess",
+    "alternating moves",
 ];
 pub(super) const ODDS: &[&str] = &["odds", "handicap"];
 
@@ -105,6 +127,18 @@ impl Signs {
                     && sign.split(' ').eq(self.0[first..].iter().take(sign.split(' ').count()))
             }),
         })
+    }
+
+    /// The words, but for those that speak of a tiebreak or a speed.
+    pub fn without_speeds(mut self) -> Vec<String> {
+        let signs =
+            || [TIEBREAK, BLITZ, RAPID, CLASSICAL].into_iter().flatten().flat_map(|sign| sign.split(' '));
+        self.0.retain(|word| signs().all(|sign| sign != word));
+        self.0
+    }
+
+    pub fn open_with(&self, words: &[&str]) -> bool {
+        self.0.first().is_some_and(|first| words.contains(&first.as_str()))
     }
 
     pub fn say_online(&self) -> bool {

@@ -87,7 +87,7 @@ fn occasion(Side { game, color, fide_id, .. }: &Side) -> Row {
     named([
         ("date", json!(game.date().map(|date| date.to_string()))),
         ("result", json!(game.result())),
-        ("speed", json!(game.occasion.speed)),
+        ("speed", json!(game.speed_of(*color))),
         ("fide_id", json!(fide_id)),
         ("opponent", json!(game.name(color.other()))),
         ("opponent_rating", json!(game.rating(color.other()))),

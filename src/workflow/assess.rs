@@ -133,7 +133,7 @@ impl Assess {
         if self.field.is_some() {
             wanted.selection = Selection { player: None, opponent: None, color: None, ..wanted.selection };
         }
-        let games = wanted.load(job)?;
+        let games = self.games.for_scoring(wanted.load(job)?, job)?;
         // Before any engine runs, so that a misspelt name costs nothing.
         let own = self.field.map(|_| games.sides_of(&self.games.selection)).transpose()?;
         let (mut games, mut work) = self.engine.wanting(self.expectation.clone()).analyse(games, job)?;

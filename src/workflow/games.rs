@@ -154,16 +154,33 @@ impl Games {
         Ok(games)
     }
 
+    /// Selects the games, and sets aside those that are no part of a field or of a person's z. Those stay listed.
     pub(crate) fn select(&self, games: Loaded, job: &Job) -> anyhow::Result<Selected> {
+        Ok(self.set_aside(self.select_all(games, job)?, job))
+    }
+
+    fn select_all(&self, games: Loaded, job: &Job) -> anyhow::Result<Selected> {
         job.cancel.check()?;
         let (games, messages) = games.select(&self.selection)?;
         pass_on(messages, JobWarning::Selection, job);
         Ok(games)
     }
 
-    /// Reads and selects the games.
+    fn set_aside(&self, mut games: Selected, job: &Job) -> Selected {
+        pass_on(games.set_aside(&self.selection), JobWarning::Selection, job);
+        games
+    }
+
+    /// Reads and selects the games, of whatever kind they are.
     pub(crate) fn load(&self, job: &Job) -> anyhow::Result<Selected> {
-        self.select(self.read(job)?, job)
+        self.select_all(self.read(job)?, job)
+    }
+
+    /// Narrows loaded games to the play that a z is about. There must be some.
+    pub(super) fn for_scoring(&self, games: Selected, job: &Job) -> anyhow::Result<Selected> {
+        let games = self.set_aside(games, job);
+        games.require_sides()?;
+        Ok(games)
     }
 }
 

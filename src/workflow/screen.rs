@@ -58,7 +58,7 @@ impl Screen {
         )?;
         self.rules.check()?;
         let engine = self.engine.wanting(given_or_shipped(self.fit.as_ref()));
-        let (games, _) = engine.analyse(self.games.load(job)?, job)?;
+        let (games, _) = engine.analyse(self.games.for_scoring(self.games.load(job)?, job)?, job)?;
         let fit = fit_for(self.fit.as_ref(), &games);
         job.record_fit(&fit);
         let mut standings = self.score(games, fit.into(), &Earlier::default(), job)?;

@@ -1,5 +1,11 @@
 //! Games as people have them: every form gives the clean result, or a message that names the cause.
 
+mod faulty;
+mod occasions;
+mod problems;
+mod refusals;
+mod times;
+
 use std::io::Write;
 
 use crate::support::{Desk, MOVES, assert_has, game};

@@ -4,15 +4,18 @@
 mod faults;
 mod increment;
 mod reading;
+mod setting;
 
 use serde::{Deserialize, Serialize};
 
 use super::Speed;
 use super::control::Control;
 use crate::turn::Clock;
-use faults::{drop_dead_readings, drop_dips, first_bonus_ply, keep_consistent};
-use increment::{increments, period};
+use faults::{drop_dead_readings, drop_dips, first_bonus_ply, keep_consistent, show_delay};
+use increment::{coarse_increments, increments};
 pub(super) use reading::Reading;
+use setting::Allowance;
+pub(super) use setting::Setting;
 
 /// The tolerance on a reading, in seconds: readings are rounded, and a relay takes them a moment late.
 const SLACK: f32 = 2.0;
@@ -39,40 +42,43 @@ pub(crate) struct Clocks {
     /// The time left after each move, including that move's increment.
     left: Vec<Option<f32>>,
     spent: Vec<Option<f32>>,
-    /// What was wrong with the readings.
-    #[serde(skip)]
+    /// What was wrong with the readings, and where.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
 }
 
 impl Clocks {
     /// Checks the readings, one for each ply, against each other.
-    pub(super) fn of(readings: &[Reading], control: Option<Control>) -> Clocks {
+    pub(super) fn of(readings: &[Reading], setting: Setting) -> Clocks {
         if readings.iter().all(Reading::is_empty) {
             return Clocks::default();
         }
         let mut left: Vec<Option<f32>> = readings.iter().map(|reading| reading.left).collect();
-        // `1:30` is usually minutes and seconds, but `TimeControl` can show that it is hours and minutes.
-        let fits_hours =
-            |(start, control): (f32, Control)| (0.9..1.1).contains(&(60.0 * start / control.base as f32));
-        if readings.iter().any(|reading| reading.is_short)
-            && start(&left).zip(control).is_some_and(fits_hours)
-        {
+        if setting.has_hours_and_minutes(readings, &left) {
             left.iter_mut()
                 .for_each(|time| *time = time.map(|time| 60.0 * time).filter(|&time| is_time(time)));
         }
+        let is_in_minutes = are_whole_minutes(&left);
         let written = left.iter().flatten().count();
-        drop_dead_readings(&mut left);
+        let has_delay = match setting.control {
+            Some(control) if control.increment + control.delay > 0.0 => control.delay > 0.0,
+            _ => show_delay(&left),
+        };
+        drop_dead_readings(&mut left, has_delay || is_in_minutes);
         let live = left.iter().flatten().count();
         // Ignore a `TimeControl` tag that the first readings contradict: it is often stale in a tiebreak.
-        let control = control.filter(|control| {
-            start(&left).is_none_or(|start| {
-                (0.7..1.1).contains(&(start / (control.base + 2.0 * control.increment) as f32))
-            })
+        let control = setting.control.filter(|control| {
+            setting.berserk == [true; 2] || start(&left).is_none_or(|start| control.begins_with(start))
         });
-        let increments = increments(readings, &left, control);
-        drop_dips(&mut left, increments);
-        let first_bonus = first_bonus_ply(&left, increments);
-        (0..2).for_each(|side| keep_consistent(&mut left, side, increments, first_bonus));
+        let increments = if is_in_minutes {
+            coarse_increments(&left, control)
+        } else {
+            increments(readings, &left, control)
+        };
+        let allowance = Allowance::new(increments, setting.berserk, is_in_minutes);
+        drop_dips(&mut left, allowance);
+        let first_bonus = first_bonus_ply(&left, allowance);
+        (0..2).for_each(|side| keep_consistent(&mut left, side, allowance, first_bonus));
         let consistent = left.iter().flatten().count();
         // Some relays put the time spent in place of the time left.
         let is_time_spent = increments[0] >= 15.0
@@ -80,22 +86,32 @@ impl Clocks {
             && control.is_none();
         let is_hopeless =
             (consistent as f32) < LEAST_CONSISTENT_SHARE * live as f32 || live < written / 4 || is_time_spent;
+        let fault = fault(readings, &left, is_hopeless, setting);
         if is_hopeless {
             left.fill(None);
         }
-        let spent = spent(readings, &left, increments, control);
-        let fault = if is_hopeless {
-            Some(
-                "its clocks count upwards, stand still or jump throughout, so their readings are not used"
-                    .to_owned(),
-            )
-        } else {
-            lesser_fault(readings, written - consistent, consistent)
-        };
+        let spent = spent(readings, &left, allowance, control);
         if left.iter().chain(&spent).all(Option::is_none) {
             return Clocks { fault, ..Clocks::default() };
         }
         Clocks { increment: increments[0], left, spent, fault }
+    }
+
+    /// The fewest readings that give these clocks again: the time spent is there only where the time left
+    /// does not imply it.
+    pub(super) fn readings(&self, setting: Setting) -> Vec<Reading> {
+        let mut readings =
+            Vec::from_iter(self.left.iter().map(|&left| Reading { left, ..Reading::default() }));
+        let implied = Clocks::of(&readings, setting);
+        for (ply, reading) in readings.iter_mut().enumerate() {
+            reading.spent = self.spent(ply).filter(|&spent| Some(spent) != implied.spent(ply));
+        }
+        readings
+    }
+
+    /// Whether the game has no readings, not even rejected ones.
+    pub fn is_absent(&self) -> bool {
+        self.is_empty() && self.fault.is_none()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -135,6 +151,7 @@ impl Clocks {
         let plies = plies.min(other.left.len());
         if self.is_empty() {
             self.increment = other.increment;
+            self.fault = other.fault.clone().or(self.fault.take());
         }
         for (own, theirs) in [(&mut self.left, &other.left), (&mut self.spent, &other.spent)] {
             own.resize(own.len().max(plies), None);
@@ -142,16 +159,19 @@ impl Clocks {
         }
     }
 
-    /// The speed that the first readings show.
-    pub(super) fn speed(&self) -> Option<Speed> {
+    /// The time control that the first readings show.
+    pub(super) fn control(&self) -> Option<Control> {
         self.left.iter().flatten().nth(LEAST_FOR_PACE - 1)?;
         let first = self.left.iter().position(Option::is_some)?;
         // Some clocks add the increment before the first move as well as after it.
-        let base = start(&self.left[first..])? - 2.0 * self.increment - SLACK;
-        let step = if base > 90.0 { 60.0 } else { 30.0 };
-        let speed = Speed::of(f64::from((base / step).ceil() * step), self.increment.into());
+        let least = start(&self.left[first..])? - 2.0 * self.increment - SLACK;
+        let step = if least > 90.0 { 60.0 } else { 30.0 };
+        let least = (least / step).ceil() * step;
+        // Others add none, which leaves the base open by a minute at 30 seconds a move. The round one is meant.
+        let base = if self.increment >= 30.0 && least % 300.0 == 240.0 { least + 60.0 } else { least };
+        let control = Control { base: base.into(), increment: self.increment.into(), ..Control::default() };
         // If the readings start late, much time left proves a classical game, but little proves nothing.
-        (first < EARLY_PLIES || speed == Speed::Classical).then_some(speed)
+        (first < EARLY_PLIES || control.speed() == Speed::Classical).then_some(control)
     }
 
     /// Whether the relay may have begun late, so that the game seems faster than it was: the first
@@ -161,17 +181,41 @@ impl Clocks {
     }
 }
 
-/// What is wrong with clocks of which `used` readings can be trusted, and `dropped` cannot.
-fn lesser_fault(readings: &[Reading], dropped: usize, used: usize) -> Option<String> {
+/// What is wrong with `readings`, of which those in `left` agree, and where.
+fn fault(readings: &[Reading], left: &[Option<f32>], is_hopeless: bool, setting: Setting) -> Option<String> {
     /// The first reading or the last few are missing from most relayed games.
     const MOST_MISSING: usize = 4;
-    let wrong = dropped + readings.iter().filter(|reading| reading.is_unreadable).count();
-    let missing = readings.iter().filter(|reading| reading.is_empty()).count();
-    if wrong > 0 {
-        return Some(format!("{wrong} of its clock readings cannot be right; the other {used} are used"));
+    const MOST_NAMED: usize = 3;
+    let is_wrong =
+        |&ply: &usize| readings[ply].is_unreadable || readings[ply].left.is_some() && left[ply].is_none();
+    let wrong = Vec::from_iter((0..readings.len()).filter(is_wrong));
+    let place = match wrong[..] {
+        [first, .., last] if wrong.len() > MOST_NAMED => {
+            format!("from {} to {}", setting.name_of(first), setting.name_of(last))
+        }
+        [] => "throughout".to_owned(),
+        _ => format!("at {}", Vec::from_iter(wrong.iter().map(|&ply| setting.name_of(ply))).join(" and ")),
+    };
+    let (used, missing) =
+        (left.iter().flatten().count(), readings.iter().filter(|reading| reading.is_empty()).count());
+    if is_hopeless {
+        Some(format!("its clocks count upwards, stand still or jump {place}, so their readings are not used"))
+    } else if !wrong.is_empty() {
+        Some(format!(
+            "{} of its clock readings cannot be right, {place}; the other {used} are used",
+            wrong.len()
+        ))
+    } else {
+        (missing > MOST_MISSING)
+            .then(|| format!("{missing} of its {} moves have no clock reading", readings.len()))
     }
-    (missing > MOST_MISSING)
-        .then(|| format!("{missing} of its {} moves have no clock reading", readings.len()))
+}
+
+/// Whether the clocks were read to the minute, as they are from a scoresheet, and did not merely stand still.
+fn are_whole_minutes(left: &[Option<f32>]) -> bool {
+    let times = || left.iter().flatten();
+    times().all(|time| time % 60.0 == 0.0)
+        && times().zip(times().skip(2)).any(|(earlier, later)| later < earlier)
 }
 
 /// The higher of the two sides' first readings: one player may have come late, or have Black in an Armageddon.
@@ -180,28 +224,25 @@ fn start(left: &[Option<f32>]) -> Option<f32> {
     first(0).into_iter().chain(first(1)).reduce(f32::max)
 }
 
-/// How much more time a side has at the later ply than increments explain.
-fn excess(left: &[Option<f32>], earlier: usize, later: usize, increments: [f32; 3]) -> Option<f32> {
-    Some(left[later]? - left[earlier]? - ((later - earlier) / 2) as f32 * increments[period(later)])
-}
-
 /// The time spent on each ply: from `%emt`, or else from the side's two consecutive readings. `None` where a
 /// bonus of unknown size was added.
 fn spent(
     readings: &[Reading],
     left: &[Option<f32>],
-    increments: [f32; 3],
+    allowance: Allowance,
     control: Option<Control>,
 ) -> Vec<Option<f32>> {
-    let mut bonuses_given = [0; 2];
+    let (mut bonuses_given, delay) = ([0; 2], control.map_or(0.0, |control| control.delay as f32));
+    // A move that costs nothing took anything up to the delay, and is given the middle of that.
+    let with_delay = |cost: f32| if cost > 0.0 { cost + delay } else { delay / 2.0 };
     let mut by_readings = |ply: usize| {
-        let excess = excess(left, ply.checked_sub(2)?, ply, increments)?;
-        if excess <= SLACK {
-            return Some((-excess).max(0.0));
+        let excess = allowance.excess(left, ply.checked_sub(2)?, ply)?;
+        if excess <= allowance.slack {
+            return Some(with_delay(-excess));
         }
         bonuses_given[ply % 2] += 1;
         let bonus = (*control?.bonuses.get(bonuses_given[ply % 2] - 1)?)? as f32;
-        (excess <= bonus + SLACK).then(|| (bonus - excess).max(0.0))
+        (excess <= bonus + allowance.slack).then(|| with_delay(bonus - excess))
     };
     // Adding 0 turns a negative zero into a plain one.
     let tenths = |seconds: f32| (10.0 * seconds).round() / 10.0 + 0.0;
@@ -211,6 +252,14 @@ fn spent(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn tagged(control: &str) -> Setting {
+        Setting { control: Control::read(control, false), ..Setting::default() }
+    }
+
+    fn speed(clocks: &Clocks) -> Option<Speed> {
+        clocks.control().map(|control| control.speed())
+    }
 
     /// Both sides think for 1, 2, 3 … seconds, with 30 a move and 30 minutes more after move 40.
     fn usual() -> Vec<Reading> {
@@ -224,11 +273,11 @@ mod tests {
 
     #[test]
     fn time_spent_allows_for_the_increment_and_the_bonus() {
-        let clocks = Clocks::of(&usual(), Control::read("40/5400+30:1800+30", false));
+        let clocks = Clocks::of(&usual(), tagged("40/5400+30:1800+30"));
         assert!((2..90).all(|ply| clocks.spent(ply) == Some((ply / 2 + 1) as f32)) && clocks.fault.is_none());
-        let untagged = Clocks::of(&usual(), None);
+        let untagged = Clocks::of(&usual(), Setting::default());
         assert_eq!([76, 78, 80].map(|ply| untagged.spent(ply)), [Some(39.0), None, Some(41.0)]);
-        assert_eq!((untagged.speed(), untagged.fault), (Some(Speed::Classical), None));
+        assert_eq!((speed(&untagged), untagged.fault), (Some(Speed::Classical), None));
     }
 
     #[test]
@@ -236,7 +285,7 @@ mod tests {
         for stray in [0.0, 12.0, 9000.0] {
             let mut readings = usual();
             readings[20].left = Some(stray);
-            let clocks = Clocks::of(&readings, None);
+            let clocks = Clocks::of(&readings, Setting::default());
             assert_eq!([18, 20, 22].map(|ply| clocks.left(ply).is_some()), [true, false, true]);
             assert_eq!([20, 22, 24].map(|ply| clocks.spent(ply)), [None, None, Some(13.0)]);
             assert!(clocks.fault.unwrap().starts_with("1 of its clock readings"));
@@ -247,24 +296,30 @@ mod tests {
     fn a_stale_first_reading_does_not_make_a_game_classical() {
         let left = [5430.0, 5430.0, 5430.0, 1217.0, 5430.0, 1209.0, 1216.0, 1109.0, 1100.0].map(Some);
         assert_eq!(
-            Clocks::of(&left.map(|left| Reading { left, ..Reading::default() }), None).speed(),
+            speed(&Clocks::of(&left.map(|left| Reading { left, ..Reading::default() }), Setting::default())),
             Some(Speed::Rapid)
         );
     }
 
     #[test]
-    fn two_parts_are_hours_and_minutes_only_if_the_tag_says_so() {
+    fn two_parts_are_hours_and_minutes_where_the_game_cannot_be_bullet() {
         let speed = |clock: &str, control: &str| {
             let mut readings = [Reading::default(); 4];
             readings
                 .iter_mut()
                 .zip([30, 30, 29, 28])
                 .for_each(|(reading, last)| reading.read(&format!("[%clk {clock}{last}]")));
-            Clocks::of(&readings, Control::read(control, false)).speed().unwrap()
+            Clocks::of(&readings, tagged(control)).control().unwrap().speed()
         };
         assert_eq!(
-            [speed("1:", "5400+30"), speed("1:", "?"), speed("0:01:", "5400+30")],
-            [Speed::Classical, Speed::Bullet, Speed::Bullet]
+            [
+                speed("1:", "5400+30"),
+                speed("1:", "?"),
+                speed("1:", "90 sec"),
+                speed("0:01:", "5400+30"),
+                speed("15:", "?")
+            ],
+            [Speed::Classical, Speed::Classical, Speed::Bullet, Speed::Bullet, Speed::Rapid]
         );
     }
 
@@ -272,7 +327,7 @@ mod tests {
     fn a_dip_after_move_40_is_no_bonus() {
         let mut readings = usual();
         readings[84].left = Some(4000.0);
-        let clocks = Clocks::of(&readings, None);
+        let clocks = Clocks::of(&readings, Setting::default());
         assert_eq!([84, 86].map(|ply| clocks.left(ply).is_some()), [false, true]);
     }
 
@@ -280,7 +335,7 @@ mod tests {
     fn clocks_that_count_upwards_or_stand_still_say_nothing() {
         for step in [100.0, 0.0] {
             let reading = |ply| Reading { left: Some(60.0 + step * ply as f32), ..Reading::default() };
-            let clocks = Clocks::of(&(0..60).map(reading).collect::<Vec<_>>(), None);
+            let clocks = Clocks::of(&(0..60).map(reading).collect::<Vec<_>>(), Setting::default());
             assert!(clocks.is_empty() && clocks.fault.unwrap().contains("not used"));
         }
     }

@@ -1,4 +1,4 @@
-//! Reads `%clk` and `%emt` from a comment.
+//! Reads `%clk`, `%emt` and chess.com's `%timestamp` from a comment.
 
 use super::is_time;
 
@@ -7,7 +7,7 @@ use super::is_time;
 pub(in crate::games) struct Reading {
     /// From `%clk`.
     pub left: Option<f32>,
-    /// From `%emt`.
+    /// From `%emt` or `%timestamp`.
     pub spent: Option<f32>,
     pub is_unreadable: bool,
     /// Whether `left` was written in two parts, as in `1:30`, and so may be hours and minutes.
@@ -15,20 +15,24 @@ pub(in crate::games) struct Reading {
 }
 
 impl Reading {
-    /// Takes in the `%clk` and `%emt` of one comment.
+    /// Takes in the times in one comment.
     pub fn read(&mut self, comment: &str) {
         for (at, _) in comment.bytes().enumerate().filter(|(_, byte)| *byte == b'%') {
-            let (field, rest) = match &comment.as_bytes()[at + 1..] {
+            let (field, time) = match &comment.as_bytes()[at + 1..] {
                 [b'c', b'l', b'k', b' ' | b'\t', rest @ ..] => {
                     self.is_short =
                         rest.iter().take_while(|&&byte| byte != b']').filter(|&&byte| byte == b':').count()
                             == 1;
-                    (&mut self.left, rest)
+                    (&mut self.left, seconds(rest))
                 }
-                [b'e', b'm', b't', b' ' | b'\t', rest @ ..] => (&mut self.spent, rest),
+                [b'e', b'm', b't', b' ' | b'\t', rest @ ..] => (&mut self.spent, seconds(rest)),
+                // Despite its name, it is the time spent, in tenths of a second.
+                other if other.starts_with(b"timestamp ") => {
+                    (&mut self.spent, seconds(&other[b"timestamp ".len()..]).map(|tenths| tenths / 10.0))
+                }
                 _ => continue,
             };
-            *field = seconds(rest);
+            *field = time;
             self.is_unreadable |= field.is_none();
         }
     }

@@ -10,6 +10,33 @@ const ROUND_WORDS: &[&str] = &[
 ];
 /// Other words that number a part of an event.
 const PART_WORDS: &[&str] = &["day", "game", "board", "chapter"];
+/// Words before the boards that one part of a large event's relay covers.
+const BOARDS_WORDS: &[&str] = &[
+    "board",
+    "boards",
+    "bds",
+    "tables",
+    "matches",
+    "brett",
+    "bretter",
+    "tisch",
+    "tische",
+    "tablero",
+    "tableros",
+    "mesa",
+    "mesas",
+    "tabuleiros",
+    "échiquiers",
+    "scacchiere",
+    "tavoli",
+    "bord",
+    "borden",
+    "szachownice",
+    "доски",
+    "столы",
+];
+/// The tags that name a section of an event.
+const SECTION_TAGS: [&str; 3] = ["Section", "Group", "Division"];
 /// A part of a broadcast's name that has only these words names a stage of the event.
 const STAGE_WORDS: &str = "final finals semi semis semifinal semifinals quarter quarterfinal quarterfinals super grand \
     prelims preliminary preliminaries knockout knockouts stage day tie break breaks tiebreak tiebreaks tiebreaker playoff playoffs armageddon \
@@ -38,9 +65,34 @@ pub(super) fn without_pairing(tags: &Tags) -> Option<&str> {
     Some(by_chapter().or(by_names).or_else(by_form).unwrap_or(event))
 }
 
-/// The event's name, if any tag gives one. `BroadcastName` is preferred, since relays put all
-/// sorts of text in `Event`.
+/// The event's name, if any tag gives one. Each section is an event of its own, named as Lichess names them.
 pub(super) fn name(tags: &Tags) -> Option<String> {
+    match (whole_name(tags), section(tags)) {
+        (Some(whole), Some(section)) if !names_section(&whole, &section) => {
+            Some(format!("{whole} | {section}"))
+        }
+        (whole, section) => whole.or(section),
+    }
+}
+
+/// The section, unless its tag holds only a range of boards or a stage.
+fn section(tags: &Tags) -> Option<String> {
+    let section = without_markers(SECTION_TAGS.iter().find_map(|tag| tags.known(tag))?);
+    let is_of_boards =
+        is_some_boards(&section) || is_stage(&section) && section.contains(char::is_alphabetic);
+    (!section.is_empty() && !is_of_boards).then_some(section)
+}
+
+/// Whether an event's name ends with this section's. The `Open` of `Quay Open` is no section.
+fn names_section(event: &str, section: &str) -> bool {
+    let (words, own) = (name::words(event), name::words(section));
+    let last_part = || name::words(event.rsplit(SEPARATORS).next().unwrap_or(event));
+    !own.is_empty() && words.ends_with(&own) && (own != ["open"] || last_part() == own)
+}
+
+/// The name of the event with all its sections. `BroadcastName` is preferred, since relays put all
+/// sorts of text in `Event`.
+fn whole_name(tags: &Tags) -> Option<String> {
     let named = |name: String| Some(name).filter(|name| !name.is_empty());
     let slug = || {
         let mut addresses =
@@ -98,6 +150,9 @@ fn marker(text: &str) -> Option<(Range<usize>, Option<u32>)> {
         let word = &before[word_start..];
         let is_round =
             is_among(word, ROUND_WORDS) && (word.len() > 1 || !text[before.len()..start].contains(' '));
+        if let Some(rest) = after_range(after).filter(|_| is_among(word, BOARDS_WORDS)) {
+            return Some((word_start..text.len() - rest.len(), None));
+        }
         if (is_round || is_among(word, PART_WORDS)) && !after.starts_with(char::is_alphabetic) {
             let more = after
                 .strip_prefix(['.', '-', '/'])
@@ -124,6 +179,26 @@ fn marker(text: &str) -> Option<(Range<usize>, Option<u32>)> {
     None
 }
 
+/// What follows a range of boards, given what follows its first number: `-32`, ` to 32`, `+` or ` onwards`.
+fn after_range(after: &str) -> Option<&str> {
+    let after = after.trim_start();
+    let joined = ["-", "–", "—", "..", "to", "bis", "al", "a", "à", "t/m"]
+        .iter()
+        .filter_map(|word| after.strip_prefix(word));
+    let closed = joined.map(str::trim_start).find(|last| last.starts_with(|c: char| c.is_ascii_digit()));
+    (closed.map(|last| last.trim_start_matches(|c: char| c.is_ascii_digit()))).or_else(|| {
+        ["+", "-end", "onwards", "and up", "and above"].iter().find_map(|word| after.strip_prefix(word))
+    })
+}
+
+/// Whether a part of a name is one like `Top boards` or `Lower 20 boards`.
+fn is_some_boards(part: &str) -> bool {
+    let words = ["top", "upper", "lower", "other", "remaining", "first", "more"];
+    let Some((first, rest)) = trimmed(part).split_once(' ') else { return false };
+    words.iter().any(|word| first.eq_ignore_ascii_case(word))
+        && rest.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("boards")
+}
+
 fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
 }
@@ -137,7 +212,8 @@ fn without_markers(name: &str) -> String {
         kept.push(trimmed(before));
         rest = trimmed(after);
     }
-    kept.push(rest);
+    let last_part = rest.rsplit_once(['|', '-', '–', '(', ',', ':']);
+    kept.push(last_part.filter(|(_, last)| is_some_boards(last)).map_or(rest, |(head, _)| trimmed(head)));
     kept.retain(|part| !part.is_empty());
     kept.join(" - ")
 }
@@ -215,6 +291,46 @@ mod tests {
     }
 
     #[test]
+    fn a_range_of_boards_is_no_part_of_an_events_name() {
+        for boards in [
+            "| Boards 1-32",
+            "(boards 33 – 64)",
+            "Boards 65+",
+            "- Board 1 to 20",
+            ", Bretter 21 bis 40",
+            "Mesas 1 a 10",
+            "| Matches 1-12",
+            "| Top boards",
+            "(Lower 20 boards)",
+        ] {
+            for tag in ["Event", "BroadcastName"] {
+                assert_eq!(
+                    read(tag, &format!("Quay Open | B {boards}")).0.unwrap(),
+                    "Quay Open | B",
+                    "{boards}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn an_event_is_named_with_its_section() {
+        for (event, tag, section, named) in [
+            ("Quay Open", "Section", "U1800", "Quay Open | U1800"),
+            ("Quay Open", "Section", "Open", "Quay Open | Open"),
+            ("Quay Cup | Open", "Section", "Open", "Quay Cup | Open"),
+            ("Quay Open U1800", "Section", "u1800", "Quay Open U1800"),
+            ("Quay Open - Round 2", "Group", "B, boards 1-10", "Quay Open | B"),
+            ("Quay League", "Division", "2", "Quay League | 2"),
+            ("Quay Open", "Section", "Boards 1-32", "Quay Open"),
+            ("Quay Open", "Section", "Tiebreaks", "Quay Open"),
+            ("?", "Section", "Masters", "Masters"),
+        ] {
+            assert_eq!(name(&[("Event", event), (tag, section)].into_iter().collect()).unwrap(), named);
+        }
+    }
+
+    #[test]
     fn other_names_stay_as_they_are() {
         for event in [
             "Event 1",
@@ -224,6 +340,7 @@ mod tests {
             "Aa - Cc match",
             "ch-GER U12",
             "Group R 2",
+            "Mesa 2021-22",
             "Final",
         ] {
             assert_eq!(read("Event", event), (Some(event.to_owned()), None));

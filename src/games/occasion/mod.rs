@@ -9,10 +9,13 @@ mod survey;
 mod venue;
 
 use serde::{Deserialize, Serialize};
+use shakmaty::{Chess, Position};
 
+use super::clocks::Setting;
+use super::control::Control;
 use super::pool::RatingPool;
-use super::signs::Signs;
-use super::{Game, Period, Speed, Tags};
+use super::signs::{self, Signs};
+use super::{Color, Game, Period, Speed, Tags};
 use speed_signs::SpeedSigns;
 pub(crate) use survey::{CROWDED_DAY, Survey};
 
@@ -29,11 +32,41 @@ pub(crate) struct Occasion {
     pub speed_signs: SpeedSigns,
     /// Whether the game is a chapter of a broadcast or a study.
     pub is_chapter: bool,
+    /// What kind of play the names of the event and round announce, if it is not the usual one.
+    pub billing: Option<Billing>,
+}
+
+/// A kind of play that the name of an event or round can announce.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Billing {
+    Simul,
+    Consultation,
+    Tiebreak,
+}
+
+impl Billing {
+    fn of(tags: &Tags, signs: &Signs) -> Option<Billing> {
+        // Old collections shorten the word. With a capital it is a name.
+        let is_sim = || {
+            tags.known("Event")
+                .is_some_and(|event| event.split([' ', '.', '(', ')']).any(|word| word == "sim"))
+        };
+        if signs.have(signs::SIMUL) || signs.have(&["sim"]) && is_sim() {
+            Some(Billing::Simul)
+        } else if signs.have(signs::CONSULTATION) {
+            Some(Billing::Consultation)
+        } else {
+            // A round can be written as `TB1`.
+            let is_tiebreak = signs.have(signs::TIEBREAK)
+                || tags.known("Round").is_some_and(|round| round.starts_with("TB"));
+            is_tiebreak.then_some(Billing::Tiebreak)
+        }
+    }
 }
 
 impl Default for Occasion {
     fn default() -> Occasion {
-        let (event, round, date, speed_signs, is_chapter) = Default::default();
+        let (event, round, date, speed_signs, is_chapter, billing) = Default::default();
         Occasion {
             event,
             round,
@@ -42,6 +75,7 @@ impl Default for Occasion {
             pool: RatingPool::Fide,
             speed_signs,
             is_chapter,
+            billing,
         }
     }
 }
@@ -100,7 +134,7 @@ impl Occasion {
         let (tags, stated, signs) = (&game.tags, &game.stated, signs(&game.tags));
         let (server, is_chapter) = (venue::server(tags, &signs), venue::is_chapter(tags));
         let pool = stated.pool.or(server).unwrap_or(RatingPool::Fide);
-        let speed_signs = SpeedSigns::of(game, &signs, server.is_some());
+        let speed_signs = SpeedSigns::of(game, &signs, server.is_some(), limits(tags, pool));
         // A chapter that shows a game played on Lichess keeps that game's own time.
         let is_timed = !is_chapter || server == Some(RatingPool::Lichess);
         let dated = |tag| Period::of_tag(tags.known(tag)?).0;
@@ -119,6 +153,7 @@ impl Occasion {
             pool,
             speed_signs,
             is_chapter,
+            billing: Billing::of(tags, &signs),
         }
     }
 
@@ -131,17 +166,48 @@ impl Occasion {
 
 /// The words of every name that a game's event and round go by.
 pub(super) fn signs(tags: &Tags) -> Signs {
-    let others = ["EventType", "BroadcastName", "StudyName"].into_iter().filter_map(|tag| tags.known(tag));
+    let others = ["EventType", "BroadcastName", "StudyName", "Section", "Stage"]
+        .into_iter()
+        .filter_map(|tag| tags.known(tag));
     let round = tags.known("Round").filter(|round| round.contains(char::is_alphabetic));
     Signs::of_texts(event::without_pairing(tags).into_iter().chain(others).chain(round))
 }
 
-/// Whether a game's tags say that it was played on a server.
-pub(super) fn is_online(tags: &Tags) -> bool {
-    venue::server(tags, &signs(tags)).is_some()
+/// The pool whose limits between the speeds apply. A broadcast that puts people's names on a server's games
+/// does not list the server's ratings.
+fn limits(tags: &Tags, pool: RatingPool) -> RatingPool {
+    if tags.known("BroadcastName").is_none() || !venue::has_peoples_names(tags) {
+        pool
+    } else {
+        RatingPool::Fide
+    }
+}
+
+/// How the clocks of a game with these tags were set. `first` has the readings of its first two plies.
+pub(super) fn clock_setting(tags: &Tags, start: &Chess, first: [Option<f32>; 2]) -> Setting {
+    let signs = signs(tags);
+    let server = venue::server(tags, &signs);
+    let control = tags.known("TimeControl").and_then(|text| Control::read(text, server.is_some()));
+    let pool = limits(tags, server.unwrap_or(RatingPool::Fide));
+    let plies_before = 2 * (start.fullmoves().get() as usize - 1) + usize::from(start.turn().is_black());
+    let is_berserk = |ply: usize| {
+        speed_signs::is_berserk(tags, Color::BOTH[(plies_before + ply) % 2], control, pool, first[ply])
+    };
+    Setting {
+        control,
+        may_start_low: server.is_some() || signs.have(signs::BULLET) || plies_before > 1,
+        berserk: [0, 1].map(is_berserk),
+        plies_before,
+    }
 }
 
 impl Game {
+    /// How fast one side played: as the game was, unless that side went berserk.
+    pub(crate) fn speed_of(&self, color: Color) -> Speed {
+        let own = self.occasion.speed_signs.berserk[color as usize].filter(|_| self.stated.speed.is_none());
+        own.unwrap_or(self.occasion.speed)
+    }
+
     /// What the games that were played side by side have in common: the event, the round, and a
     /// broadcast's own name for that round, since its `Round` tags can be stale.
     pub(crate) fn sitting(&self) -> (&str, Option<u32>, Option<&str>) {

@@ -4,7 +4,7 @@ use shakmaty::Position;
 
 use crate::games::control::Control;
 use crate::games::signs::{self, Signs};
-use crate::games::{Game, Speed};
+use crate::games::{Color, Game, RatingPool, Speed, Tags};
 
 /// The speed of one game according to each kind of evidence in it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,13 +16,17 @@ pub(crate) struct SpeedSigns {
     pub doubtful_clocks: Option<Speed>,
     /// The speed according to the `TimeControl` tag and the names of the event and round.
     pub tags: Option<Speed>,
+    /// For White and Black, if they went berserk: the speed of the half of the time that they kept.
+    pub berserk: [Option<Speed>; 2],
 }
 
 impl SpeedSigns {
-    pub(super) fn of(game: &Game, signs: &Signs, online: bool) -> SpeedSigns {
+    /// `limits` is the pool whose limits between the speeds apply.
+    pub(super) fn of(game: &Game, signs: &Signs, online: bool, limits: RatingPool) -> SpeedSigns {
+        let tagged = game.tag("TimeControl").and_then(|text| Control::read(text, online));
         let control = game.tag("TimeControl").map(|text| {
             let in_words = || by_words(&Signs::of_texts([text])).unwrap_or(Speed::Unclear);
-            Control::read(text, online).map_or_else(in_words, |control| control.speed())
+            tagged.map_or_else(in_words, |control| control.speed_in(limits))
         });
         let of_round = game.tag("StudyName").and_then(|name| by_words(&Signs::of_texts([name])));
         let named = of_round.or_else(|| by_words(signs));
@@ -38,10 +42,23 @@ impl SpeedSigns {
             _ => control,
         };
         // In a game from a set position, the first readings may be from the middle of it.
-        let clocks = game.clocks.speed().filter(|_| game.start.fullmoves().get() == 1);
+        let shown = game.clocks.control().filter(|_| game.start.fullmoves().get() == 1);
+        let berserk = Color::BOTH.map(|color| {
+            let first = game.clocks.left(usize::from(game.mover(0) != color));
+            let control = tagged.filter(|_| is_berserk(&game.tags, color, tagged, limits, first))?;
+            Some(control.halved().speed_in(limits))
+        });
+        // The readings leave the base open by two increments, and show neither a delay nor the time before a berserk.
+        let confirms = |tagged: &Control, shown: Control| {
+            berserk != [None; 2]
+                || tagged.increment == shown.increment
+                    && (0.0..=2.0 * tagged.increment).contains(&(tagged.base - shown.base))
+        };
+        let clocks = shown
+            .map(|shown| tagged.filter(|tagged| confirms(tagged, shown)).unwrap_or(shown).speed_in(limits));
         let doubtful_clocks =
             clocks.filter(|&speed| speed != Speed::Classical && game.clocks.may_start_late());
-        SpeedSigns { clocks: clocks.filter(|_| doubtful_clocks.is_none()), doubtful_clocks, tags }
+        SpeedSigns { clocks: clocks.filter(|_| doubtful_clocks.is_none()), doubtful_clocks, tags, berserk }
     }
 
     /// A note, if the clocks and the tags name different speeds.
@@ -51,6 +68,23 @@ impl SpeedSigns {
             format!("its tags say {tags}, but its clocks show {clocks}, so it is treated as {clocks}; --time-control overrides both")
         })
     }
+}
+
+/// Whether a side gave up half its time, as Lichess's arenas allow. Its database has no tag for that, but the side's
+/// `first` clock reading shows it.
+pub(super) fn is_berserk(
+    tags: &Tags,
+    color: Color,
+    control: Option<Control>,
+    pool: RatingPool,
+    first: Option<f32>,
+) -> bool {
+    let is_halved = |(control, first): (Control, f32)| {
+        first > 0.0 && (control.halved().base - f64::from(first)).abs() < 1.0
+    };
+    tags.known(color.pick("WhiteBerserk", "BlackBerserk"))
+        .is_some_and(|value| value.eq_ignore_ascii_case("true"))
+        || pool == RatingPool::Lichess && control.zip(first).is_some_and(is_halved)
 }
 
 fn by_words(signs: &Signs) -> Option<Speed> {

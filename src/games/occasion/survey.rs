@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::event;
+use super::{Billing, event};
 use crate::games::pool::RatingPool;
 use crate::games::{Color, Game, Period, Speed, name};
 
@@ -124,8 +124,11 @@ impl Survey {
                 .entry(key)
                 .or_insert_with(|| EventVotes { name: name.clone(), ..EventVotes::default() });
             name.clone_from(&event.name);
-            event.clocks.add(signs.clocks);
-            event.tags.add(signs.tags.filter(|_| game.tags.known("TimeControl").is_some()));
+            // A tiebreak says nothing of the speed of its event's other games.
+            if game.occasion.billing != Some(Billing::Tiebreak) {
+                event.clocks.add(signs.clocks);
+                event.tags.add(signs.tags.filter(|_| game.tags.known("TimeControl").is_some()));
+            }
             event.pools.add(game.occasion.is_chapter.then_some(game.occasion.pool));
         }
         let date = game.date().filter(|_| game.occasion.is_chapter);

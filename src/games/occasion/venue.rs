@@ -61,7 +61,11 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
         |host: &str| site.match_indices(host).any(|(at, _)| !site[..at].ends_with(char::is_alphanumeric));
     // A server can also sponsor an event that is played over the board.
     let named = || {
-        let servers = [("chess com", RatingPool::ChessCom), ("lichess", RatingPool::Lichess)];
+        let servers = [
+            ("chess com", RatingPool::ChessCom),
+            ("live chess", RatingPool::ChessCom),
+            ("lichess", RatingPool::Lichess),
+        ];
         servers
             .into_iter()
             .find(|(name, _)| signs.have(&[name]))
@@ -69,13 +73,21 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
     };
     if let Some((_, path)) = site.split_once("lichess.org") {
         let path = path.trim_matches('/');
-        let is_page = path.starts_with("broadcast") || path.starts_with("study");
-        let is_played =
-            is_online || path.starts_with(char::is_alphanumeric) || !is_chapter(tags) && !is_relayed();
-        if is_page { is_online.then(named) } else { is_played.then_some(RatingPool::Lichess) }
+        let (is_page, has_address) = (
+            path.starts_with("broadcast") || path.starts_with("study"),
+            path.starts_with(char::is_alphanumeric),
+        );
+        if is_page || has_address && is_imported(tags, signs) {
+            // An imported game between accounts is from some server.
+            let is_of_accounts = !is_page && !has_peoples_names(tags) && !has_round(tags);
+            (is_online || is_of_accounts).then(named)
+        } else {
+            (is_online || has_address || !is_chapter(tags) && !is_relayed()).then_some(RatingPool::Lichess)
+        }
     } else if is_host("chess.com") || link.contains("chess.com/") {
         let is_event = site.contains("/events") || link.contains("/events");
-        let is_played = is_online || link.contains("game/") || !is_event && !is_relayed();
+        let is_upload = link.contains("/pgn/") && has_peoples_names(tags);
+        let is_played = is_online || !is_upload && (link.contains("game/") || !is_event && !is_relayed());
         is_played.then_some(RatingPool::ChessCom)
     } else if site.starts_with("lichess") {
         Some(RatingPool::Lichess)
@@ -90,6 +102,36 @@ pub(super) fn server(tags: &Tags, signs: &Signs) -> Option<RatingPool> {
         let is_unknown_host = is_address(&site) && (is_game || !is_explained());
         (is_online || SERVERS.iter().any(|server| site.contains(server)) || is_unknown_host).then(named)
     }
+}
+
+/// Whether Lichess's address in `Site` is only that of a game imported from elsewhere. Lichess keeps such a game's
+/// event, round and names, and gives it no time of day if it has a date. A broadcast can put people's names on a
+/// game that was played there.
+fn is_imported(tags: &Tags, signs: &Signs) -> bool {
+    !is_servers_own(tags, signs)
+        && tags.get("Event").is_some()
+        && tags.known("BroadcastName").is_none()
+        && (has_peoples_names(tags)
+            || has_round(tags) && tags.known("UTCTime").is_none()
+            || tags.known("Event") == Some("Import")
+            || signs.have(&["live chess"]))
+}
+
+/// Whether a game has the marks of a server's own export.
+fn is_servers_own(tags: &Tags, signs: &Signs) -> bool {
+    tags.known("WhiteRatingDiff").is_some()
+        || signs.open_with(&["rated", "casual"]) && signs.have(&["game", "tournament"])
+}
+
+/// Whether either player has a name that no account can have.
+pub(super) fn has_peoples_names(tags: &Tags) -> bool {
+    let is_of_account = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    let mut names = ["White", "Black"].into_iter().filter_map(|tag| tags.known(tag));
+    names.any(|name| !name.chars().all(is_of_account) && !name.starts_with("lichess AI"))
+}
+
+fn has_round(tags: &Tags) -> bool {
+    tags.known("Round").is_some_and(|round| round.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether a site is on the web, as `example.net` is and `St.Louis` is not.

@@ -1,11 +1,13 @@
 //! Narrowing a corpus to the games and sides that the user asked for.
 
+mod aside;
+
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
 use super::{AnalysisError, Corpus, Messages, record::Record};
-use crate::games::{Color, Game, Selection};
+use crate::games::{Color, Game, Selection, Speed};
 
 /// Keeps only what `selection` asks for. The warnings are about games that it may have missed.
 pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Messages, AnalysisError> {
@@ -32,11 +34,17 @@ pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Messa
             !wanted.is_empty()
         });
     }
+    if !selection.speeds.is_empty() {
+        corpus.records.retain_mut(|Record { game, wanted, .. }| {
+            wanted.retain(|&color| selection.admits_speed(game, color));
+            !wanted.is_empty()
+        });
+    }
     let is_everyone = own.is_none() && opposing.is_none() && selection.color.is_none();
     let notes = Vec::from_iter(is_everyone.then(|| keep_analysed_sides(corpus)).flatten());
     if corpus.records.is_empty() {
         return Err(AnalysisError::NoGames(
-            "no game matches the player, opponent and colour asked for".to_owned(),
+            "no game matches the player, opponent, colour and speed asked for".to_owned(),
         ));
     }
     corpus.events.clone_from(&selection.events);
@@ -62,7 +70,7 @@ fn keep_analysed_sides(corpus: &mut Corpus) -> Option<String> {
         format!("the analysis has only one side of {left_out} of the games; to analyse the other too, give the PGN alone") })
 }
 
-/// Filters by event, date and round. If players are named, the warning and the error concern
+/// Filters by event, date, round and speed. If players are named, the warning and the error concern
 /// only their games.
 fn filter(corpus: &mut Corpus, selection: &Selection) -> Result<Option<String>, AnalysisError> {
     let games: Vec<&Game> = corpus.games().collect();
@@ -88,10 +96,17 @@ fn filter(corpus: &mut Corpus, selection: &Selection) -> Result<Option<String>, 
             .or(selection.opponent.as_ref())
             .map(|name| format!(" of {name}"))
             .unwrap_or_default();
+        let speeds: BTreeSet<Speed> = concerned.iter().map(|&index| games[index].occasion.speed).collect();
+        if !selection.speeds.is_empty() && !selection.speeds.iter().any(|speed| speeds.contains(speed)) {
+            let speeds = Vec::from_iter(speeds.iter().map(Speed::to_string)).join(", ");
+            return Err(AnalysisError::NoGames(format!(
+                "no game{whose} has the speed asked for; their speeds are: {speeds}. If that is misread, state it with --time-control"
+            )));
+        }
         let advice = warning
             .unwrap_or_else(|| format!("the events{whose} in the input are: {}{more}", shown.join("; ")));
         return Err(AnalysisError::NoGames(format!(
-            "no game{whose} matches the event, date and round asked for; {advice}"
+            "no game{whose} matches the event, date, round and speed asked for; {advice}"
         )));
     }
     corpus.retain(|index, _| admitted[index] == Some(true));

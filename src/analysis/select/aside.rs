@@ -1,0 +1,92 @@
+//! Sets aside the play that is no part of a field or of a person's z.
+//!
+//! The games stay in the corpus, where they are listed and can be corrected. Only their sides are deselected.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::analysis::{AnalysisError, Corpus, Messages, Selected, SideIndex};
+use crate::games::problem::Problem;
+use crate::games::{Color, Game, Selection, tiebreaks};
+use crate::plural::count;
+
+impl Selected {
+    /// Deselects what is not one person's ordinary play, and play at another speed than its event's unless `selection`
+    /// asks for it. A game's own problems say why it is left out, and the warning speaks for the tiebreaks.
+    pub fn set_aside(&mut self, selection: &Selection) -> Messages {
+        let corpus = &mut self.0;
+        let problems: Vec<(usize, Problem)> = corpus
+            .games()
+            .enumerate()
+            .flat_map(|(index, game)| game.problems().into_iter().map(move |problem| (index, problem)))
+            .collect();
+        let has_engine = problems.iter().any(|(_, problem)| matches!(problem, Problem::Engine(_)));
+        let by_name = if has_engine { asked_by_name(corpus, selection) } else { HashSet::new() };
+        let is_barred = |side @ (index, color): SideIndex, problem| match problem {
+            Problem::Simul | Problem::Consultation | Problem::SelfPlay => true,
+            Problem::Engine(_) => {
+                !by_name.contains(&side) || !problems.contains(&(index, Problem::Engine(color)))
+            }
+            Problem::Anonymous(anonymous) => color == anonymous,
+            Problem::Result(..) | Problem::Variation(_) | Problem::Berserk(..) => false,
+        };
+        for &(index, problem) in &problems {
+            corpus.records[index].wanted.retain(|&color| !is_barred((index, color), problem));
+        }
+        if !selection.speeds.is_empty() {
+            return Messages::default();
+        }
+        // With nothing slower to go by, they stay, and the result says that their speed has no fit.
+        if sides(corpus).any(|(game, color)| game.speed_of(color) == game.occasion.speed) {
+            for record in &mut corpus.records {
+                record.wanted.retain(|&color| record.game.speed_of(color) == record.game.occasion.speed);
+            }
+        }
+        let is_asked = selection.with_tiebreaks || corpus.with_tiebreaks;
+        let warnings = Vec::from_iter((!is_asked).then(|| without_tiebreaks(corpus)).flatten());
+        corpus.doubts.extend(warnings.iter().cloned());
+        Messages { notes: Vec::new(), warnings }
+    }
+
+    /// Fails, with the reason, if everything was set aside.
+    pub fn require_sides(&self) -> Result<(), AnalysisError> {
+        if sides(&self.0).next().is_some() {
+            return Ok(());
+        }
+        let reason = |game: &Game| {
+            let problems = Vec::from_iter(game.problems().iter().map(ToString::to_string));
+            (!problems.is_empty()).then(|| format!(". In {}: {}", game.title(), problems.join(". And ")))
+        };
+        let reason = self.0.games().find_map(reason).unwrap_or_default();
+        Err(AnalysisError::NoGames(format!("none of these games can be scored{reason}")))
+    }
+}
+
+fn sides(corpus: &Corpus) -> impl Iterator<Item = (&Game, Color)> {
+    corpus.selected().flat_map(|(game, colors)| colors.iter().map(move |&color| (game, color)))
+}
+
+/// The sides of the player whom the selection names, or to whom a correction has narrowed the games.
+fn asked_by_name(corpus: &Corpus, selection: &Selection) -> HashSet<SideIndex> {
+    let (players, selected) = (corpus.players(), sides(corpus).count());
+    let asked = match &selection.player {
+        Some(name) => players.find(name).ok(),
+        None => players.all().iter().find(|player| {
+            player.seats().iter().filter(|&&side| corpus.is_selected(side)).count() == selected
+        }),
+    };
+    asked.into_iter().flat_map(|player| player.seats()).copied().collect()
+}
+
+/// Deselects the tiebreaks. Returns a warning if there were any.
+fn without_tiebreaks(corpus: &mut Corpus) -> Option<String> {
+    let mut found = tiebreaks::find(corpus.games());
+    found.retain(|&index| !std::mem::take(&mut corpus.records[index].wanted).is_empty());
+    corpus.tiebreaks_left_out = found.len();
+    let speeds: BTreeSet<_> = found.iter().map(|&index| corpus.game(index).occasion.speed).collect();
+    Some(format!(
+        "Left out as tiebreaks at another speed than their event's: {} ({}), such as {}; --with-tiebreaks takes them in",
+        count(corpus.tiebreaks_left_out, "game"),
+        Vec::from_iter(speeds.iter().map(ToString::to_string)).join(", "),
+        corpus.game(*found.first()?).title()
+    ))
+}
