@@ -325,6 +325,7 @@ fn the_closer_look_agrees_with_separate_assessments() {
     let page = desk.read("r.html");
     assert_has(&page, &format!("Overall z = {:.2}", number(&found["z"])));
     assert_has(&page, blake3::hash(&std::fs::read(SAMPLE).unwrap()).to_hex().as_str());
+    assert_has(&page, "<dd>2000 in 6 games, from the games</dd>");
     assert_eq!(page.matches("class=\"board\"").count(), 6);
     assert!(!page.contains("http://") && !page.contains("https://"));
     let z = (1000.0 * number(&found["z"])).round() / 1000.0;

@@ -151,6 +151,7 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
         events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event()).filter(|&event| event != "?").map(str::to_owned))),
         dates => span::when(reviews.iter().map(|review| &review.game)),
+        rating_sources => Vec::from_iter(found.rating_sources.iter().map(ToString::to_string)),
         points => points(&found.by_game),
         field => peers.filter(|_| size.is_some()).map(|peers| context! { size, named => answers::named(peers).len(), chance => &answers::of_fields(&[peers])[1] }),
         place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,
