@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
 use super::error::require;
 use super::expectation::{fit_for, given_or_shipped, nearest_fit, usual_kind};
@@ -97,7 +97,10 @@ impl Screen {
             scoring: &job.possible_stage(Stage::Scoring),
         };
         let (mut screening, own_fits) = field.screen()?;
-        ensure!(!screening.players.is_empty(), "no game names its players, so there is no one to screen");
+        if screening.players.is_empty() {
+            games.selected().require_sides()?;
+            bail!("no game names its players, so there is no one to screen");
+        }
         job.warn_of_result(&screening.warnings);
         screening.warnings.extend(job.sum_up_input(games.corpus()));
         screening.players.iter().for_each(|player| job.warn_of_player(&player.assessment));

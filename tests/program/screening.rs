@@ -1,6 +1,6 @@
 //! Screening a field, and the reports.
 
-use crate::support::{Desk, HOSTILE, SAMPLE, assert_has, assert_near, changed_sample, game, number};
+use crate::support::{Desk, HOSTILE, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
 
 /// Eight copies of the sample under other names, each an event of its own: 32 players, of whom 8 are assisted.
@@ -94,6 +94,20 @@ fn a_paper_made_in_mid_round_is_provisional_and_never_speaks_of_a_question_mark(
             assert!(!page.contains("of ?") && !page.contains(">?"), "{flags:?}");
         }
     }
+}
+
+#[test]
+fn a_dossier_says_where_clocks_were_rejected() {
+    let desk = Desk::fake();
+    let stopped = MOVES.split_whitespace().map(|word| match word.ends_with('.') {
+        true => word.to_owned(),
+        false => format!("{word} {{[%clk 1:30:00]}}"),
+    });
+    desk.write("g.pgn", game("A", "B", "", &Vec::from_iter(stopped).join(" ")));
+    desk.json(&["assess", "g.pgn", "--player", "A", "--report", "dossier.html"]);
+    let page = desk.read("dossier.html");
+    assert_has(&page, "so their readings are not used");
+    assert!(!page.contains("no clock readings"));
 }
 
 #[test]

@@ -79,6 +79,7 @@ fn heading(Review { game, color, rating, .. }: &Review) -> Value {
         date => game.date().map(|date| date.to_string()),
         result => game.result().replace("1/2", "½"),
         start => game.tag("FEN"),
+        clock_fault => game.clock_fault(),
     }
 }
 

@@ -4,6 +4,7 @@ use minijinja::{Value, context, value::Serde};
 
 use super::{game, inline};
 use crate::assess::attention::Attention;
+use crate::assess::review::Review;
 use crate::assess::{Assessment, GameResult, Peers, Screening, TestResult, TimeUse};
 use crate::games::{correction::Who, span};
 use crate::report::text::{Shown, count};
@@ -169,6 +170,7 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         figures => Serde(evidence::figures(found)),
         time_use => found.time_use.as_ref().map(time_use),
         has_clocks => reviews.iter().any(|review| !review.game.clocks.is_empty()),
+        clock_faults => Vec::from_iter(reviews.iter().filter_map(|Review { game, .. }| Some(format!("In {}: {}", game.title(), game.clock_fault()?)))),
         surprises => Vec::from_iter(sensitivity.iter().flat_map(|found| &found.surprises).map(game::surprise)),
         exclusions => assessment::exclusions(found, rules),
         deeper => deeper.map(|again| context! { matches => assessment::matches(again), other_engine => evidence::other_engine(again), method => assessment::method(again) }),
