@@ -21,8 +21,8 @@ pub(crate) enum Problem {
     /// The final position does not allow this result.
     Result(FinalPosition, &'static str),
     Variation(Continuation),
-    /// This side is declared to be an engine.
-    Engine(Color),
+    /// A side is declared to be an engine: this one, if the tags say which.
+    Engine(Option<Color>),
     /// This side is a server's name for anyone without an account.
     Anonymous(Color),
     Simul,
@@ -70,13 +70,16 @@ impl Game {
             (billing == Some(Billing::Simul)).then_some(Problem::Simul),
             (billing == Some(Billing::Consultation) || names.into_iter().any(is_team))
                 .then_some(Problem::Consultation),
+            (billing == Some(Billing::Computer)
+                && !Color::BOTH.into_iter().any(|color| self.is_engine(color)))
+            .then_some(Problem::Engine(None)),
             is_self_play.then_some(Problem::SelfPlay),
         ];
         let of_side = |color: Color| {
             let is_anonymous = self.occasion.pool != RatingPool::Fide && self.name(color) == "Anonymous";
             let speed = self.speed_of(color);
             [
-                self.is_engine(color).then_some(Problem::Engine(color)),
+                self.is_engine(color).then_some(Problem::Engine(Some(color))),
                 (is_anonymous && !is_self_play).then_some(Problem::Anonymous(color)),
                 (speed != self.occasion.speed).then_some(Problem::Berserk(color, speed)),
             ]
@@ -84,8 +87,8 @@ impl Game {
         of_game.into_iter().chain(Color::BOTH.into_iter().flat_map(of_side)).flatten().collect()
     }
 
-    /// By Lichess's title for bots or its name for its own engine, or by the PGN standard's tag.
-    fn is_engine(&self, color: Color) -> bool {
+    /// By a tag, or by the names that Lichess and chess.com give their own engines.
+    pub(crate) fn is_engine(&self, color: Color) -> bool {
         let is = |tag, values: &[&str]| {
             self.tag(tag).is_some_and(|own| values.iter().any(|value| own.eq_ignore_ascii_case(value)))
         };
@@ -93,21 +96,31 @@ impl Game {
             || is(color.pick("WhiteType", "BlackType"), &["program", "computer", "engine"])
             || is(color.pick("WhiteIsComp", "BlackIsComp"), &["yes", "true"])
             || self.name(color).starts_with("lichess AI level")
+            || self.occasion.billing == Some(Billing::Computer) && self.name(color).ends_with("-BOT")
     }
 }
 
-/// Whether a name is that of several people. The PGN standard joins them with a colon. An engine's name can have the
-/// same signs, but beside a version number.
+/// Whether a name is that of several people. The PGN standard joins them with a colon, and people with other signs.
 fn is_team(name: &str) -> bool {
-    let is_name = |part: &str| part.chars().filter(|c| c.is_alphabetic()).count() >= 3;
-    let joins = |sign: &str| name.split_once(sign).is_some_and(|(one, other)| is_name(one) && is_name(other));
-    let may_join = name.bytes().any(|byte| matches!(byte, b':' | b'&' | b'+' | b'/')) || name.contains("nd ");
-    // `&apos;` is an apostrophe, and `S/O` or `A/L` part of one person's name.
-    let is_of_one = || {
-        name.contains(|c: char| c.is_ascii_digit() || c == ';')
-            || name.split_whitespace().any(|word| word.len() <= 4 && word.len() > 1 && word.contains('/'))
+    let joins = |sign: &str| {
+        // Beside a version number, the other signs are part of an engine's name.
+        let is_of_name = |c: char| {
+            c.is_alphabetic()
+                || " ,.-'’_".contains(c)
+                || sign.contains(c)
+                || sign == ":" && c.is_ascii_digit()
+        };
+        let is_name = |part: &str| {
+            part.chars().all(is_of_name) && part.chars().filter(|c| c.is_alphabetic()).count() >= 3
+        };
+        name.split_once(sign).is_some_and(|(one, other)| is_name(one) && is_name(other))
     };
-    (may_join && [":", "&", "+", "/", " and ", " und "].into_iter().any(joins) && !is_of_one())
+    // As in `Ravi S/O Belmar`, who is one person.
+    let has_patronym =
+        || name.split_whitespace().any(|word| (2..=4).contains(&word.len()) && word.contains('/'));
+    // Nearly every name fails this first test, which is quicker than the others.
+    let may_join = name.bytes().any(|byte| matches!(byte, b':' | b'&' | b'+' | b'/')) || name.contains("nd ");
+    may_join && [":", "&", "+", "/", " and ", " und "].into_iter().any(joins) && !has_patronym()
         || name.eq_ignore_ascii_case("allies")
 }
 
@@ -146,7 +159,8 @@ impl fmt::Display for Problem {
                 )
             }
             Problem::Variation(continuation) => continuation.fmt(f),
-            Problem::Engine(color) => {
+            Problem::Engine(None) => write!(f, "it was played against a computer, {LEFT_OUT}"),
+            Problem::Engine(Some(color)) => {
                 write!(
                     f,
                     "a declared engine plays in it ({}), {LEFT_OUT}. The engine can be assessed by name",
@@ -191,6 +205,7 @@ mod tests {
             "Tove Arvik and Iago Belmar",
             "Arvik + Dorn",
             "Allies",
+            "wren12:fox34:rook5",
         ] {
             assert!(is_team(team), "{team}");
         }
@@ -201,6 +216,7 @@ mod tests {
             "Rook 0.36c+",
             "Rookland Andy",
             "N/A",
+            "<b>Arvik</b> & <i>Belmar</i>",
             "Dorn y Belmar, Iago",
         ] {
             assert!(!is_team(one), "{one}");

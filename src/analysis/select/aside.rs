@@ -20,12 +20,10 @@ impl Selected {
             .flat_map(|(index, game)| game.problems().into_iter().map(move |problem| (index, problem)))
             .collect();
         let has_engine = problems.iter().any(|(_, problem)| matches!(problem, Problem::Engine(_)));
-        let by_name = if has_engine { asked_by_name(corpus, selection) } else { HashSet::new() };
-        let is_barred = |side @ (index, color): SideIndex, problem| match problem {
+        let by_name = if has_engine { engine_by_name(corpus, selection) } else { HashSet::new() };
+        let is_barred = |side @ (_, color): SideIndex, problem| match problem {
             Problem::Simul | Problem::Consultation | Problem::SelfPlay => true,
-            Problem::Engine(_) => {
-                !by_name.contains(&side) || !problems.contains(&(index, Problem::Engine(color)))
-            }
+            Problem::Engine(_) => !by_name.contains(&side),
             Problem::Anonymous(anonymous) => color == anonymous,
             Problem::Result(..) | Problem::Variation(_) | Problem::Berserk(..) => false,
         };
@@ -65,8 +63,8 @@ fn sides(corpus: &Corpus) -> impl Iterator<Item = (&Game, Color)> {
     corpus.selected().flat_map(|(game, colors)| colors.iter().map(move |&color| (game, color)))
 }
 
-/// The sides of the player whom the selection names, or to whom a correction has narrowed the games.
-fn asked_by_name(corpus: &Corpus, selection: &Selection) -> HashSet<SideIndex> {
+/// The sides of the declared engine that the selection names, or to which a correction has narrowed the games.
+fn engine_by_name(corpus: &Corpus, selection: &Selection) -> HashSet<SideIndex> {
     let (players, selected) = (corpus.players(), sides(corpus).count());
     let asked = match &selection.player {
         Some(name) => players.find(name).ok(),
@@ -74,7 +72,12 @@ fn asked_by_name(corpus: &Corpus, selection: &Selection) -> HashSet<SideIndex> {
             player.seats().iter().filter(|&&side| corpus.is_selected(side)).count() == selected
         }),
     };
-    asked.into_iter().flat_map(|player| player.seats()).copied().collect()
+    asked
+        .into_iter()
+        .flat_map(|player| player.seats())
+        .copied()
+        .filter(|&(index, color)| corpus.game(index).is_engine(color))
+        .collect()
 }
 
 /// Deselects the tiebreaks. Returns a warning if there were any.

@@ -17,16 +17,14 @@ pub(super) fn period(ply: usize) -> usize {
 
 /// Each period's increment, inferred from the gains: an instant move gains all of it, and no move gains more.
 pub(super) fn increments(readings: &[Reading], left: &[Option<f32>], control: Option<Control>) -> [f32; 3] {
-    let gains = Gains::of(readings, left);
+    let gains = Gains::by_period(readings, left);
     // Only a large share of the moves can overrule the increment that is expected: a few gains are faulty readings.
     let shown = |period: usize| {
-        gains.shown(
-            period,
-            if gains.often_exceed(period, USUAL_MOST + 1.0) { MOST_GAIN } else { USUAL_MOST + 1.0 },
-        )
+        let usual = USUAL_MOST + 1.0;
+        gains[period].shown(if gains[period].often_exceed(usual) { MOST_GAIN } else { usual })
     };
     let beyond_expected = |period: usize, expected: f32| {
-        shown(period).filter(|&shown| shown > expected + 1.0 && gains.often_exceed(period, expected))
+        shown(period).filter(|&shown| shown > expected + 1.0 && gains[period].often_exceed(expected))
     };
     // The first readings' seconds past a whole minute are one increment or, on some clocks, two.
     let beyond = start(left).unwrap_or(0.0) % 60.0;
@@ -57,43 +55,56 @@ pub(super) fn coarse_increments(left: &[Option<f32>], control: Option<Control>) 
     [control.map_or(if gains { USUAL_MOST } else { 0.0 }, |control| control.increment as f32); 3]
 }
 
-/// For each period, every change from one of a side's readings to the next, with its ply, from the lowest up.
-struct Gains([Vec<(usize, f32)>; 3]);
+/// The plies of the opening, which is played quickly.
+const QUICK_PLIES: usize = 20;
+/// A smaller gain, in seconds, is a matter of rounding.
+const LEAST_GAIN: f32 = 0.45;
+
+/// The time that the moves of one period gained.
+#[derive(Default)]
+struct Gains {
+    /// Each gain with its ply, from the lowest up.
+    sorted: Vec<(usize, f32)>,
+    /// Of how many moves it is known whether they gained: in all, and in the opening.
+    known: usize,
+    known_early: usize,
+}
 
 impl Gains {
-    fn of(readings: &[Reading], left: &[Option<f32>]) -> Gains {
-        let mut gains: [Vec<_>; 3] = Default::default();
+    fn by_period(readings: &[Reading], left: &[Option<f32>]) -> [Gains; 3] {
+        let mut periods: [Gains; 3] = Default::default();
         for ply in 2..left.len() {
-            let gain = left[ply]
-                .zip(left[ply - 2])
-                .map(|(now, before)| now - before + readings[ply].spent.unwrap_or(0.0));
-            gains[period(ply)].extend(gain.map(|gain| (ply, gain)));
+            let Some((now, before)) = left[ply].zip(left[ply - 2]) else { continue };
+            let (gains, gain) =
+                (&mut periods[period(ply)], now - before + readings[ply].spent.unwrap_or(0.0));
+            gains.sorted.extend((gain > LEAST_GAIN).then_some((ply, gain)));
+            gains.known += 1;
+            gains.known_early += usize::from(ply < QUICK_PLIES);
         }
-        gains.iter_mut().for_each(|gains| gains.sort_unstable_by(|a, b| a.1.total_cmp(&b.1)));
-        Gains(gains)
+        periods.iter_mut().for_each(|gains| gains.sorted.sort_unstable_by(|a, b| a.1.total_cmp(&b.1)));
+        periods
     }
 
     /// The gains of more than `least` seconds, up to `most`.
-    fn within(&self, period: usize, least: f32, most: f32) -> &[(usize, f32)] {
-        let gains = &self.0[period];
+    fn within(&self, least: f32, most: f32) -> &[(usize, f32)] {
+        let gains = &self.sorted;
         let end = gains.partition_point(|(_, gain)| *gain <= most);
         &gains[gains[..end].partition_point(|(_, gain)| *gain <= least)..end]
     }
 
     /// The smallest increment that explains the gains up to `most`.
-    fn shown(&self, period: usize, most: f32) -> Option<f32> {
+    fn shown(&self, most: f32) -> Option<f32> {
         // Skip the largest 5% of the gains, and at least one, since they may be faulty readings.
-        let gains = self.within(period, 0.45, most);
+        let gains = self.within(LEAST_GAIN, most);
         let (_, gain) = *gains.get(gains.len().checked_sub(1 + gains.len().div_ceil(20))?)?;
         INCREMENTS.into_iter().find(|&increment| gain <= increment + if increment < 5.0 { 0.5 } else { 1.0 })
     }
 
     /// Whether more moves gain more than `increment` than faulty readings would explain: a third of those in the
-    /// opening, which is played quickly, or else five and an eighth of all.
-    fn often_exceed(&self, period: usize, increment: f32) -> bool {
-        const QUICK_PLIES: usize = 20;
-        let (all, above) = (&self.0[period], self.within(period, increment + 0.5, MOST_GAIN));
-        let early = |gains: &[(usize, f32)]| gains.iter().filter(|(ply, _)| *ply < QUICK_PLIES).count();
-        3 * early(above) >= early(all).max(1) || above.len() >= (all.len() / 8).max(5)
+    /// opening, or else five and an eighth of all.
+    fn often_exceed(&self, increment: f32) -> bool {
+        let above = self.within(increment + 0.5, MOST_GAIN);
+        let early = above.iter().filter(|(ply, _)| *ply < QUICK_PLIES).count();
+        3 * early >= self.known_early.max(1) || above.len() >= (self.known / 8).max(5)
     }
 }

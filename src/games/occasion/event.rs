@@ -78,9 +78,12 @@ pub(super) fn name(tags: &Tags) -> Option<String> {
 /// The section, unless its tag holds only a range of boards or a stage.
 fn section(tags: &Tags) -> Option<String> {
     let section = without_markers(SECTION_TAGS.iter().find_map(|tag| tags.known(tag))?);
-    let is_of_boards =
-        is_some_boards(&section) || is_stage(&section) && section.contains(char::is_alphabetic);
-    (!section.is_empty() && !is_of_boards).then_some(section)
+    // These can be words of a stage, but alone they name a section.
+    let is_rank = |word: &String| {
+        ["first", "second", "third", "super", "four"].contains(&word.as_str()) || word.parse::<u8>().is_ok()
+    };
+    let is_stage = is_stage(&section) && !name::words(&section).iter().all(is_rank);
+    (!section.is_empty() && !is_some_boards(&section) && !is_stage).then_some(section)
 }
 
 /// Whether an event's name ends with this section's. The `Open` of `Quay Open` is no section.
@@ -324,6 +327,7 @@ mod tests {
             ("Quay League", "Division", "2", "Quay League | 2"),
             ("Quay Open", "Section", "Boards 1-32", "Quay Open"),
             ("Quay Open", "Section", "Tiebreaks", "Quay Open"),
+            ("Quay League", "Division", "First", "Quay League | First"),
             ("?", "Section", "Masters", "Masters"),
         ] {
             assert_eq!(name(&[("Event", event), (tag, section)].into_iter().collect()).unwrap(), named);

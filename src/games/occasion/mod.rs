@@ -41,6 +41,8 @@ pub(crate) struct Occasion {
 pub(crate) enum Billing {
     Simul,
     Consultation,
+    /// A game against a server's own engine.
+    Computer,
     Tiebreak,
 }
 
@@ -55,6 +57,10 @@ impl Billing {
             Some(Billing::Simul)
         } else if signs.have(signs::CONSULTATION) {
             Some(Billing::Consultation)
+        } else if tags.known("Event").is_some_and(|event| ["Play vs Bot", "vs Computer"].contains(&event))
+            || tags.known("Link").is_some_and(|link| link.contains("/game/computer/"))
+        {
+            Some(Billing::Computer)
         } else {
             // A round can be written as `TB1`.
             let is_tiebreak = signs.have(signs::TIEBREAK)

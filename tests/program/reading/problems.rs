@@ -81,6 +81,8 @@ fn bots_simuls_consultation_and_self_play_are_problems_and_give_no_z() {
 fn each_way_to_declare_them_is_known_and_a_namesake_is_not_taken_for_one() {
     for (white, black, tags, problem) in [
         ("A", "lichess AI level 8", "", "declared engine"),
+        ("A", "Wendy-BOT", "[Event \"Play vs Bot\"]", "declared engine"),
+        ("A", "Wendy", "[Event \"Play vs Bot\"]", "against a computer"),
         ("A", "B", "[BlackType \"program\"]", "declared engine"),
         ("A", "B", "[Event \"Quay Simultaneous Display\"]", "simultaneous"),
         ("A", "B", "[Event \"Quay sim\"]", "simultaneous"),
