@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::{Corpus, NoticeKind};
 use crate::games::correction::Who;
 use crate::games::discrepancy::Discrepancy;
+use crate::games::problem::Problem;
 use crate::games::{Game, Players, name, roster};
 
 const MOST_CAVEATS: usize = 10;
@@ -30,7 +31,7 @@ pub(crate) fn of_result(corpus: &Corpus, player: Option<&str>) -> Vec<String> {
     let incomplete = corpus.notices().iter().filter(|notice| notice.kind == NoticeKind::Incomplete);
     let mut caveats: Vec<String> = incomplete.map(|notice| format!("Incomplete: {notice}")).collect();
     caveats.extend(broken.map(|notice| format!("Skipped {notice}")).chain(corpus.doubts.iter().cloned()));
-    caveats.extend(of_games(corpus, |_| true));
+    caveats.extend(of_games(corpus).into_iter().map(|(_, caveat)| caveat));
     match player {
         // They can change the player's z, so they must not be among those that are cut off.
         Some(player) => {
@@ -81,26 +82,27 @@ pub(crate) fn of_selection(corpus: &Corpus) -> &[String] {
     &corpus.doubts
 }
 
-/// The games' caveats that are not among the notices.
-pub(crate) fn beyond_notices(corpus: &Corpus) -> Vec<String> {
-    let noticed: HashSet<&String> = corpus.notices().iter().map(|notice| &notice.reason).collect();
-    of_games(corpus, |caveat| !noticed.contains(caveat))
+/// The part of a game's caveat that others of its kind share. What follows a bracket is a detail of that game.
+pub(crate) fn kind(caveat: &str) -> &str {
+    caveat.split('(').next().unwrap_or_default()
 }
 
-/// Each different caveat of the selected games, once.
-fn of_games(corpus: &Corpus, is_wanted: impl Fn(&String) -> bool) -> Vec<String> {
+/// Each different caveat of the selected games, once, with the code of its kind if it has one.
+pub(crate) fn of_games(corpus: &Corpus) -> Vec<(Option<&'static str>, String)> {
     // For each kind of caveat: its first game, its wording there, and how many more games have it.
     let mut concerned: IndexMap<String, (&Game, String, usize)> = IndexMap::new();
     for game in corpus.games() {
-        for caveat in game.caveats().into_iter().filter(&is_wanted) {
-            // What follows a bracket is a detail of that game.
-            let kind = caveat.split('(').next().unwrap_or_default().to_owned();
-            concerned.entry(kind).and_modify(|(.., more)| *more += 1).or_insert((game, caveat, 0));
+        for caveat in game.caveats() {
+            concerned
+                .entry(kind(&caveat).to_owned())
+                .and_modify(|(.., more)| *more += 1)
+                .or_insert((game, caveat, 0));
         }
     }
-    let describe = |(game, caveat, more): (&Game, String, usize)| match more {
-        0 => format!("In {}: {caveat}", game.title()),
-        _ => format!("In {}, and likewise in {more} more: {caveat}", game.title()),
+    let describe = |(game, caveat, more): (&Game, String, usize)| {
+        let problem = game.problems().into_iter().find(|problem| problem.to_string() == caveat);
+        let likewise = if more > 0 { format!(", and likewise in {more} more") } else { String::new() };
+        (problem.map(Problem::code), format!("In {}{likewise}: {caveat}", game.title()))
     };
     concerned.into_values().map(describe).collect()
 }

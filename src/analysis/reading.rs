@@ -15,6 +15,7 @@ use crate::games::census::Sieve;
 use crate::games::correction::{Applying, Effect, Part};
 use crate::games::discrepancy::Discrepancy;
 use crate::games::duplicates::Duplicates;
+use crate::games::format::{self, Wanted};
 use crate::games::occasion::Survey;
 use crate::games::roster::{self, Usage};
 use crate::games::{Color, Entry, Game, PgnReader, copies};
@@ -101,7 +102,9 @@ impl Reading<'_> {
             Input::Pgn(reader) => self.pgn(start, reader).map_err(|error| error.to_string()),
             Input::Analysis(reader) => self.analysis(start, reader),
             Input::Foreign => {
-                let reason = "its name does not end in .pgn or .jsonl".to_owned();
+                let refusal =
+                    format::refusal(name, &[], Wanted::Games).filter(|_| !roster::is_named_like_list(name));
+                let reason = refusal.unwrap_or_else(|| "its name does not end in .pgn or .jsonl".to_owned());
                 self.corpus.notices.push(Notice::of_file(NoticeKind::Ignored, name, reason));
                 Ok(())
             }
@@ -247,6 +250,7 @@ impl Reading<'_> {
     fn settle(&mut self) {
         let mut by_hand = self.by_hand.take();
         if let Some(by_hand) = &mut by_hand {
+            self.corpus.with_tiebreaks = by_hand.takes_tiebreaks();
             by_hand.find_games(&Vec::from_iter(self.corpus.games()));
             self.retain(|record| !by_hand.leaves_out(&record.game));
         }

@@ -13,7 +13,6 @@ pub(crate) const HEAD_BYTES: u64 = 8 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Games,
-    #[expect(dead_code)]
     Players,
     #[expect(dead_code)]
     Either,

@@ -126,7 +126,6 @@ fn is_team(name: &str) -> bool {
 
 impl Problem {
     /// A name for the kind of problem, which programs can rely on.
-    #[expect(dead_code)]
     pub fn code(self) -> &'static str {
         match self {
             Problem::Result(..) => "result-against-position",

@@ -41,6 +41,7 @@ pub(super) enum CorrectionForm {
     },
     Keep(Dispute),
     Take(Dispute),
+    Tiebreaks {},
     KeepAll {},
     TakeAll {},
     OnlyPlayer {
@@ -183,6 +184,7 @@ impl CorrectionForm {
             }
             Self::Keep(which) => settle(reading, Some(which), false)?,
             Self::Take(which) => settle(reading, Some(which), true)?,
+            Self::Tiebreaks {} => vec![Correction::Tiebreaks {}],
             Self::KeepAll {} => settle(reading, None, false)?,
             Self::TakeAll {} => settle(reading, None, true)?,
             Self::OnlyPlayer { player } => {

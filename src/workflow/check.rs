@@ -126,7 +126,10 @@ impl CheckedGames {
         let warnings =
             (discrepancies.iter().map(|own| Caveat { code: own.code(), message: format!("{own}.") }))
                 .chain(others.iter().cloned())
-                .chain(caveats::beyond_notices(corpus).iter().map(input))
+                .chain(caveats::of_games(corpus).iter().map(|(code, text)| {
+                    let plain = input(text);
+                    Caveat { code: code.unwrap_or(plain.code), ..plain }
+                }))
                 .collect();
         CheckedGames {
             games: corpus.games().len(),

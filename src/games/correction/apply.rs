@@ -70,6 +70,13 @@ impl<'a> Applying<'a> {
         }
     }
 
+    /// Whether tiebreaks at another speed are to be scored. That holds for any that come later, too.
+    pub fn takes_tiebreaks(&mut self) -> bool {
+        let own = Vec::from_iter(self.all().filter(|(_, own)| **own == Correction::Tiebreaks {}));
+        own.iter().for_each(|&(index, _)| self.effects[index] = Effect::Applied);
+        !own.is_empty()
+    }
+
     /// Looks up the games that single corrections are about. Their listings must have been merged.
     pub fn find_games(&mut self, games: &[&Game]) {
         self.ids = self.corrections.iter().map(|correction| correction.game()?.find(games)).collect();

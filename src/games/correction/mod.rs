@@ -90,6 +90,7 @@ pub(crate) enum Correction {
     OneEvent {
         name: String,
     },
+    Tiebreaks {},
     /// The date of the games that have none.
     Date {
         #[serde(with = "super::date::as_text")]
@@ -182,6 +183,7 @@ impl fmt::Display for Correction {
                 write!(f, "{} list {pool} ratings", group(event, read_as))
             }
             Correction::OneEvent { name } => write!(f, "All the games are of one event, \"{name}\""),
+            Correction::Tiebreaks {} => f.write_str("Tiebreaks at another speed are scored too"),
             Correction::Date { date } => {
                 write!(
                     f,

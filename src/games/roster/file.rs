@@ -6,6 +6,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::{Roster, RosterError, rating_list, table, trf};
+use crate::games::format::{self, Wanted};
 use crate::games::lines::Lines;
 use crate::games::source::{self, Source};
 
@@ -47,7 +48,15 @@ fn of_stream(
     reader: &mut dyn BufRead,
     encoding: Option<&'static Encoding>,
 ) -> Vec<(String, Found)> {
-    let found = if has_ending(name, &WORKBOOKS) {
+    let mut head = Vec::new();
+    let refusal = match reader.take(format::HEAD_BYTES).read_to_end(&mut head) {
+        Ok(_) => format::refusal(name, &head, Wanted::Players).filter(|_| !head.is_empty()),
+        Err(error) => Some(error.to_string()),
+    };
+    let reader = head.chain(reader);
+    let found = if let Some(refusal) = refusal {
+        Err(RosterError(refusal))
+    } else if has_ending(name, &WORKBOOKS) {
         let mut bytes = Vec::new();
         match reader.take(table::MAX_BYTES as u64).read_to_end(&mut bytes) {
             Ok(_) => return sheets(name, Cursor::new(bytes)),

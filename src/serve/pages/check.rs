@@ -8,10 +8,11 @@ use minijinja::{Value, context, value::Serde};
 
 use super::feeds;
 use super::visit::Visit;
-use crate::analysis::{Notice, NoticeKind, seats_of};
+use crate::analysis::{Notice, NoticeKind, caveats, seats_of};
 use crate::assess::{EventSummary, Warning};
 use crate::games::correction::{Correction, Effect, Who};
 use crate::games::discrepancy::Discrepancy;
+use crate::games::problem::{FinalPosition, Problem};
 use crate::games::{Color, Game, Player, RatingPool, Speed};
 use crate::serve::extract::OfPlayer;
 use crate::serve::failure::{Missing, Outcome};
@@ -52,6 +53,17 @@ fn correction(reading: Option<&Reading>, made: &Correction) -> Value {
     context! { id => made.id(), text => made.to_string(), why_not }
 }
 
+/// Some of these games, starting with the first of each kind of caveat, so that a common kind hides no other.
+fn of_each_kind<'a>(
+    games: &'a [(&'a Game, Vec<String>)],
+) -> impl Iterator<Item = &'a (&'a Game, Vec<String>)> {
+    let mut met = HashSet::new();
+    let (first, rest): (Vec<_>, Vec<_>) = games.iter().partition(|(_, caveats)| {
+        caveats.iter().filter(|caveat| met.insert(caveats::kind(caveat))).count() > 0
+    });
+    first.into_iter().chain(rest).take(MOST_NOTES)
+}
+
 /// What stands in the way of a score, or may make one wrong.
 fn problems(reading: &Reading) -> Value {
     let Reading { checked, players, games, .. } = reading;
@@ -78,11 +90,14 @@ fn problems(reading: &Reading) -> Value {
         pair.sort_by_key(worth);
         context! { text => doubt.text, player => row(pair[0]), into => pair.get(1).copied().map(row) }
     });
-    let of_game = |game: &Game| {
-        let caveats = Some(game.caveats()).filter(|caveats| !caveats.is_empty())?;
-        Some(context! { id => game.listings.first(), title => game.title(), caveats })
+    let with_caveats = games.corpus().games().map(|game| (game, game.caveats()));
+    let odd_games = Vec::from_iter(with_caveats.filter(|(_, caveats)| !caveats.is_empty()));
+    let of_game = |(game, caveats): &(&Game, Vec<String>)| {
+        let may_be_exchanged =
+            game.problems().iter().any(|own| matches!(own, Problem::Result(FinalPosition::MateBy(_), _)));
+        context! { id => game.listings.first(), title => game.title(), caveats => caveats.clone(), may_be_exchanged }
     };
-    let of_games = HashSet::<String>::from_iter(games.corpus().games().flat_map(Game::caveats));
+    let of_games = HashSet::<&String>::from_iter(odd_games.iter().flat_map(|(_, caveats)| caveats));
     let notices = |kinds: &[NoticeKind]| {
         let is_meant = |notice: &&Notice| kinds.contains(&notice.kind) && !of_games.contains(&notice.reason);
         let all = checked.skipped.iter().chain(&checked.notes).filter(is_meant);
@@ -94,7 +109,9 @@ fn problems(reading: &Reading) -> Value {
         other_kind => with_reason(|reason| matches!(reason, Warning::OtherPace(..) | Warning::OtherPool)),
         few_moves => with_reason(|reason| matches!(reason, Warning::FewTurns(..))).len(),
         identities => Vec::from_iter(identities),
-        games => Vec::from_iter(games.corpus().games().filter_map(of_game).take(MOST_NOTES)),
+        odd_games => odd_games.len(),
+        games => Vec::from_iter(of_each_kind(&odd_games).map(of_game)),
+        tiebreaks => games.corpus().tiebreaks_left_out,
         undated => games.corpus().games().filter(|game| game.era().is_none()).count(),
         discrepancies => Vec::from_iter(checked.discrepancies.iter().map(discrepancy)),
         others => Vec::from_iter(others.take(MOST_NOTES).cloned()),

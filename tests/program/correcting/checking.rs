@@ -1,9 +1,14 @@
 //! The Check page shows each problem with its remedy.
 
+use serde_json::json;
+
 use crate::app::App;
 use crate::browser::{Browser, ENTER};
 use crate::rosters::sources::fault;
-use crate::support::Desk;
+use crate::support::{Desk, MOVES, game};
+
+const TIEBREAK: &str =
+    "[Event \"Saltmarsh Open 2025 Tiebreaks\"]\n[Date \"2025.05.16\"]\n[TimeControl \"180+2\"]";
 
 /// Clicks the button with this label in the problem whose heading starts so.
 fn settle(browser: &Browser, heading: &str, label: &str) {
@@ -91,4 +96,50 @@ fn with_chromium_exchanged_names_are_mended_and_an_idle_correction_says_so() {
     browser.until("[...document.querySelectorAll('.problem')].some((own) => own.innerText.includes('rated 1990. It matches none'))");
     browser.until("document.querySelector('#corrections').innerText.includes('Not applied: it matches none of these games')");
     browser.audit();
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn with_chromium_every_warning_of_the_check_is_shown_as_a_problem() {
+    let (desk, browser) = (Desk::fake(), Browser::start());
+    let app = desk.serve(&[]);
+    let tiebreak = game("Ashgrove, Nina", "Dunmere, Paul", TIEBREAK, MOVES);
+    let files = ["bot", "simul", "consultation", "self-play", "game-in-variation", "mate-against-result"];
+    let all = files
+        .map(|name| read(&format!("{name}.pgn")))
+        .into_iter()
+        .chain([read("control-board.pgn") + "\n" + &tiebreak]);
+    for games in all {
+        desk.write("g.pgn", &games);
+        let warnings = desk.json(&["games", "g.pgn"])["warnings"].as_array().unwrap().clone();
+        assert!(!warnings.is_empty(), "{games}");
+        open(&app, &browser, &games, &[]);
+        for warning in warnings {
+            let message = warning["message"].as_str().unwrap();
+            let own = message
+                .strip_prefix("In ")
+                .and_then(|rest| rest.split_once(": "))
+                .map_or(message, |(_, own)| own);
+            let start = json!(own.to_lowercase().chars().take(25).collect::<String>());
+            let has = |selector: &str| {
+                format!(
+                    "[...document.querySelectorAll('{selector}')].some((own) => own.innerText.toLowerCase().includes({start}))"
+                )
+            };
+            browser.until(&format!(
+                "{} && !{}",
+                has(".problem"),
+                has("#quiet li").replace("innerText", "textContent")
+            ));
+        }
+    }
+    browser.audit();
+    settle(&browser, "What else", "Score the tiebreaks too");
+    browser.until("!document.body.innerText.includes('Left out as tiebreaks') && document.querySelector('#corrections li')");
+
+    open(&app, &browser, &read("mate-against-result.pgn"), &[]);
+    settle(&browser, "Something odd", "Exchange the names");
+    browser.until(
+        "!document.body.innerText.includes('Something odd') && document.querySelector('#corrections li')",
+    );
 }

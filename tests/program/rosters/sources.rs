@@ -285,3 +285,19 @@ fn a_game_listed_again_with_its_colours_corrected_or_a_substitute_is_one_game() 
     );
     assert_eq!(desk.json(&["games", "g.pgn"])["games"], 4);
 }
+
+#[test]
+fn a_photo_or_a_pdf_is_refused_as_what_it_is() {
+    let desk = Desk::new();
+    let (pdf, photo) = (&b"%PDF-1.7\n\0\0\x01"[..], &b"\xff\xd8\xff\xe0\0\x10JFIF\0"[..]);
+    for (file, content, what) in [
+        ("list.pdf", pdf.to_vec(), "PDF"),
+        ("list.xlsx", pdf.to_vec(), "PDF"),
+        ("list.jpg", photo.to_vec(), "photo"),
+        ("list.zip", zipped(&[("list.pdf", pdf)]), "PDF"),
+    ] {
+        desk.write(file, content);
+        let said = desk.stderr(&["games", SAMPLE, "--roster", file], 1);
+        assert!(said.contains(what) && !said.contains("save the file as CSV"), "{said}");
+    }
+}
