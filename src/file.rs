@@ -54,8 +54,8 @@ pub(crate) fn write_plain(path: &Path, content: &[u8]) -> Result<(), WriteError>
     replace(path, |file| file.write_all(content))
 }
 
-/// Each encoder is finished by hand, because dropping one would hide a full disk.
-fn encode(
+/// Compresses as the ending of `path` says. Each encoder is finished by hand, because dropping one would hide a full disk.
+pub(crate) fn encode(
     path: &Path,
     file: &mut dyn Write,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -102,7 +102,7 @@ struct TurnLine<'a> {
 }
 
 /// Whether a stream opens like an analysis file. PGN can open with `{` too, but hardly with `{"`.
-pub(super) fn is_analysis(head: &[u8]) -> bool {
+pub(crate) fn is_analysis(head: &[u8]) -> bool {
     head.trim_ascii_start().strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
 }
 

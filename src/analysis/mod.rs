@@ -45,6 +45,7 @@ pub use corpus::Corpus;
 pub(crate) use corpus::SideIndex;
 pub use error::AnalysisError;
 pub use file::Judge;
+pub(crate) use file::is_analysis;
 pub(crate) use input::{Corrections, aliased};
 pub(crate) use notice::Messages;
 pub use notice::{Notice, NoticeKind};

@@ -3,33 +3,62 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{AnalysisError, Analyzer, Corpus, Selected, SideIndex, Work, record::Record, searcher::Progress};
-use crate::games::duplicates::OPENING_PLIES;
+use crate::games::{Game, duplicates::OPENING_PLIES};
+
+impl Corpus {
+    /// Keeps the games for which `keep` is true, and says whether there were others.
+    pub(crate) fn keep_games(&mut self, keep: impl Fn(&Game) -> bool) -> bool {
+        let before = self.records.len();
+        self.records.retain(|record| keep(&record.game));
+        self.records.len() < before
+    }
+}
 
 impl Selected {
-    /// Takes over the values of an `earlier` reading, wherever the moves up to a turn are the same.
-    pub fn take_values(&mut self, earlier: &Corpus) -> Result<(), AnalysisError> {
-        let Some(judge) = earlier.judge()?.filter(|_| earlier.analysed_turns() > 0) else { return Ok(()) };
-        self.0.convert(&judge.plan);
-        self.0.add_judge(judge.clone(), "the analysis so far");
+    /// Takes over the values of `earlier` readings, wherever the moves up to a turn are the same. Gives back the
+    /// games that have a value which none of these has taken.
+    pub fn take_values<'a>(
+        &mut self,
+        earlier: impl Iterator<Item = &'a Corpus>,
+    ) -> Result<Corpus, AnalysisError> {
+        let (mut valued, mut spare) = (Vec::new(), Corpus::default());
+        for corpus in earlier.filter(|corpus| corpus.analysed_turns() > 0) {
+            let Some(judge) = corpus.judge()? else { continue };
+            self.0.convert(&judge.plan);
+            self.0.add_judge(judge.clone(), "the analysis so far");
+            spare.add_judge(judge.clone(), "the analysis so far");
+            valued.extend(corpus.records.iter().filter(|record| !record.values.is_empty()));
+        }
         self.0.judge()?;
         let opening = |record: &Record| record.game.moves[..record.game.plies().min(OPENING_PLIES)].to_vec();
-        let mut by_opening: HashMap<_, Vec<&Record>> = HashMap::new();
-        for record in earlier.records.iter().filter(|record| !record.values.is_empty()) {
-            by_opening.entry(opening(record)).or_default().push(record);
+        let mut by_opening: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, record) in valued.iter().enumerate() {
+            by_opening.entry(opening(record)).or_default().push(index);
         }
+        let mut is_taken = vec![false; valued.len()];
         for record in &mut self.0.records {
-            for &other in by_opening.get(&opening(record)).into_iter().flatten() {
-                record
-                    .game
-                    .shared_plies(&other.game)
-                    .into_iter()
-                    .for_each(|shared| record.take_values(other, shared));
+            for &index in by_opening.get(&opening(record)).into_iter().flatten() {
+                let other = valued[index];
+                let Some(shared) = record.game.shared_plies(&other.game) else { continue };
+                record.take_values(other, shared);
+                let is_used = |&ply: &usize| {
+                    ply <= shared
+                        && ply < record.game.plies()
+                        && record.wanted.contains(&record.game.mover(ply))
+                };
+                is_taken[index] |= other.values.keys().all(is_used);
             }
             // Values that were shared with another game would make a side that is not selected look analysed.
             let Record { game, values, wanted, .. } = record;
             values.retain(|&ply, _| wanted.contains(&game.mover(ply)));
         }
-        Ok(())
+        spare.records = valued
+            .into_iter()
+            .zip(is_taken)
+            .filter(|(_, is_taken)| !is_taken)
+            .map(|(record, _)| record.clone())
+            .collect();
+        Ok(spare)
     }
 
     /// Each selected side that lacks values or long lines, with the number of searches that it is known to need.
@@ -60,9 +89,9 @@ impl Selected {
         work
     }
 
-    /// The games that have any values, to be stored.
-    pub fn analysed_part(&self) -> Corpus {
-        let records = self.0.records.iter().filter(|record| !record.values.is_empty()).cloned().collect();
-        Corpus { records, judges: self.0.judges.clone(), ..Corpus::default() }
+    /// The games that have any values, to be stored. They come after the `spare` ones, since a later listing wins.
+    pub fn values_with(&self, spare: &Corpus) -> Corpus {
+        let valued = spare.records.iter().chain(&self.0.records).filter(|record| !record.values.is_empty());
+        Corpus { records: valued.cloned().collect(), judges: self.0.judges.clone(), ..Corpus::default() }
     }
 }

@@ -14,7 +14,6 @@ pub(crate) const HEAD_BYTES: u64 = 8 << 10;
 pub(crate) enum Wanted {
     Games,
     Players,
-    #[expect(dead_code)]
     Either,
 }
 
@@ -152,7 +151,6 @@ pub(crate) fn refusal(name: &str, head: &[u8], wanted: Wanted) -> Option<String>
 }
 
 /// [`refusal`] of the file at this path. A pipe is left unread, and whoever reads a file reports any error in that.
-#[expect(dead_code)]
 pub(crate) fn refusal_of_file(path: &Path, wanted: Wanted) -> Option<String> {
     let mut head = Vec::new();
     File::open(Some(path).filter(|path| path.is_file())?)

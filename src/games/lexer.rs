@@ -37,6 +37,10 @@ pub(super) struct Lexer<R> {
     at: usize,
     word_start: usize,
     remarks: Remarks,
+    /// Where in the line the last token starts.
+    token_start: usize,
+    /// If the text is kept: all that has been read and not taken, to the end of this line.
+    pub transcript: Option<String>,
 }
 
 /// What the comments between two tokens say.
@@ -66,6 +70,8 @@ impl<R: BufRead> Lexer<R> {
             at: 0,
             word_start: 0,
             remarks: Remarks::default(),
+            token_start: 0,
+            transcript: None,
         }
     }
 
@@ -86,6 +92,7 @@ impl<R: BufRead> Lexer<R> {
         loop {
             let rest = self.line[self.at..].trim_start_matches(is_space);
             self.at = self.line.len() - rest.len();
+            self.token_start = self.at;
             match rest.as_bytes().first() {
                 None | Some(b';') => {
                     if !self.next_line()? {
@@ -125,7 +132,20 @@ impl<R: BufRead> Lexer<R> {
 
     fn next_line(&mut self) -> io::Result<bool> {
         self.at = 0;
-        self.lines.read(&mut self.line)
+        let is_line = self.lines.read(&mut self.line)?;
+        if let Some(transcript) = self.transcript.as_mut().filter(|_| is_line) {
+            transcript.extend([self.line.as_str(), if self.lines.is_cut { "" } else { "\n" }]);
+        }
+        Ok(is_line)
+    }
+
+    /// Takes the transcript up to the last token, or through it.
+    pub fn take_transcript(&mut self, with_last_token: bool) -> String {
+        let rest = &self.line[if with_last_token { self.at } else { self.token_start }..];
+        let transcript = self.transcript.get_or_insert_default();
+        let kept = if rest.chars().all(is_space) { 0 } else { rest.len() + usize::from(!self.lines.is_cut) };
+        let kept = transcript.split_off(transcript.len().saturating_sub(kept));
+        std::mem::replace(transcript, kept)
     }
 
     /// Skips a comment, noting its remarks. Returns false if the comment is still open at the end of the

@@ -63,6 +63,16 @@ impl<R: BufRead> PgnReader<R> {
         PgnReader { skips_moves: true, ..self }
     }
 
+    /// Each entry with the text that it was read from, and whether a result ends that text.
+    pub(crate) fn with_texts(mut self) -> impl Iterator<Item = io::Result<(Entry, String, bool)>> {
+        self.lexer.transcript = Some(String::new());
+        std::iter::from_fn(move || {
+            let entry = self.next()?;
+            let text = self.lexer.take_transcript(self.pending.is_none());
+            Some(entry.map(|entry| (entry, text, self.has_met_result)))
+        })
+    }
+
     /// A note for the user, if an encoding had to be guessed.
     pub(crate) fn guess_note(&self) -> Option<String> {
         self.lexer.lines.guess_note()

@@ -9,7 +9,7 @@ use super::failure::{Failure, Missing, Outcome};
 use super::forms::{self, CorrectionForm};
 use super::reply::Json;
 use super::sources::{self, NewSource};
-use super::store::{Mode, Stored, archive};
+use super::store::{Folder, Mode, Stored, archive};
 use super::{following, lookup};
 use crate::games::correction::Who;
 
@@ -82,25 +82,24 @@ pub(super) async fn add_source(
                 "that is a whole exported event; drop it by itself on the page of all events",
             ));
         }
-        app.create(None, |folder| archive::import(export, folder).map_err(Failure::refused))?
+        app.create(None, |folder| archive::import(export, folder).map_err(Failure::of_input))?
     } else {
-        let source = match (file, &address, folder) {
-            (Some(file), ..) => NewSource::file(file),
-            (_, Some(address), _) => NewSource::address(address, all_rounds.is_some()),
-            (.., Some(folder)) => NewSource::folder(&folder, &app.folder),
+        let sources = match (file, &address, folder) {
+            (Some(file), ..) => NewSource::file(file)?,
+            (_, Some(address), _) => vec![NewSource::address(address, all_rounds.is_some())?],
+            (.., Some(folder)) => vec![NewSource::folder(&folder, &app.folder)?],
             _ => return Err(Failure::refused("give a file, an address or a folder")),
         };
-        let (source, account) =
-            (source.map_err(Failure::refused)?, address.as_deref().and_then(forms::only_account));
+        let add = |folder: &Folder, stored: &mut Stored| {
+            sources.into_iter().try_for_each(|source| source.add_to(folder, stored))
+        };
         match event {
-            Some(event) => {
-                app.edit(&event, |stored, _| source.add_to(&event.folder, stored)).map(|()| event)?
-            }
+            Some(event) => app.edit(&event, |stored, _| add(&event.folder, stored)).map(|()| event)?,
             None => app.create(None, |folder| {
-                let mut stored = Stored::new();
+                let (mut stored, account) = (Stored::new(), address.as_deref().and_then(forms::only_account));
                 stored.name = account.as_ref().map(|(name, _)| format!("{name} on Lichess"));
                 folder.write_corrections(&Vec::from_iter(account.map(|(_, only)| only)))?;
-                source.add_to(folder, &mut stored).map(|()| stored)
+                add(folder, &mut stored).map(|()| stored)
             })?,
         }
     };
@@ -165,11 +164,14 @@ pub(super) async fn unfollow(opened: Opened, Path(of): Path<OfSource>) -> Outcom
 }
 
 pub(super) async fn remove_source(Opened { app, event }: Opened, Path(of): Path<OfSource>) -> Outcome<Json> {
-    let removed = app.edit(&event, |stored, _| {
+    let removed = app.edit(&event, |stored, orders| {
+        orders.prune = true;
         let place = stored.sources.iter().position(|source| source.number == of.source);
         Ok(stored.sources.remove(place.ok_or(NO_SOURCE)?))
     })?;
-    std::fs::remove_dir_all(event.folder.0.join(removed.folder()))?;
+    // A delivery that is under way ends first.
+    let _ledger = event.ledger();
+    event.folder.remove(&removed)?;
     Ok(Json::stay())
 }
 

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use super::failure::{DELETED, Failure, Missing, Outcome};
 use super::feeds::Report;
 use super::lock::lock;
-use super::store::{Folder, Mode, Stored};
+use super::store::{Folder, Ledger, Mode, Stored};
+use crate::analysis::Corpus;
 use crate::engine::Identity;
 use crate::games::correction::{Correction, MOST_CORRECTIONS};
 use crate::workflow::monitor::{Backlog, Reading};
@@ -19,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(super) struct Event {
     pub id: String,
     pub folder: Folder,
+    ledger: Mutex<Ledger>,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -50,6 +52,8 @@ pub(super) struct Orders {
     pub retry: bool,
     /// Discard the engine's values.
     pub forget: bool,
+    /// Discard the values of games that the event no longer has.
+    pub prune: bool,
 }
 
 /// What the worker has published.
@@ -65,6 +69,12 @@ pub(super) struct Findings {
     pub is_scored: bool,
     pub backlog: Backlog,
     pub progress: Progress,
+    /// The values of the screening and of the deeper checks, where they are newer than those on disk.
+    pub unsaved: Arc<[Option<Corpus>; 2]>,
+    /// Whether the stored values of each were damaged.
+    pub lost_values: [bool; 2],
+    /// Whether a file of a source cannot be read.
+    pub has_unreadable_file: bool,
     /// The engine that made the values so far.
     pub engine: Option<Identity>,
     /// Why analysing or scoring has stopped.
@@ -125,6 +135,12 @@ impl State {
         self.feeds.values().any(|feed| feed.switch.is_some())
     }
 
+    /// Whether a source may have games that have not come in.
+    pub fn may_lack_games(&self) -> bool {
+        let is_current = |feed: &Feed| feed.report.as_ref().is_some_and(Report::is_current);
+        self.found.has_unreadable_file || !self.feeds.values().all(is_current)
+    }
+
     /// How many games have moves and no result.
     pub fn games_in_play(&self) -> usize {
         let games = self.found.reading.iter().flat_map(|reading| reading.games.corpus().games());
@@ -149,7 +165,18 @@ impl Event {
             is_open,
             is_deleted,
         };
-        Ok(Arc::new(Event { id: id.to_owned(), folder, state: state.into(), changed: Condvar::new() }))
+        Ok(Arc::new(Event {
+            id: id.to_owned(),
+            ledger: Ledger::at(folder.0.clone()).into(),
+            folder,
+            state: state.into(),
+            changed: Condvar::new(),
+        }))
+    }
+
+    /// While this is held, no game's file changes. It is taken before the state, and never after it.
+    pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        lock(&self.ledger)
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -191,6 +218,8 @@ impl Event {
 
     /// Stops the worker and the feeds for good, if `remove` succeeds.
     pub fn close(&self, remove: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {
+        self.state().switch.cancel();
+        let _ledger = self.ledger();
         self.publish(|state| {
             remove()?;
             state.is_deleted = true;

@@ -34,6 +34,12 @@ impl Failure {
     pub fn refused(cause: impl Display) -> Failure {
         Failure::Refused(format!("{cause:#}"))
     }
+
+    /// For an error in copying the user's input, which is at fault unless the system has failed.
+    pub fn of_input(error: anyhow::Error) -> Failure {
+        let is_of_system = error.downcast_ref().and_then(std::io::Error::raw_os_error).is_some();
+        if is_of_system { Failure::Fault(error) } else { Failure::refused(error) }
+    }
 }
 
 impl From<std::io::Error> for Failure {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::event::{Event, Feed, State};
 use super::feeds::{self, Delivery, Inlet, Origin, Report};
-use super::store::{Kind, Source, now};
-use crate::file;
+use super::store::{Change, Held, Kind, Source, now};
 use crate::workflow::Cancel;
 
 /// The time of the last arrival is stored again when it is this many seconds out.
@@ -81,36 +80,50 @@ impl Link {
     fn note(&self, state: &mut State, change: impl FnOnce(&mut Source)) {
         let _ = self.event.store(state, |stored| Ok(stored.source_mut(self.source.number).map(change)));
     }
+
+    fn take(&self, name: &str, content: &[u8], is_relayed: bool) -> io::Result<Delivery> {
+        let mut ledger = self.event.ledger();
+        // Its source or its event may have been removed.
+        if self.switch.check().is_err() {
+            return Ok(Delivery::Empty);
+        }
+        let outcome = ledger.deliver(&self.source, name, content, is_relayed);
+        drop(ledger);
+        // Some files may have changed before a failure.
+        if !matches!(outcome, Ok((_, Change::None))) {
+            self.event.read_again();
+        }
+        let (held, change) = outcome?;
+        if change == Change::Games {
+            let is_recent = |last: &u64| last.abs_diff(now()) < ARRIVAL_STEP;
+            self.change(|state| {
+                self.note(state, |source| source.arrived = source.arrived.filter(is_recent).or(Some(now())))
+            });
+        }
+        Ok(match held {
+            Held::Games => Delivery::Games,
+            Held::Nothing => Delivery::Empty,
+            Held::NoGames => Delivery::Unreadable,
+        })
+    }
 }
 
 impl Inlet for Link {
     fn deliver(&self, name: &str, content: &[u8]) -> io::Result<Delivery> {
-        let delivery = match content {
-            _ if content.trim_ascii().is_empty() => Delivery::Empty,
-            _ if content.contains(&b'[') => Delivery::Games,
-            _ => Delivery::Unreadable,
-        };
-        let path = self.event.folder.0.join(self.source.folder()).join(name);
-        if self.switch.check().is_err() || std::fs::read(&path).is_ok_and(|old| old == content) {
-            return Ok(delivery);
-        }
-        path.parent().map(std::fs::create_dir_all).transpose()?;
-        file::write_plain(&path, content).map_err(io::Error::other)?;
-        self.event.read_again();
-        self.change(|state| {
-            self.note(state, |source| {
-                source.arrived =
-                    source.arrived.filter(|last| last.abs_diff(now()) < ARRIVAL_STEP).or(Some(now()));
-            });
-        });
-        Ok(delivery)
+        self.take(name, content, false)
     }
 
     fn relay(&self, name: &str, pgn: &str) -> io::Result<()> {
-        self.deliver(name, pgn.as_bytes()).map(drop)
+        self.take(name, pgn.as_bytes(), true).map(drop)
     }
 
-    fn list(&self, _: &[String]) {}
+    fn list(&self, names: &[String]) {
+        let mut ledger = self.event.ledger();
+        // If this cannot be stored, a problem stays on the Check page until the next time.
+        if self.switch.check().is_ok() && ledger.list(&self.source, names).unwrap_or(false) {
+            self.event.read_again();
+        }
+    }
 
     fn tell(&self, report: Report) {
         let (number, report) = (self.source.number, Some(report));

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::engines::Engines;
 use super::event::State;
-use super::feeds::Report;
 use super::store::{Extent, Mode};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -59,8 +58,6 @@ impl Phase {
         let State { stored, found, is_open, .. } = state;
         let analysed = stored.summary.analysed;
         let has_work = if *is_open { found.backlog.searches > 0 } else { analysed != Extent::All };
-        let is_in_touch =
-            state.feeds.values().all(|feed| feed.report.as_ref().is_some_and(Report::is_current));
         match stored.mode {
             _ if found.unreadable.is_some() => Phase::Unreadable,
             _ if found.failure.is_some() => Phase::Failed,
@@ -76,7 +73,7 @@ impl Phase {
             _ if has_work => Phase::Analysing,
             _ if state.changes_read < state.changes => Phase::Reading,
             _ if !found.is_scored => Phase::Scoring,
-            _ if !is_in_touch => Phase::Behind,
+            _ if state.may_lack_games() => Phase::Behind,
             _ => Phase::Done,
         }
     }
@@ -85,6 +82,7 @@ impl Phase {
     pub fn in_brief(self, state: &State) -> &'static str {
         match self {
             Phase::Unreadable | Phase::Failed => "needs attention",
+            _ if state.may_lack_games() => "may lack games",
             Phase::Reading => "being read",
             Phase::Empty => "no games yet",
             Phase::New => "not started",
@@ -94,9 +92,8 @@ impl Phase {
             Phase::NoEngine => "needs an engine",
             Phase::Analysing => "being analysed",
             Phase::Scoring => "being scored",
-            Phase::Behind => "may lack games",
-            Phase::Done if state.is_followed() => "watched",
-            Phase::Done => "analysed",
+            Phase::Done | Phase::Behind if state.is_followed() => "watched",
+            Phase::Done | Phase::Behind => "analysed",
         }
     }
 }

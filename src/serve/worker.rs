@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
+use indexmap::IndexSet;
+
 use super::engines::Engines;
 use super::event::{Event, Findings, Orders, Progress, Results, State};
 use super::failure::OWN_FAULT;
 use super::store::{Extent, Mode, Summary};
+use crate::assess::name_of;
 use crate::file;
-use crate::workflow::monitor::Monitor;
+use crate::workflow::monitor::{Monitor, ReadRequest};
 use crate::workflow::{self, Cancel, Job, JobWarning, Screen, Stage};
 
 /// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
@@ -36,6 +40,7 @@ struct Worker {
     screen: Screen,
     monitor: Monitor,
     is_restored: bool,
+    must_prune: bool,
     /// When each step may next be taken, if other work is waiting.
     read_after: Instant,
     score_after: Instant,
@@ -53,6 +58,7 @@ pub(super) fn start(event: Arc<Event>, engines: Arc<Engines>, screen: Screen) ->
         screen,
         monitor,
         is_restored: false,
+        must_prune: false,
         read_after: now,
         score_after: now,
         save_after: now,
@@ -71,12 +77,14 @@ fn summary(state: &State) -> Summary {
         return state.stored.summary.clone();
     };
     Summary {
-        event: checked.events.iter().map(|event| event.name.clone()).find(|name| name != "?"),
+        event: name_of(&Vec::from_iter(IndexSet::<String>::from_iter(
+            checked.events.iter().map(|event| event.name.clone()),
+        ))),
         games: checked.games,
         players: checked.players.len(),
         last_round: checked.events.iter().filter_map(|event| event.rounds.last().copied()).max(),
         is_busy: state.stored.mode == Mode::Running && state.found.backlog.searches > 0,
-        analysed: match (state.found.engine.is_some(), state.found.backlog.searches) {
+        analysed: match (state.found.backlog.has_values, state.found.backlog.searches) {
             (false, _) => Extent::Nothing,
             (true, 0) => Extent::All,
             (true, _) => Extent::Part,
@@ -86,7 +94,7 @@ fn summary(state: &State) -> Summary {
 
 impl Worker {
     fn obey(&mut self, state: &mut State) {
-        let Orders { hurry, retry, forget } = std::mem::take(&mut state.orders);
+        let Orders { hurry, retry, forget, prune } = std::mem::take(&mut state.orders);
         if state.switch.check().is_err() {
             state.switch = Cancel::default();
             self.monitor.rest();
@@ -97,6 +105,7 @@ impl Worker {
             // One that cannot be removed is replaced when the new values are saved.
             self.event.folder.analysis_files().into_iter().for_each(|file| drop(std::fs::remove_file(file)));
         }
+        self.must_prune |= prune;
         if retry {
             self.monitor.retry();
         }
@@ -180,6 +189,7 @@ impl Worker {
         let (failure, now) =
             (outcome.err().filter(|_| is_over).map(|error| format!("{error:#}")), Instant::now());
         let rest = REST * began.elapsed();
+        let unsaved = (!matches!(step, Step::Score)).then(|| Arc::new(self.monitor.unsaved()));
         event.publish(|state| {
             let (found, backlog) = (&mut state.found, self.monitor.backlog());
             match step {
@@ -203,6 +213,7 @@ impl Worker {
                 _ => {}
             }
             found.progress.scoring = None;
+            found.unsaved = unsaved.unwrap_or_else(|| found.unsaved.clone());
             if backlog.searches == 0 {
                 (found.progress.done, found.progress.ahead) = (0, 0);
             }
@@ -220,7 +231,8 @@ impl Worker {
     fn read(&mut self, State { stored, switch, .. }: &State) -> anyhow::Result<()> {
         let folder = &self.event.folder;
         if !self.is_restored {
-            self.monitor.restore(&folder.analysis_files())?;
+            let lost = self.monitor.restore(&folder.analysis_files());
+            self.event.state().found.lost_values = lost;
             self.is_restored = true;
         }
         let (sender, heard) = std::sync::mpsc::channel();
@@ -232,9 +244,27 @@ impl Worker {
         });
         let engines = &self.engines;
         let engine = engines.choose(None).map_or_else(|| engines.installable.clone(), |(_, engine)| engine);
-        let reading =
-            self.monitor.read(&folder.games(stored), stored.afresh, engine, &stored.deeper, &job)?;
+        let mut ledger = self.event.ledger();
+        // A source may have been removed since, or the whole event.
+        switch.check()?;
+        ledger.settle(&stored.sources).context("the event's games cannot be kept")?;
+        let unread = Vec::from_iter(ledger.unreadable().filter_map(|(number, name, cause)| {
+            let source = stored.sources.iter().find(|source| source.number == number)?;
+            Some((stored.name_of_file(source, name), cause.to_owned()))
+        }));
+        let request = ReadRequest {
+            games: &folder.games(stored),
+            afresh: stored.afresh,
+            engine,
+            deeper: &stored.deeper,
+            unread: &unread,
+        };
+        let reading = self.monitor.read(request, &job)?;
+        if std::mem::take(&mut self.must_prune) {
+            self.monitor.prune(|game| ledger.holds(game));
+        }
         let found = &mut self.event.state().found;
+        found.has_unreadable_file = !unread.is_empty();
         (found.reading, found.notes) = (Some(reading), heard.try_iter().collect());
         Ok(())
     }

@@ -24,6 +24,7 @@ mod installing;
 mod invariance;
 mod judging;
 mod layers;
+mod ledger;
 mod lichess;
 mod mapping;
 mod memory;

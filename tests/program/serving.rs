@@ -258,7 +258,8 @@ fn what_cannot_be_used_is_refused_with_its_cause_and_makes_no_event() {
         ("r1.pgn", "[White \"A\"]\n\n1. e5 *", "r1.pgn has no game that can be read: "),
         ("empty.pgn", "", "empty.pgn has no game"),
         ("list.csv", "colour,size\n1,2", "list.csv cannot be used as a list of players"),
-        ("photo.jpg", "\u{1}\u{2}", "holds no games as PGN, and is no list of players"),
+        ("photo.jpg", "\u{1}\u{2}", "it is a photo"),
+        ("notes", "\u{1}\u{2}", "holds no games as PGN, and is no list of players"),
         ("base.cbv", "x", "save its games as PGN"),
         ("a.zip", "x", "holds no games"),
     ] {
@@ -320,11 +321,11 @@ fn names_stay_text_on_every_page_and_in_every_file_name() {
 #[test]
 fn an_event_from_a_later_release_is_left_as_it_is_and_a_deleted_one_is_gone() {
     let desk = Desk::fake();
-    desk.write("data/events/later/event.json", r#"{"format":"touchstone-event","version":2,"new":1}"#);
+    desk.write("data/events/later/event.json", r#"{"format":"touchstone-event","version":3,"new":1}"#);
     let app = desk.serve(&[]);
     assert_has(
         &app.page(""),
-        "it has format version 2, and this program reads version 1; upgrade Touchstone",
+        "it has format version 3, and this program reads version 2; upgrade Touchstone",
     );
     let event = started(&app);
     app.post(&format!("{event}/delete"), &[]);

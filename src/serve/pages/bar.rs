@@ -7,6 +7,7 @@ use crate::plural::count;
 use crate::serve::app::App;
 use crate::serve::event::{Findings, State};
 use crate::serve::phase::{Arrivals, Phase};
+use crate::serve::store::Mode;
 
 /// The time left is told once so many searches have been timed.
 const LEAST_TIMED: usize = 20;
@@ -45,6 +46,7 @@ pub(super) fn event(app: &App, state: &State) -> Value {
         phase => Serde(Phase::of(state, &app.engines)),
         arrivals => Serde(Arrivals::of(state, &app.engines)),
         failure => found.unreadable.as_ref().or(found.failure.as_ref()),
+        is_unstarted => state.stored.mode == Mode::New,
         left,
         done => found.progress.done + ahead,
         time_left => time_left(found, left),
@@ -53,6 +55,8 @@ pub(super) fn event(app: &App, state: &State) -> Value {
         needs => found.engine.as_ref().filter(|engine| !engine.matches(&app.engines.installable)).map(|engine| engine.name.clone()),
         failed => found.failed_turn.as_ref().filter(|_| found.backlog.failed > 0),
         in_play => if state.is_followed() { state.games_in_play() } else { 0 },
+        lost_values => Serde(found.lost_values),
+        has_unreadable_file => found.has_unreadable_file,
         feeds => feeds::view(state),
     }
 }

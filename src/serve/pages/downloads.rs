@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::visit::Visit;
 use crate::assess::Screening;
 use crate::report::{assessment, html, screening, spreadsheet};
-use crate::serve::event::Results;
+use crate::serve::event::{Results, State};
 use crate::serve::extract::OfPlayer;
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::reply::Download;
@@ -54,7 +54,11 @@ pub(in crate::serve) async fn check_json(visit: Visit) -> Outcome<Download> {
 }
 
 pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {
-    visit.download("export.zip", archive::export(&visit.event.folder)?)
+    let mut ledger = visit.event.ledger();
+    let State { stored, found, .. } = visit.event.state().clone();
+    // On a full disk the export is still whole, and whoever imports it settles it.
+    let _ = ledger.settle(&stored.sources);
+    visit.download("export.zip", archive::export(&visit.event.folder, &found.unsaved)?)
 }
 
 pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {

@@ -63,6 +63,7 @@ fn last_arrival(arrived: Option<u64>, now: u64) -> String {
 pub(super) fn source(state: &State, source: &Source) -> Value {
     let condition = condition(state, source);
     context! {
+        label => state.stored.label(source),
         news => condition.as_ref().map_or("It is not being watched.".to_owned(), news),
         is_in_trouble => condition.as_ref().is_some_and(Condition::is_trouble),
         needs_token => matches!(condition, Some(Condition::Failing { needs_token: true, .. })),

@@ -42,5 +42,5 @@ pub(super) fn render(app: &App, template: &str, content: Value) -> anyhow::Resul
         shared,
         content,
     ]);
-    Ok(TEMPLATES.get_template(template)?.render(values)?)
+    Ok(html::isolated(&TEMPLATES.get_template(template)?.render(values)?))
 }

@@ -53,9 +53,11 @@ impl Visit {
         };
         let who =
             player.map(|player| player.fide_id.map_or_else(|| player.player.clone(), |id| id.to_string()));
-        let output = who
+        // A name can start with a dash.
+        let dossier = who.as_ref().map(|who| format!("--dossier={who}"));
+        let output = dossier
             .as_deref()
-            .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", "--dossier", who]);
+            .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", who]);
         let (screening, digests) =
             (&standings.screening, reading.digests.iter().cloned().chain([standings.fit.digest()]));
         let screen = call("screen", &standings.fit.name, screening.judge.plan.name(), &output);
@@ -69,12 +71,13 @@ impl Visit {
                 "assess",
                 fit,
                 again.assessment.judge.plan.name(),
-                &["--player", who],
+                &[&format!("--player={who}")],
             ))?;
         }
+        origin.title.clone_from(&self.state.stored.name);
         origin.preparation =
             Some("Unpack the event's export, as saved together with this, and run in its folder:");
-        origin.provisional = (!backlog.players.is_empty() || !self.state.is_scored())
+        origin.provisional = (!backlog.players.is_empty() || !self.state.is_scored() || self.state.may_lack_games())
             .then_some("Provisional: when this was made, some of the event's games were not yet read or analysed, so figures and places may change.");
         Ok(origin)
     }

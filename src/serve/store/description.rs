@@ -10,7 +10,7 @@ use super::names::safe_name;
 use crate::games::correction::Who;
 
 const FORMAT: &str = "touchstone-event";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub(super) const DESCRIPTION: &str = "event.json";
 
 /// In seconds since 1970.
@@ -53,7 +53,7 @@ pub(in crate::serve) enum Mode {
 /// What the list of events shows without reading any games.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::serve) struct Summary {
-    /// The event that the games name first.
+    /// What the games call the event.
     pub event: Option<String>,
     pub games: usize,
     pub players: usize,
@@ -76,15 +76,16 @@ pub(in crate::serve) enum Extent {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(in crate::serve) struct Source {
-    /// Its files, or copies of them, are in `sources/NUMBER`.
+    /// What it has given is in `sources/NUMBER`.
     pub number: u32,
     #[serde(flatten)]
     pub kind: Kind,
     /// Whether a folder or address is still looked at for changes.
     pub is_followed: bool,
     /// When a folder or address last gave anything new, in seconds since 1970, to within a minute.
-    #[serde(default)]
     pub arrived: Option<u64>,
+    /// The hash of a file as it was added.
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -115,8 +116,16 @@ impl Source {
     /// What a job is given to read, from the event's folder.
     pub fn input(&self) -> String {
         match &self.kind {
-            Kind::Games { file } | Kind::Roster { file } => format!("{}/{file}", self.folder()),
+            Kind::Roster { file } => format!("{}/{file}", self.folder()),
             _ => self.folder(),
+        }
+    }
+
+    /// The name of the file that was added.
+    pub fn file(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Games { file } | Kind::Roster { file } => Some(file),
+            _ => None,
         }
     }
 
@@ -143,7 +152,8 @@ impl Stored {
         }
     }
 
-    pub(super) fn parse(text: &str) -> anyhow::Result<Stored> {
+    /// `has_values` says whether the event has a file of the engine's values.
+    pub(super) fn parse(text: &str, has_values: bool) -> anyhow::Result<Stored> {
         #[derive(Deserialize)]
         struct Header {
             format: String,
@@ -153,14 +163,17 @@ impl Stored {
         let Header { format, version } = serde_json::from_str(text).with_context(damaged)?;
         ensure!(format == FORMAT, damaged());
         ensure!(
-            version == VERSION,
+            (1..=VERSION).contains(&version),
             "it has format version {version}, and this program reads version {VERSION}; upgrade Touchstone"
         );
-        let stored: Stored = serde_json::from_str(text).with_context(damaged)?;
-        let is_sound = |source: &Source| match &source.kind {
-            Kind::Games { file } | Kind::Roster { file } => *file == safe_name(file),
-            _ => true,
-        };
+        let mut stored: Stored = serde_json::from_str(text).with_context(damaged)?;
+        if version == 1 {
+            // Its copies of the sources are a ledger that has yet to keep anything.
+            let is_done = stored.mode == Mode::Running && !stored.summary.is_busy;
+            (stored.version, stored.summary.analysed) =
+                (VERSION, if is_done || has_values { Extent::All } else { Extent::Nothing });
+        }
+        let is_sound = |source: &Source| source.file().is_none_or(|file| file == safe_name(file));
         ensure!(
             stored.sources.iter().all(|source| is_sound(source) && source.number <= stored.sources_made),
             damaged()
@@ -180,6 +193,27 @@ impl Stored {
     /// The folders and addresses that are to be looked at for new games.
     pub fn followed(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().filter(|source| source.is_followed && self.mode != Mode::Cancelled)
+    }
+
+    /// What pages and messages call a source. A second file of one name is `games.pgn (2)`.
+    pub fn label(&self, source: &Source) -> String {
+        let is_namesake = |other: &&Source| other.kind == source.kind && other.number < source.number;
+        match (&source.kind, self.sources.iter().filter(is_namesake).count()) {
+            (Kind::Games { file } | Kind::Roster { file }, 0) => file.clone(),
+            (Kind::Games { file } | Kind::Roster { file }, earlier) => format!("{file} ({})", earlier + 1),
+            (Kind::Folder { path }, _) => path.display().to_string(),
+            (Kind::Address { address, .. }, _) => address.clone(),
+        }
+    }
+
+    /// What messages call one of a source's files.
+    pub fn name_of_file(&self, source: &Source, name: &str) -> String {
+        match &source.kind {
+            _ if source.file() == Some(name) => self.label(source),
+            Kind::Folder { path } => format!("{}/{name}", path.file_name().unwrap_or_default().display()),
+            Kind::Address { address, .. } => format!("{address}: {name}"),
+            _ => format!("{}/{name}", self.label(source)),
+        }
     }
 
     pub fn source_mut(&mut self, number: u32) -> Option<&mut Source> {

@@ -6,8 +6,10 @@
 pub(super) mod archive;
 mod description;
 mod folder;
+mod ledger;
 mod names;
 
 pub(super) use description::{Extent, Kind, Mode, Source, Stored, Summary, now};
 pub(super) use folder::{CORRECTIONS, Folder};
+pub(super) use ledger::{Change, Held, Ledger};
 pub(super) use names::safe_name;

@@ -3,7 +3,7 @@
 /// A name for a user's file that is one harmless part of a path on every system, and keeps its ending.
 pub(in crate::serve) fn safe_name(name: &str) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let name = name.replace(|c: char| !c.is_alphanumeric() && !" .,-_+()".contains(c), "_");
+    let name = name.replace(|c: char| !c.is_alphanumeric() && !" .,-_+()[]{}&#".contains(c), "_");
     let last = name.char_indices().map(|(index, _)| index).find(|index| name.len() - index <= 120);
     let name = name[last.unwrap_or_default()..].trim_matches([' ', '.']);
     let stem = name
@@ -16,9 +16,29 @@ pub(in crate::serve) fn safe_name(name: &str) -> String {
     format!("{}{name}", if is_reserved { "_" } else { "" })
 }
 
+/// A path of harmless parts. A part that has to change gets a mark of what it was, so that no two become one.
+pub(super) fn kept_path(path: &str) -> String {
+    let keep = |part: &str| {
+        let safe = safe_name(part);
+        if safe == part { safe } else { marked(&safe, part) }
+    };
+    Vec::from_iter(path.split(['/', '\\']).filter(|part| !part.is_empty()).map(keep)).join("/")
+}
+
+/// The folder for the members of an archive, which cannot have the archive's own name.
+pub(super) fn unpacked(archive: &str) -> String {
+    format!("{}-zip", archive.rsplit_once('.').map_or(archive, |(stem, _)| stem))
+}
+
+/// A safe name with a short hash of `mark` before its endings.
+pub(super) fn marked(name: &str, mark: &str) -> String {
+    let (stem, endings) = name.split_at(name.find('.').unwrap_or(name.len()));
+    safe_name(&format!("{stem}-{}{endings}", &blake3::hash(mark.as_bytes()).to_hex()[..6]))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::safe_name;
+    use super::*;
 
     #[test]
     fn a_file_name_is_one_harmless_part_of_a_path() {
@@ -35,5 +55,23 @@ mod tests {
         for (given, kept) in cases {
             assert_eq!([safe_name(given), safe_name(kept)], [kept; 2]);
         }
+    }
+
+    #[test]
+    fn paths_stay_distinct_and_are_kept_as_they_are_a_second_time() {
+        let given = [
+            "a/R1 <A>.pgn",
+            "a/R1 |A|.pgn",
+            "a/R1 _A_.pgn",
+            "a\\..\\R1 [A].pgn",
+            "a/R1 [A].pgn",
+            "a/R1 {A}.pgn",
+        ];
+        let kept = given.map(kept_path);
+        assert_eq!(std::collections::HashSet::<&String>::from_iter(&kept).len(), given.len());
+        assert!(
+            kept.iter()
+                .all(|path| *path == kept_path(path) && path.ends_with(".pgn") && !path.contains(".."))
+        );
     }
 }

@@ -11,12 +11,12 @@ use std::sync::Arc;
 
 use super::expectation::usual_kind;
 use super::{CheckedGames, Digest, EngineSettings, Games, Job, Screen, Standings};
-use crate::analysis::{Corpus, Judge, Selected};
+use crate::analysis::{Corpus, Judge, Notice, NoticeKind, Selected};
 use crate::assess::Earlier;
 use crate::engine::{Identity, Plan};
 use crate::fit::{Fit, catalogue};
 use crate::games::roster::Roster;
-use crate::games::{Players, correction::Who};
+use crate::games::{Game, Players, correction::Who};
 use valuation::Valuation;
 
 pub(crate) struct Monitor {
@@ -33,6 +33,18 @@ pub(crate) struct Monitor {
     deeper_players: Vec<Who>,
 }
 
+pub(crate) struct ReadRequest<'a> {
+    pub games: &'a Games,
+    /// Whether values in the inputs are not to be used.
+    pub afresh: bool,
+    /// Until there are any values, the games are checked against the fit for this engine.
+    pub engine: Identity,
+    /// The players who get the deeper check.
+    pub deeper: &'a [Who],
+    /// The files that have not become inputs, each with the cause.
+    pub unread: &'a [(String, String)],
+}
+
 /// The games as they were last read.
 pub(crate) struct Reading {
     pub checked: CheckedGames,
@@ -47,6 +59,8 @@ pub(crate) struct Reading {
 #[derive(Clone, Default)]
 pub(crate) struct Backlog {
     pub searches: usize,
+    /// Whether any selected game has values already.
+    pub has_values: bool,
     /// The ids of the players who await the screening, and of those who await a deeper check.
     pub players: HashSet<String>,
     pub deeper: HashSet<String>,
@@ -69,12 +83,18 @@ impl Monitor {
         }
     }
 
-    /// Takes up the values that [`Monitor::save`] gave, from those of these files that exist.
-    pub fn restore(&mut self, files: &[PathBuf; 2]) -> anyhow::Result<()> {
-        for (valuation, file) in self.valuations.iter_mut().zip(files).filter(|(_, file)| file.exists()) {
-            valuation.stored = Some(Corpus::read(&[file])?);
-        }
-        Ok(())
+    /// Takes up the values that [`Monitor::save`] gave, from those of these files that exist. Says of each whether it
+    /// was damaged, which costs only the time to search again.
+    pub fn restore(&mut self, files: &[PathBuf; 2]) -> [bool; 2] {
+        [0, 1].map(|index| {
+            self.valuations[index].spare = Corpus::read(&[&files[index]]).unwrap_or_default();
+            files[index].exists() && self.valuations[index].judge().is_none()
+        })
+    }
+
+    /// Each set of values that has changed since it was saved.
+    pub fn unsaved(&self) -> [Option<Corpus>; 2] {
+        self.valuations.each_ref().map(Valuation::unsaved)
     }
 
     /// Hands each set of values that has changed to `save`, with its file.
@@ -83,13 +103,18 @@ impl Monitor {
         files: &[PathBuf; 2],
         save: impl Fn(&Path, Corpus) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        for (valuation, file) in
-            self.valuations.iter_mut().zip(files).filter(|(valuation, _)| valuation.is_unsaved)
-        {
-            valuation.games.iter().try_for_each(|games| save(file, games.analysed_part()))?;
+        for (valuation, file) in self.valuations.iter_mut().zip(files) {
+            valuation.unsaved().map(|values| save(file, values)).transpose()?;
             valuation.is_unsaved = false;
         }
         Ok(())
+    }
+
+    /// Of the values that no selected game has, keeps only those of the games that `may_return`.
+    pub fn prune(&mut self, may_return: impl Fn(&Game) -> bool) {
+        for valuation in &mut self.valuations {
+            valuation.is_unsaved |= valuation.spare.keep_games(&may_return);
+        }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -98,7 +123,7 @@ impl Monitor {
 
     /// The engine and plan of the values so far.
     pub fn judge(&self) -> Option<&Judge> {
-        self.valuations[0].earlier()?.judge().ok()?
+        self.valuations[0].judge()
     }
 
     fn fit_for(&mut self, judge: Option<&Judge>, corpus: &Corpus) -> Arc<Fit> {
@@ -107,16 +132,9 @@ impl Monitor {
         self.fit.get_or_insert_with(|| shipped.load().into()).clone()
     }
 
-    /// Reads the games again. If `afresh`, values in the inputs are not used. Until there are any values, the games
-    /// are checked against the fit for `engine`. The `deeper` players get the deeper check.
-    pub fn read(
-        &mut self,
-        games: &Games,
-        afresh: bool,
-        engine: Identity,
-        deeper: &[Who],
-        job: &Job,
-    ) -> anyhow::Result<Arc<Reading>> {
+    /// Reads the games again.
+    pub fn read(&mut self, request: ReadRequest<'_>, job: &Job) -> anyhow::Result<Arc<Reading>> {
+        let ReadRequest { games, afresh, engine, deeper, unread } = request;
         if self.rosters.0 != games.rosters {
             self.rosters = (games.rosters.clone(), games.open_rosters(job)?);
         }
@@ -131,7 +149,15 @@ impl Monitor {
         let games = self.valuations[0].games.clone().expect("they were just replaced");
         let planned = Judge { engine, plan: self.request.engine.plan.clone().unwrap_or_else(Plan::screen) };
         let fit = self.fit_for(Some(&self.judge().cloned().unwrap_or(planned)), games.corpus());
-        let checked = CheckedGames::of(games.corpus(), &players, &fit);
+        let mut checked = CheckedGames::of(games.corpus(), &players, &fit);
+        checked.skipped.extend(unread.iter().cloned().map(|(file, reason)| Notice {
+            kind: NoticeKind::Broken,
+            file,
+            game: None,
+            line: None,
+            title: None,
+            reason,
+        }));
         let (corrections, digests) =
             job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
         let reading = Arc::new(Reading { checked, games, players, corrections, digests });
@@ -175,6 +201,10 @@ impl Monitor {
         };
         Backlog {
             searches: self.valuations.iter().map(Valuation::searches_left).sum(),
+            has_values: self.valuations[0]
+                .games
+                .as_ref()
+                .is_some_and(|games| games.corpus().analysed_turns() > 0),
             players: ids(&self.valuations[0]),
             deeper: ids(&self.valuations[1]),
             failed: self.valuations.iter().map(|valuation| valuation.given_up.len()).sum(),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use crate::analysis::{Analyzer, Corpus, Selected, SideIndex};
+use crate::analysis::{Analyzer, Corpus, Judge, Selected, SideIndex};
 use crate::games::{Color, Players};
 use crate::workflow::{EngineSettings, Job, JobWarning, Stage};
 
@@ -14,8 +14,8 @@ const BATCH: usize = 240;
 #[derive(Default)]
 pub(super) struct Valuation {
     pub games: Option<Selected>,
-    /// The values that were stored, until there are games to give them to.
-    pub stored: Option<Corpus>,
+    /// The values that no selected game has now, such as those of games that are left out. They await an undo.
+    pub spare: Corpus,
     /// Whether it has values that are not stored.
     pub is_unsaved: bool,
     /// For each player who awaits the engine, by their index: their sides, and how many searches those need.
@@ -31,22 +31,26 @@ fn attempt(corpus: &Corpus, (index, color): SideIndex) -> (Vec<String>, Color, u
 }
 
 impl Valuation {
-    /// The games or stored values from which a new reading takes its own.
-    pub fn earlier(&self) -> Option<&Corpus> {
-        self.stored.as_ref().or(self.games.as_ref().map(Selected::corpus))
+    /// The engine and plan of the values so far.
+    pub fn judge(&self) -> Option<&Judge> {
+        self.games.iter().map(Selected::corpus).chain([&self.spare]).find_map(|corpus| corpus.judge().ok()?)
+    }
+
+    /// All its values, if any have changed since they were stored.
+    pub fn unsaved(&self) -> Option<Corpus> {
+        let all = self.games.as_ref().filter(|_| self.is_unsaved)?.values_with(&self.spare);
+        all.judge().is_ok_and(|judge| judge.is_some()).then_some(all)
     }
 
     pub fn replace(&mut self, mut games: Selected, players: &Players) -> anyhow::Result<()> {
-        self.earlier().map(|earlier| games.take_values(earlier)).transpose()?;
+        self.spare =
+            games.take_values([&self.spare].into_iter().chain(self.games.as_ref().map(Selected::corpus)))?;
         games.corpus().judge()?;
         let seats = players
             .all()
             .iter()
             .enumerate()
             .flat_map(|(index, player)| player.seats().iter().map(move |&seat| (seat, index)));
-        // While a source is away, its values are kept for its return.
-        let is_bare = games.corpus().analysed_turns() == 0;
-        self.stored = self.earlier().filter(|earlier| is_bare && earlier.analysed_turns() > 0).cloned();
         (self.seated, self.games) = (seats.collect(), Some(games));
         self.count_lacking();
         Ok(())
@@ -86,7 +90,7 @@ impl Valuation {
         let failed = games.lacking().into_iter().filter(|(side, _)| batch.contains(side));
         self.given_up.extend(failed.map(|(side, _)| attempt(games.corpus(), side)));
         job.warn(work.failures.into_iter().map(JobWarning::Engine));
-        (self.analyzer, self.stored, self.is_unsaved) = (Some(analyzer), None, true);
+        (self.analyzer, self.is_unsaved) = (Some(analyzer), true);
         self.count_lacking();
         Ok(())
     }
