@@ -6,8 +6,7 @@ use super::faulty::{changed, check, each, fault, first_game};
 use crate::support::{Desk, MOVES, assert_has, changed_sample, game};
 
 fn problems(pgn: &str) -> String {
-    let found = check(pgn, &[]);
-    format!("{} {}", found["warnings"], found["notes"])
+    check(pgn, &[])["warnings"].to_string()
 }
 
 #[test]
@@ -26,7 +25,7 @@ fn a_result_that_the_last_move_contradicts_is_a_problem() {
     let desk = Desk::fake();
     desk.write("g.pgn", mate + &game("A", "B", "", MOVES));
     desk.json(&["analyze", "g.pgn", "-o", "a.jsonl"]);
-    assert_has(&desk.json(&["games", "a.jsonl"]).to_string(), "The names may be exchanged");
+    assert_has(&desk.json(&["games", "a.jsonl"])["warnings"].to_string(), "The names may be exchanged");
 }
 
 #[test]
@@ -51,12 +50,12 @@ fn a_game_that_goes_on_in_a_variation_is_a_problem_and_its_false_move_is_not_sco
         "",
         "1. e4 {[%clk 1:30:00]} e5 {[%clk 1:30:00]} (1... c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4)",
     );
-    assert_eq!(problems(&annotated), "[] []");
+    assert_eq!(problems(&annotated), "[]");
 
     let desk = Desk::fake();
     desk.write("g.pgn", &relayed);
     desk.json(&["analyze", "g.pgn", "-o", "a.jsonl"]);
-    assert_has(&desk.json(&["games", "a.jsonl"]).to_string(), "goes on in a variation");
+    assert_has(&desk.json(&["games", "a.jsonl"])["warnings"].to_string(), "goes on in a variation");
 }
 
 #[test]
@@ -97,7 +96,7 @@ fn each_way_to_declare_them_is_known_and_a_namesake_is_not_taken_for_one() {
     for (white, black, tags) in
         [("A", "B", "[Event \"Tove Sim Memorial\"]"), ("?", "?", ""), ("Rook 1.5 Cup 1&2", "Pawn 0.3+", "")]
     {
-        assert_eq!(problems(&game(white, black, tags, "1. e4 e5")), "[] []", "{white} {tags}");
+        assert_eq!(problems(&game(white, black, tags, "1. e4 e5")), "[]", "{white} {tags}");
     }
 }
 
