@@ -15,10 +15,12 @@ pub(super) struct GameSplitter {
     line: Vec<u8>,
     game: String,
     has_moves: bool,
+    has_begun: bool,
 }
 
 impl GameSplitter {
-    /// The games that these bytes complete.
+    /// The games that these bytes complete. Text that does not start with a tag is no broadcast. Anything odd after
+    /// that is passed on, for the reader of games to report.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<String>, WebError> {
         let mut games = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -30,7 +32,8 @@ impl GameSplitter {
             }
             let line = String::from_utf8_lossy(&self.line).trim_start_matches('\u{feff}').trim().to_owned();
             self.line.clear();
-            if self.game.is_empty() && !line.is_empty() && !line.starts_with('[') {
+            self.has_begun |= line.starts_with('[');
+            if !self.has_begun && !line.is_empty() {
                 return Err(if line.starts_with('<') { WebError::Page } else { WebError::NoGames });
             } else if line.is_empty() && std::mem::take(&mut self.has_moves) {
                 games.push(std::mem::take(&mut self.game));
@@ -64,6 +67,14 @@ pub(crate) fn game_key(pgn: &str) -> (String, String) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_message_is_no_broadcast_but_one_odd_game_costs_no_other() {
+        let split = |text: &str| GameSplitter::default().feed(text.as_bytes());
+        assert!(matches!(split("\nPlease log in.\n\n"), Err(WebError::NoGames)));
+        let games = split("[White \"A\"]\n\n1. e4 { a\n\nb } *\n\n[White \"B\"]\n\n1. d4 *\n\n").unwrap();
+        assert_eq!(games.last().unwrap(), "[White \"B\"]\n\n1. d4 *\n");
+    }
 
     #[test]
     fn games_come_whole_wherever_the_stream_is_cut() {

@@ -16,6 +16,8 @@ use crate::web::address::MOST_BYTES;
 
 const GLANCE: Duration = Duration::from_secs(1);
 const MOST_ENTRIES: usize = 10_000;
+/// A memory stick has these, and its user may not open them.
+const SYSTEM_FOLDERS: [&str; 3] = ["System Volume Information", "$RECYCLE.BIN", "lost+found"];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
@@ -58,7 +60,9 @@ impl Listing {
             return listing;
         }
         let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy()) && entry.path() != own_data
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0
+                || !is_hidden(&name) && !SYSTEM_FOLDERS.contains(&&*name) && entry.path() != own_data
         };
         let within = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
         let mut entries = WalkDir::new(folder).into_iter().filter_entry(is_shown);

@@ -43,6 +43,7 @@ fn no_mishap_of_one_file_takes_a_game_away_or_holds_up_the_others() {
     let (desk, games) = (hurried(), Replay::all(&dated_sample()));
     let first = games[0].after(20);
     desk.write("boards/a.pgn", &first);
+    desk.write("boards/$RECYCLE.BIN/deleted.pgn", games[4].after(50));
     let app = desk.serve(&[]);
     let event = watch(&desk, &app);
     await_games(&app, &event, &json!(20));
