@@ -85,10 +85,15 @@ impl Feeder<'_> {
     }
 }
 
-pub(super) fn failing(error: &WebError) -> Condition {
+/// Some errors' own words suit only the command line, which asks once and has no Settings page.
+fn failing(error: &WebError) -> Condition {
     let cause = match error {
-        // Its own message tells a user of the command line what to do.
         WebError::TokenWanted(status) => format!("Lichess asks for a token ({status})"),
+        WebError::Page => {
+            "a web page comes in place of the games; log in to the Wi-Fi if it asks for that, or else \
+                           check that the address is that of the games themselves"
+                .to_owned()
+        }
         WebError::Busy(status) => format!("the server is busy or failing ({status})"),
         error => error.to_string(),
     };
