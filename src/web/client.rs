@@ -1,6 +1,6 @@
 //! Downloads and streams over HTTP.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufReader, Read, Write};
 use std::time::{Duration, Instant};
 
 use ureq::config::RedirectAuthHeaders;
@@ -60,13 +60,6 @@ fn header<'a>(response: &'a Response<ureq::Body>, name: &str) -> Option<&'a str>
 /// The pause that the server asks for, if it says.
 fn retry_after(response: &Response<ureq::Body>) -> Option<Duration> {
     Some(Duration::from_secs(header(response, "retry-after")?.parse().ok()?).min(LONGEST_PAUSE))
-}
-
-/// A Wi-Fi's login page answers for any address, and not always with the type of a page.
-fn refuse_page(body: &mut impl BufRead) -> Result<(), WebError> {
-    let start = body.fill_buf().map_err(ureq::Error::from)?;
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
-    if start.starts_with(b"<") { Err(WebError::Page) } else { Ok(()) }
 }
 
 impl Request {
@@ -146,7 +139,6 @@ impl Client<'_> {
             }
             let length = response.body().content_length();
             let mut body = request.accept(response)?;
-            refuse_page(&mut body)?;
             let (mut buffer, mut done, mut progress) = (vec![0; 1 << 16], 0, (0, Instant::now()));
             loop {
                 self.cancel.check()?;
@@ -169,6 +161,15 @@ impl Client<'_> {
             }
         }
         Err(WebError::Busy(429))
+    }
+
+    /// Games, or what is said of them. A Wi-Fi's login page answers for any address, and not always with the type
+    /// of a page.
+    pub fn fetch(&self, address: &str, most: u64) -> Result<Vec<u8>, WebError> {
+        let mut content = Vec::new();
+        self.download(address, &mut content, most)?;
+        let start = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&content).trim_ascii_start();
+        if start.starts_with(b"<") { Err(WebError::Page) } else { Ok(content) }
     }
 
     /// Opens a stream, which fails after so long a `silence`. `None` if the host has all that it allows.

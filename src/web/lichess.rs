@@ -105,9 +105,9 @@ impl Broadcast {
     }
 
     pub fn details(&self, client: &Client<'_>) -> Result<Details, WebError> {
-        let (Broadcast { origin, id, is_round }, mut json) = (self, Vec::new());
+        let Broadcast { origin, id, is_round } = self;
         let address = format!("{origin}/api/broadcast/{}{id}", if *is_round { "-/-/" } else { "" });
-        client.download(&address, &mut json, 16 << 20)?;
+        let json = client.fetch(&address, 16 << 20)?;
         // The parser's own message would quote the answer.
         let mut details: Details = serde_json::from_slice(&json)
             .map_err(|_| WebError::Answer("it describes no broadcast".to_owned()))?;
@@ -118,8 +118,7 @@ impl Broadcast {
 
     /// The text of each game, if they have no more than `most` bytes in all.
     pub fn games(&self, client: &Client<'_>, most: u64) -> Result<Vec<String>, WebError> {
-        let mut text = Vec::new();
-        client.download(&self.download(), &mut text, most)?;
+        let mut text = client.fetch(&self.download(), most)?;
         text.extend(b"\n\n");
         GameSplitter::default().feed(&text)
     }

@@ -34,7 +34,7 @@ impl GameSplitter {
             self.line.clear();
             self.has_begun |= line.starts_with('[');
             if !self.has_begun && !line.is_empty() {
-                return Err(if line.starts_with('<') { WebError::Page } else { WebError::NoGames });
+                return Err(WebError::NoGames);
             } else if line.is_empty() && std::mem::take(&mut self.has_moves) {
                 games.push(std::mem::take(&mut self.game));
             } else if !line.is_empty() || !self.game.is_empty() {

@@ -11,8 +11,7 @@ use crate::web::address::{Address, MOST_BYTES};
 pub(super) fn follow(feeder: &Feeder<'_>, address: &Address) -> Result<(), Cancelled> {
     loop {
         feeder.persist(|client| {
-            let mut content = Vec::new();
-            client.download(&address.download(), &mut content, MOST_BYTES)?;
+            let content = client.fetch(&address.download(), MOST_BYTES)?;
             match feeder.inlet.deliver(address.file_name(), &content).map_err(WebError::Store)? {
                 Delivery::Games | Delivery::Empty => Ok(()),
                 Delivery::Unreadable => Err(WebError::NoGames),
