@@ -188,7 +188,7 @@ impl fmt::Display for Warning {
                 write!(
                     f,
                     "The fit is for {fitted} chess, but {games} of the games {kind}. People play worse when they \
-                     play faster, so there is no z. Leave those games out with --event or --round or, if they were {fitted}, \
+                     play faster, so there is no z. Leave those games out with --only-speed {fitted} or, if they were {fitted}, \
                      say so with --time-control {fitted}. If all are of one pace, --offset field measures what it costs on the event's other players, \
                      or you can state that, as in --offset -300."
                 )

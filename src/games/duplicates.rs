@@ -120,10 +120,12 @@ fn is_reseated(earlier: &Game, later: &Game, shared_plies: usize) -> bool {
         || shared_plies > 0 && boards.is_some() && both.iter().any(is_under_way);
     // Two listings that are under way at the same move may be two boards that a relay has crossed.
     let is_one_board = boards.is_some() || !both.iter().all(is_under_way);
+    // The two games of a match can repeat a known draw, under one round's number.
+    let is_one_game = boards.is_some() || both.iter().any(|game| game.white_half_points() != Some(1));
     let has =
         |color: Color, theirs| earlier.name(color) != "?" && earlier.may_have_player_of(color, later, theirs);
     has_moves
-        && (Color::BOTH.into_iter().all(|color| has(color, color.other()))
+        && (is_one_game && Color::BOTH.into_iter().all(|color| has(color, color.other()))
             || is_one_board && Color::BOTH.into_iter().any(|color| has(color, color)))
 }
 

@@ -8,6 +8,9 @@ use super::{Color, Game};
 /// A rating seldom moves further than this within one event, even a league's season.
 pub(crate) const MOST_RATING_DRIFT: u16 = 120;
 
+/// No rating list goes lower.
+pub(crate) const LEAST_RATING: u16 = 100;
+
 /// Where a rating came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(tag = "source", rename_all = "kebab-case")]
@@ -91,6 +94,7 @@ impl Game {
 /// lie far from the rest. Between two that are far apart the higher is taken, which gives the lower z.
 /// `None` if there are no ratings, or too few of them agree.
 pub(crate) fn usual_range(mut ratings: Vec<u16>) -> Option<RangeInclusive<u16>> {
+    ratings.retain(|&rating| rating >= LEAST_RATING);
     ratings.sort_unstable();
     let near = |first: usize| {
         &ratings[first..ratings.partition_point(|&rating| rating <= ratings[first] + MOST_RATING_DRIFT)]
@@ -112,6 +116,7 @@ mod tests {
             (&[1500, 2000, 2000, 2000, 2000, 2500], Some(2000..=2000)),
             (&[1900, 2020], Some(1900..=2020)),
             (&[1500, 1500, 2000, 2000], None),
+            (&[19, 19, 19, 1941], Some(1941..=1941)),
             (&[], None),
         ] {
             assert_eq!(usual_range(ratings.to_vec()), usual, "{ratings:?}");

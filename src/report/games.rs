@@ -118,7 +118,7 @@ fn advice(reason: &Warning) -> (String, &'static str) {
         ),
         Warning::OtherPace(.., fitted) => (
             format!("Games that are not {fitted}, or may not be"),
-            "Leave those out with --event or --round, or state the speed with --time-control if it was misread. Where all \
+            "Leave those out with --only-speed, or state the speed with --time-control if it was misread. Where all \
              are of one speed, `screen` calibrates on the field, with 30 rated players.",
         ),
         Warning::OtherPool => (

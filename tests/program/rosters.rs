@@ -162,7 +162,7 @@ fn an_events_roster_is_read_in_every_format_and_language() {
     let (desk, expected) = (desk_with("90+30", ""), json!([77, 1950]));
     for table in [
         "Startrangliste\nNr.;Name;FideID;Land;Elo;EloI;EloN\n1;Gruenholt Joerg;77;GER;1800;1.950;1800",
-        "No.;Nombre;FIDE-ID;FED;Elo\n1;Grünholt, Jörg;77;GER;1950",
+        "No.;Nombre;FIDE-ID;FED;Elo\n1;Grünholt,\u{a0}Jörg;77;GER;1950",
         "Nom;Prénom;Code FIDE;Elo\nGrünholt;Jörg;77;1 950",
         "Nachname;Vorname;FideID;RtgI;Geburtsjahr\nGrunholt;Jorg;77;1,950;2,011",
         "Ном.;Имя;код FIDE;Рейт.\n1;Grünholt Jörg;77;1950",
@@ -174,7 +174,9 @@ fn an_events_roster_is_read_in_every_format_and_language() {
     for padding in [19, 17] {
         let player =
             format!("001    1 m  f Grünholt, Jörg{:padding$} 1950 GER          77 2011/00/00  0.0    1", "");
-        assert_eq!(looked_up(&desk, "r.trf", format!("012 Quay Open\r\n{player}\r\n")), expected);
+        for player in [player.replace(' ', "\u{a0}"), player] {
+            assert_eq!(looked_up(&desk, "r.trf", format!("012 Quay Open\r\n{player}\r\n")), expected);
+        }
     }
     let desk = desk_with("90+30", "[WhiteElo \"1700\"]");
     assert_eq!(looked_up(&desk, "r.csv", "name,fide id,rating\nJörg Grünholt,N/A,n/a"), json!([null, 1700]));

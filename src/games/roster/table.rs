@@ -10,6 +10,7 @@ use super::headings::Column;
 use super::{Entry, OddCell, Roster, RosterError};
 use crate::games::game::parse_rating;
 use crate::games::lines::Lines;
+use crate::games::rating_source::LEAST_RATING;
 
 /// The limit on the lines of an event's roster, and of any workbook. A rating list in CSV may have more.
 const MAX_LINES: usize = 100_000;
@@ -17,7 +18,6 @@ pub(super) const MAX_BYTES: usize = 256 << 20;
 /// How many rows are searched for the headings, since titles may stand above them.
 const MAX_TITLE_ROWS: usize = 1000;
 const MAX_COLUMNS: u32 = 256;
-const LEAST_RATING: u16 = 100;
 const BLANKS: [&str; 8] = ["", "-", "–", "—", "?", "n/a", "#n/a", "n.a."];
 const NO_HEADINGS: &str = "it needs a row of headings: name, and any of fide id, rating, born and spellings";
 
@@ -200,6 +200,10 @@ pub(super) fn entry(columns: &[Option<Column>], row: &[impl AsRef<str>]) -> (Ent
     if let Some(given) = given {
         entry.name =
             if entry.name.is_empty() { given.to_owned() } else { format!("{}, {given}", entry.name) };
+    }
+    // Names that are copied from a web page have spaces that do not break.
+    if !entry.name.is_ascii() {
+        entry.name = entry.name.replace('\u{a0}', " ");
     }
     (entry, odd)
 }

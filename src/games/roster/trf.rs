@@ -23,14 +23,14 @@ pub(super) fn is_trf(head: &str) -> bool {
 pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Roster, RosterError> {
     let (mut roster, mut line) = (Roster::default(), String::new());
     while lines.read(&mut line).map_err(RosterError::of)? {
-        if !line.starts_with("001 ") {
+        if line.split_whitespace().next() != Some("001") {
             continue;
         }
         let fault = |cause| RosterError(format!("line {}: {cause}", lines.number));
         // The gap on either side of the rating shows whether the columns have slipped.
         let starts = (FIRST_ROUND..line.len()).step_by(10);
         let fields = Vec::from_iter(FIELDS.into_iter().chain(starts.map(|start| start..start + 8)));
-        let row = cells(&line, &fields, &[47, 52]).map_err(fault)?;
+        let row = cells(&line.replace('\u{a0}', " "), &fields, &[47, 52]).map_err(fault)?;
         let (entry, odd) = table::entry(&COLUMNS, &row);
         if entry.name.is_empty() {
             return Err(fault("it has no name".to_owned()));

@@ -159,7 +159,7 @@ pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> 
             round => game.round_label(),
             date => game.date().map(|date| date.to_string()),
             color => Serde(color),
-            written => game.name(color),
+            written => game.first_name(color),
             rating => game.rating(color),
             opponent => game.name(color.other()),
             result => game.result(),

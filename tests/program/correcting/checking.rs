@@ -67,7 +67,7 @@ fn with_chromium_each_disagreement_is_a_problem_that_a_button_settles_either_way
     settle(&browser, "One odd rating", "It is 2000");
     browser.sees("1 thing to look at");
     browser.click("//a[text()='Ashgrove, Nina']");
-    browser.sees("The rating is 2000: set by hand.");
+    browser.sees("The rating is 2000, set by hand.");
     browser.fill("#year", &format!("1700{ENTER}"));
     browser.sees("Nobody who played in 2025 was born in 1700.");
     browser.audit();

@@ -186,6 +186,12 @@ fn a_correction_follows_a_mended_game_but_passes_to_no_twin_or_substitute() {
     assert_eq!(players(&found), ["Belmar, Iago 2000 1", "Wexcombe, Hal 2000 1"]);
     assert_has(&found["warnings"].to_string(), "not applied: Arwik, Tove is rated 2345");
 
+    event.add("games.pgn", &mended);
+    wait_until("the mended copy is read", || {
+        event.page().contains(">Arvik, Tove</a></td><td>-</td><td>2345</td>")
+    });
+    assert!(event.page().contains("1 game by 2 players") && !event.page().contains("Not applied"));
+
     let misplaced = first.replace("[Round \"1", "[Round \"4").replace("04.01", "04.04");
     let event = Event::new(&desk, &app, &(misplaced.clone() + &first));
     event.correct(&[("kind", "leave-out"), ("game", &event.first_game_of("Arwik, Tove"))]);

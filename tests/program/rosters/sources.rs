@@ -284,6 +284,11 @@ fn a_game_listed_again_with_its_colours_corrected_or_a_substitute_is_one_game() 
         String::from_iter(begun.map(|(white, black, own)| game(white, black, &round(own), "1. e4 e5"))),
     );
     assert_eq!(desk.json(&["games", "g.pgn"])["games"], 4);
+    let draw = |white, black| {
+        game(white, black, &round("1"), &MOVES.replace(" 20. Qxh7#", "")).replace('*', "1/2-1/2")
+    };
+    desk.write("g.pgn", draw("A", "B") + &draw("B", "A"));
+    assert_eq!(desk.json(&["games", "g.pgn"])["games"], 2);
 }
 
 #[test]
