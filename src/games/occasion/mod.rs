@@ -140,7 +140,7 @@ impl Occasion {
         let (tags, stated, signs) = (&game.tags, &game.stated, signs(&game.tags));
         let (server, is_chapter) = (venue::server(tags, &signs), venue::is_chapter(tags));
         let pool = stated.pool.or(server).unwrap_or(RatingPool::Fide);
-        let speed_signs = SpeedSigns::of(game, &signs, server.is_some(), limits(tags, pool));
+        let speed_signs = SpeedSigns::of(game, &signs, server.is_some(), limits(tags, &signs, pool));
         // A chapter that shows a game played on Lichess keeps that game's own time.
         let is_timed = !is_chapter || server == Some(RatingPool::Lichess);
         let dated = |tag| Period::of_tag(tags.known(tag)?).0;
@@ -179,14 +179,9 @@ pub(super) fn signs(tags: &Tags) -> Signs {
     Signs::of_texts(event::without_pairing(tags).into_iter().chain(others).chain(round))
 }
 
-/// The pool whose limits between the speeds apply. A broadcast that puts people's names on a server's games
-/// does not list the server's ratings.
-fn limits(tags: &Tags, pool: RatingPool) -> RatingPool {
-    if tags.known("BroadcastName").is_none() || !venue::has_peoples_names(tags) {
-        pool
-    } else {
-        RatingPool::Fide
-    }
+/// The pool whose limits between the speeds apply.
+fn limits(tags: &Tags, signs: &Signs, pool: RatingPool) -> RatingPool {
+    if venue::may_list_servers_ratings(tags, signs) { pool } else { RatingPool::Fide }
 }
 
 /// How the clocks of a game with these tags were set. `first` has the readings of its first two plies.
@@ -194,7 +189,7 @@ pub(super) fn clock_setting(tags: &Tags, start: &Chess, first: [Option<f32>; 2])
     let signs = signs(tags);
     let server = venue::server(tags, &signs);
     let control = tags.known("TimeControl").and_then(|text| Control::read(text, server.is_some()));
-    let pool = limits(tags, server.unwrap_or(RatingPool::Fide));
+    let pool = limits(tags, &signs, server.unwrap_or(RatingPool::Fide));
     let plies_before = 2 * (start.fullmoves().get() as usize - 1) + usize::from(start.turn().is_black());
     let is_berserk = |ply: usize| {
         speed_signs::is_berserk(tags, Color::BOTH[(plies_before + ply) % 2], control, pool, first[ply])

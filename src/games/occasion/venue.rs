@@ -117,6 +117,11 @@ fn is_imported(tags: &Tags, signs: &Signs) -> bool {
             || signs.have(&["live chess"]))
 }
 
+/// A broadcast of games on a server lists that server's ratings only where it leaves the games as they were exported.
+pub(super) fn may_list_servers_ratings(tags: &Tags, signs: &Signs) -> bool {
+    tags.known("BroadcastName").is_none() || is_servers_own(tags, signs) && !has_peoples_names(tags)
+}
+
 /// Whether a game has the marks of a server's own export.
 fn is_servers_own(tags: &Tags, signs: &Signs) -> bool {
     tags.known("WhiteRatingDiff").is_some()
@@ -124,7 +129,7 @@ fn is_servers_own(tags: &Tags, signs: &Signs) -> bool {
 }
 
 /// Whether either player has a name that no account can have.
-pub(super) fn has_peoples_names(tags: &Tags) -> bool {
+fn has_peoples_names(tags: &Tags) -> bool {
     let is_of_account = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
     let mut names = ["White", "Black"].into_iter().filter_map(|tag| tags.known(tag));
     names.any(|name| !name.chars().all(is_of_account) && !name.starts_with("lichess AI"))

@@ -43,6 +43,13 @@ fn thirty_and_thirty_is_classical_although_move_one_gains_nothing() {
 #[test]
 fn a_lichess_rating_is_of_the_list_for_its_time_control() {
     assert_eq!(kind(&fault("lichess-classical-30")), json!(["classical", "lichess"]));
+    let relayed =
+        changed(&fault("lichess-classical-30"), "[Variant", "[BroadcastName \"Harbour Cup\"]\n[Variant");
+    assert_eq!(kind(&relayed)[0], "classical");
+    // A broadcast that has renamed the event or a player lists other ratings.
+    for (part, by) in [("Rated classical game", "Harbour Cup"), ("marshwren", "Wren, Marsha")] {
+        assert_eq!(kind(&changed(&relayed, part, by))[0], "rapid");
+    }
     let desk = Desk::new();
     let points = |control: &str| {
         let online = changed_sample(|_, game| {
