@@ -73,7 +73,7 @@ pub(super) struct Findings {
     pub unsaved: Arc<[Option<Corpus>; 2]>,
     /// Whether the stored values of each were damaged.
     pub lost_values: [bool; 2],
-    /// Whether a file of a source cannot be read.
+    /// Whether a file of a source that is followed cannot be read.
     pub has_unreadable_file: bool,
     /// The engine that made the values so far.
     pub engine: Option<Identity>,

@@ -248,10 +248,13 @@ impl Worker {
         // A source may have been removed since, or the whole event.
         switch.check()?;
         ledger.settle(&stored.sources).context("the event's games cannot be kept")?;
-        let unread = Vec::from_iter(ledger.unreadable().filter_map(|(number, name, cause)| {
-            let source = stored.sources.iter().find(|source| source.number == number)?;
-            Some((stored.name_of_file(source, name), cause.to_owned()))
-        }));
+        let faults = Vec::from_iter(ledger.unreadable(&stored.sources));
+        let has_unreadable_file = faults.iter().any(|(source, ..)| source.is_followed);
+        let unread = Vec::from_iter(
+            faults
+                .into_iter()
+                .map(|(source, name, cause)| (stored.name_of_file(source, name), cause.to_owned())),
+        );
         let request = ReadRequest {
             games: &folder.games(stored),
             afresh: stored.afresh,
@@ -264,7 +267,7 @@ impl Worker {
             self.monitor.prune(|game| ledger.holds(game));
         }
         let found = &mut self.event.state().found;
-        found.has_unreadable_file = !unread.is_empty();
+        found.has_unreadable_file = has_unreadable_file;
         (found.reading, found.notes) = (Some(reading), heard.try_iter().collect());
         Ok(())
     }

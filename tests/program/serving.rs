@@ -260,7 +260,7 @@ fn what_cannot_be_used_is_refused_with_its_cause_and_makes_no_event() {
         ("list.csv", "colour,size\n1,2", "list.csv cannot be used as a list of players"),
         ("photo.jpg", "\u{1}\u{2}", "it is a photo"),
         ("notes", "\u{1}\u{2}", "holds no games as PGN, and is no list of players"),
-        ("base.cbv", "x", "save its games as PGN"),
+        ("base.cbv", "x", "save the games as PGN"),
         ("a.zip", "x", "holds no games"),
     ] {
         assert_has(&error(app.upload("", name, content)), cause);

@@ -77,6 +77,9 @@ fn a_broken_file_costs_only_itself_and_is_a_problem_until_it_is_mended_or_gone()
     app.upload(id(&event), "more.zip", mixed);
     app.await_plies(&event, 3 * PLIES);
     assert_has(&app.faults(&event)[0], "more.zip: \"in a.pgn, ");
+    app.upload(id(&event), "more.zip", zipped([("a.pgn", pgn(&games[3..4]))]));
+    app.await_plies(&event, 4 * PLIES);
+    assert_eq!(app.faults(&event), [""; 0]);
 }
 
 /// Four games, and the same with an early illegal move, a late one, a broken tag and some text that is no game.

@@ -189,10 +189,17 @@ impl Ledger {
         Ok(())
     }
 
-    /// Each file that cannot be read: its source's number, its name, and the cause.
-    pub fn unreadable(&self) -> impl Iterator<Item = (u32, &str, &str)> {
-        self.shelves.iter().flat_map(|(&number, shelf)| {
-            shelf.unreadable.iter().map(move |(name, cause)| (number, &**name, &**cause))
+    /// Each file that cannot be read, with its source and the cause, unless it has been added again.
+    pub fn unreadable<'a>(
+        &'a self,
+        sources: &'a [Source],
+    ) -> impl Iterator<Item = (&'a Source, &'a str, &'a str)> {
+        let is_latest = |source: &&Source| {
+            sources.iter().all(|other| other.kind != source.kind || other.number <= source.number)
+        };
+        sources.iter().filter(is_latest).flat_map(|source| {
+            let faults = self.shelves.get(&source.number).into_iter().flat_map(|shelf| &shelf.unreadable);
+            faults.map(move |(name, cause)| (source, &**name, &**cause))
         })
     }
 

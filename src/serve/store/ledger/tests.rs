@@ -84,7 +84,12 @@ fn a_game_in_play_is_one_game_and_takes_no_more_room_however_often_it_comes() {
 #[test]
 fn a_later_version_replaces_a_game_and_another_game_never_does() {
     let other = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6";
-    let cases: [(&str, [String; 2], &[&str]); 10] = [
+    let cases: [(&str, [String; 2], &[&str]); 11] = [
+        (
+            "a repeated game",
+            [game("A-B", "1", MOVES, "1-0"), game("A-B", "3", MOVES, "1-0")],
+            &["A-B 32", "A-B 32"],
+        ),
         (
             "the next round",
             [game("A-B", "1", MOVES, "1-0"), game("A-C", "2", other, "*")],
@@ -98,7 +103,11 @@ fn a_later_version_replaces_a_game_and_another_game_never_does() {
         ("a wrong first move", [game("A-B", "1", "1. d4", "*"), game("A-B", "1", other, "*")], &["A-B 6"]),
         ("a new pairing", [game("A-B", "1", "", "*"), game("C-A", "1", other, "*")], &["C-A 6"]),
         ("a corrected name", [game("A-B", "1", MOVES, "1-0"), game("A-Z", "1", MOVES, "1-0")], &["A-Z 32"]),
-        ("a corrected round", [game("A-B", "1", MOVES, "1-0"), game("A-B", "2", MOVES, "1-0")], &["A-B 32"]),
+        (
+            "a corrected round",
+            [game("A-B", "1", moves(15), "*"), game("A-B", "2", MOVES, "1-0")],
+            &["A-B 32"],
+        ),
         ("stray last moves", [game("A-B", "1", MOVES, "*"), game("A-B", "1", moves(15), "1-0")], &["A-B 30"]),
         ("a stale version", [game("A-B", "1", MOVES, "1-0"), game("A-B", "1", moves(15), "*")], &["A-B 32"]),
         (

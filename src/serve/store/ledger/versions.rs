@@ -88,11 +88,14 @@ impl Listing {
         let Some(shared) = own.shared_plies(game) else { return false };
         let (rounds, is_one_file) =
             (own.occasion.round.zip(game.occasion.round), kinship != Kinship::OtherFile);
-        let has_same_names = self.heading.is_named() && self.heading.names == other.heading.names;
-        if is_one_file && has_same_names && shared >= DISTINCTIVE && shared == own.plies().min(game.plies()) {
-            return true;
-        } else if rounds.is_some_and(|(a, b)| a != b) {
-            return false;
+        if rounds.is_some_and(|(a, b)| a != b) {
+            // The round can be corrected in play. Two players can also repeat a whole game in another round.
+            let is_start = |listing: &Listing| !listing.is_finished() && listing.plies() == shared;
+            let is_continued = own.plies() != game.plies() && (is_start(self) || is_start(other));
+            return is_one_file
+                && self.heading.names == other.heading.names
+                && shared >= DISTINCTIVE
+                && is_continued;
         }
         let differs = |tag| own.tag(tag).zip(game.tag(tag)).is_some_and(|(a, b)| a != b);
         let is_one_occasion = own.event() == game.event()
@@ -102,7 +105,10 @@ impl Listing {
         let is_one_pairing = self.heading == other.heading
             || is_one_file && rounds.is_some() && self.heading.shares_a_player(&other.heading);
         let is_one_board = own.tag("GameURL").is_some() && own.tag("GameURL") == game.tag("GameURL");
-        let goes_on = |listing: &Listing| !listing.is_finished() && listing.plies() - shared <= TAKE_BACK;
+        // Without a round, what follows a finished game may be the next of a match.
+        let may_be_next = rounds.is_none() && !is_one_board && (self.is_finished() || other.is_finished());
+        let most_wrong = if may_be_next { TAKE_BACK.min(shared / 2) } else { TAKE_BACK };
+        let goes_on = |listing: &Listing| !listing.is_finished() && listing.plies() - shared <= most_wrong;
         let is_continued = goes_on(self) || goes_on(other) || shared > 0 && own.moves == game.moves;
         (is_one_board || is_one_occasion && is_one_pairing) && is_continued || is_duplicate(game, own)
     }
