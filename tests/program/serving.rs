@@ -260,7 +260,7 @@ fn what_cannot_be_used_is_refused_with_its_cause_and_makes_no_event() {
         ("list.csv", "colour,size\n1,2", "list.csv cannot be used as a list of players"),
         ("photo.jpg", "\u{1}\u{2}", "it is a photo"),
         ("notes", "\u{1}\u{2}", "holds no games as PGN, and is no list of players"),
-        ("base.cbv", "x", "save the games as PGN"),
+        ("base.cbv", "\u{1}\u{2}", "save the games as PGN"),
         ("a.zip", "x", "holds no games"),
     ] {
         assert_has(&error(app.upload("", name, content)), cause);
@@ -352,9 +352,9 @@ fn an_event_of_format_version_1_opens_whole() {
     let app = desk.serve(&[]);
     let (found, check) = (app.settled("events/kept"), app.page("events/kept/check"));
     assert!(
-        check.matches("not applied").count() == 1
-            && check.contains("not applied: The games of &quot;Another open")
-            && check.matches("/undo").count() == 11
+        check.contains("Not applied: 1 correction of yours")
+            && check.contains("<strong>The games of &quot;Another open")
+            && check.matches("id=\"undo-").count() == 11
             && check.matches("/remove").count() == 4,
         "{check}"
     );
