@@ -68,8 +68,20 @@ fn unzipped(zip: &[u8]) -> Vec<(String, Vec<u8>)> {
     (0..zip::ZipArchive::new(Cursor::new(zip)).unwrap().len()).filter_map(member).collect()
 }
 
-/// A screening's players. Their games follow the order of the input, so they are sorted here.
+fn round_off(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            *value = format!("{:.9}", number.as_f64().unwrap()).into()
+        }
+        Value::Array(all) => all.iter_mut().for_each(round_off),
+        Value::Object(all) => all.values_mut().for_each(round_off),
+        _ => {}
+    }
+}
+
+/// A screening's players, without what the order of the input decides: that of their games, and the last bits of sums.
 fn players(mut screening: Value) -> Vec<Value> {
+    round_off(&mut screening);
     let mut players = std::mem::take(screening["players"].as_array_mut().unwrap());
     for player in &mut players {
         player["by_game"].as_array_mut().unwrap().sort_by_key(|game| game["round"].to_string());
