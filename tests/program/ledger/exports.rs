@@ -116,6 +116,22 @@ fn an_event_of_format_1_opens_whole_from_its_folder_and_its_export_and_becomes_a
     desk.serve(&["--engine", "absent"]).await_plies("events/kept", 5 * PLIES);
 }
 
+/// A folder whose first round was overwritten, with a file of zeros, and a mended copy of its broken game.
+#[test]
+fn an_event_of_format_2_opens_whole() {
+    let (desk, stored) = (Desk::fake(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/event-2"));
+    for file in walkdir::WalkDir::new(stored).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+        let name = file.path().strip_prefix(stored).unwrap().display();
+        desk.write(&format!("data/events/kept/{name}"), std::fs::read(file.path()).unwrap());
+    }
+    let app = desk.serve(&[]);
+    app.await_plies("events/kept", 9);
+    assert_eq!(app.faults("events/kept").len(), 1);
+    app.post("events/kept/sources/2/remove", &[]);
+    app.await_plies("events/kept", 5);
+    assert_has(&app.faults("events/kept")[0], "boards/games (earlier games).pgn: \"at move 1");
+}
+
 #[test]
 fn damaged_values_cost_only_themselves() {
     let desk = Desk::fake_with_fits();
