@@ -8,6 +8,8 @@ const HOUR: f64 = 3600.0;
 /// A base time without a unit is taken to be in seconds if it exceeds this, the most
 /// minutes that are plausible.
 const MOST_MINUTES: f64 = 150.0;
+/// Not even a correspondence game has more time than this.
+const MOST_SECONDS: f64 = 1e7;
 const DELAY_WORDS: [&str; 3] = ["delay", "bronstein", "verzögerung"];
 
 /// A time control, in seconds.
@@ -32,6 +34,9 @@ impl Control {
             return None;
         }
         let numbers = numbers(&text);
+        if numbers.iter().any(|number| number.seconds(1.0) > MOST_SECONDS) {
+            return None;
+        }
         let has_periods = numbers.iter().any(|number| number.unit == Unit::Moves);
         let mut times = numbers.iter().filter(|number| number.unit != Unit::Moves);
         let (mut base, mut later): (_, Vec<&Number>) = (times.next()?, times.collect());
@@ -267,6 +272,11 @@ mod tests {
             let control = Control::read(text, false).unwrap();
             assert_eq!([control.base, control.increment, control.delay], [7200.0, 0.0, 30.0], "{text}");
         }
+    }
+
+    #[test]
+    fn an_impossible_time_is_no_control() {
+        assert_eq!(Control::read("90 min + 33699527066 sec", false), None);
     }
 
     #[test]
