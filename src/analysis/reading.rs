@@ -287,11 +287,7 @@ impl Reading<'_> {
         self.corpus.effects = by_hand.map(Applying::effects).unwrap_or_default();
         let not_applied = self.corpus.effects.iter().filter_map(|(made, effect)| {
             let Effect::NotApplied(cause) = effect else { return None };
-            Some(Discrepancy::NotApplied {
-                id: made.id(),
-                correction: made.to_string(),
-                cause: cause.clone(),
-            })
+            Some(Discrepancy::NotApplied { correction: made.to_string(), cause: cause.clone() })
         });
         self.corpus.discrepancies = not_applied.chain(found).collect();
     }

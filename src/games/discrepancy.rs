@@ -71,7 +71,6 @@ pub(crate) enum Discrepancy {
     },
     /// A correction has no effect.
     NotApplied {
-        id: String,
         correction: String,
         cause: String,
     },
@@ -139,7 +138,7 @@ impl fmt::Display for Discrepancy {
                 )
             }
             Discrepancy::List { text } => f.write_str(text),
-            Discrepancy::NotApplied { correction, cause, .. } => {
+            Discrepancy::NotApplied { correction, cause } => {
                 write!(f, "A correction {cause}, and is not applied: {correction}")
             }
         }

@@ -93,7 +93,7 @@ fn with_chromium_exchanged_names_are_mended_and_an_idle_correction_says_so() {
     browser.sees("Brannock, Teo is rated 1990.");
     browser.click("//a[text()='Brannock, Teo']");
     browser.click("#leave-out-1");
-    browser.until("[...document.querySelectorAll('.problem')].some((own) => own.innerText.includes('rated 1990. It matches none'))");
+    browser.until("[...document.querySelectorAll('.problem')].some((own) => own.innerText.includes('is not applied: Brannock, Teo is rated 1990.'))");
     browser.until("document.querySelector('#corrections').innerText.includes('Not applied: it matches none of these games')");
     browser.audit();
 }
