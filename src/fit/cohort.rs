@@ -17,7 +17,7 @@ const MOST_OF_OTHER_SPEED: f64 = 0.05;
 /// The sides that can calibrate a model, by player: named, rated, and with turns that count.
 pub(crate) fn rated_players<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Vec<Vec<&'a Side>> {
     let mut players: IndexMap<usize, Vec<&Side>> = IndexMap::new();
-    for side in sides.into_iter().filter(|side| side.rating.is_some() && !side.turns.is_empty()) {
+    for side in sides.into_iter().filter(|side| side.can_calibrate() && !side.turns.is_empty()) {
         if let Some(player) = side.player_index {
             players.entry(player).or_default().push(side);
         }

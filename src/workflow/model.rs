@@ -130,7 +130,7 @@ pub(super) fn warn_of_unusable(sides: &[Side], job: &Job) {
 }
 
 pub(super) fn unusable_turns(sides: &[Side]) -> usize {
-    let unusable = sides.iter().filter(|side| side.rating.is_none() || side.player_index.is_none());
+    let unusable = sides.iter().filter(|side| !side.can_calibrate());
     unusable.map(|side| side.turns.len()).sum()
 }
 
@@ -138,7 +138,7 @@ pub(super) fn warn_of_unusable_turns(turns: usize, job: &Job) {
     if turns > 0 {
         job.warn_of_data(
             "unusable",
-            format!("left out: {} by players without a name or a rating", count(turns, "turn")),
+            format!("left out: {} by players without a name or a rating of their own", count(turns, "turn")),
         );
     }
 }

@@ -172,7 +172,7 @@ impl Validate {
 
 fn of_fit(fit: &Fit, games: &Analysed, rules: &Rules, job: &Job) -> anyhow::Result<Validation> {
     let sides = &games.sides_without_turns();
-    if sides.iter().any(|side| side.rating.is_none() || side.player_index.is_none()) {
+    if sides.iter().any(|side| !side.can_calibrate()) {
         warn_of_unusable_turns(
             games.each_player(rules, |sides| unusable_turns(&sides)).into_iter().sum(),
             job,

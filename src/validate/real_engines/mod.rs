@@ -159,7 +159,7 @@ impl Benchmark<'_> {
     /// Mixes engines' turns into each event of one player that has a z.
     fn mix_into(&self, sides: &[Side], engines: &[RatingLikelihood<'_>]) -> Vec<Person> {
         let (fit, mut events) = (self.fit, IndexMap::<_, Vec<_>>::new());
-        for side in sides.iter().filter(|side| side.player_index.is_some()) {
+        for side in sides.iter().filter(|side| side.can_calibrate()) {
             events.entry(side.event_key()).or_default().extend(fit.standard_of(side).map(|own| (side, own)));
         }
         let person = |(event, sides): (String, Vec<(&Side, Standard)>)| {

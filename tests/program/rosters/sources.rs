@@ -128,6 +128,8 @@ fn a_standard_rating_stands_in_for_a_rapid_one_with_wider_error_bars() {
     assert_eq!(matches(&loose)["expected"], matches(&firm)["expected"]);
     assert!(width(&loose) > width(&firm) && loose["z"].is_number() && loose["z"] != firm["z"]);
     assert!(codes(&loose).contains(&"standard-rating") && !codes(&firm).contains(&"standard-rating"));
+    let validated = desk.json(&["validate", "b.jsonl", "--fit", "sf15.1-screen-basic"]);
+    assert!(validated["players"] == 3 && codes(&validated).contains(&"unusable"));
 }
 
 #[test]
