@@ -126,10 +126,16 @@ impl Section {
     }
 }
 
-/// One name for these events, if any of them has a name.
+/// One name for these events, if any of them has a name. The sections of one event go by that event's.
 pub(crate) fn name_of(events: &[String]) -> Option<String> {
+    fn whole(section: &str) -> &str {
+        section.rsplit_once(" | ").map_or(section, |(event, _)| event)
+    }
     match Vec::from_iter(events.iter().map(String::as_str).filter(|&event| event != "?"))[..] {
         [] => None,
+        ref all @ [first, _, ..] if all.iter().all(|section| whole(section) == whole(first)) => {
+            Some(whole(first).to_owned())
+        }
         ref few @ ([_] | [_, _] | [_, _, _]) => Some(few.join("; ")),
         [first, ref others @ ..] => Some(format!("{first} and {} other events", others.len())),
     }

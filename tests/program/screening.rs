@@ -66,6 +66,11 @@ fn each_section_is_the_field_that_it_is_alone() {
     ] {
         assert_has(&page, part);
     }
+    let tagged = copies(2, |tags| tags["Section"] = std::mem::replace(&mut tags["Event"], json!("Open")));
+    desk.write("b.jsonl", tagged);
+    let found = desk.json(&["screen", "b.jsonl", "--fit", "sf15.1-screen-basic", "--report", "event.html"]);
+    assert_eq!(found["sections"][1]["name"], "Open | Group 1");
+    assert_has(&desk.read("event.html"), "Screening of Open</h1>");
     assert_has(
         &desk.text(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"]),
         "Open B: 4 players with a z",
