@@ -57,8 +57,8 @@ fn a_workbook_has_rounded_numbers_and_names_as_text() {
     let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
     let cell = |name: &str| &sheet[(1, sheet.headers().unwrap().iter().position(|own| own == name).unwrap())];
     assert_eq!(cell("player"), &Data::String(HOSTILE.to_owned()));
-    assert_eq!(cell("z"), &Data::Float((1000.0 * number(&found["z"])).round() / 1000.0));
-    assert_eq!(cell("intrinsic"), &Data::Float(number(&found["intrinsic"]["rating"]).round()));
+    assert_eq!(cell("score (z)"), &Data::Float((1000.0 * number(&found["z"])).round() / 1000.0));
+    assert_eq!(cell("rating by the moves"), &Data::Float(number(&found["intrinsic"]["rating"]).round()));
     assert!(sheet.height() == 5 && workbook.worksheet_formula("Sheet1").unwrap().is_empty());
 }
 

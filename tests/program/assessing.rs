@@ -102,7 +102,7 @@ fn no_z_is_given_that_would_mislead() {
         );
     };
     retagged("unrated.jsonl", "WhiteElo BlackElo", "?");
-    retagged("online.jsonl", "Site", "https://lichess.org/abcd");
+    retagged("online.jsonl", "Site", "lichess.org");
     retagged("recent.jsonl", "Date", "2025.??.??");
     desk.write("typo.jsonl", changed_sample(|_, _| ()).replacen("Elo\":\"2200", "Elo\":\"1500", 3));
     retagged("blitz.jsonl", "TimeControl", "180+2");

@@ -446,7 +446,7 @@ fn with_chromium_the_event_report_sorts_and_links_to_its_players() {
 fn an_unrated_player_gets_no_z_that_the_pool_denies_the_others() {
     let desk = Desk::new();
     let online = field(|tags| {
-        tags["Site"] = json!("https://lichess.org/abcdefgh");
+        tags["Site"] = json!("lichess.org");
         for side in
             ["White", "Black"].into_iter().filter(|side| tags[side] == "Assisted 2000 c0").collect::<Vec<_>>()
         {

@@ -128,8 +128,9 @@ fn a_standard_rating_stands_in_for_a_rapid_one_with_wider_error_bars() {
     assert_eq!(matches(&loose)["expected"], matches(&firm)["expected"]);
     assert!(width(&loose) > width(&firm) && loose["z"].is_number() && loose["z"] != firm["z"]);
     assert!(codes(&loose).contains(&"standard-rating") && !codes(&firm).contains(&"standard-rating"));
-    let validated = desk.json(&["validate", "b.jsonl", "--fit", "sf15.1-screen-basic"]);
-    assert!(validated["players"] == 3 && codes(&validated).contains(&"unusable"));
+    let validate = ["validate", "b.jsonl", "--fit", "sf15.1-screen-basic"];
+    assert_eq!(desk.json(&validate)["players"], 3);
+    assert_has(&desk.stderr(&validate, 0), "without a name or a rating of their own");
 }
 
 #[test]
