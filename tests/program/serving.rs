@@ -353,7 +353,7 @@ fn an_event_of_format_version_1_opens_whole() {
     let (found, check) = (app.settled("events/kept"), app.page("events/kept/check"));
     assert!(
         check.contains("Not applied: 1 correction of yours")
-            && check.contains("<strong>The games of &quot;Another open")
+            && check.contains("is not applied: The games of &quot;Another open")
             && check.matches("id=\"undo-").count() == 11
             && check.matches("/remove").count() == 4,
         "{check}"

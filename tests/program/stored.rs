@@ -31,9 +31,10 @@ fn analysis_files_with_clocks_and_stated_occasions() {
     desk.json(&["analyze", "analysis-with-clocks.jsonl", "-o", "again.jsonl"]);
     assert_eq!(desk.json_lines("again.jsonl")[1..], desk.json_lines("analysis-with-clocks.jsonl")[1..]);
     let event = &desk.json(&["games", "again.jsonl"])["events"][0];
+    // Their clocks start from 25 minutes, which is classical on Lichess.
     assert_eq!(
         ["name", "speed", "pool", "with_clocks"].map(|key| &event[key]),
-        [&json!("Cup"), &json!("rapid"), &json!("lichess"), &json!(2)]
+        [&json!("Cup"), &json!("classical"), &json!("lichess"), &json!(2)]
     );
 }
 

@@ -67,7 +67,7 @@ pub(crate) fn view(screening: &Screening) -> Value {
         sections => Vec::from_iter(fields.iter().map(|&field| section(screening, field))),
         has_deeper => screening.follow_up.is_some(),
         offset => screening::offset(screening),
-        warnings => Vec::from_iter(screening.warnings.iter().map(|warning| plain::without_flags(&warning.message))),
+        warnings => Vec::from_iter(screening.warnings.iter().map(|warning| plain::sentence(&warning.message))),
         ..answer(&fields)
     }
 }

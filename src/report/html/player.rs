@@ -97,7 +97,7 @@ pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
         headline => answers::headline(shown, attention),
         deeper_answer => deeper,
         answer => Vec::from_iter(answer.into_iter().flatten()),
-        warnings => Vec::from_iter(found.warnings.iter().map(|warning| plain::without_flags(&warning.to_string()))),
+        warnings => Vec::from_iter(found.warnings.iter().map(|warning| plain::sentence(&warning.to_string()))),
         has_events => games.iter().any(|game| game.event != games[0].event),
         has_dates => games.iter().any(|game| game.date.is_some()),
         has_percentiles => games.iter().any(|game| game.percentile.is_some()),
