@@ -7,7 +7,8 @@ set -eu
 [ $# -ge 4 ] || { echo "usage: scripts/sample.sh GAMES-FOLDER SAMPLE PLAYERS analyze|draw [OPTION...]" >&2; exit 2; }
 games=$1 sample=$2 players=$3 command=$4
 shift 4
-set -- "$@" --sample "$players"
+# Better reading can make further players eligible, whose games were not kept from the board network.
+set -- "$@" --sample "$players" --unseen-by-board
 
 case $sample in
 *-recent) set -- "$@" "$games"/recent/european-2025.* "$games"/recent/olympiad-2024.* \

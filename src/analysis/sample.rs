@@ -36,6 +36,8 @@ pub struct Sample {
     /// The speed and pool of the events to draw from. The default is classical events, and
     /// only players with a FIDE id.
     pub kind: Option<(Speed, RatingPool)>,
+    /// Whether to pass over the players who would bring a game that the shipped board network has learnt from.
+    pub is_new_to_board: bool,
     /// The same seed draws the same players.
     pub seed: u64,
 }
@@ -43,7 +45,15 @@ pub struct Sample {
 impl Sample {
     /// So many players, with one classical event each.
     pub fn new(players: usize) -> Sample {
-        Sample { players, skipped: 0, least_games: 1, most_games: None, kind: None, seed: 1 }
+        Sample {
+            players,
+            skipped: 0,
+            least_games: 1,
+            most_games: None,
+            kind: None,
+            is_new_to_board: false,
+            seed: 1,
+        }
     }
 
     fn lot(&self, label: &str) -> [u8; 32] {

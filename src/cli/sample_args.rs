@@ -27,6 +27,9 @@ pub(super) struct SampleArgs {
     /// Pass over players, events and games that this fit has seen; may be repeated
     #[arg(long, value_name = "NAME|FILE", requires = "sample")]
     unseen_by: Vec<String>,
+    /// Pass over players who would bring a game that the shipped board network has learnt from
+    #[arg(long, requires = "sample")]
+    unseen_by_board: bool,
     /// The seed of the sample
     #[arg(long, default_value_t = 1, requires = "sample")]
     seed: u64,
@@ -62,6 +65,7 @@ impl SampleArgs {
             least_games: self.sample_games,
             most_games: self.sample_run.map(usize::from),
             kind: self.sample_of.map(kind),
+            is_new_to_board: self.unseen_by_board,
             seed: self.seed,
         })
     }

@@ -10,6 +10,7 @@ use crate::analysis::searcher::stamp;
 use crate::analysis::shard::MOST_SHARDS;
 use crate::analysis::{Analysed, Corpus, Judge, Rules, Selected, Work};
 use crate::fit::Fit;
+use crate::fit::catalogue::{self, CLASSICAL_FIDE};
 use crate::games::{Game, Player};
 use crate::plural::count;
 use crate::rate::Filter;
@@ -96,11 +97,13 @@ impl Analyse {
         );
         self.filter.apply(&mut games)?;
         if let Some(sample) = self.sample {
+            let shipped =
+                sample.is_new_to_board.then(|| catalogue::nearest_default(None, CLASSICAL_FIDE).load());
             let is_unseen = |player: &Player, game: &Game| {
                 let has_seen = |fit: &Fit| {
                     fit.provenance.has_met(player.name(), player.fide_id(), game) || fit.board_has_seen(game)
                 };
-                !self.unseen_by.iter().any(has_seen)
+                !self.unseen_by.iter().any(has_seen) && !shipped.iter().any(|fit| fit.board_has_seen(game))
             };
             let (drawn, players) = (games.keep_sample(&sample, is_unseen), sample.players);
             let wanted =
