@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench serving -- live ROUND.pgn` replays the first games of a round through a server on this machine.
 //! `cargo bench --bench serving -- pages EVENT [FLAG...]` takes PGN or analysis of 500 players and 11 rounds, and passes
-//! the flags to both `screen` and `serve`. `docs/performance.md` has the figures.
+//! the flags to both `screen` and `serve`. `docs/contributing/benchmarks.md` has the figures.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/program/app/mod.rs"]

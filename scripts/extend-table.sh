@@ -1,6 +1,6 @@
 #!/bin/sh
 # Analyses a named sample of players whom a shipped fit has not seen, adds them to its table of sums in validation/,
-# and writes the table's figures into the fit. DATA holds the collections that docs/validation.md names, and WORK
+# and writes the table's figures into the fit. DATA holds the collections of docs/contributing/fits.md, and WORK
 # receives the analysis. STOCKFISH_15 or STOCKFISH_17 must name the fit's engine, and BASELINE may name a fit to compare
 # the predictions with. The OPTIONs go to `analyze`: --event takes a large sample an event at a time.
 set -eu

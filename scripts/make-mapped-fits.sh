@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes shipped fits of the model board-traits. DATA holds the collections that docs/validation.md names, and
+# Makes shipped fits of the model board-traits. DATA holds the collections of docs/contributing/fits.md, and
 # WORK receives the analyses. STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. The others take
 # the rating map of sf17.1-screen-2, and a fit for 15.1 takes the networks of 17.1's, so make them in that order.
 # A new making needs a new table of sums, from scripts/extend-table.sh. Rebuild afterwards to embed the fits.

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs `touchstone analyze` or `touchstone draw` on one of the named samples of players that
-# docs/validation.md describes. A larger sample extends a smaller one. No event is in two groups:
+# docs/contributing/fits.md describes. A larger sample extends a smaller one. No event is in two groups:
 # fits are made on `fit-*`, tested on `test-*`, and `held-out` was set aside before the model was designed.
 # The online leagues have no events, so their fit and test players come from one draw.
 set -eu

@@ -1,5 +1,9 @@
 #!/bin/sh
-# Analyses the games of docs/study.md with Stockfish 17.1. GAMES holds the collections that it names.
+# Analyses the games of docs/study.md with Stockfish 17.1. GAMES holds three folders:
+#   champions  WorldChamp*.pgn and PCAChamp*.pgn, a file for each title match; and Morphy.pgn, NewYork1927.pgn,
+#              Candidates1971.pgn and FideChamp2005.pgn
+#   events     world-rapid-2013.pgn and world-blitz-2013.pgn
+#   eras       1970s.pgn.zst to 2000s.pgn.zst, with master tournaments
 set -eu
 usage='usage: scripts/study-analyse.sh GAMES FOLDER'
 games=${1:?$usage}

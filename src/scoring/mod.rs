@@ -1,5 +1,6 @@
 //! The test statistic: from a model's probabilities and the moves played, to z. This is pure
-//! mathematics; `docs/method.md` describes it, and `docs/architecture.md` maps each formula to its function.
+//! mathematics; `docs/method.md` describes it, and `docs/contributing/architecture.md` maps each formula to
+//! its function.
 //!
 //! The steps, in order:
 //! 1. [`predictor`] gives each legal move's probability p for a person, after the [`correction`],
