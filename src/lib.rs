@@ -51,8 +51,6 @@ mod cancel;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
-mod compare;
 pub mod engine;
 #[cfg(feature = "cli")]
 mod file;

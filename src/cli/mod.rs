@@ -5,7 +5,7 @@ mod analyze;
 mod annotate;
 mod assess;
 mod calibrate;
-mod compare;
+pub(crate) mod compare;
 mod console;
 mod draw;
 mod engine;
@@ -65,6 +65,7 @@ struct Cli {
     command: Command,
 }
 
+// The hidden commands make the shipped fits and their validation.
 #[derive(Subcommand)]
 enum Command {
     #[cfg(feature = "serve")]
@@ -76,6 +77,7 @@ enum Command {
     Games(games::Args),
     Annotate(annotate::Args),
     Analyze(analyze::Args),
+    #[command(hide = true)]
     Draw(draw::Args),
     Merge(merge::Args),
     Predict(predict::Args),
@@ -83,7 +85,9 @@ enum Command {
     Rank(rank::Args),
     Calibrate(calibrate::Args),
     Validate(validate::Args),
+    #[command(hide = true)]
     Tally(tally::Args),
+    #[command(hide = true)]
     TrainBoard(train_board::Args),
     Export(export::Args),
     Simulate(simulate::Args),

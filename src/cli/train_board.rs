@@ -7,7 +7,7 @@ use crate::fit::board::{GameCounts, TrainedBoard};
 use crate::plural::count;
 use crate::workflow::tools::train_board::TrainBoard;
 
-/// Train a board network on games, without an engine. Only Touchstone's developers need this
+/// Train a board network on games, without an engine
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The network file to write

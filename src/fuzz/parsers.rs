@@ -7,7 +7,8 @@ use shakmaty::Chess;
 
 use crate::analysis::{Corpus, Loaded, Rules, Side};
 use crate::assess::{self, Assessment};
-use crate::compare::{books::Book, entrant::Entrant, positions::Positions, similarity::Matrix};
+use crate::cli::compare::{books::book::Book, entrant::Entrant};
+use crate::cli::compare::{positions::reading::Positions, similarity::matrix::Matrix};
 use crate::engine::{Plan, info, search::Search};
 use crate::fit::Fit;
 use crate::games::roster::{self, Roster, Usage};

@@ -2,7 +2,6 @@
 
 pub(crate) mod answers;
 pub(crate) mod assessment;
-pub(crate) mod compare;
 pub(crate) mod engines;
 mod evidence;
 pub(crate) mod export;

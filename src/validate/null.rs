@@ -33,7 +33,7 @@ pub struct NullSummary {
 
 impl NullSummary {
     /// Summarises `scores`, which holds the event and the z of each player-event.
-    pub(super) fn of(scores: &[(&str, f64)]) -> NullSummary {
+    pub(crate) fn of(scores: &[(&str, f64)]) -> NullSummary {
         let all = || scores.iter().map(|(_, z)| *z);
 
         let above_2_5 = all().filter(|&z| z > NOTABLE_Z).count();

@@ -1,13 +1,8 @@
-//! What a cheaper or a more expensive plan changes, on the same turns of the same players.
+//! Judging several plans or fits on the same turns.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use serde::Serialize;
-
-use super::null::NullSummary;
-use super::{Validation, player_event::EventResult};
 use crate::analysis::{Side, Turn};
-use crate::stats::bootstrap::clustered_ratio;
 
 /// Keeps, in each plan's sides, only the turns that all the plans have.
 pub(crate) fn pair(plans: &mut [Vec<Side>]) {
@@ -19,79 +14,5 @@ pub(crate) fn pair(plans: &mut [Vec<Side>]) {
     for side in plans.iter_mut().flatten() {
         let all = std::mem::take(&mut side.turns);
         side.turns = all.into_iter().filter(|turn| shared.contains(&key(side, turn))).collect();
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct PlanResult {
-    pub plan: String,
-    pub log_loss: f64,
-    /// This plan's log-loss minus the first plan's.
-    pub log_loss_change: f64,
-    pub log_loss_change_interval: Option<[f64; 2]>,
-    /// The mean overall z with 40% of the moves from a second engine, if the input has one.
-    pub assisted_z: Option<f64>,
-    /// That mean divided by the first plan's.
-    pub assisted_z_ratio: Option<f64>,
-    pub assisted_z_ratio_interval: Option<[f64; 2]>,
-    /// The share of those assisted players who score above z = 2.5.
-    pub caught: Option<f64>,
-    pub null: NullSummary,
-}
-
-#[derive(Serialize)]
-pub(crate) struct PlanComparison {
-    pub player_events: usize,
-    /// The turns that the first plan counts.
-    pub counted_turns: usize,
-    /// How many of the counted turns every plan has values for.
-    pub turns: usize,
-    pub plans: Vec<PlanResult>,
-}
-
-impl PlanComparison {
-    /// Compares the plans, given each one's name and its validation on the paired turns.
-    /// `plans` must not be empty.
-    pub fn of(plans: &[(&str, Validation)], counted_turns: usize) -> PlanComparison {
-        let first = &plans[0].1;
-        let bases: HashMap<_, _> =
-            first.by_event.iter().map(|base| ((&base.player, &base.event), base)).collect();
-        let result = |(name, own): &(&str, Validation)| {
-            let pairs: Vec<(&EventResult, &EventResult)> = own
-                .by_event
-                .iter()
-                .filter_map(|own| Some((own, *bases.get(&(&own.player, &own.event))?)))
-                .collect();
-            let (log_loss_change, log_loss_change_interval) = clustered_ratio(&pairs, |(own, base)| {
-                (&own.event, (own.log_loss - base.log_loss, own.turns as f64))
-            });
-            let assisted: Vec<_> = pairs
-                .iter()
-                .filter_map(|(own, base)| Some((&own.event, own.assisted?, base.assisted?)))
-                .collect();
-            let mean = |part: usize| {
-                let total: f64 = assisted.iter().map(|(_, own, _)| own[part]).sum();
-                (!assisted.is_empty()).then(|| total / assisted.len() as f64)
-            };
-            let (ratio, interval) =
-                clustered_ratio(&assisted, |(event, own, base)| (event, (own[1], base[1])));
-            PlanResult {
-                plan: (*name).to_owned(),
-                log_loss: own.log_loss,
-                log_loss_change,
-                log_loss_change_interval,
-                assisted_z: mean(1),
-                assisted_z_ratio: Some(ratio).filter(|ratio| ratio.is_finite()),
-                assisted_z_ratio_interval: interval,
-                caught: mean(0),
-                null: own.null.clone(),
-            }
-        };
-        PlanComparison {
-            player_events: first.player_events,
-            counted_turns,
-            turns: first.turns,
-            plans: plans.iter().map(result).collect(),
-        }
     }
 }

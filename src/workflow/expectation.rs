@@ -66,12 +66,12 @@ pub(super) fn nearest_fit(given: Option<&Fit>, judge: Option<&Judge>, games: Spe
 }
 
 /// [`nearest_fit`] for these games.
-pub(super) fn fit_for(given: Option<&Fit>, games: &Analysed) -> Fit {
+pub(crate) fn fit_for(given: Option<&Fit>, games: &Analysed) -> Fit {
     nearest_fit(given, Some(games.judge()), usual_kind(games.corpus()))
 }
 
 /// Refuses a fit that was made for another engine or plan.
-pub(super) fn for_judge(fit: Fit, judge: &Judge) -> Result<Fit, FitError> {
+pub(crate) fn for_judge(fit: Fit, judge: &Judge) -> Result<Fit, FitError> {
     fit.check_judge(judge)?;
     Ok(fit)
 }

@@ -73,10 +73,10 @@ mod engine;
 mod engine_choice;
 mod error;
 mod event;
-mod expectation;
+pub(crate) mod expectation;
 mod games;
 mod job;
-mod model;
+pub(crate) mod model;
 #[cfg(feature = "serve")]
 pub(crate) mod monitor;
 mod outside;

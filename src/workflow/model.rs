@@ -95,7 +95,7 @@ pub(super) fn read_text(kind: &str, path: &Path) -> anyhow::Result<String> {
 
 /// Further analysed games, from which only the trait model's networks learn.
 #[derive(Clone)]
-pub(super) struct Background(Option<Selected>);
+pub(crate) struct Background(Option<Selected>);
 
 impl Background {
     pub fn load(

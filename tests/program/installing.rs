@@ -116,3 +116,14 @@ fn completions_and_manual_pages_know_the_commands() {
     desk.json(&["man", "pages"]);
     assert_has(&desk.read("pages/touchstone-compare-books.1"), "plies");
 }
+
+#[test]
+fn the_commands_that_make_the_shipped_fits_have_help_but_are_not_in_the_main_help() {
+    let desk = Desk::new();
+    let help = desk.text(&["--help"]);
+    assert_has(&help, "\n  calibrate ");
+    for command in ["draw", "tally", "train-board"] {
+        assert!(!help.contains(&format!("\n  {command} ")), "{help}");
+        assert_has(&desk.text(&[command, "--help"]), &format!("{command} [OPTIONS]"));
+    }
+}

@@ -1,22 +1,25 @@
-//! `touchstone compare`
+//! `touchstone compare`: engines, books and people side by side. See `docs/comparing.md`.
+//!
+//! Each comparison has a folder. Its `mod.rs` is the command, `text.rs` and `plot.rs` show the result, and the other
+//! files measure.
 
-mod book_args;
-mod books;
-mod entrant_args;
+pub(crate) mod books;
+pub(crate) mod entrant;
+mod entrants;
+mod judge;
 mod judges;
 mod ladder;
+mod lists;
 mod plans;
-mod position_args;
-mod positions;
+mod plots;
+pub(crate) mod positions;
 mod rankings;
 mod results;
-mod similarity;
+pub(crate) mod similarity;
 mod suite;
+mod text;
 
-use std::path::PathBuf;
-
-use super::{Console, plots::PlotFolder};
-use crate::report::plot::Svg;
+use super::Console;
 
 /// Set engines, books and people side by side
 #[derive(clap::Args)]
@@ -52,24 +55,5 @@ impl Args {
             Command::Plans(args) => args.run(console),
             Command::Judges(args) => args.run(console),
         }
-    }
-}
-
-#[derive(clap::Args)]
-struct PlotArgs {
-    /// Write the plots into this folder, as SVG
-    #[arg(long, value_name = "DIR")]
-    plots: Option<PathBuf>,
-}
-
-impl PlotArgs {
-    /// Makes the folder before any engine time is spent.
-    fn check(&self) -> anyhow::Result<Option<PlotFolder>> {
-        self.plots.as_deref().map(PlotFolder::create).transpose()
-    }
-
-    fn save(&self, plots: impl FnOnce() -> Vec<(&'static str, Svg)>) -> anyhow::Result<()> {
-        self.check()?
-            .map_or(Ok(()), |folder| plots().into_iter().try_for_each(|(name, svg)| folder.save(name, svg)))
     }
 }

@@ -7,20 +7,24 @@ use plotters::prelude::*;
 
 use super::text::printable;
 
-const SIZE: (u32, u32) = (720, 520);
-const FONT: &str = "sans-serif";
-const INK: RGBColor = RGBColor(0, 90, 160);
-const MODEL: RGBColor = RGBColor(213, 94, 0);
-const GRID: RGBColor = RGBColor(228, 228, 228);
+pub(crate) const SIZE: (u32, u32) = (720, 520);
+pub(crate) const FONT: &str = "sans-serif";
+pub(crate) const INK: RGBColor = RGBColor(0, 90, 160);
+pub(crate) const MODEL: RGBColor = RGBColor(213, 94, 0);
+pub(crate) const GRID: RGBColor = RGBColor(228, 228, 228);
 
 pub(crate) type Svg = anyhow::Result<String>;
-type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(crate) type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-fn draw(title: &str, subtitle: &str, content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>) -> Svg {
+pub(crate) fn draw(
+    title: &str,
+    subtitle: &str,
+    content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>,
+) -> Svg {
     draw_sized(SIZE, title, subtitle, content)
 }
 
-fn draw_sized(
+pub(crate) fn draw_sized(
     size: (u32, u32),
     title: &str,
     subtitle: &str,
@@ -55,36 +59,47 @@ macro_rules! chart {
     }};
 }
 
+pub(crate) use chart;
+
+/// Gives a chart's labelled series their legend.
+macro_rules! legend {
+    ($chart:expr, $corner:ident) => {
+        $chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::$corner)
+            .label_font((FONT, 15))
+            .background_style(WHITE)
+            .draw()?
+    };
+}
+pub(crate) use legend;
+
 /// Four significant digits, without trailing zeros.
-fn short(value: f64) -> String {
+pub(crate) fn short(value: f64) -> String {
     let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
     if value.abs() < 1e-12 { "0".to_owned() } else { rounded.to_string() }
 }
 
 /// A user's text, cut to fit and without the control characters that SVG cannot hold.
-fn shortened(text: &str, most: usize) -> String {
+pub(crate) fn shortened(text: &str, most: usize) -> String {
     let kept: String = printable(text).chars().take(most).collect();
     if text.chars().count() > most { kept + "…" } else { kept }
 }
 
 /// The range of some values, with a margin. With no values it is centred on 0.
-fn padded(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
+pub(crate) fn padded(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
     let (low, high) =
         values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     low - margin..high + margin
 }
 
-mod compare;
 mod course;
 mod model;
 mod ratings;
-mod rows;
+pub(crate) mod rows;
 mod scores;
-mod similarity;
 
-pub(crate) use compare::{books, ladder, rankings, results};
 pub(crate) use course::{GAME_AXIS, course, place, times, values};
 pub(crate) use model::{curve, reliability, surface};
 pub(crate) use ratings::ratings;
 pub(crate) use scores::{detection, field, null};
-pub(crate) use similarity::similarity;

@@ -8,19 +8,19 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Canvas, FONT, GRID, SIZE, Svg, draw_sized, short, shortened};
 
-pub(super) const MOST_ROWS: usize = 60;
+pub(crate) const MOST_ROWS: usize = 60;
 const LONGEST_NAME: usize = 70;
 const ROW_HEIGHT: u32 = 24;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 /// Draws text that is right-aligned at the point `end`.
-pub(super) fn write_at(canvas: &Canvas<'_>, text: &str, end: (i32, i32)) -> anyhow::Result<()> {
+pub(crate) fn write_at(canvas: &Canvas<'_>, text: &str, end: (i32, i32)) -> anyhow::Result<()> {
     Ok(canvas.draw_text(text, &TextStyle::from((FONT, 16)).pos(Pos::new(HPos::Right, VPos::Center)), end)?)
 }
 
 /// Draws a chart with a row for each name. Row k, counted from 0, is at y = −k.
-pub(super) fn draw_rows(
+pub(crate) fn draw_rows(
     [title, subtitle, axis]: [&str; 3],
     span: Range<f64>,
     names: &[&str],

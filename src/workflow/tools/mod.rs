@@ -1,6 +1,5 @@
 //! The jobs that only the command line offers. Each is a request whose `work` runs under [`super::run`].
 
-pub(crate) mod compare;
 pub(crate) mod engines;
 pub(crate) mod estimate;
 pub(crate) mod export;
@@ -26,12 +25,12 @@ pub(crate) fn merge(games: &Games, job: &Job) -> anyhow::Result<Analysis> {
 
 impl EngineSettings {
     /// Runs work whose threads each drive an engine, with as many threads as engine processes.
-    fn with_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> anyhow::Result<T> {
+    pub(crate) fn with_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> anyhow::Result<T> {
         Ok(rayon::ThreadPoolBuilder::new().num_threads(self.jobs()).build()?.install(work))
     }
 
     /// The engine, once it has said who it is, and the `given` or shipped fit for it. That must cover these ratings.
-    fn analyzer_with_fit(
+    pub(crate) fn analyzer_with_fit(
         &self,
         given: Option<&Fit>,
         ratings: &[u16],
