@@ -1,7 +1,6 @@
-//! Trains the trait model's networks by AdamW (Loshchilov and Hutter, 2019).
+//! Trains the trait model's networks by AdamW.
 //!
-//! argmin's solvers read all turns for each step, where minibatches take hundreds of steps
-//! an epoch. Each network trains on one thread from its own seed, so the thread count changes nothing.
+//! Each network trains on one thread from its own seed, so the thread count changes nothing.
 
 use std::sync::Arc;
 
@@ -18,6 +17,7 @@ use crate::model::NetworkSettings;
 use crate::model::features::{self, FIRST_OF_CLOCK, FIRST_OF_HISTORY, Features};
 use crate::model::network::{Ensemble, Network, UNITS, backpropagation::Example};
 use crate::rating::ModelRating;
+use crate::stats::adamw::AdamW;
 
 const BATCH: usize = 64;
 /// The share of turns shown without their history, so that the model can also judge a bare FEN.
@@ -27,9 +27,6 @@ const WITHOUT_CLOCKS: f64 = 0.25;
 /// A move's derivative below this is skipped, or else applied at this size, with a chance in proportion.
 /// That is the same on average, and far less work, since most legal moves are hopeless.
 const SMALL_GRADIENT: f32 = 0.01;
-/// Adam's decay rates for the mean of the gradient, and for the mean of its square.
-const BETA_1: f32 = 0.9;
-const BETA_2: f32 = 0.998;
 /// Adam's ε. This large, it keeps rare features from taking full-size steps on a few examples.
 const EPSILON: f32 = 0.2;
 
@@ -97,13 +94,19 @@ fn train_one(
     let mut network = start.cloned().unwrap_or_else(|| Network((0..Network::ROWS).map(row).collect()));
     let anchor = start.map_or_else(|| vec![[0.0; UNITS]; Network::ROWS], |start| start.0.clone());
     let [mut gradient, mut mean, mut square] = [(); 3].map(|()| vec![[0.0f32; UNITS]; Network::ROWS]);
-    let steps = (settings.epochs * order.len().div_ceil(BATCH)) as f32;
-    // Weight decay is fixed per epoch and not per step, so it acts as a prior that more games outweigh.
-    let decay = settings.weight_decay * settings.epochs as f32 / steps;
-    let (mut step, mut beta_2_power) = (0.0, 1.0);
+    let batches = order.len().div_ceil(BATCH);
+    let optimiser = AdamW {
+        learning_rate: settings.learning_rate,
+        warm_up: 0.05,
+        // It is fixed per epoch and not per step, so it acts as a prior that more games outweigh.
+        weight_decay: settings.weight_decay / batches as f32,
+        beta_2: 0.998,
+        epsilon: EPSILON,
+    };
+    let mut steps = optimiser.steps(settings.epochs * batches);
     for _ in 0..settings.epochs {
         order.shuffle(&mut random);
-        for batch in order.chunks(BATCH) {
+        for (batch, step) in order.chunks(BATCH).zip(&mut steps) {
             cancel.check()?;
             for example in batch {
                 let known = if random.random_bool(WITHOUT_HISTORY) {
@@ -120,22 +123,12 @@ fn train_one(
                     &mut gradient,
                 );
             }
-            step += 1.0;
-            beta_2_power *= BETA_2;
-            // The learning rate warms up over the first twentieth of the steps, then falls linearly to zero.
-            let rate = settings.learning_rate * (20.0 * step / steps).min(1.0 - step / steps);
-            let (shrink, step_size) = ((1.0 - rate * decay).max(0.0), rate * (1.0 - beta_2_power).sqrt());
             let moments = mean.as_flattened_mut().iter_mut().zip(square.as_flattened_mut());
             let weights = network.0.as_flattened_mut().iter_mut().zip(anchor.as_flattened());
-            for (((weight, anchor), derivative), (mean, square)) in
+            for (((weight, anchor), derivative), moments) in
                 weights.zip(gradient.as_flattened_mut()).zip(moments)
             {
-                // The constants keep unused weights' moments from sinking into slow subnormal numbers.
-                *mean = BETA_1 * *mean + (1.0 - BETA_1) * *derivative + 1e-20;
-                *square = BETA_2 * *square + (1.0 - BETA_2) * *derivative * *derivative + 1e-20;
-                *weight =
-                    anchor + shrink * (*weight - anchor) - step_size * *mean / (square.sqrt() + EPSILON);
-                *derivative = 0.0;
+                step.apply(weight, *anchor, moments, std::mem::take(derivative));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Statistics that are not about chess. Nothing here knows of games, files, engines or threads.
 
+pub(crate) mod adamw;
 pub(crate) mod binomial;
 pub(crate) mod bootstrap;
 pub(crate) mod minimise;

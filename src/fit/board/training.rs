@@ -1,4 +1,4 @@
-//! Trains the board network by AdamW (Loshchilov and Hutter, 2019).
+//! Trains the board network by AdamW.
 //!
 //! Positions are replayed from the games as they are needed, so memory holds only the moves. Each batch
 //! is split into a fixed number of shards, so the thread count changes nothing.
@@ -15,6 +15,7 @@ use crate::fit::networks;
 use crate::model::board::backpropagation::{Example, add_gradient, initial_weights};
 use crate::model::board::inputs::Scene;
 use crate::model::board::layers::{Weights, zeros};
+use crate::stats::adamw::{AdamW, Step};
 use crate::turn::Speed;
 
 /// A game is dealt into this many strands, each of every so-manyth ply. Strands are shuffled, and not
@@ -32,12 +33,8 @@ const OPENING_SHARE: f64 = 0.25;
 const WITHOUT_HISTORY: f64 = 0.02;
 /// A move's derivative below this is skipped, or else applied at this size, with a chance in proportion.
 const SMALL_GRADIENT: f32 = 0.04;
-const LEARNING_RATE: f32 = 0.004;
-const WEIGHT_DECAY: f32 = 0.1;
-/// Adam's decay rates for the mean of the gradient and of its square, and its ε.
-const BETA_1: f32 = 0.9;
-const BETA_2: f32 = 0.995;
-const EPSILON: f32 = 0.005;
+const OPTIMISER: AdamW =
+    AdamW { learning_rate: 0.004, warm_up: 0.02, weight_decay: 0.1, beta_2: 0.995, epsilon: 0.005 };
 
 /// A game from the usual start, with all that the network learns from.
 pub(crate) struct Lesson {
@@ -112,14 +109,10 @@ fn describe(lesson: &Lesson, ply: usize, known: usize, position: &Chess, example
 
 /// One step of AdamW on a stretch of the weights. It also clears the shards' gradients.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn step(weights: &mut [f32], [means, squares, first, second]: [&mut [f32]; 4], shrink: f32, size: f32) {
+fn update(step: Step, weights: &mut [f32], [means, squares, first, second]: [&mut [f32]; 4]) {
     let (moments, gradients) = (means.iter_mut().zip(squares), first.iter_mut().zip(second));
-    for ((weight, (mean, square)), (first, second)) in weights.iter_mut().zip(moments).zip(gradients) {
-        let derivative = std::mem::take(first) + std::mem::take(second);
-        // The constants keep unused weights' moments from sinking into slow subnormal numbers.
-        *mean = BETA_1 * *mean + (1.0 - BETA_1) * derivative + 1e-20;
-        *square = BETA_2 * *square + (1.0 - BETA_2) * derivative * derivative + 1e-20;
-        *weight = shrink * *weight - size * *mean / (square.sqrt() + EPSILON);
+    for ((weight, moments), (first, second)) in weights.iter_mut().zip(moments).zip(gradients) {
+        step.apply(weight, 0.0, moments, std::mem::take(first) + std::mem::take(second));
     }
 }
 
@@ -136,29 +129,21 @@ pub(super) fn train(
     let mut shards: [Shard; SHARDS] = std::array::from_fn(|index| Shard::new(1 + index as u64));
     let mut strands: Vec<Strand<'_>> =
         lessons.iter().flat_map(|lesson| (0..STRIDE).map(move |first| (lesson, first))).collect();
-    let (steps, mut done, mut log_losses) = (epochs * strands.len().div_ceil(BATCH), 0, Vec::new());
-    let mut beta_2_power = 1.0;
+    let (total, mut log_losses) = (epochs * strands.len().div_ceil(BATCH), Vec::new());
+    let mut steps = OPTIMISER.steps(total).enumerate();
     for _ in 0..epochs {
         strands.shuffle(&mut random);
-        for batch in strands.chunks(BATCH) {
+        for (batch, (done, step)) in strands.chunks(BATCH).zip(&mut steps) {
             cancel.check()?;
-            progress(done, steps);
+            progress(done, total);
             let parts = batch.par_chunks(batch.len().div_ceil(SHARDS));
             shards.par_iter_mut().zip(parts).for_each(|(shard, part)| shard.learn(&weights, part));
-            done += 1;
-            beta_2_power *= BETA_2;
-            // The learning rate warms up over the first fiftieth of the steps, then falls linearly to zero.
-            let share = done as f32 / (steps + 1) as f32;
-            let rate = LEARNING_RATE * (50.0 * share).min(1.0 - share);
-            let (shrink, size) = (1.0 - rate * WEIGHT_DECAY, rate * (1.0f32 - beta_2_power).sqrt());
             let [first, second] = shards.each_mut().map(|shard| &mut shard.gradient);
             let [own, means, squares, first, second] =
                 [&mut weights, &mut means, &mut squares, first, second]
                     .map(|all| all.par_chunks_mut(STRETCH));
             (own, means, squares, first, second).into_par_iter().for_each(
-                |(own, means, squares, first, second)| {
-                    step(own, [means, squares, first, second], shrink, size);
-                },
+                |(own, means, squares, first, second)| update(step, own, [means, squares, first, second]),
             );
         }
         let totals = shards

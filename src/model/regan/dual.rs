@@ -1,4 +1,7 @@
 //! Dual numbers for automatic differentiation, so that each curve is written once, as a formula.
+//!
+//! They are not `num-dual`'s, which would replace some fifty lines by a family of generic types, and has no ln cosh
+//! that is safe from overflow.
 
 use std::ops::{Add, Mul};
 
