@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::{Cli, Console};
+use super::Console;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -16,9 +15,9 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, console: Console) -> anyhow::Result<()> {
+    pub fn run(self, mut program: clap::Command, console: Console) -> anyhow::Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "touchstone", &mut script);
+        clap_complete::generate(self.shell, &mut program, "touchstone", &mut script);
         console.print_verbatim("script", &String::from_utf8(script)?)
     }
 }
@@ -32,14 +31,14 @@ pub(super) struct Man {
 }
 
 impl Man {
-    pub fn run(self, console: Console) -> anyhow::Result<()> {
+    pub fn run(self, program: clap::Command, console: Console) -> anyhow::Result<()> {
         let Some(folder) = self.folder else {
             let mut page = Vec::new();
-            clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+            clap_mangen::Man::new(program).render(&mut page)?;
             return console.print_verbatim("page", &String::from_utf8(page)?);
         };
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(program, &folder))
             .with_context(|| format!("cannot write the pages into {}", folder.display()))?;
         console.print(&json!({ "folder": folder.to_string_lossy() }), || {
             format!("Wrote the pages into {}.\n", folder.display())

@@ -43,7 +43,7 @@ mod validate;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::file;
 use crate::workflow::{BadRequest, Error, ErrorKind};
@@ -131,8 +131,8 @@ fn run() -> anyhow::Result<()> {
         Command::Export(args) => args.run(console),
         Command::Simulate(args) => args.run(console),
         Command::Engine(args) => args.run(console),
-        Command::Completions(args) => args.run(console),
-        Command::Man(args) => args.run(console),
+        Command::Completions(args) => args.run(Cli::command(), console),
+        Command::Man(args) => args.run(Cli::command(), console),
     }
 }
 

@@ -7,7 +7,7 @@ use statrs::statistics::Statistics;
 use super::accuracy::Figure;
 use super::assistance::{Assistance, Outcome};
 use super::hidden_event::HiddenEvent;
-use super::player_event::PlayerEvent;
+use super::player_event::{PlayerEvent, of_kind};
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::statistic::Statistic;
 use crate::stats::{bootstrap::clustered_ratio, regression::Regression};
@@ -51,11 +51,6 @@ pub(crate) struct Detection {
 
 /// The player-events that have one engine's moves, each with its outcomes.
 struct Assisted<'a>(Vec<(&'a PlayerEvent, &'a [Outcome])>);
-
-/// The outcome of one kind of assistance, among those of all kinds.
-pub(super) fn of_kind(outcomes: &[Outcome], wanted: Assistance) -> &Outcome {
-    &outcomes[Assistance::all().position(|kind| kind == wanted).expect("the kind is one of all")]
-}
 
 /// A raw figure, so that more is stronger play and its spread is about the same at every rating.
 fn strength(figures: &[f64; 4], part: usize) -> f64 {

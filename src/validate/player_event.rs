@@ -4,7 +4,6 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::accuracy::RatingSample;
 use super::assistance::{Assistance, Outcome, Played};
-use super::detection::of_kind;
 use super::diagnostics::Diagnostics;
 use super::hidden_event;
 use super::prediction::{PredictionScore, TurnKey, TurnScore, key};
@@ -46,6 +45,11 @@ pub(super) struct PlayerEvent {
     pub assistant: Option<String>,
     pub intrinsic: Option<RatingSample>,
     pub seen: bool,
+}
+
+/// The outcome of one kind of assistance, among those of all kinds.
+pub(super) fn of_kind(outcomes: &[Outcome], wanted: Assistance) -> &Outcome {
+    &outcomes[Assistance::all().position(|kind| kind == wanted).expect("the kind is one of all")]
 }
 
 impl PlayerEvent {

@@ -1,6 +1,7 @@
 //! Drops the readings that a working clock could not have shown.
 
-use super::{Allowance, LONG_GAME, OPENING_PLIES, SLACK, start};
+use super::Allowance;
+use super::times::{LONG_GAME, OPENING_PLIES, SLACK, start};
 
 /// The ply from which a bonus (extra time for a new period) is always plausible. It usually comes after move
 /// 40, but some clocks count a move early.

@@ -1,6 +1,7 @@
 //! Finds a game's increment from the time that its quick moves gain.
 
-use super::{Control, LONG_GAME, Reading, SLACK, start};
+use super::times::{LONG_GAME, SLACK, start};
+use super::{Control, Reading};
 
 /// The increments in use, in seconds.
 const INCREMENTS: [f32; 11] = [0.0, 1.0, 2.0, 3.0, 5.0, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0];

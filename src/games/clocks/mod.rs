@@ -5,6 +5,7 @@ mod faults;
 mod increment;
 mod reading;
 mod setting;
+mod times;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,23 +17,13 @@ use increment::{coarse_increments, increments};
 pub(super) use reading::Reading;
 use setting::Allowance;
 pub(super) use setting::Setting;
+use times::{SLACK, is_time, start};
 
-/// The tolerance on a reading, in seconds: readings are rounded, and a relay takes them a moment late.
-const SLACK: f32 = 2.0;
-/// If a game's clocks reach this many seconds, one that shows 0 or stands still has lost
-/// contact with the relay.
-const LONG_GAME: f32 = 1800.0;
 /// If a smaller share of the readings is consistent, there is no telling which are true, and none is used.
 const LEAST_CONSISTENT_SHARE: f32 = 0.75;
-/// Only the readings of these first plies show the time that the players began with.
-const OPENING_PLIES: usize = 8;
 /// Up to this ply, a classical game still has most of its time on the clock.
 const EARLY_PLIES: usize = 24;
 const LEAST_FOR_PACE: usize = 4;
-
-fn is_time(seconds: f32) -> bool {
-    (0.0..1e8).contains(&seconds)
-}
 
 /// A game's checked clock times, in seconds, by ply. Empty for a game without usable clocks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -216,12 +207,6 @@ fn are_whole_minutes(left: &[Option<f32>]) -> bool {
     let times = || left.iter().flatten();
     times().all(|time| time % 60.0 == 0.0)
         && times().zip(times().skip(2)).any(|(earlier, later)| later < earlier)
-}
-
-/// The higher of the two sides' first readings: one player may have come late, or have Black in an Armageddon.
-fn start(left: &[Option<f32>]) -> Option<f32> {
-    let first = |side: usize| left.iter().take(OPENING_PLIES).skip(side).step_by(2).find_map(|time| *time);
-    first(0).into_iter().chain(first(1)).reduce(f32::max)
 }
 
 /// The time spent on each ply: from `%emt`, or else from the side's two consecutive readings. `None` where a

@@ -1,6 +1,6 @@
 //! Reads `%clk`, `%emt` and chess.com's `%timestamp` from a comment.
 
-use super::is_time;
+use super::times::is_time;
 
 /// What a move's comments say, in seconds.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,7 +1,8 @@
 //! How a game's clocks were set, as far as that is known before their readings are checked.
 
 use super::increment::period;
-use super::{Control, Reading, SLACK, start};
+use super::times::{SLACK, start};
+use super::{Control, Reading};
 
 /// In hours and minutes, no game begins with more than `2:30`. As minutes and seconds, that would be bullet.
 const MOST_HOURS_AND_MINUTES: f32 = 150.0;

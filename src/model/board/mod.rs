@@ -22,6 +22,10 @@ pub(crate) struct BoardNetwork {
 }
 
 impl BoardNetwork {
+    pub fn from_bytes(bytes: &[u8]) -> Option<BoardNetwork> {
+        stored::from_bytes(bytes).map(|(weights, seen)| BoardNetwork { weights, seen })
+    }
+
     /// The base and the slope of each move's log-odds, which are `base + R′ · slope`.
     pub fn log_odds(&self, scene: Scene<'_>, moves: &[Move]) -> Vec<[f32; 2]> {
         fastest_forward(&self.weights, scene, moves)

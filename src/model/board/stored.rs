@@ -2,8 +2,7 @@
 
 use shakmaty::{CastlingMode, Move};
 
-use super::BoardNetwork;
-use super::layers::{self, WEIGHTS};
+use super::layers::{self, WEIGHTS, Weights};
 
 const HEADER: &[u8] = b"touchstone-board 1\n";
 /// So many weights are stored as one byte each, after the `f32` that they are multiples of.
@@ -41,18 +40,16 @@ pub(crate) fn to_bytes(weights: &[f32], mut seen: Vec<GameDigest>) -> Vec<u8> {
     bytes
 }
 
-impl BoardNetwork {
-    /// `None` unless the bytes are a whole file of this version.
-    pub fn from_bytes(bytes: &[u8]) -> Option<BoardNetwork> {
-        let (blocks, seen) = bytes.strip_prefix(HEADER)?.split_at_checked(WEIGHTS / BLOCK * BLOCK_BYTES)?;
-        let mut weights = layers::zeros();
-        for (weights, block) in weights.chunks_mut(BLOCK).zip(blocks.chunks(BLOCK_BYTES)) {
-            let (unit, whole) = block.split_first_chunk()?;
-            for (weight, &whole) in weights.iter_mut().zip(whole) {
-                *weight = f32::from_le_bytes(*unit) * f32::from(whole as i8);
-            }
+/// A network's weights, and the games that it learnt from. `None` unless the bytes are a whole file of this version.
+pub(super) fn from_bytes(bytes: &[u8]) -> Option<(Weights, Vec<GameDigest>)> {
+    let (blocks, seen) = bytes.strip_prefix(HEADER)?.split_at_checked(WEIGHTS / BLOCK * BLOCK_BYTES)?;
+    let mut weights = layers::zeros();
+    for (weights, block) in weights.chunks_mut(BLOCK).zip(blocks.chunks(BLOCK_BYTES)) {
+        let (unit, whole) = block.split_first_chunk()?;
+        for (weight, &whole) in weights.iter_mut().zip(whole) {
+            *weight = f32::from_le_bytes(*unit) * f32::from(whole as i8);
         }
-        let (seen, []) = seen.as_chunks() else { return None };
-        Some(BoardNetwork { weights, seen: seen.iter().copied().map(GameDigest).collect() })
     }
+    let (seen, []) = seen.as_chunks() else { return None };
+    Some((weights, seen.iter().copied().map(GameDigest).collect()))
 }

@@ -64,3 +64,12 @@ pub(super) fn ahead(square: Square, color: Color) -> (Bitboard, Bitboard) {
     }
     (own, beside)
 }
+
+/// 1 for the same square, fading to 0 at four king's steps.
+pub(super) fn nearness(a: Square, b: Square) -> f64 {
+    (1.0 - f64::from(a.distance(b)) / 4.0).max(0.0)
+}
+
+pub(super) fn role_index(role: Role) -> usize {
+    role as usize - 1
+}

@@ -1,7 +1,7 @@
 //! Features from the board network: what people habitually play in such a position, whatever it is worth.
 
+use super::sparse::{Feature, Features};
 use super::values::ValuesByDepth;
-use super::{Feature, Features};
 use crate::model::board::{BoardNetwork, inputs::Scene};
 use crate::stats::softmax;
 use crate::turn::{Situation, Timing};

@@ -5,10 +5,10 @@
 
 use shakmaty::{Move, Position, attacks};
 
-use super::board::{attackers, exchange};
+use super::board::{attackers, exchange, nearness};
 use super::motion::destination;
+use super::sparse::{Feature, Features};
 use super::values::{compressed, losses, rough_shares};
-use super::{Feature, Features, nearness};
 use crate::model::Scale;
 use crate::turn::{History, Situation};
 

@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
 
-use super::board::{ahead, attackers, exchange, loosest, pins, reach, worth};
-use super::{Feature, Features, nearness, role_index};
+use super::board::{ahead, attackers, exchange, loosest, nearness, pins, reach, role_index, worth};
+use super::sparse::{Feature, Features};
 
 /// Material in pawns, compressed by a square root so that a queen does not count nine times a pawn.
 fn stake(pawns: i32) -> f64 {

@@ -2,7 +2,7 @@
 
 use shakmaty::Move;
 
-use super::{Feature, Features};
+use super::sparse::{Feature, Features};
 use crate::turn::{Clock, Speed, Timing};
 
 /// With this many seconds for the next ten moves, a player is halfway into time trouble.

@@ -1,6 +1,6 @@
 //! Features from the engine's values: how good a move is, and how good it looks at each depth.
 
-use super::{Feature, Features};
+use super::sparse::{Feature, Features};
 use crate::model::Scale;
 use crate::stats::softmax;
 use crate::turn::{Situation, Spread};

@@ -1,6 +1,6 @@
 //! The gradient of one turn's log-loss with respect to a network's weights.
 
-use super::{FLOORS, Network, UNITS, Units, output};
+use super::layers::{FLOORS, Network, UNITS, Units, output};
 use crate::model::features::{FeatureValue, Features};
 use crate::stats::softmax;
 

@@ -1,6 +1,7 @@
 //! Why the networks give a move its probability.
 
-use super::{Ensemble, FLOORS, UNITS, Units};
+use super::Ensemble;
+use super::layers::{FLOORS, UNITS, Units};
 use crate::model::choice::Reasons;
 use crate::model::features::{self, FeatureValue, Features};
 

@@ -1,15 +1,21 @@
-//! Networks as a fit file holds them.
+//! An ensemble of networks, and how a fit file holds it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
-use super::{Ensemble, Network, UNITS, Units};
+use super::layers::{Network, UNITS, Units};
 use crate::model::features;
 
+/// Networks whose log-odds are averaged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Stored>", into = "Vec<Stored>")]
+pub(crate) struct Ensemble(pub Vec<Arc<Network>>);
+
 /// A network in a fit file: each row under its name, in whole thousandths.
-pub(super) type Stored = IndexMap<String, [i32; UNITS]>;
+type Stored = IndexMap<String, [i32; UNITS]>;
 
 const STORED_UNIT: f32 = 1000.0;
 
