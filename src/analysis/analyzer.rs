@@ -8,7 +8,7 @@ use shakmaty::Position;
 use super::searcher::{Answers, Progress, Searcher};
 use super::wanted::{Wanted, Work};
 use super::{AnalysisError, Corpus, History, Judge, Situation, record::Record, spread};
-use crate::engine::{Engine, Plan, Question, Values, leela, query::Query};
+use crate::engine::{Engine, Plan, Question, Recheck, Values, leela, query::Query};
 use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
@@ -58,7 +58,7 @@ impl Analyzer {
 
     /// Analyses the selected turns that lack values. Stored values from another plan are kept if they include
     /// this plan's passes. `progress` is called with the number of positions searched and the total, first
-    /// for the wide and deep passes, then for any long lines, and then for any mirrored searches.
+    /// for the wide and deep passes, and then for each kind of later search.
     ///
     /// # Errors
     /// If the engine or cache fails altogether, or the corpus has values from another judge.
@@ -68,14 +68,14 @@ impl Analyzer {
         corpus: &mut Corpus,
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Work, AnalysisError> {
-        self.complete_in_stages(corpus, [progress; 3])
+        self.complete_in_stages(corpus, [progress; 5])
     }
 
-    /// Like [`Analyzer::complete`], with a callback for each of its three stages.
+    /// Like [`Analyzer::complete`], with a callback for each kind of search.
     pub(super) fn complete_in_stages(
         &mut self,
         corpus: &mut Corpus,
-        [progress, long_progress, mirrored_progress]: [Progress<'_>; 3],
+        [progress, recheck_progress, long_progress, candidate_progress, mirrored_progress]: [Progress<'_>; 5],
     ) -> Result<Work, AnalysisError> {
         let (plan, mut work) = (self.judge.plan.clone(), Work::default());
         corpus.convert(&plan);
@@ -87,20 +87,31 @@ impl Analyzer {
             record.values.extend(values.map(|values| (ply, Arc::new(values.clone()))));
         });
 
+        let rechecks = Wanted::owing(corpus, |values| Recheck::is_due(values).then(Vec::new));
+        if !rechecks.is_empty() {
+            let answers = self.answers(&plan.recheck(), &rechecks, corpus, recheck_progress)?;
+            // If the engine fails here, the turn keeps the values that it has.
+            rechecks.deliver(answers, corpus, &mut work, |record, ply, pass| {
+                if let Some((values, pass)) = record.values.get_mut(&ply).zip(pass) {
+                    Arc::make_mut(values).set_recheck(pass.clone());
+                }
+            });
+        }
         if let Some(long) = plan.long {
-            let wanted = Wanted::of(corpus, |record, _| record.owing(|values| plan.owes(values).is_some()));
+            let wanted = Wanted::owing(corpus, |values| plan.owes(values).map(|_| Vec::new()));
             let answers = self.answers(&long, &wanted, corpus, long_progress)?;
             wanted.deliver(answers, corpus, &mut work, adding(|values, pass| values.long = Some(pass)));
         }
+        if let Some(candidates) = plan.candidates {
+            let wanted = Wanted::owing(corpus, |values| plan.owes_candidates(values));
+            let answers = self.answers(&candidates, &wanted, corpus, candidate_progress)?;
+            wanted.deliver(answers, corpus, &mut work, adding(|values, pass| values.candidates = Some(pass)));
+        }
         if let Some(mirrored) = plan.mirrored() {
-            let wanted = Wanted::of(corpus, |record, _| record.owing(|values| plan.owes_mirrored(values)));
+            let wanted = Wanted::owing(corpus, |values| plan.owes_mirrored(values).then(Vec::new));
             let answers = self.answers(&mirrored, &wanted, corpus, mirrored_progress)?;
-            wanted.deliver(
-                answers,
-                corpus,
-                &mut work,
-                adding(|values, found| values.mirrored = Some(Box::new(found))),
-            );
+            let add = adding(|values, found| values.mirrored = Some(Box::new(found)));
+            wanted.deliver(answers, corpus, &mut work, add);
         }
         Ok(work)
     }
@@ -138,7 +149,7 @@ impl Analyzer {
             return Err(AnalysisError::Position("there is no legal move in this position".to_owned()));
         }
         let spread = |ply: usize| -> Result<_, AnalysisError> {
-            let values = self.values(&Query::after(&positions, &game.moves[..ply]))?;
+            let values = self.values(Query::after(&positions, &game.moves[..ply]), true)?;
             Ok(spread::of(&values, &positions[ply], &self.judge.plan))
         };
         let earlier = ply
@@ -150,11 +161,19 @@ impl Analyzer {
         Ok(Situation::new(positions[ply].clone(), spread(ply)?, history, game.timing(ply)))
     }
 
-    /// The values of the first search alone.
-    fn values(&self, query: &Query) -> Result<Values, AnalysisError> {
-        let values = self.searcher.answer(&self.judge.plan.base(), query)?;
-        let long = self.judge.plan.owes(&values).map(|long| self.searcher.answer(&long, query));
-        Ok(Values { long: long.transpose()?, ..values })
+    /// All but the search of the mirrored board. A jump is checked only if `rechecks`.
+    fn values(&self, query: Query, rechecks: bool) -> Result<Values, AnalysisError> {
+        let plan = &self.judge.plan;
+        let mut values = self.searcher.answer(&plan.base(), &query)?;
+        if rechecks && Recheck::is_due(&values) {
+            values.set_recheck(self.searcher.answer(&plan.recheck(), &query)?);
+        }
+        values.long = plan.owes(&values).map(|long| self.searcher.answer(&long, &query)).transpose()?;
+        if let Some((search, moves)) = plan.candidates.zip(plan.owes_candidates(&values)) {
+            values.candidates =
+                Some(self.searcher.answer(&search, &Query { candidates: moves.into(), ..query })?);
+        }
+        Ok(values)
     }
 
     /// Whether this engine reproduces the values stored in `corpus`, on about `count` evenly spaced turns.
@@ -166,7 +185,8 @@ impl Analyzer {
             .flat_map(|record| record.values.iter().map(move |turn| (&record.game, turn)));
         for (game, (&ply, stored)) in turns.step_by((corpus.analysed_turns() / count).max(1)) {
             let first = Values { mirrored: None, ..Values::clone(stored) };
-            if self.values(&Query::after(&game.positions(), &game.moves[..ply]))? != first {
+            let query = Query::after(&game.positions(), &game.moves[..ply]);
+            if self.values(query, stored.recheck.is_some())? != first {
                 return Ok(false);
             }
         }

@@ -17,7 +17,7 @@ use crate::games::{Game, MAX_PLIES, Tags, start};
 use crate::games::{clocks::Clocks, occasion::Stated, problem::FinalPosition};
 
 const FORMAT: &str = "touchstone-analysis";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_LINE_BYTES: u64 = 64 << 20;
 /// Lines are parsed in parallel, in batches of about this many bytes.
 const BATCH_BYTES: usize = 8 << 20;
@@ -96,7 +96,11 @@ struct TurnLine<'a> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     deep: Option<Cow<'a, Pass>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    recheck: Option<Cow<'a, Pass>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     long: Option<Cow<'a, Pass>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    candidates: Option<Cow<'a, Pass>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mirrored: Option<Box<Values>>,
 }
@@ -227,13 +231,10 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
     };
     let positions = game.positions();
     let mut all = BTreeMap::new();
-    for TurnLine { ply, wide, deep, long, mirrored } in line.turns {
-        let values = Values {
-            wide: wide.into_owned(),
-            deep: deep.map(Cow::into_owned),
-            long: long.map(Cow::into_owned),
-            mirrored,
-        };
+    for TurnLine { ply, wide, deep, recheck, long, candidates, mirrored } in line.turns {
+        let [deep, recheck, long, candidates] =
+            [deep, recheck, long, candidates].map(|pass| pass.map(Cow::into_owned));
+        let values = Values { wide: wide.into_owned(), deep, recheck, long, candidates, mirrored };
         let position =
             positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
         plan.check(&values, position)
@@ -270,7 +271,9 @@ pub(super) fn write(
             ply,
             wide: Cow::Borrowed(&values.wide),
             deep: values.deep.as_ref().map(Cow::Borrowed),
+            recheck: values.recheck.as_ref().map(Cow::Borrowed),
             long: values.long.as_ref().map(Cow::Borrowed),
+            candidates: values.candidates.as_ref().map(Cow::Borrowed),
             mirrored: values.mirrored.clone(),
         });
         writeln!(out)?;

@@ -63,11 +63,6 @@ impl Record {
         all.filter(|(ply, _)| self.wanted.contains(&self.game.mover(*ply)))
     }
 
-    /// The selected turns whose values are still `owed` something.
-    pub fn owing(&self, owed: impl Fn(&Values) -> bool) -> Vec<usize> {
-        self.selected_values().filter(|(_, values)| owed(values)).map(|(ply, _)| ply).collect()
-    }
-
     /// The ply of each search that the plan still has to add to the selected turns' values.
     pub fn owed<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = usize> + 'a {
         self.selected_values().flat_map(|(ply, values)| std::iter::repeat_n(ply, plan.searches_owed(values)))
@@ -113,15 +108,12 @@ impl Record {
         self.is_in_analysis |= other.is_in_analysis;
     }
 
-    /// Fills in missing values, long lines and mirrored searches from a game that opens with the same `shared` plies.
+    /// Fills in missing values and later searches from a game that opens with the same `shared` plies.
     pub fn take_values(&mut self, other: &Record, shared: usize) {
         for (&ply, values) in other.values.range(..self.game.plies().min(shared + 1)) {
             let own = self.values.entry(ply).or_insert_with(|| values.clone());
-            if own.long.is_none() && values.long.is_some() {
-                Arc::make_mut(own).long.clone_from(&values.long);
-            }
-            if own.mirrored.is_none() && values.mirrored.is_some() {
-                Arc::make_mut(own).mirrored.clone_from(&values.mirrored);
+            if own.extent() < values.extent() {
+                own.clone_from(values);
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::turn::{CLIP, LongLine, Spread};
 /// A move that the deep pass does not list keeps its distance from the best in the wide
 /// pass, but never ranks above the last listed line. Without a deep pass the wide values stand.
 pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, Spread) {
-    let passes = [Some(&values.wide), values.deep.as_ref(), values.long.as_ref()];
+    let passes = [Some(&values.wide), values.trusted(), values.long.as_ref()];
     let [wide, deep, long] = &passes.map(|pass| Vec::from_iter(pass.into_iter().flat_map(Pass::lines)));
     let mode = position.castles().mode();
     let mut moves: Vec<Move> = position.legal_moves().to_vec();

@@ -17,7 +17,7 @@ use super::{
 };
 use super::{Spread, reading, record::Record, sample::Sample, second, select, side, spread};
 use crate::cancel::Cancel;
-use crate::engine::{Limit, Plan};
+use crate::engine::{Limit, Plan, Recheck};
 use crate::games::{Game, Player, Selection};
 
 /// Games as they were read and corrected.
@@ -173,6 +173,11 @@ impl Selected {
         Ok(self.0.judge()?.is_none() || self.0.needs_engine())
     }
 
+    /// Whether a selected value jumps in the deep pass, and has not been searched again.
+    pub fn has_unchecked_jumps(&self) -> bool {
+        self.0.records.iter().flat_map(Record::selected_values).any(|(_, values)| Recheck::is_due(values))
+    }
+
     /// Moves to the next stage with only the values stored in the input.
     pub fn with_stored_values(self) -> Result<Analysed, AnalysisError> {
         let judge =
@@ -184,7 +189,7 @@ impl Selected {
     pub fn analyse(
         mut self,
         analyzer: &mut Analyzer,
-        progress: [Progress<'_>; 3],
+        progress: [Progress<'_>; 5],
     ) -> Result<(Analysed, Work), AnalysisError> {
         let work = analyzer.complete_in_stages(&mut self.0, progress)?;
         Ok((self.with_stored_values()?, work))
@@ -245,9 +250,7 @@ impl Analysed {
         for Side { game, game_index, color, player, fide_id, rating, .. } in sides {
             let plies =
                 self.corpus.records[*game_index].values.iter().filter(|(ply, _)| game.mover(**ply) == *color);
-            plies.for_each(|(ply, values)| {
-                (ply, values.long.is_some(), values.mirrored.is_some()).hash(&mut hasher)
-            });
+            plies.for_each(|(ply, values)| (ply, values.extent()).hash(&mut hasher));
             let facts = serde_json::to_vec(&(&game.tags, &game.clocks, &game.stated)).unwrap_or_default();
             (facts, &game.moves, &game.copy, &game.listings, color, player, fide_id).hash(&mut hasher);
             format!("{:?} {rating:?}", game.occasion).hash(&mut hasher);

@@ -1,19 +1,21 @@
 //! The turns of a corpus that await an engine, with each position listed once.
 
+use std::cell::LazyCell;
+
 use indexmap::IndexMap;
-use shakmaty::Chess;
+use shakmaty::{Chess, uci::UciMove};
 use smallvec::SmallVec;
 
 use super::searcher::Answers;
 use super::{Corpus, record::Record};
-use crate::engine::query::Query;
+use crate::engine::{Values, query::Query};
 use crate::games::notation;
 
 /// What a run of the [`Analyzer`](super::Analyzer) did.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Work {
-    /// Positions that the engine searched. A long line counts as one more.
+    /// Positions that the engine searched. Each later search, such as a long line, counts as one more.
     pub searched: usize,
     /// Positions found in the cache.
     pub cached: usize,
@@ -37,6 +39,25 @@ impl Wanted {
         }
         wanted.shrink_to_fit();
         Wanted(wanted)
+    }
+
+    /// Collects the selected turns whose values lack a search. `owed` gives the moves to keep it to, if any.
+    pub fn owing(corpus: &Corpus, owed: impl Fn(&Values) -> Option<Vec<UciMove>>) -> Wanted {
+        let mut wanted = IndexMap::<_, SmallVec<_>>::new();
+        for (index, record) in corpus.records.iter().enumerate() {
+            let positions = LazyCell::new(|| record.game.positions());
+            for (ply, moves) in
+                record.selected_values().filter_map(|(ply, values)| Some((ply, owed(values)?)))
+            {
+                let query = Query::after(&positions, &record.game.moves[..ply]);
+                wanted.entry(Query { candidates: moves.into(), ..query }).or_default().push((index, ply));
+            }
+        }
+        Wanted(wanted)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn queries(&self) -> Vec<&Query> {

@@ -29,6 +29,6 @@ impl Question for Mirrored {
         let values = self.mirrored.ask(uci, &query)?;
         let long = self.mirrored.owes(&values).map(|long| long.ask(uci, &query)).transpose()?;
         let [deep, long] = [values.deep, long].map(|pass| pass.as_ref().map(Pass::mirrored));
-        Ok(Values { wide: values.wide.mirrored(), deep, long, mirrored: None })
+        Ok(Values { wide: values.wide.mirrored(), deep, long, ..Values::default() })
     }
 }

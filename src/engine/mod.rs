@@ -9,6 +9,7 @@
 //! ```
 
 mod build;
+mod candidates;
 mod error;
 mod identity;
 pub(crate) mod info;
@@ -17,6 +18,7 @@ mod last_words;
 pub(crate) mod leela;
 mod limit;
 mod locate;
+mod long;
 mod mirrored;
 mod packed;
 pub(crate) mod pass;
@@ -25,15 +27,18 @@ pub(crate) mod pool;
 mod process;
 pub(crate) mod query;
 mod question;
+mod recheck;
 pub(crate) mod score;
 pub(crate) mod search;
 pub(crate) mod uci;
+mod values;
 
 pub(crate) use build::Build;
 pub use error::EngineError;
 pub use identity::Identity;
 pub(crate) use limit::Limit;
 pub use locate::Engine;
-pub(crate) use plan::Values;
 pub use plan::{Plan, PlanError};
 pub(crate) use question::{BestMove, Question, TopMoves};
+pub(crate) use recheck::Recheck;
+pub(crate) use values::Values;

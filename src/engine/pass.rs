@@ -84,6 +84,15 @@ impl Pass {
         self.lines().next()?.last()
     }
 
+    /// The best value at each depth, clipped; `None` at a depth that the engine skipped.
+    pub fn best_by_depth(&self) -> Vec<Option<i16>> {
+        let mut best = vec![None; self.depths()];
+        for line in self.lines() {
+            best.iter_mut().zip(line.1).for_each(|(best, own)| *best = own.map(Score::clipped).max(*best));
+        }
+        best
+    }
+
     pub fn depths(&self) -> usize {
         self.lines().next().map_or(0, |line| line.1.len())
     }

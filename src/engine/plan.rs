@@ -8,13 +8,15 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Position, uci::UciMove};
 
+use super::candidates::CandidateSearch;
+use super::long::LongSearch;
 use super::mirrored::Mirrored;
 use super::pass::Pass;
 use super::query::{Query, legal_uci};
 use super::score::Score;
-use super::{EngineError, Question, uci::Uci};
+use super::{EngineError, Question, Recheck, Values, uci::Uci};
 
 const FULL_DEPTH: u8 = 14;
 const LONG_DEPTHS: RangeInclusive<u8> = 11..=40;
@@ -40,50 +42,18 @@ pub struct Plan {
     ties_as_wide: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) long: Option<LongSearch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) candidates: Option<CandidateSearch>,
     /// Whether all this is done a second time, on the mirrored board.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     twice: bool,
-}
-
-/// The search for the long line: a single-PV search beyond the deep pass's depth, run only where the position
-/// is undecided and the best move has no clear lead. It starts with an empty hash table, so that it can be
-/// added later to stored values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct LongSearch {
-    pub from_depth: u8,
-    pub depth: u8,
-    pub skip_above_cp: u16,
-    pub skip_lead_cp: u16,
-}
-
-/// What a plan found in one position.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Values {
-    /// Every legal move, from depth 1.
-    pub wide: Pass,
-    /// The best few moves, at the depths after the wide pass. Absent in decided positions.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub deep: Option<Pass>,
-    /// The best move, at the depths after the deep pass.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub long: Option<Pass>,
-    /// What the same searches found on the mirrored board, with the moves turned back.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mirrored: Option<Box<Values>>,
-}
-
-impl Values {
-    /// Whether the deep pass has neither side ahead by more than `limit`.
-    pub fn is_within(&self, limit: u16) -> bool {
-        self.deep.as_ref().and_then(Pass::best).is_some_and(|best| best.clipped().unsigned_abs() <= limit)
-    }
 }
 
 impl Plan {
     /// Plans analyse turns from this move number on; earlier moves are mostly played from memory.
     pub(crate) const FIRST_MOVE: u32 = 9;
 
-    /// Every move to depth 6, then the best five to depth 10.
+    /// Every move to depth 6, then the best five to depth 10, and those once more where their value jumps.
     pub fn screen() -> Plan {
         Plan {
             name: "screen".to_owned(),
@@ -93,6 +63,7 @@ impl Plan {
             skip_deep_above_cp: 600,
             ties_as_wide: false,
             long: None,
+            candidates: None,
             twice: false,
         }
     }
@@ -106,6 +77,12 @@ impl Plan {
     /// and so makes other mistakes. The overall z averages the two, and a fit for `full` holds for it.
     pub fn double() -> Plan {
         Plan { name: "double".to_owned(), twice: true, ..Plan::full() }
+    }
+
+    /// [`Plan::full`], then up to five moves that are still close, searched together for 250,000 nodes.
+    fn with_candidates() -> Plan {
+        let candidates = CandidateSearch { lines: 5, margin_cp: 60, nodes: 250_000, depths: 4 };
+        Plan { name: "candidates".to_owned(), candidates: Some(candidates), ..Plan::full() }
     }
 
     /// [`Plan::screen`] with its best five taken only to depth 7, then one line to depth 10.
@@ -144,6 +121,7 @@ impl Plan {
         Plan {
             name: if is_lengthened { screen.name } else { self.name.clone() },
             long: None,
+            candidates: None,
             twice: false,
             ..*self
         }
@@ -157,14 +135,16 @@ impl Plan {
     }
 
     /// Converts, in place, values from a plan that holds this plan's passes: truncates a deeper deep pass,
-    /// and drops a long line or a mirrored search that does not belong to this plan.
+    /// and drops the later searches that do not belong to this plan.
     pub(crate) fn adopt(&self, values: &mut Values) {
         let depths = usize::from(self.deep_depth - self.wide_depth);
         let is_cut = values.deep.as_ref().is_some_and(|deep| deep.depths() > depths);
         if is_cut {
             values.deep = values.deep.take().and_then(|deep| deep.cut(depths, &values.wide));
+            values.recheck = None;
         }
         values.long.take_if(|pass| is_cut || self.long.is_none_or(|long| long.depths() != pass.depths()));
+        values.candidates.take_if(|_| self.candidates.is_none());
         values.mirrored.take_if(|_| !self.twice);
     }
 
@@ -173,9 +153,20 @@ impl Plan {
         position.fullmoves().get() >= Plan::FIRST_MOVE && position.legal_moves().len() > 1
     }
 
+    /// The search that checks a jump in the deep pass. Values are usable without it, so it is never owed: it is
+    /// added whenever the engine is at work on the games.
+    pub(crate) fn recheck(&self) -> Recheck {
+        Recheck { after_depth: self.wide_depth, depth: self.deep_depth, lines: self.deep_lines }
+    }
+
     /// The long search that this plan still has to run to complete `values`, if any.
     pub(crate) fn owes(&self, values: &Values) -> Option<LongSearch> {
         self.long.filter(|long| values.long.is_none() && long.applies(values))
+    }
+
+    /// The moves that this plan's candidate search still has to value, if any.
+    pub(crate) fn owes_candidates(&self, values: &Values) -> Option<Vec<UciMove>> {
+        self.candidates.filter(|_| values.candidates.is_none())?.moves(values)
     }
 
     /// The search of the mirrored board, if the plan has one.
@@ -188,9 +179,11 @@ impl Plan {
         self.twice && values.deep.is_some() && values.mirrored.is_none()
     }
 
-    /// How many searches it takes to complete `values`.
+    /// How many searches `values` are known to lack.
     pub(crate) fn searches_owed(&self, values: &Values) -> usize {
-        usize::from(self.owes(values).is_some()) + usize::from(self.owes_mirrored(values))
+        let owed =
+            [self.owes(values).is_some(), self.owes_candidates(values).is_some(), self.owes_mirrored(values)];
+        owed.into_iter().map(usize::from).sum()
     }
 
     /// Whether the passes' depths are in increasing order. A plan read from a damaged file may fail this.
@@ -206,7 +199,17 @@ impl Plan {
         let legal = legal_uci(position);
         values.wide.check(&legal, self.wide_depth.into())?;
         let deep_depths = self.deep_depth.saturating_sub(self.wide_depth);
-        values.deep.iter().try_for_each(|deep| deep.check(&legal, deep_depths.into()))?;
+        values
+            .deep
+            .iter()
+            .chain(&values.recheck)
+            .try_for_each(|deep| deep.check(&legal, deep_depths.into()))?;
+        match (self.candidates.and_then(|search| Some((search.moves(values)?, search))), &values.candidates) {
+            (Some((moves, search)), Some(pass)) => pass.check(&moves, search.depths.into())?,
+            (None, None) => {}
+            (Some(_), None) => return Err("the candidate search is missing".to_owned()),
+            (None, Some(_)) => return Err("the plan has no candidate search here".to_owned()),
+        }
         match &values.mirrored {
             Some(mirrored) if self.twice => self.single().check(mirrored, position)?,
             Some(_) => return Err("the plan has no mirrored search".to_owned()),
@@ -224,19 +227,20 @@ impl Plan {
 
 /// The error for an unknown plan name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the plans are fast, screen, full, double, and full-N for a depth N from {} to {}", LONG_DEPTHS.start(), LONG_DEPTHS.end())]
+#[error("the plans are fast, screen, full, double, candidates, and full-N for a depth N from {} to {}", LONG_DEPTHS.start(), LONG_DEPTHS.end())]
 #[non_exhaustive]
 pub struct PlanError;
 
 impl FromStr for Plan {
     type Err = PlanError;
 
-    /// `fast`, `screen`, `full`, `double`, or `full-N`, whose long line goes to depth N.
+    /// `fast`, `screen`, `full`, `double`, `candidates`, or `full-N`, whose long line goes to depth N.
     fn from_str(name: &str) -> Result<Plan, PlanError> {
         match (name, name.strip_prefix("full-").and_then(|depth| depth.parse().ok())) {
             ("fast", _) => Ok(Plan::fast()),
             ("screen", _) => Ok(Plan::screen()),
             ("double", _) => Ok(Plan::double()),
+            ("candidates", _) => Ok(Plan::with_candidates()),
             ("full", _) | (_, Some(FULL_DEPTH)) => Ok(Plan::full()),
             (_, Some(depth)) if LONG_DEPTHS.contains(&depth) => {
                 Ok(Plan::lengthened(&format!("full-{depth}"), depth))
@@ -246,7 +250,7 @@ impl FromStr for Plan {
     }
 }
 
-/// Asks for the wide and the deep pass. [`LongSearch`] is a question of its own.
+/// Asks for the wide and the deep pass. Each later search is a question of its own.
 impl Question for Plan {
     type Answer = Values;
 
@@ -262,27 +266,6 @@ impl Question for Plan {
         if self.ties_as_wide {
             deep = deep.and_then(|deep| deep.cut(deep.depths(), &wide));
         }
-        Ok(Values { wide, deep, long: None, mirrored: None })
-    }
-}
-
-impl LongSearch {
-    pub fn depths(&self) -> usize {
-        usize::from(self.depth - self.from_depth) + 1
-    }
-
-    fn applies(&self, values: &Values) -> bool {
-        let value = |rank: usize| values.deep.as_ref()?.lines().nth(rank)?.last().map(Score::clipped);
-        let lead = value(0).zip(value(1)).map_or(0, |(best, second)| best.abs_diff(second));
-        values.is_within(self.skip_above_cp) && lead < self.skip_lead_cp
-    }
-}
-
-impl Question for LongSearch {
-    type Answer = Pass;
-
-    fn ask(&self, uci: &mut Uci, query: &Query) -> Result<Pass, EngineError> {
-        uci.new_game(query)?;
-        Ok(Pass::from_blocks(&uci.search(query, 1, self.depth)?[usize::from(self.from_depth) - 1..]))
+        Ok(Values { wide, deep, ..Values::default() })
     }
 }

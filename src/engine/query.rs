@@ -12,6 +12,8 @@ pub(crate) struct Query {
     /// user's text, because an engine silently stops reading at an illegal move.
     pub text: String,
     pub position: Chess,
+    /// The only moves to search, or none for all.
+    pub candidates: Box<[UciMove]>,
 }
 
 impl Query {
@@ -25,7 +27,13 @@ impl Query {
             played.to_uci(position.castles().mode()).append_to_string(&mut text);
         }
         text.shrink_to_fit();
-        Query { text, position }
+        Query { text, position, candidates: Box::default() }
+    }
+
+    /// What ends UCI's `go`, to keep the search to the candidates.
+    pub fn restriction(&self) -> String {
+        let moves = String::from_iter(self.candidates.iter().map(|uci| format!(" {uci}")));
+        if moves.is_empty() { moves } else { format!(" searchmoves{moves}") }
     }
 
     /// The same position with the colours exchanged and the board turned over, so that a1 is a8.
@@ -50,14 +58,16 @@ impl Query {
 
     /// The cache key. Chess960 is marked, since the same FEN can have other castling moves there.
     pub fn key(&self) -> String {
-        format!("{}{}", if self.is_chess960() { "chess960 " } else { "" }, self.text)
+        format!("{}{}{}", if self.is_chess960() { "chess960 " } else { "" }, self.text, self.restriction())
     }
 }
 
 /// Two queries are the same if their keys are.
 impl PartialEq for Query {
     fn eq(&self, other: &Query) -> bool {
-        self.text == other.text && self.is_chess960() == other.is_chess960()
+        self.text == other.text
+            && self.is_chess960() == other.is_chess960()
+            && self.candidates == other.candidates
     }
 }
 

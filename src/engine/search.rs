@@ -79,14 +79,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The last block of a search that was stopped. Its deepest iteration is discarded, since the
-    /// values that it prints may be stale although they look exact.
-    pub fn stopped(mut self) -> Result<Block, String> {
+    /// The blocks of the last `depths` depths of a search that was stopped, empty where the engine gave none. Its
+    /// deepest iteration is discarded, since the values that it prints may be stale although they look exact.
+    pub fn stopped(mut self, depths: u8) -> Result<Vec<Block>, String> {
         self.accept_vouched();
-        let finished = self.complete.range(..self.deepest).next_back().map(|(_, block)| block.clone());
-        finished.ok_or_else(|| {
-            "it did not complete any depth before it was stopped; allow it more time or nodes".to_owned()
-        })
+        let (&last, _) = self
+            .complete
+            .range(..self.deepest)
+            .next_back()
+            .ok_or("it did not complete any depth before it was stopped; allow it more time or nodes")?;
+        let block = |back| last.checked_sub(back).and_then(|depth| self.complete.remove(&depth));
+        Ok((0..depths).rev().map(block).map(Option::unwrap_or_default).collect())
     }
 
     /// The blocks of depths 1 to `depth`, empty where the engine gave none.

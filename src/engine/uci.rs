@@ -206,6 +206,26 @@ impl Uci {
         search.finish(depth).map_err(EngineError::Answer)
     }
 
+    /// Searches the query's candidates for so many nodes, and returns them at each of the last `depths` finished depths.
+    pub fn search_candidates(
+        &mut self,
+        query: &Query,
+        nodes: u64,
+        depths: u8,
+    ) -> Result<Vec<Block>, EngineError> {
+        let lines = query.candidates.len();
+        let mut search = Search::new(&query.position, lines);
+        self.go(query, lines, Limit::Nodes(nodes), |info| search.push(info))?;
+        let blocks = search.stopped(depths).map_err(EngineError::Answer)?;
+        if blocks.iter().flatten().any(|(uci, _)| !query.candidates.contains(uci)) {
+            return Err(EngineError::Option(format!(
+                "{} searches other moves than it is told to; use another engine or plan",
+                self.name
+            )));
+        }
+        Ok(blocks)
+    }
+
     /// The move that the engine would play, whatever it prints on the way.
     pub fn best_move(&mut self, query: &Query, limit: Limit) -> Result<UciMove, EngineError> {
         self.go(query, 1, limit, |_| {})
@@ -218,7 +238,7 @@ impl Uci {
         }
         let mut search = Search::new(&query.position, lines);
         self.go(query, lines, limit, |info| search.push(info))?;
-        search.stopped().map_err(EngineError::Answer)
+        Ok(search.stopped(1).map_err(EngineError::Answer)?.concat())
     }
 
     /// Runs one search, passes each `info` line to `hear`, and returns the best move. Only `bestmove` ends a
@@ -233,7 +253,7 @@ impl Uci {
         if self.declared("MultiPV").is_some() {
             self.set("MultiPV", &lines.to_string())?;
         }
-        self.process.send(&format!("position {}\n{}", query.text, limit.command()))?;
+        self.process.send(&format!("position {}\n{}{}", query.text, limit.command(), query.restriction()))?;
         let (mut since, mut deepest, mut stopped) = (Instant::now(), 0, false);
         loop {
             let line = match limit {

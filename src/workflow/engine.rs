@@ -138,7 +138,23 @@ impl EngineSettings {
         if self.path.is_some() && !games.lacks_values()? {
             job.note("the input is analysed already, and its values are used; `touchstone analyze --again` analyses afresh");
         }
-        self.fill(games, job)
+        self.fill(games, false, job)
+    }
+
+    /// The same, and if the engine is the one that made the stored values, it also checks those that jump.
+    #[allow(dead_code)]
+    pub(crate) fn analyse_and_recheck(
+        &self,
+        mut games: Selected,
+        job: &Job,
+    ) -> anyhow::Result<(Analysed, Work)> {
+        self.plan.iter().for_each(|plan| games.convert(plan));
+        let is_at_hand =
+            |stored: &Judge| self.analyzer(Some(stored), job).is_ok_and(|own| own.judge().matches(stored));
+        if games.has_unchecked_jumps() && games.corpus().judge()?.is_some_and(is_at_hand) {
+            return self.fill(games, true, job);
+        }
+        self.analyse(games, job)
     }
 
     /// Analyses the games under `plan`. If their stored values are of no use to that, the same engine starts afresh.
@@ -159,7 +175,7 @@ impl EngineSettings {
             );
             games.reopen(true);
         }
-        Ok(own.fill(games, job)?.0)
+        Ok(own.fill(games, false, job)?.0)
     }
 
     fn check_need(&self, analyzer: &mut Analyzer) -> anyhow::Result<()> {
@@ -202,8 +218,8 @@ impl EngineSettings {
         }
     }
 
-    fn fill(&self, games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
-        let (games, work) = if games.lacks_values()? {
+    fn fill(&self, games: Selected, rechecks: bool, job: &Job) -> anyhow::Result<(Analysed, Work)> {
+        let (games, work) = if rechecks || games.lacks_values()? {
             let (progress, first) = (job.stage(Stage::Searching)?, Once::new());
             let mut analyzer = self.analyzer(games.corpus().judge()?, job)?;
             self.check_need(&mut analyzer)?;
@@ -212,9 +228,14 @@ impl EngineSettings {
                 first.call_once(|| self.forewarn(&judge, total, job));
                 progress(done, total);
             };
-            let [long, mirrored] =
-                [Stage::SearchingLongLines, Stage::SearchingMirrored].map(|stage| job.possible_stage(stage));
-            games.analyse(&mut analyzer, [&progress, &long, &mirrored])?
+            let later = [
+                Stage::Rechecking,
+                Stage::SearchingLongLines,
+                Stage::SearchingCandidates,
+                Stage::SearchingMirrored,
+            ];
+            let [recheck, long, candidates, mirrored] = later.map(|stage| job.possible_stage(stage));
+            games.analyse(&mut analyzer, [&progress, &recheck, &long, &candidates, &mirrored])?
         } else {
             (games.with_stored_values()?, Work::default())
         };

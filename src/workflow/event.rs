@@ -34,8 +34,12 @@ pub enum Stage {
     Reading,
     /// The engine makes the plan's wide and deep passes. Positions are counted, without those in the cache.
     Searching,
+    /// The engine repeats the deep pass where its value jumped. Those positions are counted likewise.
+    Rechecking,
     /// The engine searches the plan's long lines, which are counted likewise.
     SearchingLongLines,
+    /// The engine searches the moves that are still close. Positions are counted likewise.
+    SearchingCandidates,
     /// A second engine chooses its moves. Positions are counted.
     SearchingSecondEngine,
     /// Fits are made. They are counted if there are several.
@@ -56,7 +60,9 @@ impl fmt::Display for Stage {
         f.write_str(match self {
             Stage::Reading => "reading",
             Stage::Searching => "searching",
+            Stage::Rechecking => "checking values that jumped",
             Stage::SearchingLongLines => "searching long lines",
+            Stage::SearchingCandidates => "searching the candidate moves",
             Stage::SearchingMirrored => "searching the mirrored positions",
             Stage::SearchingSecondEngine => "searching with the second engine",
             Stage::Calibrating => "calibrating",

@@ -47,6 +47,10 @@ fn log(file: &str, line: &str) {
 struct Fake {
     position: Chess,
     lines: usize,
+    /// What `searchmoves` named, for this search.
+    candidates: Vec<String>,
+    /// How many searches there have been since the hash table was emptied.
+    searches: usize,
     mode: CastlingMode,
 }
 
@@ -58,7 +62,13 @@ fn main() {
         eprintln!("error while loading shared libraries: libstdc++.so.6");
         std::process::exit(127);
     }
-    let mut fake = Fake { position: Chess::default(), lines: 1, mode: CastlingMode::Standard };
+    let mut fake = Fake {
+        position: Chess::default(),
+        lines: 1,
+        candidates: Vec::new(),
+        searches: 0,
+        mode: CastlingMode::Standard,
+    };
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
         log("commands", &line);
         match line.split(' ').collect::<Vec<_>>()[..] {
@@ -69,9 +79,15 @@ fn main() {
             ["setoption", "name", "UCI_Chess960", "value", on] => {
                 fake.mode = CastlingMode::from_chess960(on == "true")
             }
+            ["ucinewgame"] => fake.searches = 0,
             ["position", "fen", ref rest @ ..] => fake.set_up(rest),
             ["go", "depth", depth] => fake.search(depth.parse().unwrap()),
             ["go", "nodes", _] => fake.search(4),
+            ["go", "nodes", _, "searchmoves", ref moves @ ..] => {
+                fake.candidates
+                    .extend(moves.iter().filter(|_| !quirk("all-moves")).map(|&uci| uci.to_owned()));
+                fake.search(17)
+            }
             ["go", "infinite"] => {
                 (1..=4).for_each(|depth| fake.print(depth, &fake.ranked(depth), ""));
                 // As a stopped search can: stale values that look exact.
@@ -109,6 +125,7 @@ fn greet() {
 impl Fake {
     /// Like a real engine, it stops silently at the first move that it cannot read.
     fn set_up(&mut self, words: &[&str]) {
+        (self.candidates, self.searches) = (Vec::new(), self.searches + 1);
         self.position = words[..6].join(" ").parse::<Fen>().unwrap().into_position(self.mode).unwrap();
         for word in words.iter().skip(7) {
             let found = self
@@ -132,6 +149,9 @@ impl Fake {
             .position
             .legal_moves()
             .into_iter()
+            .filter(|legal| {
+                self.candidates.is_empty() || self.candidates.contains(&legal.to_uci(self.mode).to_string())
+            })
             .map(|legal| (legal, 50 - noise(legal, 0, 400) - noise(legal, depth, 40)))
             .collect();
         ranked.sort_by_key(|&(_, value)| -value);
@@ -174,6 +194,8 @@ impl Fake {
                     }
                     break;
                 }
+                // As Stockfish 17.1 can, on a hash table that another search has filled.
+                "jump" if depth == target && self.searches > 1 => block[0].1 += 500,
                 "stop-early" if depth == target => break,
                 "same-move-twice" if depth == target => block[1].0 = block[0].0,
                 "too-few-lines" if depth == target => drop(block.pop()),

@@ -1,5 +1,6 @@
 //! The `full` plan, second engines, and what they let `calibrate` and `validate` measure.
 
+mod later_searches;
 mod real_engines;
 
 use serde_json::{Value, json};
