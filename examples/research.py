@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-GAMES = ["games/sample.jsonl.zst", "--fit", "sf15.1-screen-2"]
+GAMES = ["games/sample.jsonl.zst", "--fit", "sf15.1-screen"]
 PLAYER = "Assisted 2000"
 
 

@@ -22,7 +22,6 @@ run() {
 run all none --roster "$roster"
 run board board --roster "$roster"
 run timing timing --roster "$roster"
-# 300 itself would bring back the moves from memory too.
-run won none --roster "$roster" --max-advantage 301
+run won none --roster "$roster" --max-advantage 300
 run memory none --roster "$roster" --memory
 run age none

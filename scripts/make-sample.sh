@@ -5,7 +5,7 @@ games="$(dirname "$0")/../games"
 touchstone=${TOUCHSTONE:-touchstone}
 
 export TOUCHSTONE_ENGINE="${STOCKFISH_15:?}"
-"$touchstone" simulate --fit sf15.1-screen --ratings 2000,1800,2200,2600 --assist 0.8 --seed 1 --output "$games/sample.pgn"
+"$touchstone" simulate --fit "$games/../tests/stored/1/fit-shipped.json.zst" --ratings 2000,1800,2200,2600 --assist 0.8 --seed 1 --output "$games/sample.pgn"
 "$touchstone" analyze "$games/sample.pgn" --output "$games/sample.jsonl.zst"
 
 export TOUCHSTONE_ENGINE="${STOCKFISH_17:?}"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 TABLE = Path(__file__).parent.parent / "docs/study/regan.csv"
-FIT = "sf17.1-screen-2"
+FIT = "sf17.1-screen"
 
 
 @functools.cache

@@ -162,12 +162,6 @@ impl Corpus {
         }
     }
 
-    /// The former name of [`Corpus::set_speed`].
-    #[doc(hidden)]
-    pub fn set_pace(&mut self, speed: Speed) {
-        self.set_speed(speed);
-    }
-
     /// Writes an analysis file.
     ///
     /// # Errors

@@ -36,8 +36,8 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// The rules for a model with a rating map: won positions count, and what may be memory does not.
-    pub(crate) fn second_edition() -> Rules {
+    /// The rules for the trait model: won positions count, and what may be memory does not. The default is Regan's.
+    pub(crate) fn of_trait_model() -> Rules {
         Rules { max_advantage: 600, without_memory: true, ..Rules::default() }
     }
 

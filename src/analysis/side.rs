@@ -11,7 +11,7 @@ use super::{
     Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Spread, Turn, memory, spread,
 };
 use crate::engine::Plan;
-use crate::games::{Color, Game, Player, RatingSource, Speed, name, pool};
+use crate::games::{Color, Game, Player, Speed, name, pool};
 use crate::rating::{ListedRating, ModelRating};
 
 /// One player's part in one game.
@@ -65,8 +65,7 @@ impl Side {
     /// Whether a fit can learn from it, or be judged on it: that takes a name, and a rating that is no stand-in.
     pub(crate) fn can_calibrate(&self) -> bool {
         let source = self.seat().rating_source();
-        self.player_index.is_some()
-            && source.is_some_and(|source| !matches!(source, RatingSource::Standard { .. }))
+        self.player_index.is_some() && source.is_some_and(|source| !source.is_of_other_speed())
     }
 
     /// The listed rating, brought to the scale of the fits.

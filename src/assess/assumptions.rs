@@ -1,13 +1,15 @@
 //! What an assessment assumes of the player's rating, beyond what the games list.
 
 use crate::analysis::Seat;
-use crate::fit::{Fit, applicability::Case};
-use crate::games::RatingSource;
+use crate::fit::{
+    Fit,
+    applicability::{AssumedOffset, Case, RatingOrigin},
+};
 use crate::rating::ListedRating;
 
 const LAST_JUNIOR_AGE: u16 = 20;
 /// The most by which a junior's rating is taken to lag: this for each year under 21, up to a limit.
-/// They are an allowance, which only lowers z, for fits that have no rating map to say what age does.
+/// They are an allowance, which only lowers z, for fits whose rating map has measured no ages.
 const LAG_A_YEAR: f64 = 25.0;
 const MOST_LAG: f64 = 250.0;
 /// The uncertainty of a standard rating that stands in for a rapid or blitz one. In FIDE's list of February 2025 the
@@ -57,10 +59,10 @@ impl Assumptions {
     /// is a junior, if `fit` does not know better.
     pub fn given<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>> + Clone) -> Assumptions {
         let seats = seats.filter(|_| self.rating.is_none());
-        let is_wanted = fit.is_none_or(|fit| fit.rating_map.is_none());
+        let is_wanted = fit.is_none_or(|fit| !fit.rating_map.knows_ages());
         let age = seats.clone().filter_map(|seat| seat.game.age(seat.color)).min();
         let standing_in =
-            seats.filter(|seat| matches!(seat.rating_source(), Some(RatingSource::Standard { .. })));
+            seats.filter(|seat| seat.rating_source().is_some_and(|source| source.is_of_other_speed()));
         Assumptions {
             junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && is_wanted),
             standard_rating: standing_in.filter_map(|seat| seat.game.rating(seat.color)).max(),
@@ -82,10 +84,15 @@ impl Assumptions {
     pub fn case<'a>(&self, seat: Seat<'a>) -> Case<'a> {
         let case = Case::new(seat, self.rating.map(|[low, high]| ListedRating::from(low.midpoint(high))));
         Case {
-            offset: self.offset.unwrap_or_default(),
-            is_offset_stated: self.offset.is_some() && !self.is_offset_from_field,
+            origin: if self.is_stand_in { RatingOrigin::Field } else { case.origin },
+            offset: match self.offset {
+                None => AssumedOffset::None,
+                Some(points) if self.is_offset_from_field => {
+                    AssumedOffset::FromField { points, se: self.estimate_sd }
+                }
+                Some(points) => AssumedOffset::Stated(points),
+            },
             allowance: self.junior_allowance(),
-            is_stated: case.is_stated && !self.is_stand_in,
             ..case
         }
     }

@@ -1,24 +1,12 @@
 //! A z among those of real players who did as well, and one game among real games. See "Context" in `docs/method.md`.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::analysis::Side;
-use crate::fit::Fit;
+use crate::fit::track_record::Context;
 
 /// A game of fewer turns has no z or percentile of its own.
 pub(crate) const LEAST_TURNS_IN_GAME: usize = 10;
-
-/// What a fit's table of sums shows of real players. It is part of the fit's `validation`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Context {
-    pub player_events: usize,
-    /// z is `intercept` + `slope` · [`performance`], with this residual standard deviation.
-    pub intercept: f64,
-    pub slope: f64,
-    pub residual_sd: f64,
-    /// The 1st to the 99th percentile of the z of single games.
-    pub single_games: Vec<f64>,
-}
 
 /// The z of a player beside their results.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -37,27 +25,15 @@ pub(crate) fn performance(points: &[f64]) -> Option<f64> {
     (!points.is_empty()).then(|| points.iter().sum::<f64>() / (points.len() as f64).sqrt())
 }
 
-impl Context {
-    /// That of the players of one [standard pool](Fit::standard_pool).
-    pub(super) fn of(fit: &Fit, pool: usize) -> Option<Context> {
-        Context::deserialize(&fit.validation_in(pool)?["context"])
-            .ok()
-            .filter(|found| found.residual_sd > 0.0)
-    }
-
-    pub(super) fn given_results(&self, sides: &[&Side], z: f64) -> Option<GivenResults> {
+impl GivenResults {
+    pub(super) fn of(context: &Context, sides: &[&Side], z: f64) -> Option<GivenResults> {
         let points =
             Vec::from_iter(sides.iter().filter_map(|side| side.game.points_above_expectation(side.color)));
-        let usual_z = self.intercept + self.slope * performance(&points)?;
+        let usual_z = context.intercept + context.slope * performance(&points)?;
         Some(GivenResults {
             points_above_expectation: points.iter().sum(),
             usual_z,
-            z: (z - usual_z) / self.residual_sd,
+            z: (z - usual_z) / context.residual_sd,
         })
-    }
-
-    /// How many of a hundred real games have a lower z, from 0 to 99.
-    pub(super) fn percentile(&self, z: f64) -> usize {
-        self.single_games.iter().filter(|&&percentile| percentile < z).count()
     }
 }

@@ -49,9 +49,7 @@ impl FieldFits {
             .fold(fits[0].ratings, |[low, high], fit| [low.min(fit.ratings[0]), high.max(fit.ratings[1])]);
         fits.iter_mut().for_each(|fit| (fit.name, fit.ratings) = ("the field".to_owned(), ratings));
         let listed = span(players.iter().flatten().filter_map(Side::rating)).unwrap_or(ratings);
-        for map in fits.iter_mut().filter_map(|fit| fit.rating_map.as_mut()) {
-            map.pools[0].cover_ratings(listed);
-        }
+        fits.iter_mut().for_each(|fit| fit.rating_map.pools[0].cover_ratings(listed));
         Ok(FieldFits(fits.into_iter().map(Arc::new).collect()))
     }
 

@@ -65,9 +65,6 @@ pub use warning::{Caveat, Warning};
 
 pub use crate::fit::rating_map::Conversion;
 pub use crate::rating::RatingEstimate;
-/// The former name of [`RatingEstimate`].
-#[doc(hidden)]
-pub use crate::rating::RatingEstimate as Elo;
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::context::{Context, LEAST_TURNS_IN_GAME};
+use super::context::{GivenResults, LEAST_TURNS_IN_GAME};
 use super::vetting::Vetting;
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
 use super::{Figures, TimeUse, Timeline, UsedRating};
@@ -13,6 +13,7 @@ use crate::fit::Fit;
 use crate::fit::intrinsic::{RatingLikelihood, score_and_information};
 use crate::fit::own_strength::AtOwnStrength;
 use crate::fit::rating_map::Conversion;
+use crate::fit::track_record::Context;
 use crate::games::Speed;
 use crate::model::Scale;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
@@ -128,7 +129,7 @@ impl<'a> Chosen<'a> {
                     .err()
                     .map(|other| Warning::NoFit(other.used, other.fitted, other.remedy));
                 let no_rating = vetting.of_rating(&Vec::from_iter(all.iter().map(Side::seat)));
-                let is_rating_free = no_fit.is_none() && fit.variances.rating_free.is_some();
+                let is_rating_free = no_fit.is_none() && fit.variances.rating_free().is_some();
                 let obstacles: Vec<Warning> = no_fit.into_iter().chain(no_rating).collect();
                 if obstacles.is_empty() {
                     (vetting.of_games(rules, &self.sides), Some(fit))
@@ -265,7 +266,7 @@ impl Scored<'_> {
     }
 
     fn constants(&self) -> &TestConstants {
-        self.vetted.predictor().map_or(&TestConstants::FIRST, |predictor| predictor.constants)
+        self.vetted.predictor().map_or(&TestConstants::SHIPPED, |predictor| predictor.constants)
     }
 
     /// A test's result, if anything can be expected in it.
@@ -322,8 +323,7 @@ impl Scored<'_> {
     fn random_moves(&self) -> Option<Warning> {
         let at_rating = self.sides.iter().filter(|side| side.is_random).count();
         let games = at_rating.max(self.at_own_strength.as_ref().map_or(0, |own| own.random_games));
-        let fit = self.vetted.chosen.basis.fit()?;
-        (games > 0).then(|| Warning::RandomMoves(games, fit.constants.sets_random_games_aside()))
+        (games > 0).then_some(Warning::RandomMoves(games, true))
     }
 
     fn conclude(self) -> Assessment {
@@ -337,7 +337,7 @@ impl Scored<'_> {
         let pool_of = |side: &Side| Some(fit?.standard_pool(assumptions.case(side.seat())));
         let pools = BTreeSet::from_iter(sides.iter().copied().filter_map(pool_of));
         let contexts =
-            BTreeMap::from_iter(pools.iter().filter_map(|&pool| Some((pool, Context::of(fit?, pool)?))));
+            BTreeMap::from_iter(pools.iter().filter_map(|&pool| Some((pool, fit?.context(pool)?))));
         let only_context = contexts.values().next().filter(|_| pools.len() == 1);
         let overall = fit.and_then(|fit| self.statistic(fit.overall()));
         let timeline = Timeline::new(sides, &self.games, overall);
@@ -361,7 +361,7 @@ impl Scored<'_> {
             z,
             classic_z: fit.and_then(|fit| self.z(fit.variances.classic())),
             rating_free_z: own_strength.and_then(|(_, own)| own.rating_free_z),
-            given_results: only_context.zip(z).and_then(|(context, z)| context.given_results(sides, z)),
+            given_results: only_context.zip(z).and_then(|(context, z)| GivenResults::of(context, sides, z)),
             time_use: own_strength.and_then(|(fit, own)| TimeUse::of(fit, own)),
             intrinsic: self.intrinsic.map(|(estimate, _)| estimate),
             intrinsic_is_extrapolated: self.intrinsic.is_some_and(|(_, is_outside)| is_outside),
@@ -374,7 +374,7 @@ impl Scored<'_> {
                 .map(|engine| self.second_engine(engine))
                 .collect(),
             excluded: Exclusions::total(all),
-            by_game: self.by_game(overall, |side| contexts.get(&pool_of(side)?)),
+            by_game: self.by_game(overall, |side| contexts.get(&pool_of(side)?).copied()),
             by_round: timeline.by_round(),
             by_event: timeline.by_event(),
             by_month: timeline.by_month(),

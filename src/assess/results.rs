@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::context::Context;
 use crate::analysis::{Side, SideIndex};
+use crate::fit::track_record::Context;
 use crate::fit::{Fit, own_strength::AtOwnStrength};
 use crate::games::Color;
 use crate::scoring::constants::TestConstants;
@@ -169,19 +168,11 @@ impl Checked {
     /// Counts the players of these [standard pools](Fit::standard_pool) alone, since one pool's false alarms say
     /// little of another's.
     pub(super) fn of(fit: &Fit, pools: &BTreeSet<usize>) -> Option<Checked> {
-        pools.iter().filter_map(|&pool| Checked::read(fit.validation_in(pool)?)).reduce(|a, b| Checked {
-            player_events: a.player_events + b.player_events,
-            above_2_5: a.above_2_5 + b.above_2_5,
-            highest_z: a.highest_z.max(b.highest_z),
-        })
-    }
-
-    fn read(summary: &Value) -> Option<Checked> {
-        let null = &summary["null"];
+        let nulls = fit.checked_nulls(pools.iter().copied());
         Some(Checked {
-            player_events: null["players"].as_u64()?,
-            above_2_5: null["above_2_5"].as_u64()?,
-            highest_z: null["highest"].as_f64()?,
+            player_events: nulls.iter().map(|null| null.players as u64).sum(),
+            above_2_5: nulls.iter().map(|null| null.above_2_5 as u64).sum(),
+            highest_z: nulls.iter().filter_map(|null| null.highest).reduce(f64::max)?,
         })
     }
 }

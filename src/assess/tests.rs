@@ -2,11 +2,11 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Assessment, Warning, context::LEAST_TURNS_IN_GAME};
 use crate::analysis::{Corpus, Side, Situation, Spread};
-use crate::fit::Fit;
+use crate::fit::{Fit, track_record::TrackRecord};
 use crate::games::Speed;
 use crate::rating::ModelRating;
 use crate::scoring::definitions::Test;
@@ -15,7 +15,7 @@ use crate::scoring::statistic::total_per_point;
 use crate::scoring::sums::GameSums;
 
 fn player(name: &str) -> (Fit, Vec<Side>) {
-    let fit = Fit::shipped("sf15.1-screen-2").unwrap();
+    let fit = Fit::shipped("sf15.1-screen").unwrap();
     let mut sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
     sides.retain(|side| side.player == name);
     (fit, sides)
@@ -128,14 +128,22 @@ fn a_player_who_grows_stronger_between_events_is_taken_at_each_strength() {
     assert!(apart < together && apart < (z(&weak) + z(&strong)) / 2f64.sqrt() + 0.1, "{apart}, {together}");
 }
 
+fn no_players() -> Value {
+    json!({"players": 0, "above_2_5": 0, "below_minus_2_5": 0})
+}
+
+fn record(pools: [Value; 2]) -> Option<TrackRecord> {
+    serde_json::from_value(json!({"null": no_players(), "pools": pools})).unwrap()
+}
+
 #[test]
 fn the_false_alarms_that_are_quoted_are_those_of_the_games_own_speed() {
     let (mut fit, mut sides) = player("Simulated 2200");
     let pool = |speed, players, above, highest| {
-        let seen = json!({"players": players, "above_2_5": above, "highest": highest});
+        let seen = json!({"players": players, "below_minus_2_5": 0, "above_2_5": above, "highest": highest});
         json!({"speed": speed, "pool": "fide", "null": seen})
     };
-    fit.validation = Some(json!({"pools": [pool("classical", 500, 3, 3.0), pool("rapid", 100, 4, 4.0)]}));
+    fit.validation = record([pool("classical", 500, 3, 3.0), pool("rapid", 100, 4, 4.0)]);
     let mut quoted = |speed, games| {
         sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
         let checked = Assessment::new(&sides, fit.judge(), &fit, None).checked?;
@@ -156,9 +164,9 @@ fn a_game_and_a_score_are_set_among_players_of_their_own_speed() {
         let context = json!({
             "player_events": 100, "intercept": usual_z, "slope": 0.0, "residual_sd": 1.0, "single_games": vec![usual_z; 99]
         });
-        json!({"speed": speed, "pool": "fide", "context": context})
+        json!({"speed": speed, "pool": "fide", "context": context, "null": no_players()})
     };
-    fit.validation = Some(json!({"pools": [pool("classical", -50.0), pool("rapid", 50.0)]}));
+    fit.validation = record([pool("classical", -50.0), pool("rapid", 50.0)]);
     let mut given = |speed, games| {
         sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
         let found = Assessment::new(&sides, fit.judge(), &fit, None);

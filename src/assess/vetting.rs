@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use shakmaty::Chess;
-use statrs::statistics::Statistics;
 
 use super::{Assumptions, Warning, split_event};
 use crate::analysis::{Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::fit::applicability::Mismatch;
-use crate::games::pool::{RAISED_BELOW, RatingScale, deflation};
+use crate::games::pool::{RAISED_BELOW, RatingScale};
 use crate::games::rating_source::MOST_RATING_DRIFT;
 use crate::stats::summary::span;
 
@@ -107,9 +106,8 @@ impl Vetting<'_> {
 
     /// Where the rating's source, the games' dates or the player's age leave in doubt what the rating stands for.
     fn of_dates_and_age(self, sides: &[&Side], seats: &[Seat<'_>]) -> impl Iterator<Item = Warning> + use<> {
-        let Vetting { fit, assumptions } = self;
+        let assumptions = self.assumptions;
         let nominal = || seats.iter().filter_map(|&seat| Some((seat.game, assumptions.case(seat).nominal?)));
-        let deflation = nominal().map(|(game, rating)| deflation(game, rating)).mean();
         let undated = nominal()
             .filter(|(game, rating)| {
                 rating.0 < RAISED_BELOW && game.era().is_none() && RatingScale::of(game) == RatingScale::Board
@@ -124,7 +122,6 @@ impl Vetting<'_> {
         let found = [
             odd.map(|(odd, used)| Warning::OddRating(odd, used.0 as u16)),
             assumptions.standard_rating.map(Warning::StandardRating),
-            (deflation >= 0.5 && fit.rating_map.is_none()).then_some(Warning::Deflated(deflation)),
             assumptions.junior.map(|age| Warning::Junior(age, assumptions.junior_lag())),
             (assumptions.rating.is_none() && is_born && !has_age).then_some(Warning::NoAge),
             split_event::warning(seats),

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// Keep only that map, and train the networks afresh: for the same players under another plan
     #[arg(long, requires = "continue_from", conflicts_with = "keep_networks")]
     keep_map: bool,
-    /// Also validate in K folds by event, and store the figures in the fit
+    /// Also validate in K folds by event, and store the false alarms in the fit
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
     folds: Option<u16>,
     /// Check that the engine reproduces the input's values, and record its fingerprint in the fit

@@ -13,7 +13,7 @@ use crate::workflow::{BadRequest, NamedModel};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelArgs {
-    /// board-traits, traits, basic, depth-mixture (formerly full), ridge, one-parameter, or a TOML file
+    /// board-traits, traits, basic, depth-mixture, ridge, one-parameter, or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub model: Option<String>,
     /// inverse-exp, inverse-poly-a|b, sech-a|b|c|d, inverse-log-a|b|c, double-exp-a|b|c, or formula:EXPR in x and c

@@ -86,7 +86,7 @@ impl Args {
         let everything = ["all".to_owned()];
         let named = if chosen.is_empty() && self.model.is_empty() { &everything } else { &self.model[..] };
         chosen.extend(
-            expand(named, models::names().map(models::released_name))
+            expand(named, models::names())
                 .into_iter()
                 .map(|name| ModelArgs { model: Some(name), ..ModelArgs::default() }),
         );

@@ -11,7 +11,7 @@ pub(super) struct RuleArgs {
     /// The last move that counts
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(9..))]
     last_move: Option<u32>,
-    /// Leave out turns where either side is further ahead, in centipawns; 300 implies --memory [default: the fit's]
+    /// Leave out turns where either side is further ahead, in centipawns [default: the fit's]
     #[arg(long, value_name = "CP")]
     max_advantage: Option<u16>,
     /// Count positions that occurred earlier in the game

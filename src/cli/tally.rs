@@ -64,11 +64,11 @@ impl Args {
         if is_adding {
             file::write(&self.table, |out| tally.write(out))?;
         }
-        if let Some(path) = fit_file {
-            let validation = Some(serde_json::to_value(tally.summary(fit, None))?);
+        if let Some((path, fit)) = fit_file.zip(fit.as_ref()) {
+            let validation = Some(tally.summary(Some(fit), None).track_record());
             file::write_text(path, &Fit { validation, ..fit.clone() }.to_json())?;
         }
-        let summary = tally.summary(fit, self.label.as_deref().filter(|_| !is_adding));
+        let summary = tally.summary(fit.as_ref(), self.label.as_deref().filter(|_| !is_adding));
         ensure!(is_adding || !summary.pools.is_empty(), "the table has no rows, or none with that --label");
         console.print_with(&outcome.warnings, &summary, || report::validation::tally(&summary))
     }

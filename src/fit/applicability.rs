@@ -1,14 +1,13 @@
 //! Does this fit apply? Every job asks here, and decides for itself only what to do when it does not.
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
 use statrs::statistics::Statistics;
 
 use super::catalogue::{self, ShippedFit};
 use super::rating_map::{Conversion, kind_of, telling_age};
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
-use crate::games::pool::{self, RAISED_BELOW, RatingScale};
+use crate::games::pool::{RAISED_BELOW, RatingScale};
 use crate::games::{Game, Speed};
 use crate::rating::ListedRating;
 use crate::scoring::variance::Standard;
@@ -22,18 +21,48 @@ pub(crate) struct Case<'a> {
     pub game: &'a Game,
     /// How fast this side played. After a berserk that is not the game's speed, whose rating is listed.
     pub speed: Speed,
-    /// The rating as listed or stated.
+    /// The rating before anything is added to it.
     pub nominal: Option<ListedRating>,
-    /// Whether the user stated the rating, and so vouches for its being from the fit's own pool.
-    pub is_stated: bool,
+    pub origin: RatingOrigin,
     /// The player's age, if it is known and the listed rating is used.
     pub age: Option<u16>,
-    /// Points to add.
-    pub offset: f64,
-    /// Whether the user stated them. They then take the place of the rating map's for the speed and pool.
-    pub is_offset_stated: bool,
-    /// Further points, for a junior under a fit without a rating map.
+    pub offset: AssumedOffset,
+    /// Further points for a junior, where the rating map has measured no ages.
     pub allowance: f64,
+}
+
+/// Where a case's rating comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RatingOrigin {
+    Listed,
+    /// From the user, who so vouches for its being from the fit's own pool.
+    Stated,
+    /// From the other players, for one who has none.
+    Field,
+}
+
+/// Points that are added to a rating, to bring it to the fit's scale. Any says that the pool and speed are allowed for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum AssumedOffset {
+    #[default]
+    None,
+    /// By the user. They take the place of the rating map's for the speed and pool.
+    Stated(f64),
+    /// Estimated from the field, on top of the rating map's, with this standard error.
+    FromField { points: f64, se: f64 },
+}
+
+impl AssumedOffset {
+    pub fn points(self) -> f64 {
+        match self {
+            AssumedOffset::None => 0.0,
+            AssumedOffset::Stated(points) | AssumedOffset::FromField { points, .. } => points,
+        }
+    }
+
+    pub fn is_stated(self) -> bool {
+        matches!(self, AssumedOffset::Stated(_))
+    }
 }
 
 impl<'a> Case<'a> {
@@ -43,10 +72,9 @@ impl<'a> Case<'a> {
             game: seat.game,
             speed: seat.game.speed_of(seat.color),
             nominal: stated.or(seat.rating),
-            is_stated: stated.is_some(),
+            origin: if stated.is_some() { RatingOrigin::Stated } else { RatingOrigin::Listed },
             age: telling_age(seat.game, seat.color).filter(|_| stated.is_none()),
-            offset: 0.0,
-            is_offset_stated: false,
+            offset: AssumedOffset::None,
             allowance: 0.0,
         }
     }
@@ -95,9 +123,10 @@ impl Fit {
 
     /// The index of the case's speed and pool in the rating map, if the map is to convert its rating.
     pub(crate) fn mapped_pool(&self, case: Case<'_>) -> Option<usize> {
-        let (map, (speed, pool)) = (self.rating_map.as_ref()?, kind_of(case.game));
-        let index = map.index_of((speed, if case.is_stated { map.pools[0].pool } else { pool }))?;
-        (case.speed == speed && (index == 0 || !case.is_offset_stated)).then_some(index)
+        let (map, (speed, pool)) = (&self.rating_map, kind_of(case.game));
+        let index = map
+            .index_of((speed, if case.origin == RatingOrigin::Stated { map.pools[0].pool } else { pool }))?;
+        (case.speed == speed && (index == 0 || !case.offset.is_stated())).then_some(index)
     }
 
     /// The index of the speed and pool whose standard the case is held to: its own, or else the fit's, which is 0.
@@ -105,29 +134,15 @@ impl Fit {
         self.mapped_pool(case).unwrap_or_default()
     }
 
-    /// What the fit's validation says of the players of a [standard pool](Fit::standard_pool).
-    pub(crate) fn validation_in(&self, pool: usize) -> Option<&Value> {
-        let whole = self.validation.as_ref()?;
-        let (Some(map), Some(summaries)) = (&self.rating_map, whole["pools"].as_array()) else {
-            return Some(whole);
-        };
-        let own = &map.pools[pool];
-        summaries.iter().find(|found| found["speed"] == json!(own.speed) && found["pool"] == json!(own.pool))
-    }
-
-    /// How the rating map converts the case's rating, if the fit has one and the case a rating.
+    /// How the rating map converts the case's rating, if it has one.
     pub(crate) fn conversion(&self, case: Case<'_>) -> Option<Conversion> {
-        Some(self.rating_map.as_ref()?.convert(case.game, case.nominal?, self.standard_pool(case), case.age))
+        Some(self.rating_map.convert(case.game, case.nominal?, self.standard_pool(case), case.age))
     }
 
     /// What the case is measured against, if it has a rating. Its rating is R in the docs.
     pub(crate) fn standard(&self, case: Case<'_>) -> Option<Standard> {
-        let (game, rating) = (case.game, case.nominal?);
-        let standard = match &self.rating_map {
-            Some(map) => map.standard(game, rating, self.standard_pool(case), case.age),
-            None => pool::model_rating(game, rating).into(),
-        };
-        Some(standard.raised(case.offset).raised(case.allowance))
+        let standard = self.rating_map.standard(case.game, case.nominal?, self.standard_pool(case), case.age);
+        Some(standard.raised(case.offset.points()).raised(case.allowance))
     }
 
     /// [`Fit::standard`] at a side's listed rating.
@@ -143,23 +158,24 @@ impl Fit {
 
     /// Every way in which the case differs from those that the fit was made on. This needs no engine.
     pub(crate) fn mismatches(&self, case: Case<'_>) -> impl Iterator<Item = Mismatch> + use<> {
-        let mapped = self.rating_map.as_ref().zip(self.mapped_pool(case));
+        let mapped = self.mapped_pool(case);
         let outside = |rating: f64, [low, high]: [f64; 2]| {
             (!(low..=high).contains(&rating)).then_some(Mismatch::Rating(rating, [low, high]))
         };
         // A map covers each pool's listed ratings. An offset can lead anywhere, and is held to the fit's own scale.
-        let as_listed = mapped.filter(|_| !case.is_offset_stated);
+        let as_listed =
+            mapped.filter(|_| !case.offset.is_stated()).and_then(|pool| self.rating_map.pools[pool].ratings);
         let of_rating = match case.nominal.zip(self.standard(case)) {
             Some((listed, standard)) => {
-                let is_moved = as_listed.is_none() || case.offset != 0.0;
-                let of_listed = as_listed.and_then(|(map, pool)| outside(listed.0, map.pools[pool].ratings));
+                let is_moved = as_listed.is_none() || case.offset.points() != 0.0;
+                let of_listed = as_listed.and_then(|covered| outside(listed.0, covered));
                 of_listed.or(outside(standard.rating.0, self.ratings).filter(|_| is_moved))
             }
             None => Some(Mismatch::NoRating),
         };
         // Where the speed is unclear and the map has the pool, stating the speed may be all that it takes.
         let (speed, pool) = kind_of(case.game);
-        let has_pool = self.rating_map.iter().flat_map(|map| &map.pools).any(|own| own.pool == pool);
+        let has_pool = self.rating_map.pools.iter().any(|own| own.pool == pool);
         let (is_mapped, may_be_mapped) = (mapped.is_some(), speed == Speed::Unclear && has_pool);
         let of_kind = self.differences(case).filter(move |found| match found {
             Mismatch::Speed(_) => !is_mapped,
@@ -169,18 +185,18 @@ impl Fit {
         of_rating.into_iter().chain(of_kind)
     }
 
-    /// How the case differs from the fit's own speed and pool, whether or not a rating map makes up for it.
+    /// How the case differs from the fit's own speed and pool, whether or not the rating map makes up for it.
     pub(crate) fn differences(&self, case: Case<'_>) -> impl Iterator<Item = Mismatch> + use<> {
         let (occasion, scale) = (&case.game.occasion, RatingScale::of(case.game));
         let is_other_pool = (scale == RatingScale::Online) != (self.scale == RatingScale::Online)
             || self.server.is_some_and(|server| server != occasion.pool);
         let is_rescaled = scale != self.scale
             && case.nominal.is_some_and(|rating| rating.0 < RAISED_BELOW)
-            && !self.rating_map.as_ref().is_some_and(|map| map.spans_2024);
+            && !self.rating_map.spans_2024;
         let of_pool =
             if is_other_pool { Some(Mismatch::Pool) } else { is_rescaled.then_some(Mismatch::Rescaled) };
         let of_speed = (case.speed != self.speed).then_some(Mismatch::Speed(case.speed));
-        of_speed.into_iter().chain(of_pool.filter(|_| !case.is_stated))
+        of_speed.into_iter().chain(of_pool.filter(|_| case.origin != RatingOrigin::Stated))
     }
 
     /// The mismatches for which the fit does not apply to the case.

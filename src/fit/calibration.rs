@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cohort::{Cohort, common_speed, is_of_own_pool, rated_players};
+use super::cohort::{Cohort, is_of_own_pool, rated_players};
 use super::logit::{self, DiscreteChoice};
 use super::mapping::Mapping;
 use super::out_of_fold::{self, BlindModels, OutOfFold};
@@ -63,9 +63,7 @@ impl<'a> Start<'a> {
             return Err(refusal("it and the model must both be trait models"));
         };
         if own.networks.0.len() != 2 * settings.pairs || !settings.extends(&own.definition) {
-            return Err(refusal(
-                "the model must have as many pairs of networks, all its inputs, and a rating map if it has one",
-            ));
+            return Err(refusal("the model must have as many pairs of networks, and all its inputs"));
         }
         Ok(&own.networks)
     }
@@ -75,7 +73,7 @@ impl Fit {
     /// Calibrates `model` on the rated players among `sides`, which `judge` analysed and `rules` selected.
     ///
     /// # Errors
-    /// If there are too few players or turns, they played at different speeds, or the model does
+    /// If there are too few players or turns, or the model does
     /// not suit the method or the analysis.
     pub fn calibrate<'a>(
         model: &Model,
@@ -102,13 +100,11 @@ impl Calibration<'_> {
                 fit.judge.plan.name()
             )));
         }
-        let mut mapping = Mapping::new(self.model, self.start, &sides);
-        let cohort = Cohort::new(&sides, self.background, mapping.map.as_ref())?;
-        let own_speed = mapping.map.as_ref().map(|map| Ok(map.pools[0].speed));
-        let speed = own_speed.unwrap_or_else(|| common_speed(&cohort.for_training()))?;
+        let mut mapping = Mapping::new(self.start, &sides);
+        let cohort = Cohort::new(&sides, self.background, &mapping.map)?;
         if let Some(map) = mapping.open() {
             // Those whom the map has counted before are not counted again.
-            let counted = self.start.map(|start| start.fit).filter(|fit| fit.rating_map.is_some());
+            let counted = self.start.map(|start| start.fit);
             let is_new = |side: &&Side| counted.is_none_or(|fit| !fit.provenance.was_made_on(side));
             let [own, others] = [cohort.sides.clone(), cohort.background.concat()]
                 .map(|sides| Vec::from_iter(sides.into_iter().filter(is_new)));
@@ -117,17 +113,16 @@ impl Calibration<'_> {
         }
         let training = match kept {
             Some(Start { fit, .. }) => Training::kept(&fit.trained, &fit.provenance),
-            None => self.train(self.model, &cohort.for_training(), mapping.map.as_ref())?,
+            None => self.train(self.model, &cohort.for_training(), &mapping.map)?,
         };
 
         let blind = [&cohort.players, mapping.background(&cohort)]
             .map(|players| BlindModels::new(&training, players));
-        let [mut players, background] = blind.each_ref().map(|blind| blind.forecasts(mapping.map.as_ref()));
+        let [mut players, background] = blind.each_ref().map(|blind| blind.forecasts(&mapping.map));
         // Scoring takes each probability from a game's out-of-fold forecast. Of the whole model, it only
         // asks which tests can be expected.
         let uncorrected = Predictor::uncalibrated(training.trained.model());
-        let constants =
-            if self.model.has_rating_map() { TestConstants::SECOND } else { TestConstants::FIRST };
+
         self.cancel.check()?;
         if mapping.open().is_some_and(|map| map.has_work(&cohort.sides)) {
             mapping.measure(uncorrected, &mut players, &background, None);
@@ -136,15 +131,15 @@ impl Calibration<'_> {
         let own = out_of_fold::in_pool(&players, 0);
         let forecasts =
             Vec::from_iter(own.iter().flatten().map(|game| (&game.forecast, game.standard.rating)));
-        let correction = correction::fit(&forecasts, &constants);
-        let corrected = Predictor { constants: &constants, correction: Some(&correction), ..uncorrected };
+        let correction = correction::fit(&forecasts, uncorrected.constants);
+        let corrected = Predictor { correction: Some(&correction), ..uncorrected };
         self.cancel.check()?;
-        let engine_moves = self.engine_moves(&own.concat(), &constants);
+        let engine_moves = self.engine_moves(&own.concat(), corrected.constants);
         let predictor = Predictor { engine_moves: engine_moves.as_ref(), ..corrected };
         self.cancel.check()?;
         let (mut variances, second_engines) =
             (error_bars::variances(predictor, &own), error_bars::second_engines(predictor, &own));
-        let reference = ReferenceSet::fit(models::basic(), &own, mapping.map.is_some());
+        let reference = ReferenceSet::fit(models::basic(), &own);
         self.cancel.check()?;
 
         // The correction has moved every expectation a little, so the map is measured once more.
@@ -154,12 +149,13 @@ impl Calibration<'_> {
         self.cancel.check()?;
         let time_use = self.start.map_or(&[][..], |start| &start.fit.variances.time_use);
         error_bars::add_own_strength(&mut variances, predictor, &players, ratings, time_use);
-        let (scale, server) = cohort.scale(mapping.map.as_ref());
-        Ok(Fit {
+        let (scale, server) = cohort.scale(&mapping.map);
+        let fit = Fit {
+            id: String::new(),
             name: "unnamed".to_owned(),
             judge: self.judge.clone(),
             rules: self.rules.clone(),
-            speed,
+            speed: mapping.map.pools[0].speed,
             scale,
             server,
             ratings,
@@ -169,35 +165,40 @@ impl Calibration<'_> {
             variances,
             second_engines,
             reference,
-            constants,
+            constants: *corrected.constants,
             correction: Some(correction),
             engine_moves,
             trained: training.trained,
-        })
+        };
+        Ok(fit.with_new_id())
     }
 
-    fn train(&self, model: &Model, sides: &[&Side], map: Option<&RatingMap>) -> Result<Training, FitError> {
+    fn train(&self, model: &Model, sides: &[&Side], map: &RatingMap) -> Result<Training, FitError> {
         let start = self
             .start
             .filter(|start| start.kept != Kept::Map)
             .map(|start| start.networks(model))
             .transpose()?;
-        Training::continued(model, self.method, sides, map, start, self.cancel)
+        // Regan's models take no account of the map, so they learn from the fit's own pool alone.
+        let taken =
+            sides.iter().filter(|side| matches!(model, Model::Traits(_)) || is_of_own_pool(side, map));
+        let rated = taken.filter_map(|&side| Some((side, out_of_fold::standard(side, map)?.rating)));
+        Training::continued(model, self.method, &Vec::from_iter(rated), start, self.cancel)
     }
 
     /// Measures a new map roughly, by a small model of the fit's own pool that knows no speed or clock. Without
     /// that, the networks would take for an effect of the clocks whatever sets the games with clocks apart.
     fn pilot(&self, cohort: &Cohort<'_>, map: &mut RatingMap) -> Result<(), FitError> {
         let (Model::Traits(settings), mut sides) = (self.model, cohort.for_training()) else { return Ok(()) };
-        let earlier = self.start.and_then(|start| start.fit.rating_map.as_ref());
+        let earlier = self.start.map(|start| &start.fit.rating_map);
         if !map.has_work(&sides) || earlier.is_some_and(|earlier| earlier.pools.len() == map.pools.len()) {
             return Ok(());
         }
-        sides.retain(|side| is_of_own_pool(side, Some(map)));
+        sides.retain(|side| is_of_own_pool(side, map));
         let small = Model::Traits(NetworkSettings { pairs: 1, timing: false, ..settings.clone() });
-        let training = Calibration { start: None, ..*self }.train(&small, &sides, Some(map))?;
+        let training = Calibration { start: None, ..*self }.train(&small, &sides, map)?;
         let blind = [&cohort.players, &cohort.background].map(|players| BlindModels::new(&training, players));
-        let [players, background] = blind.each_ref().map(|blind| blind.forecasts(Some(map)));
+        let [players, background] = blind.each_ref().map(|blind| blind.forecasts(map));
         map.measure(&map.clone(), Predictor::uncalibrated(training.trained.model()), [&players, &background]);
         Ok(())
     }
@@ -206,8 +207,7 @@ impl Calibration<'_> {
         let (sides, start) = (&cohort.sides, self.start.map(|start| start.fit));
         let seen_before = start.iter().flat_map(|fit| fit.provenance.seen.iter().cloned());
         let learnt = cohort.for_training();
-        let names =
-            learnt.iter().filter(|_| self.model.has_rating_map()).map(|side| name_digest(&side.player));
+        let names = learnt.iter().map(|side| name_digest(&side.player));
         Provenance {
             program: concat!("touchstone ", env!("CARGO_PKG_VERSION")).to_owned(),
             model: self.model.to_string(),

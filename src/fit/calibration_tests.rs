@@ -19,7 +19,13 @@ use crate::rating::{ListedRating, ModelRating};
 
 const GAMES_EACH: usize = 5;
 
-/// Each player's sides. Their moves are drawn from the shipped fit at their true rating, which
+/// The fit that played the sample. It has no board network, which would take most of these tests' time.
+fn truth() -> Fit {
+    let packed = include_bytes!("../../tests/stored/1/fit-shipped.json.zst");
+    Fit::from_json(&String::from_utf8(zstd::decode_all(&packed[..]).unwrap()).unwrap()).unwrap()
+}
+
+/// Each player's sides. Their moves are drawn from `truth` at their true rating, which
 /// differs from the listed one with a standard deviation of 100.
 fn simulate(truth: &Fit, ids: Range<usize>) -> Vec<Vec<Side>> {
     simulate_with(truth, ids, 0.0, |_| {})
@@ -76,8 +82,8 @@ fn overfitting() -> Model {
 }
 
 #[test]
-fn the_default_model_gives_new_players_a_standard_normal_z() {
-    let (truth, model) = (Fit::shipped("sf15.1-screen").unwrap(), models::get(models::DEFAULT).unwrap());
+fn the_trait_model_gives_new_players_a_standard_normal_z() {
+    let (truth, model) = (truth(), models::get("traits").unwrap());
     let known = simulate(&truth, 0..120);
     let fit = calibrated(&model, &known, &truth);
     let assumptions = Assumptions { wants_intrinsic: false, ..Assumptions::default() };
@@ -93,7 +99,7 @@ fn the_default_model_gives_new_players_a_standard_normal_z() {
 
 #[test]
 fn a_players_own_moves_do_not_change_their_out_of_fold_prediction() {
-    let truth = Fit::shipped("sf15.1-screen").unwrap();
+    let truth = truth();
     let mut players = simulate(&truth, 0..4);
     let mut predict = |played: usize| {
         players[0].iter_mut().flat_map(|side| &mut side.turns).for_each(|turn| turn.played = played);
@@ -111,7 +117,7 @@ fn a_players_own_moves_do_not_change_their_out_of_fold_prediction() {
 /// engine's. Out of fold, the same networks are too sure of the wrong moves, and the bias has the other sign.
 #[test]
 fn the_error_bars_are_fitted_on_players_whom_the_networks_have_not_learnt() {
-    let truth = Fit::shipped("sf15.1-screen").unwrap();
+    let truth = truth();
     let players = simulate(&truth, 0..4);
     let fit = calibrated(&overfitting(), &players, &truth);
     let [bias, _] = fit.overall().variance.bias;
@@ -119,8 +125,7 @@ fn the_error_bars_are_fitted_on_players_whom_the_networks_have_not_learnt() {
 }
 
 fn mapped_model() -> Model {
-    let settings =
-        "pairs = 1\nepochs = 6\nlearning_rate = 0.01\nweight_decay = 25\ntiming = true\nrating_map = true";
+    let settings = "pairs = 1\nepochs = 6\nlearning_rate = 0.01\nweight_decay = 25\ntiming = true";
     Model::from_toml(&format!("kind = 'traits'\n{settings}")).unwrap()
 }
 
@@ -146,7 +151,7 @@ fn mixed_field(truth: &Fit, first: usize, each: usize) -> [Vec<Vec<Side>>; 4] {
 
 #[test]
 fn a_rating_map_centres_z_at_every_speed_date_and_age() {
-    let truth = Fit::shipped("sf15.1-screen").unwrap();
+    let truth = truth();
     let known = mixed_field(&truth, 0, 60).concat();
     let fit = calibrated(&mapped_model(), &known, &truth);
     let fit = Fit::from_json(&fit.to_json()).unwrap();
@@ -189,7 +194,7 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
 
 #[test]
 fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
-    let (truth, model, cancel) = (Fit::shipped("sf15.1-screen").unwrap(), mapped_model(), Cancel::default());
+    let (truth, model, cancel) = (truth(), mapped_model(), Cancel::default());
     let (many, few, new) = (simulate(&truth, 0..60), simulate(&truth, 60..64), simulate(&truth, 100..110));
     let calibrate = |players: &[Vec<Side>], start| {
         let (judge, rules) = (truth.judge(), truth.rules());

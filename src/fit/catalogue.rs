@@ -2,13 +2,13 @@
 //!
 //! The keys stand here beside the files, so that choosing a fit parses no other. A test keeps them true.
 
-use super::{Fit, models};
+use super::Fit;
 use crate::analysis::Judge;
 use crate::engine::{Identity, Plan};
 use crate::games::{Speed, pool::RatingPool};
 
 /// The fit whose engine `touchstone engine install` fetches unless told otherwise.
-pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen-2";
+pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen";
 
 /// The kind of games that a fit is for.
 pub(crate) type SpeedAndPool = (Speed, RatingPool);
@@ -21,6 +21,7 @@ const STOCKFISH_17_1: Build = ("Stockfish 17.1", "6b14d69312f4e6e6");
 
 pub(crate) struct ShippedFit {
     pub name: &'static str,
+    pub id: &'static str,
     model: &'static str,
     build: Build,
     pub plan: &'static str,
@@ -31,9 +32,10 @@ pub(crate) struct ShippedFit {
 }
 
 macro_rules! shipped {
-    ($($name:literal: $model:literal, $build:ident, $plan:literal, $games:ident, $players:literal;)+) => {
+    ($($name:literal $id:literal: $model:literal, $build:ident, $plan:literal, $games:ident, $players:literal;)+) => {
         &[$(ShippedFit {
             name: $name,
+            id: $id,
             model: $model,
             build: $build,
             plan: $plan,
@@ -46,18 +48,14 @@ macro_rules! shipped {
 
 /// Of fits that suit equally well, the first is used.
 pub(crate) const ALL: &[ShippedFit] = shipped! {
-    "sf17.1-screen-2": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
-    "sf17.1-full": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
-    "sf17.1-fast": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
-    "sf15.1-screen-2": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
-    "sf15.1-full-2": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
-    "sf15.1-fast-2": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 130;
-    "sf15.1-screen": "traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 827;
-    "sf15.1-full": "traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 220;
-    "sf15.1-fast": "traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 120;
-    "sf17.1-screen": "traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 306;
-    "sf15.1-screen-basic": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
-    "sf15.1-screen-full": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
+    "sf17.1-screen" "8d1d32ba": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
+    "sf17.1-full" "0f988a0c": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
+    "sf17.1-fast" "05a2cfd2": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
+    "sf15.1-screen" "00998377": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
+    "sf15.1-full" "5cbfe846": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
+    "sf15.1-fast" "7ea0dd66": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 130;
+    "sf15.1-screen-basic" "417a6b43": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
+    "sf15.1-screen-full" "29b091b0": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
 };
 
 impl ShippedFit {
@@ -93,12 +91,12 @@ pub(crate) fn installed_by_default() -> &'static ShippedFit {
 }
 
 pub(crate) fn of_model(model: &str) -> impl Iterator<Item = &'static ShippedFit> {
-    ALL.iter().filter(move |fit| fit.model == models::current_name(model))
+    ALL.iter().filter(move |fit| fit.model == model)
 }
 
 /// The fits that are used unless another is named.
 pub(crate) fn defaults() -> impl Iterator<Item = &'static ShippedFit> {
-    of_model("board-traits")
+    of_model(super::models::DEFAULT)
 }
 
 /// [`nearest`] among the default fits.
@@ -130,10 +128,10 @@ fn nearest_of<'a>(
     })
 }
 
-/// The first fit of the model `traits` under this plan or, for `full-N`, under another plan with a long line. Its q
-/// serves the other trait models as well as one of their own does.
+/// The fit for Stockfish 15.1 under this plan or, without one, under a plan like it. Its q was fitted on the moves of a
+/// stronger engine than its judge, and serves other trait models as well as one of their own does.
 pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
-    of_model("traits").min_by_key(|fit| {
+    defaults().filter(|fit| fit.build == STOCKFISH_15_1).min_by_key(|fit| {
         let own = fit.judge().plan;
         (own != plan.single(), own.long.is_some() != plan.long.is_some())
     })
@@ -159,6 +157,7 @@ mod tests {
 
     use super::*;
     use crate::analysis::{Corpus, Rules};
+    use crate::fit::models;
     use crate::rating::ModelRating;
 
     #[test]
@@ -167,8 +166,8 @@ mod tests {
         for listed in ALL {
             let (fit, name) = (listed.load(), listed.name);
             assert_eq!(
-                (fit.name(), fit.judge(), fit.provenance.players),
-                (name, &listed.judge(), listed.players)
+                (fit.name(), &*fit.id, fit.judge(), fit.provenance.players),
+                (name, listed.id, &listed.judge(), listed.players)
             );
             assert_eq!((fit.speed, fit.server.unwrap_or(RatingPool::Fide)), listed.games, "{name}");
             assert_eq!(json!(fit.trained.definition()), json!(models::get(listed.model)), "{name}");

@@ -5,14 +5,12 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::FitError;
-use super::rating_map::{RatingMap, pool_of};
+use super::rating_map::RatingMap;
 use crate::analysis::Side;
-use crate::games::{RatingPool, Speed, pool::RatingScale};
+use crate::games::{RatingPool, pool::RatingScale};
 
 const LEAST_PLAYERS: usize = 4;
 const LEAST_TURNS: usize = 200;
-/// A few tiebreaks among classical games do a calibration no harm; a mixed collection does.
-const MOST_OF_OTHER_SPEED: f64 = 0.05;
 
 /// The sides that can calibrate a model, by player: named, rated, and with turns that count.
 pub(crate) fn rated_players<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Vec<Vec<&'a Side>> {
@@ -34,13 +32,9 @@ pub(super) struct Cohort<'a> {
 }
 
 impl<'a> Cohort<'a> {
-    /// The rated players among `sides` and `background`, in the pools that a `map` has.
-    pub fn new(
-        sides: &[&'a Side],
-        background: &[&'a Side],
-        map: Option<&RatingMap>,
-    ) -> Result<Cohort<'a>, FitError> {
-        let is_mapped = |side: &&Side| pool_of(&side.game, map).is_some();
+    /// The rated players among `sides` and `background`, in the pools that the `map` has.
+    pub fn new(sides: &[&'a Side], background: &[&'a Side], map: &RatingMap) -> Result<Cohort<'a>, FitError> {
+        let is_mapped = |side: &&Side| map.pool_of(&side.game).is_some();
         let [players, mut background] =
             [sides, background].map(|sides| rated_players(sides.iter().copied().filter(is_mapped)));
         let mut sides = players.concat();
@@ -52,7 +46,7 @@ impl<'a> Cohort<'a> {
         let of_own_pool = rated_players(sides.iter().copied().filter(|side| is_of_own_pool(side, map)));
         let turns: usize = of_own_pool.iter().flatten().map(|side| side.turns.len()).sum();
         if of_own_pool.len() < LEAST_PLAYERS || turns < LEAST_TURNS {
-            let own = map.and_then(|map| map.pools.first());
+            let own = map.pools.first();
             return Err(FitError::TooLittle(format!(
                 "a calibration needs at least {LEAST_PLAYERS} rated players and {LEAST_TURNS} turns that count{}, and should have \
                  hundreds of players; there are {} and {turns}",
@@ -69,22 +63,20 @@ impl<'a> Cohort<'a> {
     }
 
     /// The scale of the ratings in the fit's own pool and, if they are online, their server.
-    pub fn scale(&self, map: Option<&RatingMap>) -> (RatingScale, Option<RatingPool>) {
+    pub fn scale(&self, map: &RatingMap) -> (RatingScale, Option<RatingPool>) {
         let own = || self.sides.iter().filter(|side| is_of_own_pool(side, map));
         match majority(own().map(|side| RatingScale::of(&side.game))) {
             RatingScale::Online => {
                 (RatingScale::Online, Some(majority(own().map(|side| side.game.occasion.pool))))
             }
-            RatingScale::Board if map.is_some_and(|map| map.spans_2024) => {
-                (RatingScale::BoardSince2024, None)
-            }
+            RatingScale::Board if map.spans_2024 => (RatingScale::BoardSince2024, None),
             scale => (scale, None),
         }
     }
 }
 
-pub(super) fn is_of_own_pool(side: &Side, map: Option<&RatingMap>) -> bool {
-    pool_of(&side.game, map) == Some(0)
+pub(super) fn is_of_own_pool(side: &Side, map: &RatingMap) -> bool {
+    map.pool_of(&side.game) == Some(0)
 }
 
 /// The value that most have, where more than half agree.
@@ -92,19 +84,4 @@ fn majority<T: Ord>(values: impl Iterator<Item = T>) -> T {
     let mut values: Vec<T> = values.collect();
     values.sort();
     values.swap_remove(values.len() / 2)
-}
-
-pub(super) fn common_speed(sides: &[&Side]) -> Result<Speed, FitError> {
-    let speed = majority(sides.iter().map(|side| side.speed()));
-    let others: Vec<_> = sides.iter().filter(|side| side.speed() != speed).collect();
-    if others.len() as f64 <= MOST_OF_OTHER_SPEED * sides.len() as f64 {
-        return Ok(speed);
-    }
-    Err(FitError::Unsuitable(format!(
-        "a fit holds for one time control, but the speed of {} games is not {speed}: that of {} is {}. Select with --event, or \
-         say what they all are with --time-control",
-        others.len(),
-        others[0].game.title(),
-        others[0].speed()
-    )))
 }

@@ -27,7 +27,7 @@ pub(super) enum CrossFitting {
 impl CrossFitting {
     /// The halves for networks that start afresh.
     pub fn new(settings: &NetworkSettings, players: &BTreeSet<String>) -> CrossFitting {
-        if !settings.is_first_edition() && players.len() >= LEAST_FOR_KEYS {
+        if players.len() >= LEAST_FOR_KEYS {
             return CrossFitting::ByKey;
         }
         let mut random = ChaCha8Rng::seed_from_u64(0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::fitted::VarianceModels;
+use super::fitted::{Overall, VarianceModels};
 use super::intrinsic::likeliest_rating;
 use super::out_of_fold::OutOfFold;
 use super::own_strength::{OwnScores, PoolTimeUse};
@@ -46,16 +46,20 @@ pub(super) fn variances(predictor: Predictor<'_>, players: Players<'_>) -> Varia
     let players = sums(predictor, players);
     let fit = |statistic: Statistic| variance::fit(&terms(statistic, &players), statistic.is_ratio());
     let tests: Vec<Test> = Test::listed().filter(|&test| predictor.can_expect(test)).collect();
-    let (strength, has_ratios) = (fit(Statistic::STRENGTH), predictor.can_expect(Test::Overall));
-    let credited = (has_ratios && predictor.constants.stronger_elo.is_some())
-        .then(|| variance::fit_with_style(&credited_terms(Credit::ForDoubt(&strength), &players), &strength));
+    let strength = fit(Statistic::STRENGTH);
+    let overall = if predictor.can_expect(Test::Overall) {
+        let ratios =
+            variance::fit_with_style(&credited_terms(Credit::ForDoubt(&strength), &players), &strength);
+        // They stand in for the rating-free z's until `add_own_strength` has measured those.
+        Overall::CreditedRatios { ratios, rating_free: ratios }
+    } else {
+        Overall::Classic
+    };
     VarianceModels {
         classic: fit(Statistic::Classic),
-        overall: credited.or_else(|| has_ratios.then(|| fit(Statistic::OVERALL))),
+        overall,
         strength,
         tests: tests.into_par_iter().map(|test| (test, fit(Statistic::Test(test)))).collect(),
-        // Until `add_own_strength` has measured it.
-        rating_free: credited,
         time_use: Vec::new(),
     }
 }
@@ -69,7 +73,7 @@ pub(super) fn add_own_strength(
     ratings: [f64; 2],
     earlier: &[PoolTimeUse],
 ) {
-    let Some(rating_free) = &mut variances.rating_free else { return };
+    let Overall::CreditedRatios { rating_free, .. } = &mut variances.overall else { return };
     let score = |games: &Vec<OutOfFold<'_>>| {
         let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|game| &game.forecast)));
         let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast, intrinsic)));

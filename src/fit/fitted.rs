@@ -8,10 +8,12 @@ use super::own_strength::PoolTimeUse;
 use super::provenance::Provenance;
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
+use super::track_record::TrackRecord;
 use super::trained::Trained;
 use crate::analysis::{Judge, Rules, Situation};
 use crate::games::pool::{RatingPool, RatingScale};
 use crate::games::{Game, Speed};
+use crate::model::board::BoardNetwork;
 use crate::rating::ModelRating;
 use crate::scoring::calibrated::{CalibratedStatistic, Credit};
 use crate::scoring::constants::TestConstants;
@@ -28,6 +30,8 @@ use crate::scoring::variance::VarianceModel;
 /// [`Fit::to_json`] and [`Fit::from_json`] store and read it.
 #[derive(Clone, Debug)]
 pub struct Fit {
+    /// What tables of sums know it by. It outlasts a new name, a new validation and a migration.
+    pub(crate) id: String,
     pub(crate) name: String,
     pub(crate) judge: Judge,
     pub(crate) rules: Rules,
@@ -37,11 +41,9 @@ pub struct Fit {
     pub(crate) server: Option<RatingPool>,
     /// The model-scale ratings that it covers: those that it was fitted on, widened to whole hundreds.
     pub(crate) ratings: [f64; 2],
-    /// With one, the fit holds for further speeds and pools than its own.
-    pub(crate) rating_map: Option<RatingMap>,
+    pub(crate) rating_map: RatingMap,
     pub(crate) provenance: Provenance,
-    /// The figures of `validate`, if they were measured.
-    pub(crate) validation: Option<serde_json::Value>,
+    pub(crate) validation: Option<TrackRecord>,
     pub(crate) variances: VarianceModels,
     /// How often people match each second engine whose moves were recorded.
     pub(crate) second_engines: BTreeMap<String, SecondEngineModel>,
@@ -57,33 +59,58 @@ pub struct Fit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VarianceModels {
     pub classic: VarianceModel,
-    /// Present if the fit has a model of an engine's moves.
-    #[serde(rename = "ratios")]
-    pub overall: Option<VarianceModel>,
+    #[serde(flatten)]
+    pub overall: Overall,
     pub strength: VarianceModel,
     /// The listed tests that the fit can expect, and that existed when it was made.
     pub tests: BTreeMap<Test, VarianceModel>,
-    /// Present if the fit's constants define the test `stronger`. The overall z then gives credit for strength too.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rating_free: Option<VarianceModel>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub time_use: Vec<PoolTimeUse>,
 }
 
+/// Which statistic gives the overall z, with the error bars that it needs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(tag = "overall", rename_all = "snake_case")]
+pub(crate) enum Overall {
+    /// The three classic tests, for a fit without a model of an engine's moves.
+    Classic,
+    /// The likelihood ratios, where their error bars were measured without credit for strength.
+    Ratios { ratios: VarianceModel },
+    /// The likelihood ratios, with credit for strength. Only these have a rating-free z beside them.
+    CreditedRatios { ratios: VarianceModel, rating_free: VarianceModel },
+}
+
+impl Overall {
+    pub fn variances(&self) -> Vec<&VarianceModel> {
+        match self {
+            Overall::Classic => Vec::new(),
+            Overall::Ratios { ratios } => vec![ratios],
+            Overall::CreditedRatios { ratios, rating_free } => vec![ratios, rating_free],
+        }
+    }
+}
+
 impl VarianceModels {
-    /// The statistic of the overall z. A fit without likelihood ratios has the classic tests in their place.
+    /// The statistic of the overall z.
     pub fn overall(&self) -> CalibratedStatistic<'_> {
-        let credit = if self.rating_free.is_some() { Credit::ForDoubt(&self.strength) } else { Credit::None };
-        let ratios =
-            self.overall.as_ref().map(|model| CalibratedStatistic::new(Statistic::OVERALL, credit, model));
-        ratios.unwrap_or(self.classic())
+        match &self.overall {
+            Overall::Classic => self.classic(),
+            Overall::Ratios { ratios } => CalibratedStatistic::new(Statistic::OVERALL, Credit::None, ratios),
+            Overall::CreditedRatios { ratios, .. } => {
+                CalibratedStatistic::new(Statistic::OVERALL, Credit::ForDoubt(&self.strength), ratios)
+            }
+        }
     }
 
     /// Widens the error bars of every z by `factor`.
     pub fn widen(&mut self, factor: f64) {
-        let optional = self.overall.iter_mut().chain(&mut self.rating_free);
-        let all = optional.chain([&mut self.classic, &mut self.strength]).chain(self.tests.values_mut());
-        all.for_each(|model| model.widen(factor));
+        let mut all = match &mut self.overall {
+            Overall::Classic => Vec::new(),
+            Overall::Ratios { ratios } => vec![ratios],
+            Overall::CreditedRatios { ratios, rating_free } => vec![ratios, rating_free],
+        };
+        all.extend([&mut self.classic, &mut self.strength].into_iter().chain(self.tests.values_mut()));
+        all.into_iter().for_each(|model| model.widen(factor));
     }
 
     pub fn classic(&self) -> CalibratedStatistic<'_> {
@@ -92,7 +119,8 @@ impl VarianceModels {
 
     /// The statistic of the rating-free z, for games that are scored at the player's own strength.
     pub fn rating_free(&self) -> Option<CalibratedStatistic<'_>> {
-        Some(CalibratedStatistic::new(Statistic::OVERALL, Credit::Whole, self.rating_free.as_ref()?))
+        let Overall::CreditedRatios { rating_free, .. } = &self.overall else { return None };
+        Some(CalibratedStatistic::new(Statistic::OVERALL, Credit::Whole, rating_free))
     }
 }
 
@@ -122,11 +150,10 @@ impl Fit {
         self.predictor().predict(situation, ModelRating(rating))
     }
 
-    /// Whether its board network learnt from this game. A short game does not count: others will have played it too.
+    /// Whether its board network learnt from this game.
     pub(crate) fn board_has_seen(&self, game: &Game) -> bool {
-        const LEAST_PLIES: usize = 40;
         let board = self.trained.as_traits().and_then(|model| model.definition.board);
-        game.plies() >= LEAST_PLIES && board.is_some_and(|board| board.network().has_seen(&game.moves))
+        board.is_some_and(|board| has_learnt(board.network(), game))
     }
 
     pub(crate) fn predictor(&self) -> Predictor<'_> {
@@ -146,7 +173,14 @@ impl Fit {
     pub(crate) fn statistics(&self) -> impl Iterator<Item = CalibratedStatistic<'_>> {
         let variances = &self.variances;
         let of_test = |(&test, model)| CalibratedStatistic::new(Statistic::Test(test), Credit::None, model);
-        let combined = variances.overall.iter().map(|_| variances.overall()).chain([variances.classic()]);
+        let ratios = Some(variances.overall()).filter(|overall| overall.statistic != Statistic::Classic);
+        let combined = ratios.into_iter().chain([variances.classic()]);
         combined.chain(variances.tests.iter().map(of_test))
     }
+}
+
+/// Whether a board network learnt from this game. A short game does not count: others will have played it too.
+pub(crate) fn has_learnt(board: &BoardNetwork, game: &Game) -> bool {
+    const LEAST_PLIES: usize = 40;
+    game.plies() >= LEAST_PLIES && board.has_seen(&game.moves)
 }

@@ -1,4 +1,4 @@
-//! The rating map while a calibration is at work on it. See "How the map is measured" in `docs/method.md`.
+//! The rating map while a calibration is at work on it. See "How the map is measured" in `docs/contributing/fits.md`.
 
 use super::cohort::Cohort;
 use super::error_bars;
@@ -7,30 +7,27 @@ use super::out_of_fold::{self, OutOfFold};
 use super::rating_map::{LEAST_PLAYERS, RatingMap};
 use super::{Kept, Start};
 use crate::analysis::Side;
-use crate::model::Model;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::variance::VarianceModel;
 
 pub(super) struct Mapping {
-    /// `None` for a model without one.
-    pub map: Option<RatingMap>,
+    pub map: RatingMap,
     /// The priors, if the map is to be measured and not kept.
     outline: Option<RatingMap>,
 }
 
 impl Mapping {
-    pub fn new(model: &Model, start: Option<Start<'_>>, sides: &[&Side]) -> Mapping {
-        let earlier = start.and_then(|start| start.fit.rating_map.as_ref());
-        if start.is_some_and(|start| start.kept != Kept::Nothing) {
-            return Mapping { map: earlier.cloned(), outline: None };
+    pub fn new(start: Option<Start<'_>>, sides: &[&Side]) -> Mapping {
+        if let Some(start) = start.filter(|start| start.kept != Kept::Nothing) {
+            return Mapping { map: start.fit.rating_map.clone(), outline: None };
         }
-        let outline = model.has_rating_map().then(|| RatingMap::outline(sides, earlier));
-        Mapping { map: outline.clone(), outline }
+        let outline = RatingMap::outline(sides, start.map(|start| &start.fit.rating_map));
+        Mapping { map: outline.clone(), outline: Some(outline) }
     }
 
     /// The map, if it is to be measured.
     pub fn open(&mut self) -> Option<&mut RatingMap> {
-        self.outline.as_ref().and(self.map.as_mut())
+        self.outline.is_some().then_some(&mut self.map)
     }
 
     /// The players of the background, if the map learns from them.
@@ -47,7 +44,7 @@ impl Mapping {
         background: &[Vec<OutOfFold<'_>>],
         strength: Option<&VarianceModel>,
     ) {
-        let Some((map, outline)) = self.map.as_mut().zip(self.outline.as_ref()) else { return };
+        let Mapping { map, outline: Some(outline) } = self else { return };
         let residuals = map.measure(outline, predictor, [players, background]);
         strength.into_iter().for_each(|strength| map.measure_age(&residuals, strength));
         out_of_fold::remap(players, map);
@@ -60,7 +57,7 @@ impl Mapping {
         variances: &VarianceModels,
         players: &[Vec<OutOfFold<'_>>],
     ) {
-        for (index, pool) in self.map.iter_mut().flat_map(|map| &mut map.pools).enumerate().skip(1) {
+        for (index, pool) in self.map.pools.iter_mut().enumerate().skip(1) {
             let players = out_of_fold::in_pool(players, index);
             if players.len() >= LEAST_PLAYERS {
                 pool.adjustment = error_bars::adjustment(predictor, variances, pool.adjustment, &players);
@@ -68,15 +65,15 @@ impl Mapping {
         }
     }
 
-    /// The ratings that the fit covers: those of its games, widened to whole hundreds. With a map, also its own
+    /// The ratings that the fit covers: those of its games, widened to whole hundreds. Also its own
     /// pool's listed ratings, and all that its `start` covered.
     pub fn covered_ratings<'a>(
         &self,
         start: Option<Start<'_>>,
         games: impl Iterator<Item = &'a OutOfFold<'a>>,
     ) -> [f64; 2] {
-        let earlier = start.filter(|start| start.fit.rating_map.is_some()).map(|start| start.fit.ratings);
-        let further = earlier.into_iter().chain(self.map.as_ref().map(|map| map.pools[0].ratings)).flatten();
+        let further =
+            start.map(|start| start.fit.ratings).into_iter().chain(self.map.pools[0].ratings).flatten();
         let hundreds = games.map(|game| game.standard.rating.0).chain(further).map(|rating| rating / 100.0);
         let (low, high) = hundreds.fold((f64::MAX, 0.0), |(low, high), own| (own.min(low), own.max(high)));
         [100.0 * low.floor(), 100.0 * high.ceil()]

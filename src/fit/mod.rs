@@ -37,6 +37,7 @@ pub(crate) mod rating_map;
 pub(crate) mod reference;
 pub(crate) mod regan;
 pub(crate) mod second_engine;
+pub(crate) mod track_record;
 pub(crate) mod trained;
 mod variance;
 
@@ -44,14 +45,11 @@ pub(crate) use calibration::{Calibration, Kept, Start};
 pub(crate) use cohort::rated_players;
 pub use error::FitError;
 pub use fitted::Fit;
+pub(crate) use fitted::has_learnt;
 pub use regan::criterion::Method;
 pub use regan::estimate::{Bootstrap, Estimate};
 pub use regan::observations::Observations;
 pub use regan::solve::Status;
-
-/// The former name of [`Observations`].
-#[doc(hidden)]
-pub use Observations as Choices;
 
 #[cfg(test)]
 mod calibration_tests;

@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::rating_map::{RatingMap, pool_of};
+use super::rating_map::RatingMap;
 use super::trained::{Trained, Training};
 use crate::analysis::Side;
 use crate::scoring::predictor::{Predictor, SideForecast};
@@ -20,7 +20,7 @@ impl<'a> BlindModels<'a> {
     }
 
     /// Each player's games.
-    pub fn forecasts(&self, map: Option<&RatingMap>) -> Vec<Vec<OutOfFold<'_>>> {
+    pub fn forecasts(&self, map: &RatingMap) -> Vec<Vec<OutOfFold<'_>>> {
         let players = self.0.par_iter();
         players
             .map(|(sides, model)| sides.iter().filter_map(|side| OutOfFold::of(model, side, map)).collect())
@@ -31,23 +31,20 @@ impl<'a> BlindModels<'a> {
 /// One side, predicted out of fold.
 pub(super) struct OutOfFold<'a> {
     pub side: &'a Side,
-    /// The index of its pool in the rating map. Without a map, 0.
+    /// The index of its pool in the rating map.
     pub pool: usize,
     pub standard: Standard,
     pub forecast: SideForecast<'a>,
 }
 
 /// What a side is measured against in a calibration, which leaves ages aside.
-pub(super) fn standard(side: &Side, map: Option<&RatingMap>) -> Option<Standard> {
-    match map {
-        Some(map) => Some(map.standard(&side.game, side.rating?, pool_of(&side.game, Some(map))?, None)),
-        None => side.model_rating().map(Standard::from),
-    }
+pub(super) fn standard(side: &Side, map: &RatingMap) -> Option<Standard> {
+    Some(map.standard(&side.game, side.rating?, map.pool_of(&side.game)?, None))
 }
 
 impl<'a> OutOfFold<'a> {
-    fn of(model: &'a Trained, side: &'a Side, map: Option<&RatingMap>) -> Option<OutOfFold<'a>> {
-        let pool = pool_of(&side.game, map)?;
+    fn of(model: &'a Trained, side: &'a Side, map: &RatingMap) -> Option<OutOfFold<'a>> {
+        let pool = map.pool_of(&side.game)?;
         let forecast = Predictor::uncalibrated(model.model()).forecast_side(&side.turns, side.event_key());
         Some(OutOfFold { side, pool, standard: standard(side, map)?, forecast })
     }
@@ -60,7 +57,7 @@ impl<'a> OutOfFold<'a> {
 /// Brings every game's standard up to date with the map.
 pub(super) fn remap(players: &mut [Vec<OutOfFold<'_>>], map: &RatingMap) {
     for game in players.iter_mut().flatten() {
-        game.standard = standard(game.side, Some(map)).unwrap_or(game.standard);
+        game.standard = standard(game.side, map).unwrap_or(game.standard);
     }
 }
 

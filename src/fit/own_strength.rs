@@ -14,6 +14,7 @@ use super::rating_map::kind_of;
 use crate::analysis::Side;
 use crate::games::{RatingPool, Speed};
 use crate::rating::ModelRating;
+use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
@@ -124,12 +125,10 @@ impl RatingLikelihood<'_> {
         });
         let OwnScores { games, time, random_games } =
             OwnScores::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
-        let among_strongest = self
-            .fit
-            .constants
-            .strongest_elo
-            .filter(|&[beyond_people, strongest]| intrinsic > beyond_people && self.fit.covers(strongest))
-            .and_then(|[_, strongest]| self.z_among_strongest(ModelRating(strongest)));
+        let TestConstants { unreached_elo, strongest_elo, .. } = self.fit.constants;
+        let among_strongest = (intrinsic > unreached_elo && self.fit.covers(strongest_elo))
+            .then(|| self.z_among_strongest(ModelRating(strongest_elo)))
+            .flatten();
         let rating_free_z = finite(null.z(&games)).map(|z| z.max(among_strongest.unwrap_or(z)));
         Some(AtOwnStrength { rating_free_z, time, random_games })
     }
@@ -139,8 +138,10 @@ impl RatingLikelihood<'_> {
     /// players, and borrow the overall z's.
     fn z_among_strongest(&self, rating: ModelRating) -> Option<f64> {
         let (test, variances) = (Test::Occasional, &self.fit.variances);
-        let variance =
-            VarianceModel { elite_bias: variances.overall?.elite_bias, ..*variances.tests.get(&test)? };
+        let variance = VarianceModel {
+            elite_bias: variances.overall().variance.elite_bias,
+            ..*variances.tests.get(&test)?
+        };
         let sums = |(_, side): &(&Side, SideForecast<'_>)| {
             GameSums::of(&ScoredSide::new(self.fit.predictor(), side, rating))
         };
@@ -156,14 +157,14 @@ mod tests {
 
     #[test]
     fn strength_beyond_any_persons_is_no_excuse() {
-        let fit = &Fit::shipped("sf15.1-screen-2").unwrap();
+        let fit = &Fit::shipped("sf15.1-screen").unwrap();
         let sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
         let honest = Vec::from_iter(sides.into_iter().filter(|side| side.rating() == Some(2600.0)));
         let flawless = Vec::from_iter(honest.iter().map(|side| {
             side.with_turns(side.turns.iter().map(|turn| Turn { played: 0, ..turn.clone() }).collect())
         }));
         let mut unbounded = fit.clone();
-        unbounded.constants.strongest_elo = None;
+        unbounded.constants.unreached_elo = f64::MAX;
         // The z with all strength credited, and as it is given.
         let [[credited, given], [flawless_credited, flawless_given]] = [honest, flawless].map(|sides| {
             [&unbounded, fit].map(|fit| {

@@ -34,15 +34,11 @@ pub(crate) struct ReferenceSet {
 impl ReferenceSet {
     /// Builds the reference set. `None` if there are too few players, or their error does not
     /// fall with rating.
-    pub(super) fn fit(
-        model: ReganModel,
-        players: &[Vec<&OutOfFold<'_>>],
-        is_linear: bool,
-    ) -> Option<ReferenceSet> {
+    pub(super) fn fit(model: ReganModel, players: &[Vec<&OutOfFold<'_>>]) -> Option<ReferenceSet> {
         let turns: Vec<_> = players.iter().flatten().flat_map(|game| &game.side.turns).collect();
         let spreads = turns.iter().step_by(turns.len().div_ceil(SPREADS).max(1));
         let spreads = spreads.map(|turn| turn.spread().values().to_vec()).collect();
-        let reference = ReferenceSet { model, line: [0.0; 2], is_linear, spreads };
+        let reference = ReferenceSet { model, line: [0.0; 2], is_linear: true, spreads };
         let point = |games: &Vec<&OutOfFold<'_>>| {
             let sides = Vec::from_iter(games.iter().map(|game| game.side));
             let enough = sides.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS;

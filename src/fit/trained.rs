@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cross_fitting::CrossFitting;
 use super::provenance::Provenance;
-use super::rating_map::RatingMap;
 use super::regan::solve::Problem;
-use super::{FitError, Method, Observations, Status, networks, out_of_fold};
+use super::{FitError, Method, Observations, Status, networks};
 use crate::analysis::Side;
 use crate::cancel::Cancel;
 use crate::model::choice::ChoiceModel;
@@ -117,19 +116,20 @@ impl Training {
         sides: &[&Side],
         cancel: &Cancel,
     ) -> Result<Training, FitError> {
-        Training::continued(model, method, sides, None, None, cancel)
+        let rated = sides.iter().filter_map(|&side| Some((side, side.model_rating()?)));
+        Training::continued(model, method, &Vec::from_iter(rated), None, cancel)
     }
 
-    /// The same, at the ratings of a `map`, and from the networks of a `start`.
+    /// The same from the networks of a `start`, and at these ratings. Regan's models take the sides' own.
     pub(super) fn continued(
         model: &Model,
         method: Method,
-        sides: &[&Side],
-        map: Option<&RatingMap>,
+        rated: &[(&Side, ModelRating)],
         start: Option<&Ensemble>,
         cancel: &Cancel,
     ) -> Result<Training, FitError> {
         cancel.check()?;
+        let sides = &Vec::from_iter(rated.iter().map(|(side, _)| *side));
         let (trained, halves) = match model {
             Model::Talk(definition) => {
                 let observations = Observations::of(definition, sides);
@@ -142,9 +142,7 @@ impl Training {
                 let players = sides.iter().map(|side| side.player_key()).collect();
                 let halves =
                     if start.is_some() { CrossFitting::ByKey } else { CrossFitting::new(settings, &players) };
-                let rated =
-                    sides.iter().filter_map(|&side| Some((side, out_of_fold::standard(side, map)?.rating)));
-                let networks = networks::train(settings, &Vec::from_iter(rated), start, &halves, cancel)?;
+                let networks = networks::train(settings, rated, start, &halves, cancel)?;
                 (Trained::Networks(TraitModel { definition: settings.clone(), networks }), halves)
             }
             Model::Traits(_) => {

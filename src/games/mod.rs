@@ -63,6 +63,3 @@ pub use selection::{Rounds, Selection, SelectionError};
 pub(crate) use tags::Tags;
 
 pub use crate::turn::Speed;
-/// The former name of [`Speed`].
-#[doc(hidden)]
-pub use crate::turn::Speed as Pace;

@@ -11,7 +11,7 @@ use crate::rating::{ListedRating, ModelRating};
 pub(crate) const RAISED_BELOW: f64 = 2000.0;
 const RAISED_SHARE: f64 = 0.4;
 const RAISED_ON: [u16; 3] = [2024, 3, 1];
-/// The end of 2013, whose FIDE ratings are the scale of every fit without a rating map.
+/// The end of 2013, after which FIDE's ratings are taken to have sunk.
 const SCALE_OF: [u16; 3] = [2013, 12, 31];
 
 /// Whose ratings a game lists, as far as the place where it was played says.
@@ -90,7 +90,7 @@ pub(crate) fn deflation(game: &Game, ListedRating(rating): ListedRating) -> f64 
     share * (RAISED_BELOW - rating).max(0.0)
 }
 
-/// Brings a rating of this game's date to the scale of a fit without a rating map. A map starts from this.
+/// Brings a rating of this game's date to the scale of 2013. A rating map starts from this.
 pub(crate) fn model_rating(game: &Game, rating: ListedRating) -> ModelRating {
     rating.at_face_value() + deflation(game, rating)
 }

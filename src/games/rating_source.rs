@@ -38,6 +38,13 @@ pub enum RatingSource {
     Field,
 }
 
+impl RatingSource {
+    /// Whether the rating only stands in for one at the game's speed.
+    pub(crate) fn is_of_other_speed(&self) -> bool {
+        matches!(self, RatingSource::Standard { .. })
+    }
+}
+
 impl fmt::Display for RatingSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -75,7 +82,7 @@ impl Game {
     /// This side's rating, unless it only stands in for one at the game's speed.
     pub(crate) fn firm_rating(&self, color: Color) -> Option<u16> {
         self.rating(color)
-            .filter(|_| !matches!(self.rating_source(color), Some(RatingSource::Standard { .. })))
+            .filter(|_| !self.rating_source(color).is_some_and(|source| source.is_of_other_speed()))
     }
 
     pub(crate) fn set_rating(&mut self, color: Color, rating: u16, source: &RatingSource) {

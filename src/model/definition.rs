@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::board::BoardNetwork;
 use super::{ModelError, NetworkSettings, ReganModel};
 
-const VERSIONS: RangeInclusive<i64> = 1..=2;
+const VERSIONS: RangeInclusive<i64> = 1..=3;
 
 /// A model of move choice, before it is fitted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,17 +38,14 @@ impl Model {
                 VERSIONS.end()
             )));
         }
+        // Version 2 could ask for a rating map, which every fit now has.
+        table.remove("rating_map");
         table.entry("kind").or_insert("talk".into());
         table.try_into::<Model>().map_err(|error| ModelError(error.to_string().trim().replace('\n', " ")))
     }
 
     pub(crate) fn board(&self) -> Option<&'static BoardNetwork> {
         if let Model::Traits(settings) = self { settings.sources().board } else { None }
-    }
-
-    /// Whether its fits have a rating map.
-    pub(crate) fn has_rating_map(&self) -> bool {
-        matches!(self, Model::Traits(settings) if settings.rating_map)
     }
 }
 

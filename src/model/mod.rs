@@ -33,13 +33,6 @@ pub use regan::power::power_shares;
 pub use regan::relation::Relation;
 pub use scale::Scale;
 
-/// The former name of [`NetworkSettings`].
-#[doc(hidden)]
-pub use NetworkSettings as Traits;
-/// The former name of [`ReganModel`].
-#[doc(hidden)]
-pub use ReganModel as Talk;
-
 /// Implements `Display`, `Debug` and serde for a model component that is written as its name.
 macro_rules! written_by_name {
     ($part:ty) => {

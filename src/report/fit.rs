@@ -111,17 +111,17 @@ pub(crate) fn calibration(fit: &Fit) -> String {
         "{}\n{}{}",
         paragraph(&summary),
         table(&["rating", "rating uncertainty", "sigma", "c"][..columns], "rrrr", rows),
-        fit.rating_map.as_ref().map(pools).unwrap_or_default()
+        pools(&fit.rating_map)
     )
 }
 
 /// The speeds and pools that a fit holds for, after an empty line.
 fn pools(map: &RatingMap) -> String {
-    let row = |PoolMap { speed, pool, players, ratings: [low, high], line, .. }: &PoolMap| {
+    let row = |PoolMap { speed, pool, players, ratings, line, .. }: &PoolMap| {
         vec![
             format!("{speed}, {pool}"),
             players.to_string(),
-            format!("{low} to {high}"),
+            range(*ratings, 0),
             format!("{:+.0}", Shown(line[0].0)),
         ]
     };

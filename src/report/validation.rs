@@ -2,7 +2,7 @@
 
 use super::fit::falloff;
 use super::text::{Shown, count, optional, paragraph, percent, range, share_range, table};
-use crate::fit::{Status, models};
+use crate::fit::Status;
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Test;
 use crate::scoring::statistic::Statistic;
@@ -236,7 +236,7 @@ pub(crate) fn ranking(standings: &[RankedModel]) -> String {
             None => "outside",
         };
         vec![
-            models::current_name(&standing.model).to_owned(),
+            standing.model.clone(),
             format!("{:.4}", standing.log_loss),
             range(standing.behind_interval, 3),
             percent(standing.top1),

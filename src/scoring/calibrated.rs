@@ -83,3 +83,125 @@ impl<'a> CalibratedStatistic<'a> {
         (total_turns(games) >= LEAST_TURNS).then(|| self.z(games)).and_then(finite)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
+
+    use nalgebra::SMatrix;
+
+    use super::*;
+    use crate::rating::ModelRating;
+    use crate::scoring::variance::Adjustment;
+
+    /// These two are those of `sf17.1-screen`, rounded.
+    const STRENGTH: VarianceModel = VarianceModel {
+        dispersion: 1.138,
+        correlation: 0.001,
+        rating_sd_at_centre: 59.7,
+        rating_sd_slope: -0.279,
+        lasting_share: 0.759,
+        bias: [0.0; 2],
+        style: None,
+        elite_bias: None,
+    };
+    const RATIOS: VarianceModel = VarianceModel {
+        dispersion: 1.116,
+        correlation: 0.002,
+        rating_sd_at_centre: 57.4,
+        rating_sd_slope: -0.303,
+        lasting_share: 0.777,
+        bias: [0.009, -0.002],
+        style: Some(0.019),
+        elite_bias: Some(0.024),
+    };
+
+    fn game(turns: usize, rating: f64, event: &str) -> GameSums {
+        GameSums {
+            turns,
+            rating: ModelRating(rating),
+            adjustment: Adjustment::NONE,
+            event: event.to_owned(),
+            actual: Scores::zeros(),
+            expected: Scores::zeros(),
+            covariance: SMatrix::zeros(),
+            third_moment: Scores::zeros(),
+            mixed_moments: Default::default(),
+            per_point: Scores::zeros(),
+        }
+    }
+
+    /// Two games of one event, and one of another at a higher rating.
+    fn games() -> Vec<GameSums> {
+        let [x, y, strength] = [Test::Overall, Test::Stronger, Test::Strength].map(|test| test as usize);
+        let figures = [
+            [1.2, 0.3, 0.25, 0.09, 0.08, 0.1, 9e-4, 1.2e-3, 4e-5],
+            [0.4, -0.1, 0.4, 0.15, 0.12, 0.2, 1.3e-3, 1.9e-3, 6e-5],
+            [0.9, 0.2, 0.2, 0.07, 0.06, 0.05, 7e-4, 1e-3, 3e-5],
+        ];
+        let mut games = vec![game(30, 2000.0, "a"), game(45, 2000.0, "a"), game(25, 2600.0, "b")];
+        for (game, [sum_x, sum_y, xx, yy, xy, xxx, slope_x, slope_y, information]) in
+            games.iter_mut().zip(figures)
+        {
+            (game.actual[x], game.actual[y], game.third_moment[x]) = (sum_x, sum_y, xxx);
+            (game.per_point[x], game.per_point[y], game.per_point[strength]) =
+                (slope_x, slope_y, information);
+            for (at, value) in
+                [((x, x), xx), ((y, y), yy), ((x, y), xy), ((y, x), xy), ((strength, strength), information)]
+            {
+                game.covariance[at] = value;
+            }
+        }
+        games
+    }
+
+    #[test]
+    fn the_credit_the_null_distribution_and_z_have_their_reference_values() {
+        let games = games();
+        // Each case has u, and then κ, μ, s, γ and z.
+        for (credit, extra_rating_sd, expected) in [
+            (Credit::None, 0.0, [0.0, 0.112_297_8, 1.032_340_1, 0.318_126_3, 2.129_028_9]),
+            (
+                Credit::ForDoubt(&STRENGTH),
+                0.0,
+                [0.292_607_2, 0.105_899_8, 0.967_484_4, 0.386_488_1, 2.158_295_3],
+            ),
+            (
+                Credit::ForDoubt(&STRENGTH),
+                100.0,
+                [0.603_509_6, 0.100_795_4, 0.923_258_8, 0.444_731_4, 2.151_511_8],
+            ),
+            (Credit::Whole, 0.0, [1.0, 0.097_233, 0.881_438_8, 0.511_083_2, 2.117_887_2]),
+        ] {
+            let overall = CalibratedStatistic::new(Statistic::OVERALL, credit, &RATIOS)
+                .with_extra_rating_sd(extra_rating_sd);
+            let NullDistribution { mean, sd, skewness } = overall.null_distribution(&games);
+            let found = [overall.credited_share(&games), mean, sd, skewness, overall.z(&games)];
+            assert!(
+                found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-6),
+                "{found:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_z_takes_forty_turns() {
+        let overall = CalibratedStatistic::new(Statistic::OVERALL, Credit::None, &RATIOS);
+        let has_z = |turns| overall.z_if_enough(&[GameSums { turns, ..games().remove(0) }]).is_some();
+        assert!(has_z(40) && !has_z(39));
+    }
+
+    #[test]
+    fn the_classic_statistic_is_the_mean_of_three_textbook_z() {
+        let mut game = game(40, 2200.0, "a");
+        for (test, (actual, expected, variance)) in
+            Test::CLASSIC.into_iter().zip([(20.0, 16.0, 8.0), (24.0, 21.0, 7.5), (3.0, 4.5, 1.2)])
+        {
+            (game.actual[test], game.expected[test]) = (actual, expected);
+            game.covariance[(test as usize, test as usize)] = variance;
+        }
+        let excess =
+            CalibratedStatistic::new(Statistic::Classic, Credit::None, &STRENGTH).terms(&[game])[0].excess;
+        assert!((excess - 1.292_988_4).abs() < 1e-6, "{excess}");
+    }
+}

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The most that one error counts for where Regan's models are fitted by least squares, and in his intrinsic rating.
-pub(crate) const MAX_ERROR: f64 = TestConstants::FIRST.max_error;
+pub(crate) const MAX_ERROR: f64 = TestConstants::SHIPPED.max_error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TestConstants {
@@ -34,72 +34,46 @@ pub(crate) struct TestConstants {
     pub elo_step: f64,
     /// The likelihood ratios score 0 at a turn where the median legal move loses less than this. Where nothing is
     /// at stake, an engine's moves look random, so random moves would look like an engine's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub least_stake: Option<f64>,
-    /// The rating of the far stronger person who takes the engine's place in the test `stronger`, and the least
-    /// by which they are above the player. Without it, a fit has no rating-free z, and its overall z gives no credit.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stronger_elo: Option<[f64; 2]>,
-    /// A rating that no person has reached, and that of the strongest people. Strength does not explain play above the
-    /// first, so the rating-free z also sets such play against the second.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub strongest_elo: Option<[f64; 2]>,
+    pub least_stake: f64,
+    /// The rating of the far stronger person who takes the engine's place in the test `stronger`.
+    pub stronger_elo: f64,
+    /// The least by which that person is above the player.
+    pub stronger_gap: f64,
+    /// A rating that no person has reached, so that strength does not explain play above it.
+    pub unreached_elo: f64,
+    /// The rating of the strongest people. The rating-free z also sets such play against theirs.
+    pub strongest_elo: f64,
 }
 
 impl TestConstants {
-    /// The constants of every fit file that lists none, so they must never change. They were fixed on
-    /// players that no detection figure uses.
-    pub const FIRST: TestConstants = TestConstants {
+    /// Those of the default fits, and of every new one. They were fixed on players that no detection figure uses.
+    pub const SHIPPED: TestConstants = TestConstants {
         max_error: 1.5,
         max_swing: 0.5,
         occasional_share: 0.1,
         critical_share: 0.4,
         critical_half_rank: 4.0,
         critical_power: 4.0,
-        critical_weight: 1.0 / 3.0,
+        critical_weight: 0.45,
         strong_elo: 2700.0,
         max_gain: 0.5,
         elo_step: 50.0,
-        least_stake: None,
-        stronger_elo: None,
-        strongest_elo: None,
+        least_stake: 0.08,
+        stronger_elo: 3400.0,
+        stronger_gap: 500.0,
+        unreached_elo: 2900.0,
+        strongest_elo: 2850.0,
     };
 
-    /// The constants of a new fit with a rating map. Those that differ were fixed on players that
-    /// no detection figure uses.
-    pub const SECOND: TestConstants = TestConstants {
-        critical_weight: 0.45,
-        least_stake: Some(0.08),
-        stronger_elo: Some([3400.0, 500.0]),
-        strongest_elo: Some([2900.0, 2850.0]),
-        ..TestConstants::FIRST
-    };
-
-    pub fn first() -> TestConstants {
-        TestConstants::FIRST
-    }
-
-    /// Whether a game of random moves scores 0 in the likelihood ratios, as a turn with nothing at stake does.
-    pub fn sets_random_games_aside(&self) -> bool {
-        self.least_stake.is_some()
-    }
-
-    /// Whether version 1 of the fit file can hold them.
-    pub fn are_first_edition(&self) -> bool {
-        self.least_stake.is_none() && self.stronger_elo.is_none() && self.strongest_elo.is_none()
-    }
+    pub const FIRST: TestConstants = TestConstants::SHIPPED;
 
     pub fn are_possible(&self) -> bool {
         let sizes =
             [self.max_error, self.max_swing, self.max_gain, self.critical_half_rank, self.critical_power];
-        let ratings = self.stronger_elo.iter().chain(&self.strongest_elo).flatten();
-        let further = self.least_stake.iter().chain(ratings);
+        let ratings = [self.strong_elo, self.stronger_elo, self.unreached_elo, self.strongest_elo];
+        let steps = [self.elo_step, self.stronger_gap, self.least_stake];
         [self.occasional_share, self.critical_share].iter().all(|&share| share > 0.0 && share < 1.0)
-            && sizes
-                .iter()
-                .chain([&self.elo_step, &self.strong_elo])
-                .chain(further)
-                .all(|&size| size > 0.0 && size < 1e4)
+            && sizes.iter().chain(&ratings).chain(&steps).all(|&size| size > 0.0 && size < 1e4)
             && self.critical_weight >= 0.0
     }
 }

@@ -54,3 +54,31 @@ impl Correction {
         p.iter_mut().for_each(|p| *p /= sum);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
+
+    use super::*;
+
+    #[test]
+    fn a_late_turn_at_2000_is_corrected_to_its_reference_values() {
+        let correction = Correction([
+            [0.1, -0.05, 0.2, 0.3],
+            [0.02, 0.0, -0.1, 0.0],
+            [0.0, 0.01, 0.0, 0.0],
+            [-0.04, 0.0, 0.1, 0.0],
+            [0.0, 0.0, 0.0, 0.5],
+        ]);
+        let scores = [(0.0, 0.1), (0.4, -0.2), (2.5, 0.3)].map(|(loss, swing)| {
+            corrected_scores(
+                &MoveValue { is_engines_move: loss == 0.0, loss, swing },
+                &TestConstants::SHIPPED,
+            )
+        });
+        let mut p = [0.5, 0.3, 0.2];
+        correction.apply(&mut p, scores.into_iter(), regressors(ModelRating(2000.0), 41));
+        let expected = [0.425_654_61, 0.288_675_33, 0.285_670_06];
+        assert!(p.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-7), "{p:?}");
+    }
+}

@@ -47,7 +47,7 @@ pub(super) struct MoveOdds {
     pub gradient: f64,
     /// Its probability for an assisting engine, if the fit has a model of one.
     pub q: Option<f64>,
-    /// Its probability for a far stronger person, if the fit's tests need that.
+    /// Its probability for a far stronger person, wherever there is a q.
     pub stronger: Option<f64>,
     /// r: its turn's place in the game by expected error, from 1 for the most critical.
     pub criticality_rank: usize,
@@ -270,8 +270,8 @@ mod tests {
         let value = MoveValue { is_engines_move: true, loss: 0.0, swing: 0.0 };
         score_move(
             &value,
-            &MoveOdds { p, gradient: 0.0, q: Some(q), stronger: None, criticality_rank },
-            &TestConstants::FIRST,
+            &MoveOdds { p, gradient: 0.0, q: Some(q), stronger: Some(0.3), criticality_rank },
+            &TestConstants::SHIPPED,
         )
     }
 
@@ -285,9 +285,14 @@ mod tests {
     }
 
     #[test]
-    fn the_overall_score_is_the_formula_of_the_docs() {
-        let expected = (0.9f64 + 0.1 * 16.0).ln() + (0.8f64 + 0.2 * 16.0).ln() / 3.0;
-        assert!((scores(0.05, 0.8, 4)[Test::Overall] - expected).abs() < 1e-12);
+    fn the_ratio_scores_have_their_reference_values() {
+        let found = [Test::Occasional, Test::Critical, Test::Overall, Test::Stronger]
+            .map(|test| scores(0.05, 0.8, 2)[test]);
+        let expected = [0.916_290_7, 1.894_174_5, 1.768_669_2, 0.881_838_2];
+        assert!(
+            found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-6),
+            "{found:?}"
+        );
     }
 
     #[test]

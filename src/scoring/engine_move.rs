@@ -115,19 +115,19 @@ mod tests {
     use crate::scoring::constants::TestConstants;
     use crate::turn::LongLine;
 
-    const FIRST: TestConstants = TestConstants::FIRST;
+    const SHIPPED: TestConstants = TestConstants::SHIPPED;
 
     #[test]
     fn the_long_line_tells_by_how_its_own_move_gains() {
         let gains = |deep_rank: usize, value: Option<i16>| {
             let mut spread = Spread::new(&[50, 0]).unwrap();
             spread.add_long_line(LongLine { deep_rank, shares: vec![0.0; 2], value });
-            let features = features(&spread, &[0.5; 2], FIRST.max_gain);
+            let features = features(&spread, &[0.5; 2], SHIPPED.max_gain);
             [features[0][FEATURES - 1], features[1][FEATURES - 1]]
         };
         // The deep pass values the second move at 0.
         let rise = compressed(1.2f64.ln());
-        for (value, gain) in [(20, rise), (-20, -rise), (0, 0.0), (900, compressed(FIRST.max_gain))] {
+        for (value, gain) in [(20, rise), (-20, -rise), (0, 0.0), (900, compressed(SHIPPED.max_gain))] {
             let [own, other] = gains(1, Some(value));
             assert!((own - gain).abs() < 1e-6 && other == 0.0, "{value}: {own}");
         }

@@ -109,6 +109,11 @@ mod tests {
     }
 
     #[test]
+    fn the_boundary_has_its_reference_values() {
+        assert!((alert_boundary(400) - 3.1).abs() < 1e-9 && (alert_boundary(4000) - 4.0642041).abs() < 1e-6);
+    }
+
+    #[test]
     fn a_smaller_share_takes_more_off() {
         assert!((allowing_for_search(2.5, 1.0) - 2.5).abs() < 1e-6);
         assert!((allowing_for_search(3.0902, 0.1) - 2.3263).abs() < 1e-3);

@@ -19,6 +19,7 @@ pub(crate) mod definitions;
 pub(crate) mod engine_move;
 pub(crate) mod looks;
 pub(crate) mod null;
+pub(crate) mod null_summary;
 pub(crate) mod predictor;
 mod random_play;
 pub(crate) mod second_engine;

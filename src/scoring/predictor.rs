@@ -50,7 +50,7 @@ impl Forecast<'_> {
 impl<'a> Predictor<'a> {
     /// The model as it is, with no correction and no q.
     pub fn uncalibrated(model: &'a dyn ChoiceModel) -> Predictor<'a> {
-        Predictor { model, constants: &TestConstants::FIRST, correction: None, engine_moves: None }
+        Predictor { model, constants: &TestConstants::SHIPPED, correction: None, engine_moves: None }
     }
 
     /// Whether it can say what to expect in this test.

@@ -103,7 +103,7 @@ impl<'a> ScoredSide<'a> {
             }
         }
         let is_random = is_random(&turns);
-        if is_random && predictor.constants.sets_random_games_aside() {
+        if is_random {
             turns.iter_mut().for_each(ScoredTurn::set_aside);
         }
         ScoredSide { event: side.event.clone(), rating, adjustment, turns, is_random }
@@ -126,9 +126,8 @@ fn score<'a>(
     let turns = turns.iter().zip(p).zip(ranks).map(|((&(turn, forecast), p), criticality_rank)| {
         let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
         let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
-        let stronger = helper
-            .and(constants.stronger_elo)
-            .map(|[elo, least_gap]| extrapolated(&p, &gradient, (elo - rating.0).max(least_gap)));
+        let gap = (constants.stronger_elo - rating.0).max(constants.stronger_gap);
+        let stronger = helper.map(|_| extrapolated(&p, &gradient, gap));
         let scores = forecast.values.iter().enumerate().map(|(index, value)| {
             let [q, stronger] = [helper, stronger.as_ref()].map(|all| all.map(|all| all[index]));
             let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
@@ -141,8 +140,7 @@ fn score<'a>(
 
 /// Whether at least half of the legal moves lose something.
 fn has_stake(values: &[MoveValue], constants: &TestConstants) -> bool {
-    let losing = |least: f64| values.iter().filter(|value| value.loss >= least).count();
-    constants.least_stake.is_none_or(|least| 2 * losing(least) >= values.len())
+    2 * values.iter().filter(|value| value.loss >= constants.least_stake).count() >= values.len()
 }
 
 /// The probabilities for a person who is stronger by these points, were each move's log-odds linear in the rating.
@@ -166,4 +164,41 @@ fn rating_gradient(predictor: Predictor<'_>, forecast: &Forecast<'_>, rating: Mo
     let step = predictor.constants.elo_step;
     let [above, below] = [step, -step].map(|step| predictor.p(forecast, rating + step));
     above.iter().zip(below).map(|(above, below)| (above - below) / (2.0 * step)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
+
+    use super::*;
+
+    #[test]
+    fn a_stronger_persons_log_odds_follow_the_gradient() {
+        let found = extrapolated(
+            &[0.5, 0.3, 0.2],
+            &[4e-4, -1e-4, -3e-4],
+            TestConstants::SHIPPED.stronger_elo - 2200.0,
+        );
+        let expected = [0.847_951_18, 0.130_581_49, 0.021_467_33];
+        assert!(
+            found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-7),
+            "{found:?}"
+        );
+    }
+
+    #[test]
+    fn a_turn_has_a_stake_if_half_its_moves_lose_enough() {
+        let with = |losses: [f64; 4]| {
+            has_stake(
+                &losses.map(|loss| MoveValue { is_engines_move: false, loss, swing: 0.0 }),
+                &TestConstants::SHIPPED,
+            )
+        };
+        assert!(with([0.0, 0.0, 0.08, 1.0]) && !with([0.0, 0.0, 0.079, 1.0]));
+    }
+
+    #[test]
+    fn the_highest_expected_error_ranks_first_and_then_the_earlier() {
+        assert_eq!(criticality_ranks(&[0.1, 0.3, 0.1, 0.2]), [3, 1, 4, 2]);
+    }
 }

@@ -20,10 +20,16 @@ pub(crate) struct GameSums {
     pub expected: Scores,
     pub covariance: SMatrix<f64, { Test::COUNT }, { Test::COUNT }>,
     pub third_moment: Scores,
-    /// The mixed third central moments of the overall score x and the score `stronger` y: of x²y, and of xy².
-    pub mixed_moments: [f64; 2],
+    pub mixed_moments: MixedMoments,
     /// The derivative of `expected` by the player's true rating, with each move's scores held fixed.
     pub per_point: Scores,
+}
+
+/// The mixed third central moments of the overall score x and the score `stronger` y.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MixedMoments {
+    xxy: f64,
+    xyy: f64,
 }
 
 impl GameSums {
@@ -59,8 +65,8 @@ impl GameSums {
             sums.third_moment += third_moments(p, scores, &expected);
             for (p, scores) in p.iter().zip(scores) {
                 let [x, y] = [Test::Overall, Test::Stronger].map(|test| scores[test] - expected[test]);
-                sums.mixed_moments[0] += p * x * x * y;
-                sums.mixed_moments[1] += p * x * y * y;
+                sums.mixed_moments.xxy += p * x * x * y;
+                sums.mixed_moments.xyy += p * x * y * y;
             }
             sums.per_point += weighted_sum(gradient, scores);
             if let Some(shift) = shift {
@@ -73,7 +79,8 @@ impl GameSums {
 
     /// The third central moment of a weighted sum of one ratio test or, at most, the overall one and `stronger`.
     pub fn third_moment_of(&self, weights: &Scores) -> f64 {
-        let ([x, y], [xxy, xyy]) = ([weights[Test::Overall], weights[Test::Stronger]], self.mixed_moments);
+        let ([x, y], MixedMoments { xxy, xyy }) =
+            ([weights[Test::Overall], weights[Test::Stronger]], self.mixed_moments);
         weights.map(|weight| weight.powi(3)).dot(&self.third_moment) + 3.0 * x * y * (x * xxy + y * xyy)
     }
 
@@ -85,4 +92,65 @@ impl GameSums {
 /// How many turns these games have.
 pub(crate) fn total_turns(games: &[GameSums]) -> usize {
     games.iter().map(|game| game.turns).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
+
+    use super::*;
+    use crate::analysis::{Corpus, Rules};
+    use crate::turn::Turn;
+
+    /// Each move has its p, its gradient, and its scores x and y.
+    fn scored<'a>(turn: &'a Turn, moves: &[[f64; 4]]) -> ScoredTurn<'a> {
+        let scores = |&[_, _, x, y]: &[f64; 4]| {
+            let mut scores = Scores::zeros();
+            (scores[Test::Overall], scores[Test::Stronger]) = (x, y);
+            scores
+        };
+        let [p, gradient] = [0, 1].map(|column| moves.iter().map(|own| own[column]).collect());
+        ScoredTurn {
+            turn,
+            p,
+            gradient,
+            q: None,
+            scores: moves.iter().map(scores).collect(),
+            criticality_rank: 1,
+            shift: None,
+        }
+    }
+
+    #[test]
+    fn the_sums_and_moments_of_two_turns_have_their_reference_values() {
+        let any = Corpus::read(&["tests/stored/1/analysis.jsonl"])
+            .unwrap()
+            .sides(&Rules::default())
+            .remove(0)
+            .turns
+            .remove(0);
+        let [first, second] = [2, 0].map(|played| Turn { played, ..any.clone() });
+        let turns = vec![
+            scored(&first, &[[0.5, 4e-4, 0.2, 0.1], [0.3, -1e-4, -0.1, -0.05], [0.2, -3e-4, 0.6, -0.2]]),
+            scored(&second, &[[0.7, 2e-4, -0.05, 0.03], [0.3, -2e-4, 0.4, -0.1]]),
+        ];
+        let (rating, adjustment) = (ModelRating::CENTRE, Adjustment::NONE);
+        let sums =
+            GameSums::of(&ScoredSide { event: String::new(), rating, adjustment, turns, is_random: false });
+        let (x, y, mut credited) = (Test::Overall, Test::Stronger, Scores::zeros());
+        (credited[x], credited[y]) = (1.0, -0.5);
+        for (found, expected) in [
+            (sums.turns as f64, 2.0),
+            (sums.actual[x], 0.55),
+            (sums.expected[x], 0.275),
+            (sums.expected[y], -0.014),
+            (sums.variance(x), 0.101_425),
+            (sums.covariance[(x as usize, y as usize)], -0.023_835),
+            (sums.third_moment[x], 0.014_122_5),
+            (sums.third_moment_of(&credited), 0.031_834_821),
+            (sums.per_point[x], -0.000_18),
+        ] {
+            assert!((found - expected).abs() < 1e-12, "{found} is not {expected}");
+        }
+    }
 }

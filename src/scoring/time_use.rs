@@ -85,6 +85,12 @@ mod tests {
     }
 
     #[test]
+    fn z_has_its_reference_value() {
+        let found = TimeCorrelation { turns: 94, value: 0.3, variance: 1.0 / 90.0 };
+        assert!((TimeUseNull { mean: 0.543, sd: 0.076 }.z(found) - 1.796_688_3).abs() < 1e-6);
+    }
+
+    #[test]
     fn the_same_time_at_every_turn_is_unusual() {
         let steady = Vec::from_iter((0..102).map(|turn| [f64::from(turn), 0.3]));
         let found = TimeCorrelation::within([steady].into_iter()).unwrap();

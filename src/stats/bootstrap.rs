@@ -11,30 +11,10 @@ const DRAWS: usize = 1000;
 /// With fewer clusters, a bootstrap has too few different samples to draw.
 pub(crate) const LEAST_CLUSTERS: usize = 5;
 
-/// Where the draws' random numbers come from. Released intervals depend on both ways.
-#[derive(Clone, Copy)]
-pub(crate) enum Seeding {
-    /// One stream from this seed serves all draws.
-    Once(u64),
-    /// Each draw has its own stream, seeded with its number.
-    EachDraw,
-}
-
 /// The results of `draws` calls of `draw`.
-pub(crate) fn replicates<T>(
-    draws: usize,
-    seeding: Seeding,
-    mut draw: impl FnMut(&mut ChaCha8Rng) -> T,
-) -> Vec<T> {
-    match seeding {
-        Seeding::Once(seed) => {
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
-            (0..draws).map(|_| draw(&mut random)).collect()
-        }
-        Seeding::EachDraw => {
-            (0..draws as u64).map(|seed| draw(&mut ChaCha8Rng::seed_from_u64(seed))).collect()
-        }
-    }
+pub(crate) fn replicates<T>(draws: usize, seed: u64, mut draw: impl FnMut(&mut ChaCha8Rng) -> T) -> Vec<T> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    (0..draws).map(|_| draw(&mut random)).collect()
 }
 
 /// As many indices below `count` as there are, drawn with replacement.
@@ -59,7 +39,7 @@ pub(crate) fn percentile_interval(replicates: impl ExactSizeIterator<Item = f64>
 pub(crate) fn intervals<const N: usize>(
     draw: impl FnMut(&mut ChaCha8Rng) -> [f64; N],
 ) -> [Option<[f64; 2]>; N] {
-    let drawn = replicates(DRAWS, Seeding::EachDraw, draw);
+    let drawn = replicates(DRAWS, 0, draw);
     std::array::from_fn(|figure| percentile_interval(drawn.iter().map(|figures| figures[figure])))
 }
 
@@ -79,7 +59,7 @@ pub(crate) fn clustered_interval<T: Copy>(
             indices(clusters.len(), random).flat_map(|index| &clusters[index]).copied(),
         ))
     };
-    percentile_interval(replicates(DRAWS, Seeding::Once(0), draw).into_iter())
+    percentile_interval(replicates(DRAWS, 0, draw).into_iter())
 }
 
 /// The ratio of two sums over the items, and its interval by the cluster bootstrap. `parts` gives

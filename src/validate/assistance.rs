@@ -175,7 +175,7 @@ impl Played<'_> {
     }
 
     fn rating_free_z(self, choices: &Choices) -> Option<f64> {
-        self.fit.variances.rating_free.as_ref()?;
+        self.fit.variances.rating_free()?;
         let assisted = |(side, choices): (&&Side, &Vec<usize>)| {
             let turns = side.turns.iter().zip(choices).map(|(turn, &played)| Turn { played, ..turn.clone() });
             side.with_turns(turns.collect())

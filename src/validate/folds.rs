@@ -9,44 +9,32 @@ use crate::analysis::Side;
 use crate::fit::FitError;
 use crate::games::RatingPool;
 
-/// What keeps sides together in a fold.
-pub(super) type Grouping = fn(&Side) -> String;
-pub(super) const BY_EVENT: Grouping = Side::event_key;
-/// A server gives all its games a few event names. Were those kept together, a fold could take a whole pool
-/// away from a rating map.
-pub(super) const ONLINE_BY_PLAYER: Grouping =
-    |side| if side.game.occasion.pool == RatingPool::Fide { side.event_key() } else { side.player_key() };
+/// What keeps sides together in a fold: their event or, online, their player. A server gives all its games a few event
+/// names. Were those kept together, a fold could take a whole pool away from the rating map.
+fn event(side: &Side) -> String {
+    if side.game.occasion.pool == RatingPool::Fide { side.event_key() } else { side.player_key() }
+}
 
 pub(super) struct Fold<'a> {
     pub training: Vec<&'a Side>,
     /// The players to score, each with all their sides.
     pub held_out: Vec<&'a [&'a Side]>,
-    event: Grouping,
 }
 
 impl Fold<'_> {
     /// Those of `others` that share no player and no event with the players to score.
     pub fn unrelated<'b>(&self, others: &[&'b Side]) -> Vec<&'b Side> {
-        let (players, events): (HashSet<_>, HashSet<_>) = self
-            .held_out
-            .iter()
-            .copied()
-            .flatten()
-            .map(|side| (side.player_key(), (self.event)(side)))
-            .unzip();
+        let (players, events): (HashSet<_>, HashSet<_>) =
+            self.held_out.iter().copied().flatten().map(|side| (side.player_key(), event(side))).unzip();
         let is_unrelated =
-            |side: &&Side| !players.contains(&side.player_key()) && !events.contains(&(self.event)(side));
+            |side: &&Side| !players.contains(&side.player_key()) && !events.contains(&event(side));
         others.iter().copied().filter(is_unrelated).collect()
     }
 }
 
 /// Deals events to folds, largest first, each to the fold with the fewest turns so far. A player
 /// goes with their first event, and any other event of theirs is withheld from that fold's training.
-pub(super) fn split<'a>(
-    players: &'a [Vec<&'a Side>],
-    count: usize,
-    event: Grouping,
-) -> Result<Vec<Fold<'a>>, FitError> {
+pub(super) fn split<'a>(players: &'a [Vec<&'a Side>], count: usize) -> Result<Vec<Fold<'a>>, FitError> {
     let mut events: IndexMap<String, Vec<&[&Side]>> = IndexMap::new();
     players.iter().for_each(|sides| events.entry(event(sides[0])).or_default().push(sides));
     if events.len() < count {
@@ -67,7 +55,7 @@ pub(super) fn split<'a>(
             .extend(players);
     }
     let fold = |held_out: Vec<&'a [&'a Side]>| {
-        let fold = Fold { training: Vec::new(), held_out, event };
+        let fold = Fold { training: Vec::new(), held_out };
         let mut training = fold.unrelated(&players.concat());
         training.sort_by_key(|side| side.game_index);
         Fold { training, ..fold }
@@ -96,7 +84,7 @@ mod tests {
         let sides = Corpus::from_games(games).sides(&Rules::default());
         let players: Vec<Vec<&Side>> =
             (0..12).map(|p| sides.iter().filter(|side| side.player_index == Some(p)).collect()).collect();
-        let folds = split(&players, 3, BY_EVENT).unwrap();
+        let folds = split(&players, 3).unwrap();
         assert_eq!(folds.iter().map(|fold| fold.held_out.len()).collect::<Vec<_>>(), [4, 4, 4]);
         for fold in &folds {
             assert!(!fold.training.is_empty());
@@ -108,6 +96,6 @@ mod tests {
                 );
             }
         }
-        assert!(split(&players, 7, BY_EVENT).is_err());
+        assert!(split(&players, 7).is_err());
     }
 }

@@ -8,7 +8,6 @@ pub(crate) mod detection;
 pub(crate) mod diagnostics;
 mod folds;
 pub(crate) mod hidden_event;
-mod null;
 pub(crate) mod outside;
 pub(crate) mod plans;
 pub(crate) mod player_event;
@@ -19,5 +18,5 @@ mod summary;
 #[cfg(feature = "cli")]
 pub(crate) mod tally;
 
-pub use null::NullSummary;
+pub use crate::scoring::null_summary::NullSummary;
 pub use summary::Validation;

@@ -43,7 +43,7 @@ pub(crate) fn rank(
     cancel: &Cancel,
 ) -> Result<Vec<RankedModel>, FitError> {
     let players = rated_players(sides);
-    let folds = folds::split(&players, count, folds::BY_EVENT)?;
+    let folds = folds::split(&players, count)?;
     let is_shared =
         |side: &Side, turn: &Turn| outside.iter().all(|model| model.predict(side, turn).is_some());
     let score = |sides: &[&Side], predict: &dyn Fn(&Side, &Turn) -> Option<Vec<f64>>| {

@@ -18,7 +18,6 @@ use super::{NullSummary, folds};
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::{Cancel, Cancelled};
-use crate::fit::rating_map::pool_of;
 use crate::fit::{Calibration, Fit, FitError, rated_players};
 use crate::model::Model;
 use crate::scoring::statistic::Statistic;
@@ -126,13 +125,12 @@ impl Validation {
         progress: Progress<'_>,
     ) -> Result<Validation, FitError> {
         let (players, mut scored) = (rated_players(sides), Vec::new());
-        let grouping =
-            if calibration.model.has_rating_map() { folds::ONLINE_BY_PLAYER } else { folds::BY_EVENT };
-        for (done, fold) in folds::split(&players, count, grouping)?.iter().enumerate() {
+
+        for (done, fold) in folds::split(&players, count)?.iter().enumerate() {
             progress(done, count);
             let background = &fold.unrelated(calibration.background);
             let fit = Calibration { background, ..*calibration }.fit(fold.training.iter().copied())?;
-            let is_mapped = |side: &&Side| pool_of(&side.game, fit.rating_map.as_ref()).is_some();
+            let is_mapped = |side: &&Side| fit.rating_map.pool_of(&side.game).is_some();
             let held_out = rated_players(fold.held_out.iter().copied().flatten().copied().filter(is_mapped));
             scored.extend(score(&fit, &held_out, calibration.cancel)?);
         }

@@ -9,9 +9,9 @@ use crate::analysis::sample::Sample;
 use crate::analysis::searcher::stamp;
 use crate::analysis::shard::MOST_SHARDS;
 use crate::analysis::{Analysed, Corpus, Judge, Rules, Selected, Work};
-use crate::fit::Fit;
-use crate::fit::catalogue::{self, CLASSICAL_FIDE};
+use crate::fit::{Fit, has_learnt};
 use crate::games::{Game, Player};
+use crate::model::board::shipped::BoardName;
 use crate::plural::count;
 use crate::rate::Filter;
 
@@ -97,13 +97,12 @@ impl Analyse {
         );
         self.filter.apply(&mut games)?;
         if let Some(sample) = self.sample {
-            let shipped =
-                sample.is_new_to_board.then(|| catalogue::nearest_default(None, CLASSICAL_FIDE).load());
+            let board = sample.is_new_to_board.then(|| BoardName::First.network());
             let is_unseen = |player: &Player, game: &Game| {
                 let has_seen = |fit: &Fit| {
                     fit.provenance.has_met(player.name(), player.fide_id(), game) || fit.board_has_seen(game)
                 };
-                !self.unseen_by.iter().any(has_seen) && !shipped.iter().any(|fit| fit.board_has_seen(game))
+                !self.unseen_by.iter().any(has_seen) && !board.is_some_and(|board| has_learnt(board, game))
             };
             let (drawn, players) = (games.keep_sample(&sample, is_unseen), sample.players);
             let wanted =
@@ -142,7 +141,7 @@ impl Analyse {
         let second =
             self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
         let (mut games, mut work) = self.engine.analyse(games, job)?;
-        let any_fits = Rules { without_memory: false, ..Rules::second_edition() };
+        let any_fits = Rules { without_memory: false, ..Rules::of_trait_model() };
         let second_engine =
             second.map(|second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;
         Ok(Analysis::new(games, work, second_engine, job))

@@ -9,7 +9,8 @@ use super::job::{Job, runs};
 use super::model::{Background, warn_of_learnt, warn_of_unusable};
 use super::{BadRequest, EngineSettings, Games, NamedModel, RuleChanges, Stage};
 use crate::analysis::{Analysed, Judge, Side};
-use crate::fit::rating_map::{self, PoolMap, kind_of, pool_of};
+use crate::fit::rating_map::{self, PoolMap, kind_of};
+use crate::fit::track_record::TrackRecord;
 use crate::fit::{Calibration, Fit, Kept, Method, Start, rated_players};
 use crate::plural::count;
 use crate::validate::Validation;
@@ -48,7 +49,7 @@ pub struct Calibrate {
     pub keep_networks: bool,
     /// Whether to keep only that fit's rating map, and train the networks afresh. That suits the same players under another plan.
     pub keep_map: bool,
-    /// Also validate in so many folds by event, and store the figures in the fit.
+    /// Also validate in so many folds by event, and store the false alarms in the fit.
     pub folds: Option<usize>,
     /// Whether to check that the engine gives the input's values, and bind the fit to that very build.
     pub confirm_engine: bool,
@@ -99,8 +100,8 @@ impl Calibrate {
             "name the fit whose networks to keep, with --continue-from",
         )?;
         require(
-            self.from.as_ref().is_some_and(|fit| fit.rating_map.is_some()) || !self.keep_map,
-            "name a fit that has a rating map to keep, with --continue-from",
+            self.from.is_some() || !self.keep_map,
+            "name the fit whose rating map to keep, with --continue-from",
         )?;
         let kept = match (self.keep_networks, self.keep_map) {
             (true, _) => Kept::Networks,
@@ -144,7 +145,8 @@ impl Calibrate {
         fit.name = self.name;
         fit.provenance.model = without_folders(Path::new(model_name));
         fit.provenance.inputs = job.with_sources(|sources| sources.digests());
-        fit.validation = validation.as_ref().map(serde_json::to_value).transpose()?;
+        fit.validation =
+            validation.as_ref().map(|found| TrackRecord { null: found.null.clone(), pools: Vec::new() });
         fit.trained.status().advice().into_iter().for_each(|advice| job.warn_of_data("unsettled", advice));
         warn_of_learnt(&fit, sides.iter().chain(background.iter().copied()), job);
         warn_of_unmapped(&fit, &sides, job);
@@ -176,8 +178,7 @@ impl Calibrate {
 
 /// Warns of games whose speed and pool have too few players for a place in the rating map.
 fn warn_of_unmapped(fit: &Fit, sides: &[Side], job: &Job) {
-    let map = fit.rating_map.as_ref();
-    if let games @ 1.. = sides.iter().filter(|side| pool_of(&side.game, map).is_none()).count() {
+    if let games @ 1.. = sides.iter().filter(|side| fit.rating_map.pool_of(&side.game).is_none()).count() {
         let message = format!(
             "left out: {} of an unclear speed, or of a speed and pool with fewer than {} players. `touchstone games` lists each event's",
             count(games, "game"),
@@ -205,7 +206,7 @@ fn warn_of_start(Start { fit, kept }: Start<'_>, sides: &[Side], job: &Job) {
             ),
         );
     }
-    for &PoolMap { speed, pool, .. } in fit.rating_map.iter().flat_map(|map| &map.pools[1..]) {
+    for &PoolMap { speed, pool, .. } in &fit.rating_map.pools[1..] {
         let is_in_pool = |sides: &&Vec<&Side>| sides.iter().any(|side| kind_of(&side.game) == (speed, pool));
         if players.iter().filter(is_in_pool).count() < rating_map::LEAST_PLAYERS {
             let message = format!(

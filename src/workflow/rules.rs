@@ -19,8 +19,7 @@ pub struct RuleChanges {
     pub max_advantage: Option<u16>,
     /// Whether to count positions that occurred earlier in the game.
     pub repetitions: bool,
-    /// Whether to count what may be played from memory. A `max_advantage` of 300 implies it, since that
-    /// stands for the turns of the first fits.
+    /// Whether to count what may be played from memory.
     pub memory: bool,
 }
 
@@ -47,17 +46,19 @@ impl RuleChanges {
 
     /// The rules for a new fit of this model, with these changes.
     pub(crate) fn apply_for(self, model: &Model) -> Rules {
-        self.apply_to(if model.has_rating_map() { Rules::second_edition() } else { Rules::default() })
+        self.apply_to(match model {
+            Model::Traits(_) => Rules::of_trait_model(),
+            Model::Talk(_) => Rules::default(),
+        })
     }
 
     fn apply_to(self, base: Rules) -> Rules {
-        let is_first_edition = self.max_advantage == Some(Rules::default().max_advantage);
         Rules {
             first_move: self.first_move.unwrap_or(base.first_move),
             last_move: self.last_move.or(base.last_move),
             max_advantage: self.max_advantage.unwrap_or(base.max_advantage),
             repetitions: self.repetitions || base.repetitions,
-            without_memory: base.without_memory && !self.memory && !is_first_edition,
+            without_memory: base.without_memory && !self.memory,
         }
     }
 }

@@ -99,7 +99,7 @@ impl Validate {
         let (games, _) = engine.analyse(self.games.load(job)?, job)?;
         let judge = games.judge();
         let kind = usual_kind(games.corpus());
-        let shipped = if self.model.is_default && !is_refitted {
+        let shipped = if self.model.is_default {
             Some(catalogue::nearest_default(Some(judge), kind))
         } else {
             catalogue::nearest(&self.model.name, Some(judge), kind)

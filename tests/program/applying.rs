@@ -54,8 +54,7 @@ fn the_advice_to_a_user_of_stockfish_17_under_full_gives_a_z() {
         assert_has(&said, "use --fit sf17.1-full");
         assert!(!said.contains("engine install"), "{said}");
     }
-    for (flag, value, fit) in
-        [("--fit", "sf17.1-full", "sf17.1-full"), ("--plan", "screen", "sf17.1-screen-2")]
+    for (flag, value, fit) in [("--fit", "sf17.1-full", "sf17.1-full"), ("--plan", "screen", "sf17.1-screen")]
     {
         let found = desk.json(&[&assess[..], &[flag, value]].concat());
         assert!(found["fit"] == fit && found["z"].is_number());

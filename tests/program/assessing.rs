@@ -29,7 +29,7 @@ fn modelled_players_are_ordinary_and_the_assisted_one_stands_out() {
 #[test]
 fn an_assessment_is_consistent_with_itself() {
     let desk = Desk::new();
-    for model in ["traits", "basic", "full"] {
+    for model in ["board-traits", "basic", "depth-mixture"] {
         let found = assess(&desk, SAMPLE, &["--model", model]);
         assert_eq!(
             (&found["player"], &found["rating"], &found["games"], codes(&found)),
@@ -217,7 +217,7 @@ fn any_model_calibrates_and_the_talks_are_unbiased_on_their_own_games() {
     let desk = Desk::new();
     let models: [&[&str]; 4] = [
         &[],
-        &["--model", "full", "--method", "least-squares"],
+        &["--model", "depth-mixture", "--method", "least-squares"],
         &["--model", "one-parameter"],
         &["--relation", "entropy-shares", "--method", "percentile"],
     ];
@@ -238,7 +238,7 @@ fn any_model_calibrates_and_the_talks_are_unbiased_on_their_own_games() {
     }
     let fit = desk.read("mine.json");
     let faults = [
-        (fit.replacen("\"version\": 1", "\"version\": 3", 1), "upgrade"),
+        (fit.replacen("\"version\": 3", "\"version\": 4", 1), "upgrade"),
         (fit[..fit.len() / 2].to_owned(), "damaged"),
         (fit.replacen("\"centre\": [", "\"centre\": [1,", 1), "do not match"),
         ("{\"a\": 1}".to_owned(), "not a fit file"),

@@ -37,8 +37,8 @@ fn the_rating_free_z_is_the_same_at_any_rating_and_without_one() {
         assert_eq!(found["rating_free_z"], listed["rating_free_z"]);
     }
     assert!(assess(&desk, SAMPLE, "Simulated 2200", &["--speed", "bullet"])["rating_free_z"].is_null());
-    let released = desk.json(&["assess", SAMPLE, "--player", "Simulated 2200", "--fit", "sf15.1-screen"]);
-    assert!(released["rating_free_z"].is_null());
+    let classic = desk.json(&["assess", SAMPLE, "--player", "Simulated 2200", "--model", "basic"]);
+    assert!(classic["rating_free_z"].is_null());
 }
 
 #[test]

@@ -141,7 +141,16 @@ fn results_do_not_depend_on_the_number_of_threads() {
         let desk = Desk::new().with("RAYON_NUM_THREADS", threads);
         desk.json(&["calibrate", SAMPLE, "-o", "fit.json"]);
         (
-            desk.json(&["fit", SAMPLE, "--model", "full", "--method", "percentile", "--bootstrap", "3"]),
+            desk.json(&[
+                "fit",
+                SAMPLE,
+                "--model",
+                "depth-mixture",
+                "--method",
+                "percentile",
+                "--bootstrap",
+                "3",
+            ]),
             desk.read("fit.json"),
         )
     };

@@ -32,7 +32,6 @@ mod prerequisites;
 mod rating;
 mod reading;
 mod real;
-mod released;
 mod rosters;
 mod scaling;
 mod screening;

@@ -128,7 +128,7 @@ fn a_calibration_continues_only_from_a_fit_of_its_kind() {
         |more: &[&'static str]| [&["calibrate", SAMPLE, "-o", "fit.json", "--continue-from"], more].concat();
     desk.json(&calibrate(&[MAPPED_FIT, "--keep-networks"]));
     let fit: Value = serde_json::from_str(&desk.read("fit.json")).unwrap();
-    assert_eq!([&fit["version"], &fit["provenance"]["continues"]], [&json!(2), &json!(MAPPED_FIT)]);
+    assert_eq!([&fit["version"], &fit["provenance"]["continues"]], [&json!(3), &json!(MAPPED_FIT)]);
     assert_has(&desk.stderr(&calibrate(&["sf15.1-screen-basic"]), 2), "must both be trait models");
     assert_has(&desk.stderr(&calibrate(&[MAPPED_FIT, "--model", "traits"]), 2), "all its inputs");
     assert_has(&desk.stderr(&calibrate(&[MAPPED_FIT]), 0), "are copied from");

@@ -39,13 +39,13 @@ fn quick_moves_before_the_first_long_think_do_not_count() {
 }
 
 #[test]
-fn an_advantage_of_300_selects_the_turns_of_the_first_fits() {
+fn a_smaller_advantage_leaves_out_won_positions_and_brings_back_no_memory() {
     let desk = Desk::new();
     desk.write("clocks.jsonl", with_clocks(5400.0, 12));
-    let first = desk.json(&["assess", "clocks.jsonl", "--player", PLAYER, "--fit", "sf15.1-screen"]);
-    let narrowed = assess(&desk, "clocks.jsonl", &["--max-advantage", "300"]);
-    assert_eq!([&narrowed["turns"], &narrowed["excluded"]], [&first["turns"], &first["excluded"]]);
-    assert!(number(&assess(&desk, SAMPLE, &[])["turns"]) > number(&first["turns"]), "won positions count");
+    let [usual, narrowed] =
+        [&[][..], &["--max-advantage", "300"]].map(|flags| assess(&desk, "clocks.jsonl", flags));
+    assert!(number(&narrowed["turns"]) < number(&usual["turns"]), "won positions count");
+    assert!(number(&narrowed["excluded"]["prepared"]) > 0.0);
 }
 
 #[test]

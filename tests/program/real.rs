@@ -1,7 +1,8 @@
 //! The installed Stockfish, and the reference games.
 
 use crate::support::{
-    Desk, SAMPLE_PGN, UNMAPPED, assert_has, assert_near, json_lines, number, reference, sample_lines,
+    Desk, ONE_POOL_FIT, SAMPLE, SAMPLE_PGN, assert_has, assert_near, json_lines, number, reference,
+    sample_lines,
 };
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -74,21 +75,25 @@ fn shuffling(fen: &str) -> String {
 #[ignore = "needs Stockfish 15.1"]
 fn with_stockfish_15_random_moves_in_a_locked_position_are_no_evidence() {
     let desk = Desk::new();
+    desk.json(&["calibrate", SAMPLE, "-o", "own.json"]);
     for fen in [
         "8/4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 w - - 0 20",
         "r3k2r/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - - 0 20",
     ] {
         desk.write("locked.pgn", shuffling(fen));
-        let found = desk.json(&["assess", "locked.pgn", "--player", "A"]);
-        assert!(
-            number(&found["z"]) < 1.0 && found["rating_free_z"].as_f64().is_none_or(|z| z < 1.0),
-            "{found}"
-        );
-        assert_has(&found["warnings"].to_string(), "kept out of the overall z");
-        assert_has(
-            &desk.text(&[&["assess", "locked.pgn", "--player", "A"], UNMAPPED].concat()),
-            "z may be far too high",
-        );
+        for fit in [
+            "sf15.1-screen",
+            "own.json",
+            ONE_POOL_FIT,
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/2/fit.json.zst"),
+        ] {
+            let found = desk.json(&["assess", "locked.pgn", "--player", "A", "--fit", fit]);
+            assert!(
+                number(&found["z"]) < 1.0 && found["rating_free_z"].as_f64().is_none_or(|z| z < 1.0),
+                "{fit}: {found}"
+            );
+            assert_has(&found["warnings"].to_string(), "random-moves");
+        }
     }
 }
 

@@ -75,7 +75,7 @@ fn an_export_gives_the_same_numbers_and_pages_on_the_command_line_and_in_another
         .iter()
         .for_each(|part| assert_has(&dossier, part));
     zip::ZipArchive::new(std::io::Cursor::new(&export)).unwrap().extract(desk.path("")).unwrap();
-    let command = between(&dossier, "<pre>touchstone ", '\n')[0].replace("sf17.1-screen-2", "fit.json");
+    let command = between(&dossier, "<pre>touchstone ", '\n')[0].replace("sf17.1-screen", "fit.json");
     let command = shlex::split(&command).unwrap();
     assert_eq!(desk.json(&Vec::from_iter(command.iter().map(String::as_str))), found);
     assert_eq!(

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, assert_has, assert_near, number};
+use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, number};
 
 fn stored(version: u32) -> Desk {
     let desk = Desk::new();
@@ -65,7 +65,9 @@ fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
         assert_near(&table["null"][figure], number(&expected["tally"][figure]), 1e-4);
     }
     let made = desk.json(&["calibrate", SAMPLE, "--model", "model.toml", "-o", "again.json"]);
-    assert_eq!(made["model"], expected["model"]);
+    let mut model = expected["model"].clone();
+    model.as_object_mut().unwrap().remove("rating_map");
+    assert_eq!(made["model"], model);
 }
 
 #[test]
@@ -98,4 +100,66 @@ fn the_cache_settings_and_lists_of_engines() {
     ]);
     assert_eq!(found["engines"][1]["name"], "Second");
     assert_eq!(desk.json(&["compare", "similarity", "--matrix", "matrix.json"])["matrix"], found["matrix"]);
+}
+
+/// `fit-shipped` was called `sf15.1-screen`, which is now the name of another fit.
+#[test]
+fn a_table_of_sums_knows_its_fit_by_its_id_whatever_became_of_the_name() {
+    let desk = stored(1);
+    let tally = |more: &[&'static str]| [&["tally", "--table", "sums.csv"], more].concat();
+    assert_near(
+        &desk.json(&tally(&["--fit", "fit-shipped.json.zst"]))["null"]["highest"],
+        4.909_365_313,
+        1e-8,
+    );
+    // Without the fit, the rows give each z.
+    assert_near(&desk.json(&tally(&[]))["null"]["highest"], 4.91, 1e-8);
+    assert_has(&desk.stderr(&tally(&["--fit", "sf15.1-screen"]), 1), "another fit");
+    assert_has(&desk.stderr(&tally(&[SAMPLE, "--label", "more"]), 1), "name its file");
+
+    let renamed = stored(2).json(&["tally", "--table", "sums-shipped.csv"]);
+    assert_eq!((&renamed["fit"], &renamed["null"]["players"]), (&json!("sf15.1-screen"), &json!(4)));
+}
+
+/// This one lists no constants, so its id is not the digest of its own text.
+#[test]
+fn a_fit_keeps_its_id_when_it_is_written_in_the_present_version() {
+    let desk = stored(1);
+    let tally = ["tally", "--table", "sums-traits.csv", "--fit", "fit-traits.json"];
+    let before = desk.json(&[&tally[..], &["--store"]].concat());
+    assert_has(&desk.read("fit-traits.json"), "\"version\": 3");
+    assert!(before["null"]["players"] == 4 && desk.json(&tally) == before);
+}
+
+/// The figures are those of the last release that wrote version 1. A trait model's z may fall a little, since turns with
+/// nothing at stake no longer count.
+#[test]
+fn a_fit_of_version_1_keeps_its_error_bars_and_its_allowance_for_a_junior() {
+    let desk = stored(1);
+    desk.write("r.csv", "name,born\nAssisted 2000,2008");
+    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    for (fit, released, fall) in
+        [("fit-basic.json", 2.908_804_331, 1e-6), ("fit-shipped.json.zst", 4.311_296_771, 0.02)]
+    {
+        let found =
+            desk.json(&["assess", "a.jsonl", "--player", "Assisted 2000", "--roster", "r.csv", "--fit", fit]);
+        assert!((released - fall..released + 1e-6).contains(&number(&found["z"])), "{fit}: {}", found["z"]);
+    }
+}
+
+#[test]
+fn a_fit_with_a_stored_id_its_model_and_its_table_of_sums() {
+    let desk = stored(3);
+    let expected: Value = serde_json::from_str(&desk.read("expected.json")).unwrap();
+    let found = desk.json(&["assess", SAMPLE, "--player", "Assisted 2000", "--fit", "fit.json.zst"]);
+    for figure in ["turns", "z", "classic_z", "rating_free_z"] {
+        assert_near(&found[figure], number(&expected["assess"][figure]), 1e-4);
+    }
+    assert_eq!(found["checked"]["player_events"], 4);
+    let table = desk.json(&["tally", "--table", "sums.csv", "--fit", "fit.json.zst"]);
+    assert_near(&table["null"]["mean"], number(&expected["tally"]["mean"]), 1e-4);
+    assert_eq!(
+        desk.json(&["calibrate", SAMPLE, "--model", "model.toml", "-o", "again.json"])["model"],
+        expected["model"]
+    );
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::screening::field;
-use crate::support::{Desk, MAPPED_FIT, SAMPLE, assert_has, assert_near, number};
+use crate::support::{Desk, MAPPED_FIT, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, number};
 
 fn add<'a>(input: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [&["tally", input, "--table", "t.csv", "--fit", MAPPED_FIT], more].concat()
@@ -24,7 +24,7 @@ fn others() -> String {
 #[test]
 fn a_table_gives_what_validate_gives_and_names_nobody() {
     let desk = Desk::new();
-    desk.json(&add(SAMPLE, &["--label", "first", "--baseline", "sf15.1-screen"]));
+    desk.json(&add(SAMPLE, &["--label", "first", "--baseline", ONE_POOL_FIT]));
     let (table, direct) =
         (desk.json(&["tally", "--table", "t.csv"]), desk.json(&["validate", SAMPLE, "--fit", MAPPED_FIT]));
     for figure in ["players", "mean", "sd", "highest", "above_2_5"] {
@@ -32,8 +32,8 @@ fn a_table_gives_what_validate_gives_and_names_nobody() {
     }
     let pool = &table["pools"][0];
     assert_near(&pool["intrinsic_error"]["value"], number(&direct["intrinsic"]["mean_error"]["value"]), 1.0);
-    let [own, base] = [MAPPED_FIT, "sf15.1-screen"]
-        .map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit, "--max-advantage", "300"]));
+    let [own, base] = [MAPPED_FIT, ONE_POOL_FIT]
+        .map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit, "--max-advantage", "300", "--memory"]));
     for (change, figure) in [("log_loss_change", "log_loss"), ("top1_change", "top1")] {
         assert_near(
             &pool["baselines"][0][change]["value"],
@@ -64,7 +64,7 @@ fn a_table_only_grows() {
 fn a_table_takes_no_other_fit_no_seen_player_and_no_damage() {
     let desk = Desk::new();
     desk.json(&add(SAMPLE, &["--label", "first"]));
-    assert_has(&desk.stderr(&["tally", "--table", "t.csv", "--fit", "sf15.1-screen"], 1), "another fit");
+    assert_has(&desk.stderr(&["tally", "--table", "t.csv", "--fit", ONE_POOL_FIT], 1), "another fit");
     let whole = desk.read("t.csv");
     for (text, cause) in [
         (whole.replace("sums 1", "sums 2"), "newer version"),

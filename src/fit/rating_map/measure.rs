@@ -43,16 +43,27 @@ pub(in crate::fit) struct Residual<'a> {
     games: Vec<GameSums>,
 }
 
+/// The two parts of a residual's error, in rating points.
+#[derive(Clone, Copy)]
+struct Errors {
+    /// Its standard error, were the true strength known.
+    of_play: f64,
+    /// That strength's standard deviation.
+    of_strength: f64,
+}
+
 impl Residual<'_> {
-    /// The standard error of `points`, were the true strength known; and that strength's standard deviation.
-    fn errors(&self, strength: &VarianceModel) -> [f64; 2] {
+    fn errors(&self, strength: &VarianceModel) -> Errors {
         let (terms, middle) = (Statistic::STRENGTH.terms(&self.games), &self.games[self.games.len() / 2]);
         let information = score_and_information(&self.games).1;
-        [strength.sd_given_strength(&terms) / information, strength.rating_sd(middle.rating)]
+        Errors {
+            of_play: strength.sd_given_strength(&terms) / information,
+            of_strength: strength.rating_sd(middle.rating),
+        }
     }
 
     fn se(&self, strength: &VarianceModel) -> f64 {
-        let [of_play, of_strength] = self.errors(strength);
+        let Errors { of_play, of_strength } = self.errors(strength);
         of_play.hypot(of_strength)
     }
 }
@@ -156,7 +167,7 @@ impl RatingMap {
         });
         let left = Vec::from_iter(left);
         let deviance = |weights: &[f64]| {
-            let part = |&(points, age, [of_play, of_strength]): &(f64, u16, [f64; 2])| {
+            let part = |&(points, age, Errors { of_play, of_strength }): &(f64, u16, Errors)| {
                 let variance = of_play.hypot(of_strength * age_doubt(weights, age)).powi(2);
                 variance.ln() + points * points / variance
             };

@@ -41,7 +41,8 @@ pub(crate) struct PoolMap {
     /// How many players it was measured on.
     pub players: usize,
     /// The listed ratings for which it holds: those that it was measured on, widened to whole hundreds.
-    pub ratings: [f64; 2],
+    /// Where they are not known, a converted rating is held to the fit's own range.
+    pub ratings: Option<[f64; 2]>,
     /// The points to add at a rating of 2200, and for each 400 above.
     pub line: [Coefficient; 2],
     #[serde(flatten)]
@@ -71,11 +72,6 @@ impl Conversion {
 
 pub(crate) fn kind_of(game: &Game) -> SpeedAndPool {
     (game.occasion.speed, game.occasion.pool)
-}
-
-/// The index of a game's speed and pool in a map, if it has them. Without a map, every game is of pool 0.
-pub(crate) fn pool_of(game: &Game, map: Option<&RatingMap>) -> Option<usize> {
-    map.map_or(Some(0), |map| map.index_of(kind_of(game)))
 }
 
 /// A player's age, if the map is to allow for it. FIDE's ratings lag behind a player's growth or decline, and a
@@ -113,6 +109,11 @@ fn age_regressors(game: &Game, rating: ListedRating, age: u16) -> [f64; 5] {
 }
 
 impl RatingMap {
+    /// The index of a game's speed and pool, if it has them.
+    pub fn pool_of(&self, game: &Game) -> Option<usize> {
+        self.index_of(kind_of(game))
+    }
+
     pub fn index_of(&self, kind: SpeedAndPool) -> Option<usize> {
         self.pools.iter().position(|own| (own.speed, own.pool) == kind)
     }
@@ -129,7 +130,7 @@ impl RatingMap {
 
     pub fn standard(&self, game: &Game, rating: ListedRating, pool: usize, age: Option<u16>) -> Standard {
         // The error bars are those of the game's own kind, even where the rating is converted as another pool's.
-        let mut adjustment = self.pools[self.index_of(kind_of(game)).unwrap_or(pool)].adjustment;
+        let mut adjustment = self.pools[self.pool_of(game).unwrap_or(pool)].adjustment;
         let of_age = age.map_or(1.0, |age| age_doubt(&self.age_doubt.map(|weight| weight.0), age));
         adjustment.doubt = adjustment.doubt.max(self.pools[pool].adjustment.doubt) * of_age;
         Standard { rating: ModelRating(self.convert(game, rating, pool, age).rating()), adjustment }

@@ -29,14 +29,34 @@ fn count_players<'a>(sides: impl IntoIterator<Item = &'a &'a Side>) -> usize {
 }
 
 impl PoolMap {
+    /// A fit's own pool, whose ratings need no conversion, before any player is counted.
+    pub(in crate::fit) fn own((speed, pool): SpeedAndPool) -> PoolMap {
+        let line = unmeasured([0.0; 2]);
+        PoolMap { speed, pool, players: 0, ratings: None, line, adjustment: Adjustment::NONE }
+    }
+
     /// Widens its ratings to whole hundreds around these.
-    pub fn cover_ratings(&mut self, listed: [f64; 2]) {
-        let [low, high] = listed.map(|rating| rating / 100.0);
-        self.ratings = [self.ratings[0].min(100.0 * low.floor()), self.ratings[1].max(100.0 * high.ceil())];
+    pub fn cover_ratings(&mut self, [low, high]: [f64; 2]) {
+        let hundreds = [(low / 100.0).floor(), (high / 100.0).ceil()].map(|hundreds| 100.0 * hundreds);
+        self.ratings = span(self.ratings.into_iter().flatten().chain(hundreds));
     }
 }
 
 impl RatingMap {
+    /// The priors, without any pool.
+    pub(in crate::fit) fn unmeasured() -> RatingMap {
+        let (date, age) = (unmeasured(DATE_PRIOR), unmeasured(AGE_PRIOR));
+        RatingMap { pools: Vec::new(), spans_2024: false, date, age, age_doubt: AGE_DOUBT_PRIOR }
+    }
+
+    /// Whether any player that it was measured on had a known age.
+    pub fn knows_ages(&self) -> bool {
+        self.age
+            .iter()
+            .zip(AGE_PRIOR)
+            .any(|(&Coefficient(points, se), prior_sd)| (points, se) != (0.0, prior_sd))
+    }
+
     /// The map for a fit on these `sides`. It keeps all that an `earlier` map has measured, as its prior.
     /// Otherwise its own pool is FIDE's classical one or, with too few players for that, the largest.
     pub(in crate::fit) fn outline(sides: &[&Side], earlier: Option<&RatingMap>) -> RatingMap {
@@ -47,15 +67,12 @@ impl RatingMap {
             Reverse((kind == CLASSICAL_FIDE && players >= LEAST_PLAYERS, players))
         });
 
-        let (date, age) = (unmeasured(DATE_PRIOR), unmeasured(AGE_PRIOR));
-        let fresh = RatingMap { pools: Vec::new(), spans_2024: false, date, age, age_doubt: AGE_DOUBT_PRIOR };
-        let mut map = earlier.cloned().unwrap_or(fresh);
-        for ((speed, pool), players) in kinds {
-            let is_enough = map.pools.is_empty() || players >= LEAST_PLAYERS && speed != Speed::Unclear;
-            if is_enough && map.index_of((speed, pool)).is_none() {
-                let line = unmeasured(if map.pools.is_empty() { [0.0; 2] } else { LINE_PRIOR });
-                let (ratings, adjustment) = ([f64::MAX, 0.0], Adjustment::NONE);
-                map.pools.push(PoolMap { speed, pool, players: 0, ratings, line, adjustment });
+        let mut map = earlier.cloned().unwrap_or_else(RatingMap::unmeasured);
+        for (kind @ (speed, _), players) in kinds {
+            if map.pools.is_empty() {
+                map.pools.push(PoolMap::own(kind));
+            } else if players >= LEAST_PLAYERS && speed != Speed::Unclear && map.index_of(kind).is_none() {
+                map.pools.push(PoolMap { line: unmeasured(LINE_PRIOR), ..PoolMap::own(kind) });
             }
         }
         map

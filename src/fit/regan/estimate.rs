@@ -7,7 +7,7 @@ use statrs::statistics::Statistics;
 use super::solve::Problem;
 use super::{FitError, Method, Observations, Status};
 use crate::model::regan::{Evaluation, Parameters};
-use crate::stats::bootstrap::{self, LEAST_CLUSTERS, Seeding};
+use crate::stats::bootstrap::{self, LEAST_CLUSTERS};
 use crate::stats::normal::critical_t;
 
 /// A fitted σ and c. Figures that cannot be estimated reliably are `None`.
@@ -148,7 +148,7 @@ impl Observations {
     }
 
     fn bootstrap(&self, problem: &Problem<'_>, draws: usize, seed: u64) -> Option<Bootstrap> {
-        let refits = bootstrap::replicates(draws, Seeding::Once(seed), |random| {
+        let refits = bootstrap::replicates(draws, seed, |random| {
             let mut weights = vec![0.0; self.games.len()];
             bootstrap::indices(self.games.len(), random).for_each(|game| weights[game] += 1.0);
             let mut redrawn = problem.clone();

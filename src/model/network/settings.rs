@@ -21,9 +21,6 @@ pub struct NetworkSettings {
     /// Whether the speed and the clocks are inputs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) timing: bool,
-    /// Whether a fit has a rating map, and so holds for several speeds and pools.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) rating_map: bool,
 }
 
 impl NetworkSettings {
@@ -33,14 +30,7 @@ impl NetworkSettings {
 
     /// Whether it has all that `other` has, so that it can go on from that model's weights.
     pub(crate) fn extends(&self, other: &NetworkSettings) -> bool {
-        other.board.is_none_or(|board| self.board == Some(board))
-            && self.timing >= other.timing
-            && self.rating_map >= other.rating_map
-    }
-
-    /// Whether version 1 of the model file and of the fit can hold it.
-    pub(crate) fn is_first_edition(&self) -> bool {
-        self.board.is_none() && !self.timing && !self.rating_map
+        other.board.is_none_or(|board| self.board == Some(board)) && self.timing >= other.timing
     }
 }
 
@@ -54,26 +44,16 @@ struct Unchecked {
     board: Option<BoardName>,
     #[serde(default)]
     timing: bool,
-    #[serde(default)]
-    rating_map: bool,
 }
 
 impl TryFrom<Unchecked> for NetworkSettings {
     type Error = ModelError;
 
     fn try_from(
-        Unchecked { pairs, epochs, learning_rate, weight_decay, board, timing, rating_map }: Unchecked,
+        Unchecked { pairs, epochs, learning_rate, weight_decay, board, timing }: Unchecked,
     ) -> Result<NetworkSettings, ModelError> {
         if let (1..=16, 1..=1000, 1e-6..=0.1, 0.0..=1000.0) = (pairs, epochs, learning_rate, weight_decay) {
-            return Ok(NetworkSettings {
-                pairs,
-                epochs,
-                learning_rate,
-                weight_decay,
-                board,
-                timing,
-                rating_map,
-            });
+            return Ok(NetworkSettings { pairs, epochs, learning_rate, weight_decay, board, timing });
         }
         let limits = "pairs must be 1 to 16, epochs 1 to 1000, learning_rate 0.000001 to 0.1 and weight_decay 0 to 1000";
         Err(ModelError(limits.to_owned()))

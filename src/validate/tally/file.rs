@@ -26,7 +26,8 @@ impl Tally {
             .ok_or("its third line does not count its player-events")?;
         let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(text.as_bytes());
         let tally = Tally {
-            fit: [fit.0, fit.1].map(str::to_owned),
+            fit_name: fit.0.to_owned(),
+            fit_id: fit.1.to_owned(),
             rows: reader.deserialize().collect::<Result<_, _>>().map_err(|error| error.to_string())?,
         };
         match tally.members().count() {
@@ -36,8 +37,8 @@ impl Tally {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let ([name, digest], members) = (&self.fit, self.members().count());
-        writeln!(out, "{FIRST_LINE}\n# fit {name} {digest}\n# player-events {members}")?;
+        let (Tally { fit_name, fit_id, .. }, members) = (self, self.members().count());
+        writeln!(out, "{FIRST_LINE}\n# fit {fit_name} {fit_id}\n# player-events {members}")?;
         let mut writer = csv::Writer::from_writer(out);
         self.rows.iter().try_for_each(|row| writer.serialize(row))?;
         writer.flush()

@@ -30,8 +30,9 @@ const DOUBT_STEP: f64 = 0.05;
 
 /// The sums of one fit.
 pub(crate) struct Tally {
-    /// The fit's name, and a digest of all that the sums depend on.
-    pub fit: [String; 2],
+    /// The fit's name when the table was written, and its id, which alone tells which fit it is.
+    pub fit_name: String,
+    pub fit_id: String,
     pub rows: Vec<Row>,
 }
 
@@ -148,9 +149,7 @@ impl Paired {
 
 impl Tally {
     pub fn new(fit: &Fit) -> Tally {
-        let fit =
-            [fit.name.escape_debug().to_string(), digest(&Fit { validation: None, ..fit.clone() }.to_json())];
-        Tally { fit, rows: Vec::new() }
+        Tally { fit_name: fit.name.escape_debug().to_string(), fit_id: fit.id.clone(), rows: Vec::new() }
     }
 
     pub fn members(&self) -> impl Iterator<Item = &[Row]> {
@@ -261,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_player_is_not_taken_for_another_whose_game_has_the_same_sums() {
-        let fit = Fit::shipped("sf15.1-screen-2").unwrap();
+        let fit = Fit::shipped("sf15.1-screen").unwrap();
         let mut sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
         sides.retain(|side| side.player == "Simulated 2200");
         let passed_over = |rows: Vec<Row>| {

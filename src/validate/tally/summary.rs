@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::{Row, Tally};
 use crate::analysis::sample::BAND_NAMES;
-use crate::assess::context::{Context, performance};
+use crate::assess::context::performance;
 use crate::fit::Fit;
+use crate::fit::track_record::{Context, PoolRecord, TrackRecord};
 use crate::games::{RatingPool, Speed};
 use crate::rating::ModelRating;
 use crate::scoring::looks::alert_boundary;
@@ -66,11 +67,13 @@ pub(crate) struct BaselineSummary {
 /// The rows of one player-event.
 type Member<'a> = &'a [Row];
 
-fn z(fit: &Fit, rows: Member<'_>) -> Option<f64> {
+/// Without the fit, it is the z that the last row records, to two decimals.
+fn z(fit: Option<&Fit>, rows: Member<'_>) -> Option<f64> {
+    let Some(fit) = fit else { return rows.last()?.z_so_far };
     let of_pool = fit
         .rating_map
-        .as_ref()
-        .and_then(|map| Some(map.pools[map.index_of((rows[0].speed, rows[0].pool))?].adjustment));
+        .index_of((rows[0].speed, rows[0].pool))
+        .map(|pool| fit.rating_map.pools[pool].adjustment);
     let term = |row: &Row| GameTerm {
         turns: row.turns as f64,
         rating: ModelRating(row.rating),
@@ -103,7 +106,7 @@ fn ever_above(members: &[Member<'_>], boundary: fn(usize) -> f64) -> Figure {
 }
 
 /// What the results say of z, and how single games score.
-fn context(fit: &Fit, members: &[Member<'_>]) -> Option<Context> {
+fn context(fit: Option<&Fit>, members: &[Member<'_>]) -> Option<Context> {
     let pair = |rows: &Member<'_>| {
         performance(&Vec::from_iter(rows.iter().filter_map(|row| row.points))).zip(z(fit, rows))
     };
@@ -132,7 +135,7 @@ fn ratio(members: &[Member<'_>], parts: impl Fn(&Row) -> Option<(f64, f64)>) -> 
 }
 
 impl PoolSummary {
-    fn of(fit: &Fit, members: &[Member<'_>]) -> PoolSummary {
+    fn of(fit: Option<&Fit>, members: &[Member<'_>]) -> PoolSummary {
         let baselines =
             BTreeSet::from_iter(members.iter().copied().flatten().filter_map(|row| row.baseline.as_ref()));
         let against = |baseline: &String| {
@@ -166,15 +169,24 @@ impl PoolSummary {
     }
 }
 
+impl TallySummary {
+    /// The part that a fit carries.
+    pub fn track_record(self) -> TrackRecord {
+        let record =
+            |PoolSummary { speed, pool, null, context, .. }| PoolRecord { speed, pool, null, context };
+        TrackRecord { null: self.null, pools: self.pools.into_iter().map(record).collect() }
+    }
+}
+
 impl Tally {
     /// Sums up the table, or one `sample` of it. `fit` must be the table's own.
-    pub fn summary(&self, fit: &Fit, sample: Option<&str>) -> TallySummary {
+    pub fn summary(&self, fit: Option<&Fit>, sample: Option<&str>) -> TallySummary {
         let mut members = Vec::from_iter(self.members());
         members.retain(|rows| sample.is_none_or(|sample| rows[0].sample == sample));
         let mut pools: BTreeMap<_, Vec<Member<'_>>> = BTreeMap::new();
         members.iter().for_each(|rows| pools.entry((rows[0].pool, rows[0].speed)).or_default().push(rows));
         TallySummary {
-            fit: fit.name.clone(),
+            fit: fit.map_or(&self.fit_name, |fit| &fit.name).clone(),
             null: null(&members, |rows| z(fit, rows)),
             rating_free: null(&members, |rows| rows[0].rating_free_z),
             time_use: null(&members, |rows| rows[0].time_use_z),

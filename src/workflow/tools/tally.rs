@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 
 use crate::analysis::{Analysed, Rules, Selected};
-use crate::fit::{Fit, FitError};
+use crate::fit::{Fit, FitError, catalogue};
 use crate::plural::count;
 use crate::validate::plans::pair;
 use crate::validate::tally::{Paired, PassedOver, Tally};
@@ -30,22 +30,31 @@ fn read(path: &Path) -> anyhow::Result<Tally> {
         .map_err(|cause| anyhow!("cannot use the table {}: {cause}", path.display()))
 }
 
+/// A name may have passed to another fit since the table was written, so the id decides.
+fn own_fit(table: &Tally) -> Option<Fit> {
+    let shipped = catalogue::ALL.iter().find(|fit| fit.id == table.fit_id);
+    load_fit(shipped.map_or(&table.fit_name, |fit| fit.name)).ok().filter(|fit| fit.id == table.fit_id)
+}
+
 impl Tallying {
-    pub fn work(self, job: &Job) -> anyhow::Result<(Tally, Fit)> {
+    /// Returns the table, and its fit if that is at hand.
+    pub fn work(self, job: &Job) -> anyhow::Result<(Tally, Option<Fit>)> {
         let stored = (self.added.is_none() || self.table.exists()).then(|| read(&self.table)).transpose()?;
-        let fit = match &self.fit {
-            Some(fit) => fit.clone(),
-            None => {
-                load_fit(&stored.as_ref().context("a new table needs its fit; name it with --fit")?.fit[0])?
-            }
+        let fit = self.fit.clone().or_else(|| own_fit(stored.as_ref()?));
+        let tally = stored.or_else(|| fit.as_ref().map(Tally::new));
+        let mut tally = tally.context("a new table needs its fit; name it with --fit")?;
+        let Tally { fit_name, fit_id, .. } = &tally;
+        let Some(fit) = fit else {
+            let lack = format!("the table's fit, {fit_name} with the id {fit_id}, is not a shipped one");
+            ensure!(self.added.is_none(), "{lack}; name its file with --fit");
+            job.note(format!("{lack}, so each z is as its rows record it, to two decimals"));
+            return Ok((tally, None));
         };
-        let mut tally = stored.unwrap_or_else(|| Tally::new(&fit));
         ensure!(
-            tally.fit == Tally::new(&fit).fit,
-            "the table's sums are from another fit, or from another making of {}; begin a new table",
-            tally.fit[0]
+            *fit_id == fit.id,
+            "the table's sums are from another fit, or from another making of {fit_name}; begin a new table, or leave out --fit to sum it up"
         );
-        let Some((games, sample)) = &self.added else { return Ok((tally, fit)) };
+        let Some((games, sample)) = &self.added else { return Ok((tally, Some(fit))) };
 
         let games = games.load(job)?;
         let analysed = self.analyse_for(&fit, &games, job)?;
@@ -71,7 +80,7 @@ impl Tallying {
             }
         }
         job.sum_up_input(games.corpus());
-        Ok((tally, fit))
+        Ok((tally, Some(fit)))
     }
 
     /// The games as the fit's judge values them.

@@ -1,15 +1,19 @@
 //! Fit files: one JSON object. See `docs/formats.md`.
 
+mod migration;
+mod text;
+
 use std::collections::BTreeMap;
-use std::io;
 
 use serde::{Deserialize, Serialize};
-use serde_json::ser::{Formatter, PrettyFormatter};
 
-use super::fitted::VarianceModels;
+use self::migration::EarlierFit;
+use self::text::{id_of, text_of};
+use super::fitted::{Overall, VarianceModels};
 use super::provenance::Provenance;
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
+use super::track_record::TrackRecord;
 use super::trained::Trained;
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Rules};
@@ -23,8 +27,7 @@ use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::variance::VarianceModel;
 
 const FORMAT: &str = "touchstone-fit";
-/// A fit is written in version 1 if that can hold it, so that earlier releases can still read it.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// A fit must have error bars for each of these tests that it can expect. It may lack any later test.
 const IN_EVERY_VERSION: [Test; 6] = [
     Test::MoveMatch,
@@ -45,26 +48,25 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Fit")]
 struct Fields {
+    id: String,
     name: String,
     #[serde(flatten)]
     judge: Judge,
     rules: Rules,
     #[serde(rename = "pace")]
     speed: Speed,
-    #[serde(default, rename = "pool")]
+    #[serde(rename = "pool")]
     scale: RatingScale,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     server: Option<RatingPool>,
     ratings: [f64; 2],
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rating_map: Option<RatingMap>,
+    rating_map: RatingMap,
     provenance: Provenance,
-    validation: Option<serde_json::Value>,
+    validation: Option<TrackRecord>,
     #[serde(rename = "noise")]
     variances: VarianceModels,
     second_engines: BTreeMap<String, SecondEngineModel>,
     reference: Option<ReferenceSet>,
-    #[serde(default = "TestConstants::first")]
     constants: TestConstants,
     correction: Option<Correction>,
     #[serde(rename = "assistant")]
@@ -105,30 +107,33 @@ impl Fit {
                 header.version
             )));
         }
-        let Unchecked(fit) = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+        let read = match header.version {
+            VERSION => serde_json::from_str(text).map(|Unchecked(fit)| fit),
+            _ => serde_json::from_str::<EarlierFit>(text).map(Fit::from),
+        };
+        let fit = read.map_err(|error| damaged(&error))?;
         fit.fault().map_or(Ok(fit), |fault| Err(damaged(&fault)))
     }
 
     /// What is wrong with a fit that was read, if anything.
     fn fault(&self) -> Option<&'static str> {
-        let (predictor, VarianceModels { classic, overall, strength, tests, rating_free, time_use }) =
+        let (predictor, VarianceModels { classic, overall, strength, tests, time_use }) =
             (self.predictor(), &self.variances);
-        let has_its_tests = overall.is_some() == predictor.can_expect(Test::Overall)
-            && rating_free.is_some() == (overall.is_some() && self.constants.stronger_elo.is_some())
+        let has_its_tests = matches!(overall, Overall::Classic) != predictor.can_expect(Test::Overall)
             && tests
                 .keys()
                 .all(|&test| predictor.can_expect(test) && Test::listed().any(|listed| listed == test))
             && IN_EVERY_VERSION.iter().all(|test| tests.contains_key(test) == predictor.can_expect(*test));
         let of_second_engines = self.second_engines.values().map(|model| &model.variance);
-        let mut variances = tests
-            .values()
-            .chain([classic, strength])
-            .chain(overall)
-            .chain(rating_free)
-            .chain(of_second_engines);
+        let mut variances =
+            tests.values().chain([classic, strength]).chain(overall.variances()).chain(of_second_engines);
         [
+            (
+                !self.id.is_empty() && self.id.chars().all(|c| c.is_ascii_alphanumeric()),
+                "its id is not letters and digits",
+            ),
             (self.constants.are_possible(), "the constants of its tests are impossible"),
-            (self.rating_map.iter().all(RatingMap::is_possible), "its rating map is impossible"),
+            (self.rating_map.is_possible(), "its rating map is impossible"),
             (has_its_tests, "its error bars do not match its tests"),
             (variances.all(VarianceModel::is_possible), "a variance is not positive"),
             (time_use.iter().all(|pool| pool.null.sd > 0.0), "the spread of time use is not positive"),
@@ -141,15 +146,9 @@ impl Fit {
         .find_map(|(is_sound, fault)| (!is_sound).then_some(fault))
     }
 
-    /// The earliest version of the format that can hold it.
-    fn version(&self) -> u32 {
-        let has_first_model =
-            self.trained.as_traits().is_none_or(|model| model.definition.is_first_edition());
-        if has_first_model && self.constants.are_first_edition() && !self.rules.without_memory {
-            1
-        } else {
-            VERSION
-        }
+    /// Gives a new fit its id.
+    pub(super) fn with_new_id(self) -> Fit {
+        Fit { id: id_of(&self.to_json()), ..self }
     }
 
     /// The digest of its file, which tells it from another fit of the same name.
@@ -160,37 +159,6 @@ impl Fit {
 
     /// The text of a fit file. A model with a closure for a part is written, but cannot be read back.
     pub fn to_json(&self) -> String {
-        let mut text = Vec::new();
-        let stored =
-            Stored { header: Header { format: FORMAT.to_owned(), version: self.version() }, fit: self };
-        let mut serializer =
-            serde_json::Serializer::with_formatter(&mut text, RowsOnOneLine(PrettyFormatter::new()));
-        stored.serialize(&mut serializer).expect("a fit has only strings for keys");
-        String::from_utf8_lossy(&text).into_owned() + "\n"
-    }
-}
-
-/// Indents objects but not arrays, so that a row of weights can be read and compared as one line.
-struct RowsOnOneLine(PrettyFormatter<'static>);
-
-impl Formatter for RowsOnOneLine {
-    fn begin_object<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.0.begin_object(out)
-    }
-
-    fn end_object<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.0.end_object(out)
-    }
-
-    fn begin_object_key<W: ?Sized + io::Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.0.begin_object_key(out, first)
-    }
-
-    fn begin_object_value<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.0.begin_object_value(out)
-    }
-
-    fn end_object_value<W: ?Sized + io::Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.0.end_object_value(out)
+        text_of(&Stored { header: Header { format: FORMAT.to_owned(), version: VERSION }, fit: self })
     }
 }

@@ -1,13 +1,13 @@
 //! How z is distributed among ordinary players, with intervals from a bootstrap by event.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
-use crate::scoring::NOTABLE_Z;
+use super::NOTABLE_Z;
 use crate::stats::{binomial::exact_interval, bootstrap::clustered_interval, finite};
 
 /// A summary of z-scores, which would be standard normal if the fit were exact.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NullSummary {
     /// How many z-scores there are: one for each player in each event.
