@@ -61,6 +61,7 @@ pub mod fuzz;
 pub mod games;
 pub mod model;
 mod plural;
+pub mod problem;
 pub mod rate;
 mod rating;
 #[cfg(feature = "cli")]

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::file::{self, Judge};
-use super::{AnalysisError, Notice, record::Record, shard::Shard};
+use super::{AnalysisError, record::Record, shard::Shard};
 use crate::engine::Plan;
 use crate::games::correction::{Correction, Effect, Members};
 use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Players, Speed, copies, occasion::Survey};
+use crate::problem::Problem;
 
 /// A game's index in a corpus, and a side in that game.
 pub(crate) type SideIndex = (usize, Color);
@@ -22,9 +23,9 @@ pub struct Corpus {
     pub(super) records: Vec<Record>,
     /// Each different judge, with the first file that names it.
     pub(super) judges: Vec<(Judge, String)>,
-    pub(super) notices: Vec<Notice>,
+    pub(super) notices: Vec<Problem>,
     /// The warnings so far from selections.
-    pub(super) doubts: Vec<String>,
+    pub(super) doubts: Vec<Problem>,
     pub(super) discrepancies: Vec<Discrepancy>,
     pub(super) has_start_list: bool,
     /// Each correction by hand, and what became of it.
@@ -70,7 +71,7 @@ impl Corpus {
     }
 
     /// What was skipped or odd in the inputs.
-    pub fn notices(&self) -> &[Notice] {
+    pub fn notices(&self) -> &[Problem] {
         &self.notices
     }
 

@@ -6,14 +6,15 @@ use crate::engine::EngineError;
 use crate::games::PlayerError;
 
 use crate::cancel::Cancelled;
+use crate::problem::Problem;
 
 /// Why games could not be read, selected or analysed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AnalysisError {
-    /// An input could not be read to its end. Holds its name and the cause.
-    #[error("cannot read {0}: {1}")]
-    Read(String, String),
+    /// An input could not be read to its end, or something else that has a remedy.
+    #[error(transparent)]
+    Problem(#[from] Problem),
     /// No game is left to work on.
     #[error("{0}")]
     NoGames(String),

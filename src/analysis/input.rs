@@ -14,6 +14,7 @@ use crate::games::format::{self, Wanted};
 use crate::games::occasion::Stated;
 use crate::games::source::{self, Source};
 use crate::games::{Entry, Game, PgnReader, RatingsFrom, roster::Roster, roster::Usage};
+use crate::problem::Problem;
 
 /// What the user supplies to correct or complete the inputs.
 #[derive(Default)]
@@ -87,10 +88,10 @@ pub(super) fn each(
     inputs: &[impl AsRef<Path>],
     corrections: &Corrections,
     cancel: &Cancel,
-    mut read: impl FnMut(&str, Input<'_>) -> Result<(), String>,
+    mut read: impl FnMut(&str, Input<'_>) -> Result<(), Problem>,
 ) -> Result<(), AnalysisError> {
     let mut open = |name: &str, source: Source<'_>| match source {
-        Source::Unreadable(error) => Err(error.to_string()),
+        Source::Unreadable(error) => Err(error.to_string().into()),
         Source::Foreign => read(name, Input::Foreign),
         Source::Stream(reader) => {
             let mut head = Vec::new();
@@ -110,7 +111,9 @@ pub(super) fn each(
         source::visit(input.as_ref(), &mut |name, source| {
             if failure.is_none() {
                 let name = aliased(&corrections.aliases, name);
-                failure = open(&name, source).err().map(|cause| AnalysisError::Read(name, cause));
+                failure = open(&name, source)
+                    .err()
+                    .map(|cause| cause.after(format!("cannot read {name}: ")).into());
             }
         });
     }
@@ -144,7 +147,7 @@ pub(super) fn census(
             }
             Ok(())
         }
-        Input::Analysis(reader) => file::read_without_moves(reader, &mut count),
+        Input::Analysis(reader) => Ok(file::read_without_moves(reader, &mut count)?),
         Input::Foreign => Ok(()),
     })?;
     Ok(Some(census))

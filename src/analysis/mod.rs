@@ -14,14 +14,15 @@
 
 mod analyzer;
 mod cache;
-pub(crate) mod caveats;
+
 mod corpus;
 mod error;
 mod file;
 mod input;
 mod memory;
-mod notice;
+
 mod piecemeal;
+pub(crate) mod problems;
 mod reading;
 pub(crate) mod real_engines;
 mod record;
@@ -47,8 +48,7 @@ pub use error::AnalysisError;
 pub use file::Judge;
 pub(crate) use file::is_analysis;
 pub(crate) use input::{Corrections, aliased};
-pub(crate) use notice::Messages;
-pub use notice::{Notice, NoticeKind};
+
 pub use real_engines::EngineGroup;
 pub(crate) use rules::Exclusion;
 pub use rules::{Exclusions, Rules};

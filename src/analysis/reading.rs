@@ -9,7 +9,7 @@ use std::{iter, mem::take, thread};
 use super::file::{self, Header, Item};
 use super::input::{self, Corrections, Input};
 use super::shard::{self, Shard};
-use super::{AnalysisError, Corpus, Messages, Notice, NoticeKind, record::Record};
+use super::{AnalysisError, Corpus, record::Record};
 use crate::cancel::Cancel;
 use crate::games::census::Sieve;
 use crate::games::correction::{Applying, Effect, Part};
@@ -19,13 +19,14 @@ use crate::games::format::{self, Wanted};
 use crate::games::occasion::Survey;
 use crate::games::roster::{self, Usage};
 use crate::games::{Color, Entry, Game, PgnReader, copies};
+use crate::problem::{self, Kind, Problem};
 
 /// Each broken game adds a notice, so without a limit a large file that is not PGN would fill the memory.
 const MOST_BROKEN_IN_A_ROW: usize = 100_000;
 const BATCH_GAMES: usize = 128;
 
 /// Reads the inputs. Each game is corrected before it is compared with the others, since a spelling
-/// can hide a duplicate. The warnings that are returned are of what does not fit the rosters and corrections.
+/// can hide a duplicate. It returns what does not fit the rosters and corrections, and notes on the files.
 ///
 /// If any `players` are named, games that are not needed to select those players may be dropped.
 pub(super) fn read(
@@ -33,7 +34,7 @@ pub(super) fn read(
     corrections: &Corrections,
     players: &[&str],
     cancel: &Cancel,
-) -> Result<(Corpus, Messages), AnalysisError> {
+) -> Result<(Corpus, Vec<Problem>), AnalysisError> {
     // A correction can give any game to any player.
     let needs_all = players.is_empty() || corrections.by_hand.is_some();
     let census = if needs_all { None } else { input::census(inputs, corrections, cancel)? };
@@ -53,13 +54,13 @@ pub(super) fn read(
         dropped,
         notes: Vec::new(),
     };
-    input::each(inputs, corrections, cancel, |file, input| reading.input(file, input))?;
+    input::each(inputs, corrections, cancel, |file, input| Ok(reading.input(file, input)?))?;
     reading.settle();
     let absent =
         corrections.rosters.iter().zip(&reading.usages).flat_map(|(roster, usage)| roster.absent(usage));
-    let warnings = reading.corpus.discrepancies.iter().map(ToString::to_string).chain(absent).collect();
-    let notes = take(&mut reading.notes);
-    Ok((reading.finish(), Messages { notes, warnings }))
+    let unfit = reading.corpus.discrepancies.iter().map(Discrepancy::problem);
+    let found = unfit.chain(absent).chain(take(&mut reading.notes)).collect();
+    Ok((reading.finish(), found))
 }
 
 fn games_of(corpus: &mut Corpus) -> Vec<&mut Game> {
@@ -91,7 +92,7 @@ struct Reading<'a> {
     /// The fingerprints of the games that the sieve dropped.
     dropped: Vec<u64>,
     /// Notes on how the files were read, such as an encoding that was guessed.
-    notes: Vec<String>,
+    notes: Vec<Problem>,
 }
 
 impl Reading<'_> {
@@ -104,8 +105,10 @@ impl Reading<'_> {
             Input::Foreign => {
                 let refusal =
                     format::refusal(name, &[], Wanted::Games).filter(|_| !roster::is_named_like_list(name));
-                let reason = refusal.unwrap_or_else(|| "its name does not end in .pgn or .jsonl".to_owned());
-                self.corpus.notices.push(Notice::of_file(NoticeKind::Ignored, name, reason));
+                let mut reason =
+                    refusal.unwrap_or_else(|| "its name does not end in .pgn or .jsonl".to_owned().into());
+                reason.kind = Kind::Ignored;
+                self.corpus.notices.push(reason.in_file(name));
                 Ok(())
             }
         }
@@ -124,7 +127,7 @@ impl Reading<'_> {
             taker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
         let name = &self.files[start.file];
-        self.notes.extend(entries.guess_note().map(|note| format!("{name}: {note}")));
+        self.notes.extend(entries.guess_note().map(|note| note.in_file(name)));
         Ok(())
     }
 
@@ -135,11 +138,9 @@ impl Reading<'_> {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && last_read > 0 => {
                     let reason =
                         format!("it is cut short after game {last_read}, and may still be being written");
-                    self.corpus.notices.push(Notice::of_file(
-                        NoticeKind::Incomplete,
-                        &self.files[start.file],
-                        reason,
-                    ));
+                    self.corpus
+                        .notices
+                        .push(Problem::new(Kind::Incomplete, reason).in_file(&self.files[start.file]));
                 }
                 Err(error) => return Err(error),
                 Ok(Entry::Broken { reason, .. }) if game - last_read > MOST_BROKEN_IN_A_ROW => {
@@ -147,9 +148,11 @@ impl Reading<'_> {
                         "more than the limit of {MOST_BROKEN_IN_A_ROW} games in a row cannot be read, the last because {reason}"
                     )));
                 }
-                Ok(Entry::Broken { title, line, reason }) => {
-                    self.notice(NoticeKind::Broken, Place { game, line, ..start }, Some(title), reason)
-                }
+                Ok(Entry::Broken { title, line, reason }) => self.notice(
+                    Problem::new(Kind::Broken, reason),
+                    Place { game, line, ..start },
+                    Some(title),
+                ),
                 Ok(Entry::Game { game: read, line, notes }) => {
                     last_read = game;
                     self.add(Record::unanalysed(read), Place { game, line, ..start }, notes);
@@ -174,13 +177,13 @@ impl Reading<'_> {
                     self.shards.extend(label.map(|label| (label, name.clone())));
                 }
                 Item::Game(record) => self.add(record, place, Vec::new()),
-                Item::Broken(reason) => self.notice(NoticeKind::Broken, place, None, reason),
+                Item::Broken(reason) => self.notice(Problem::new(Kind::Broken, reason), place, None),
             }
         })?;
         if games < announced {
             let reason =
                 format!("it is cut short, with {games} of its {announced} games; copy or analyse it again");
-            self.corpus.notices.push(Notice::of_file(NoticeKind::Incomplete, &name, reason));
+            self.corpus.notices.push(Problem::new(Kind::Incomplete, reason).in_file(&name));
         }
         Ok(())
     }
@@ -196,18 +199,20 @@ impl Reading<'_> {
         if self.sieve.as_mut().is_some_and(|sieve| !sieve.keeps(&record.game)) {
             return self.dropped.extend(copies::fingerprints(&record.game));
         }
-        let caveats = record.game.caveats().into_iter().filter(|caveat| !notes.contains(caveat)).collect();
-        for note in [notes, caveats].concat() {
+        let mut problems = record.game.problems();
+        problems.retain(|problem| !notes.contains(&problem.message));
+        let notes = notes.into_iter().map(|note| (note, None));
+        for (note, remedy) in notes.chain(problems.into_iter().map(|own| (own.message, own.remedy))) {
             let is_of_clocks = record.game.clocks.fault.as_ref() == Some(&note);
-            let kind = if is_of_clocks { NoticeKind::Clocks } else { NoticeKind::Oddity };
-            self.notice(kind, place, Some(record.game.title()), note);
+            let kind = if is_of_clocks { Kind::Clocks } else { Kind::Oddity };
+            self.notice(Problem::new(kind, note).with(remedy), place, Some(record.game.title()));
         }
         let records = &self.corpus.records;
         match self.duplicates.find_or_note(&record.game, records.len(), |index| &records[index].game) {
             Some(earlier) => {
                 let Place { game, file, .. } = self.origins[earlier];
                 let reason = format!("duplicate of game {game} of {}; it counts once", self.files[file]);
-                self.notice(NoticeKind::Duplicate, place, Some(record.game.title()), reason);
+                self.notice(Problem::new(Kind::Duplicate, reason), place, Some(record.game.title()));
                 self.corpus.records[earlier].absorb(record);
             }
             None => {
@@ -217,9 +222,9 @@ impl Reading<'_> {
         }
     }
 
-    fn notice(&mut self, kind: NoticeKind, place: Place, title: Option<String>, reason: String) {
-        let notice = Notice::of_file(kind, &self.files[place.file], reason);
-        self.corpus.notices.push(Notice { game: Some(place.game), line: Some(place.line), title, ..notice });
+    fn notice(&mut self, problem: Problem, place: Place, title: Option<String>) {
+        let (file, game, line) = (self.files[place.file].clone(), Some(place.game), Some(place.line));
+        self.corpus.notices.push(problem.at(problem::Place { file, game, line, title }));
     }
 
     /// Drops the games for which `keep` is false, with what was noticed of them.
@@ -233,14 +238,15 @@ impl Reading<'_> {
                 gone.insert((&self.files[origin.file], Some(origin.game), Some(origin.line)));
             }
         }
-        self.corpus.notices.retain(|notice| !gone.contains(&(&notice.file, notice.game, notice.line)));
+        let is_gone = |at: &problem::Place| gone.contains(&(&at.file, at.game, at.line));
+        self.corpus.notices.retain(|notice| !notice.place().is_some_and(is_gone));
     }
 
     fn mark_copies(&mut self) {
         for (index, reason) in copies::find(&self.corpus.games().collect::<Vec<_>>(), &self.dropped) {
             if self.corpus.records[index].game.copy.replace(reason.clone()).is_none() {
                 let title = self.corpus.records[index].game.title();
-                self.notice(NoticeKind::Oddity, self.origins[index], Some(title), reason);
+                self.notice(Problem::new(Kind::Oddity, reason), self.origins[index], Some(title));
             }
         }
     }
@@ -287,7 +293,7 @@ impl Reading<'_> {
         self.corpus.effects = by_hand.map(Applying::effects).unwrap_or_default();
         let not_applied = self.corpus.effects.iter().filter_map(|(made, effect)| {
             let Effect::NotApplied(cause) = effect else { return None };
-            Some(Discrepancy::NotApplied { correction: made.to_string(), cause: cause.clone() })
+            Some(Discrepancy::Unused(made.not_applied(cause)))
         });
         self.corpus.discrepancies = not_applied.chain(found).collect();
     }
@@ -295,7 +301,7 @@ impl Reading<'_> {
     fn finish(self) -> Corpus {
         let Reading { mut corpus, origins, shards, .. } = self;
         for (file, gap) in shard::gaps(&shards) {
-            corpus.notices.push(Notice::of_file(NoticeKind::Incomplete, file, gap));
+            corpus.notices.push(Problem::new(Kind::Incomplete, gap).in_file(file));
         }
         // Restore the order from before sharding, so that results equal those of an unsharded run.
         if !shards.is_empty() {

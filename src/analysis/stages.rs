@@ -12,13 +12,12 @@ use shakmaty::Move;
 
 use super::searcher::{Progress, Searcher};
 use super::shard::Shard;
-use super::{
-    AnalysisError, Analyzer, Corpus, Corrections, Judge, Messages, NoticeKind, Rules, Side, SideIndex, Work,
-};
+use super::{AnalysisError, Analyzer, Corpus, Corrections, Judge, Rules, Side, SideIndex, Work};
 use super::{Spread, reading, record::Record, sample::Sample, second, select, side, spread};
 use crate::cancel::Cancel;
 use crate::engine::{Limit, Plan, Recheck};
 use crate::games::{Game, Player, Selection};
+use crate::problem::{Kind, Problem};
 
 /// Games as they were read and corrected.
 pub(crate) struct Loaded(Corpus);
@@ -41,17 +40,17 @@ impl Loaded {
         corrections: &Corrections,
         players: &[&str],
         cancel: &Cancel,
-    ) -> Result<(Loaded, Messages), AnalysisError> {
+    ) -> Result<(Loaded, Vec<Problem>), AnalysisError> {
         reading::read(inputs, corrections, players, cancel)
-            .map(|(corpus, messages)| (Loaded(corpus), messages))
+            .map(|(corpus, problems)| (Loaded(corpus), problems))
     }
 
     pub fn corpus(&self) -> &Corpus {
         &self.0
     }
 
-    pub fn select(mut self, selection: &Selection) -> Result<(Selected, Messages), AnalysisError> {
-        select::select(&mut self.0, selection).map(|messages| (Selected(self.0), messages))
+    pub fn select(mut self, selection: &Selection) -> Result<(Selected, Vec<Problem>), AnalysisError> {
+        select::select(&mut self.0, selection).map(|problems| (Selected(self.0), problems))
     }
 
     /// Selects every game, without identifying the players. The selection may be empty.
@@ -62,11 +61,8 @@ impl Loaded {
     /// Treats the inputs as the parts of one analysis. They must be complete analysis files from one judge.
     pub fn merged(self) -> Result<Analysed, AnalysisError> {
         let is_analysed = self.0.judge()?.is_some() && self.0.records.iter().all(|record| record.stored);
-        let faults = self
-            .0
-            .notices()
-            .iter()
-            .filter(|notice| matches!(notice.kind, NoticeKind::Broken | NoticeKind::Incomplete));
+        let faults =
+            self.0.notices().iter().filter(|notice| matches!(notice.kind, Kind::Broken | Kind::Incomplete));
         let faults: Vec<String> = faults.take(20).map(|notice| format!("\n  {notice}")).collect();
         if !faults.is_empty() {
             return Err(AnalysisError::Merge(faults.concat()));
@@ -150,7 +146,7 @@ impl Selected {
     /// Whether the inputs are incomplete and all analysis files, so that an engine cannot
     /// supply what is missing.
     pub fn has_gaps(&self) -> bool {
-        self.0.notices().iter().any(|notice| notice.kind == NoticeKind::Incomplete)
+        self.0.notices().iter().any(|notice| notice.kind == Kind::Incomplete)
             && self.0.records.iter().all(|record| record.stored)
     }
 
@@ -299,8 +295,8 @@ impl Corpus {
     ///
     /// # Errors
     /// If a name picks out no single player, or no game is left.
-    pub fn select(&mut self, selection: &Selection) -> Result<Vec<String>, AnalysisError> {
-        Ok(select::select(self, selection)?.warnings)
+    pub fn select(&mut self, selection: &Selection) -> Result<Vec<Problem>, AnalysisError> {
+        select::select(self, selection)
     }
 
     /// The selected sides of all games, with the turns that count under `rules`.

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests, Warning};
+use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests};
 use super::{Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch, UsedRating};
 use crate::analysis::{Exclusions, Judge};
+use crate::problem::{Problem, Subject, Who};
 use crate::rating::RatingEstimate;
 
 /// How one player's moves compare with those of others of that rating. It is no verdict.
@@ -78,7 +79,7 @@ pub struct Assessment {
     /// The model, if one was used.
     pub model: Option<String>,
     /// What limits the result.
-    pub warnings: Vec<Warning>,
+    pub warnings: Vec<Problem>,
     /// How many points above the rating the play was, by one step of Fisher scoring.
     #[serde(skip)]
     pub(crate) above_rating: Option<f64>,
@@ -86,4 +87,12 @@ pub struct Assessment {
     pub(crate) assumptions: Assumptions,
     #[serde(skip)]
     pub(crate) player_index: Option<usize>,
+}
+
+impl Assessment {
+    /// Adds warnings that concern this player.
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Problem>) {
+        let own = Subject::Players(vec![Who { name: self.player.clone(), fide_id: self.fide_id }]);
+        self.warnings.extend(warnings.into_iter().map(|warning| warning.about(own.clone())));
+    }
 }

@@ -8,14 +8,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::vetting::Vetting;
-use super::{Assumptions, Warning};
+use super::Assumptions;
+use super::vetting::{Vetting, few_turns};
 use crate::analysis::{Corpus, Seat, seats_of};
 use crate::fit::Fit;
 use crate::games::correction::Who;
 use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Player, Players, RatingPool, Speed, span};
-use crate::scoring::LEAST_TURNS;
+
+use crate::problem::{Problem, Severity};
 
 /// The games of one event that have one speed and one pool.
 #[derive(Clone, Debug, Serialize)]
@@ -53,7 +54,7 @@ pub struct Unscorable {
     /// The player's FIDE id.
     pub fide_id: Option<u64>,
     /// Why they would get no z.
-    pub reasons: Vec<Warning>,
+    pub reasons: Vec<Problem>,
 }
 
 /// The events of `corpus`, those of its `players` who would get no z under `fit`, and their odd ratings.
@@ -132,7 +133,7 @@ fn most_turns(seat: &Seat<'_>, first_move: u32) -> usize {
 }
 
 /// The warnings that would withhold a z from this player, and that can be found without an engine.
-fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
+fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Problem> {
     let (assumptions, turns) =
         (Assumptions::default().given(Some(fit), seats.iter().copied()), |seat: &Seat<'_>| {
             most_turns(seat, fit.rules.first_counted_move())
@@ -142,8 +143,9 @@ fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Warning> {
         seats.iter().filter(|seat| turns(seat) > 0 && seat.rating.is_some() == is_rated).copied().collect();
     let vetting = Vetting { fit, assumptions: &assumptions };
     let mut found = Vec::from_iter(vetting.of_rating(seats));
-    found.extend(vetting.of_speed_and_pool(&counted).into_iter().filter(Warning::withholds_z));
-    let most = counted.iter().map(turns).sum();
-    found.extend((most < LEAST_TURNS).then_some(Warning::FewTurns(most, LEAST_TURNS)));
+    found.extend(
+        vetting.of_speed_and_pool(&counted).into_iter().filter(|own| own.severity() == Severity::Withholds),
+    );
+    found.extend(few_turns(counted.iter().map(turns).sum()));
     found
 }

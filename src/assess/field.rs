@@ -10,12 +10,14 @@ use statrs::statistics::Statistics;
 
 use super::field_fits::FieldFits;
 use super::sections::Division;
-use super::{Assessment, Assumptions, Basis, Caveat, Earlier, Screening, Warning, assess};
+use super::vetting::unnamed;
+use super::{Assessment, Assumptions, Basis, Earlier, Screening, assess};
 use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::Cancel;
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method};
 use crate::games::Speed;
+use crate::problem::{Kind, Problem, Remedy};
 use crate::stats::summary::{median, median_with_error};
 
 /// The fewest rated players from whom an offset, or an unrated player's strength, is taken.
@@ -58,13 +60,12 @@ impl Field<'_> {
     pub fn screen(&self) -> Result<(Screening, OwnFits), FitError> {
         let sides = self.games.sides_without_turns();
         let events: IndexSet<String> = sides.iter().map(|side| side.game.event().to_owned()).collect();
-        let mut warnings = Vec::from_iter(Warning::of_unnamed(&sides).iter().map(Caveat::from));
+        let mut warnings = Vec::from_iter(unnamed(&sides));
         let players = by_player(sides);
         let own_fits = self.own_fits(&players, &mut warnings)?;
         if own_fits.is_some() && self.offset.is_some() {
-            let message =
-                "--offset is not used, since a fit made on the field is already on the scale of its ratings.";
-            warnings.push(Caveat { code: "offset-unused", message: message.to_owned() });
+            let message = "The offset is not used, since a fit made on the field is already on the scale of its ratings.";
+            warnings.push(Problem::new(Kind::OffsetUnused, message).with(Remedy::DropOffset));
         }
         let offsets = match self.offset.filter(|_| own_fits.is_none()) {
             None => Vec::new(),
@@ -120,14 +121,14 @@ impl Field<'_> {
     /// Assesses one player of the field on their `own` sides, by the standard that a screening would give them.
     /// Returns the fit of that standard too.
     pub fn assess_one(&self, own: &[Side], assumptions: Assumptions) -> Result<(Assessment, Fit), FitError> {
-        let (players, mut caveats) = (by_player(self.games.sides_without_turns()), Vec::new());
+        let (players, mut of_field) = (by_player(self.games.sides_without_turns()), Vec::new());
         let is_own =
             |sides: &Vec<Side>| own.first().is_some_and(|side| side.player_index == sides[0].player_index);
         let index = players.iter().position(is_own);
         let index = index.ok_or_else(|| {
             FitError::TooLittle("no game matches the player, opponent and colour asked for".to_owned())
         })?;
-        let own_fits = self.own_fits(&players, &mut caveats)?;
+        let own_fits = self.own_fits(&players, &mut of_field)?;
         let (fit, assumptions) = match &own_fits {
             Some(fits) => (&**fits.for_player(index), assumptions),
             None => {
@@ -145,7 +146,7 @@ impl Field<'_> {
         };
         let mut assessment = assess(Basis::Fit(fit, self.rules), own, self.games.judge(), assumptions);
         assessment.warnings.retain(|warning| own_fits.is_none() || applies_to_own_fit(warning));
-        assessment.warnings.extend(caveats.into_iter().map(Warning::OfField));
+        assessment.warnings.extend(of_field);
         Ok((assessment, fit.clone()))
     }
 
@@ -175,7 +176,7 @@ impl Field<'_> {
     fn own_fits(
         &self,
         players: &[Vec<Side>],
-        warnings: &mut Vec<Caveat>,
+        warnings: &mut Vec<Problem>,
     ) -> Result<Option<FieldFits>, FitError> {
         let all_at = |speed: Speed| {
             let differs = |side: &Side| {
@@ -195,7 +196,7 @@ impl Field<'_> {
         match FieldFits::count_players(players) {
             Err(message) if self.must_calibrate => Err(FitError::TooLittle(message)),
             Err(message) => {
-                warnings.push(Caveat { code: "small-field", message });
+                warnings.push(Problem::new(Kind::SmallField, message));
                 Ok(None)
             }
             Ok(count) => {
@@ -203,7 +204,7 @@ impl Field<'_> {
                     "The expectations come from this field's own {count} rated players, each scored by a fit that has not seen them. \
                      Assistance that is widespread would pass for normal, and the fewer the players, the wider the error bars."
                 );
-                warnings.push(Caveat { code: "calibrated-on-field", message });
+                warnings.push(Problem::new(Kind::CalibratedOnField, message));
                 let Field { fit, games, rules, cancel, .. } = *self;
                 let model = &fit.trained.definition();
                 let calibration = Calibration {
@@ -238,8 +239,8 @@ impl Field<'_> {
 }
 
 /// The field's size is reported once, not beside every player, and its own ratings need no date.
-fn applies_to_own_fit(warning: &Warning) -> bool {
-    !matches!(warning, Warning::SmallFit(_) | Warning::Undated(_))
+fn applies_to_own_fit(warning: &Problem) -> bool {
+    !matches!(warning.kind, Kind::SmallFit | Kind::Undated)
 }
 
 /// The sides of each named player.

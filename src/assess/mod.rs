@@ -39,8 +39,7 @@ mod sections;
 pub(crate) mod sensitivity;
 mod split_event;
 mod timeline;
-mod vetting;
-mod warning;
+pub(crate) mod vetting;
 
 pub use assessment::Assessment;
 pub(crate) use assumptions::Assumptions;
@@ -60,8 +59,6 @@ pub(crate) use screening::{Peers, name_of};
 pub use sensitivity::Sensitivity;
 pub(crate) use timeline::Timeline;
 pub use timeline::{RoundResult, Stretch, UnusualStretch};
-pub(crate) use vetting::LEAST_PLAYERS_IN_FIT;
-pub use warning::{Caveat, Warning};
 
 pub use crate::fit::rating_map::Conversion;
 pub use crate::rating::RatingEstimate;

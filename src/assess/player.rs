@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::context::{GivenResults, LEAST_TURNS_IN_GAME};
-use super::vetting::Vetting;
-use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests, Warning};
+use super::vetting::{self, Vetting};
+use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests};
 use super::{Figures, TimeUse, Timeline, UsedRating};
 use crate::analysis::{Exclusions, Judge, Rules, Side, second, sort_as_played};
 use crate::fit::Fit;
@@ -17,6 +17,7 @@ use crate::fit::track_record::Context;
 use crate::games::Speed;
 use crate::model::Scale;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
+use crate::problem::{Kind, Problem, Remedy, Severity};
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
@@ -82,7 +83,7 @@ struct Chosen<'a> {
 struct Vetted<'a> {
     chosen: Chosen<'a>,
     judge: &'a Judge,
-    warnings: Vec<Warning>,
+    warnings: Vec<Problem>,
     /// The fit, if it can say what to expect of this player.
     fit: Option<&'a Fit>,
 }
@@ -121,16 +122,27 @@ impl<'a> Chosen<'a> {
     fn vet(self, judge: &'a Judge) -> Vetted<'a> {
         let Chosen { all, turns, unrated, .. } = self;
         let (mut warnings, fit) = match self.basis {
-            Basis::Stated(_) => (vec![Warning::Uncalibrated], None),
+            Basis::Stated(_) => {
+                let message = "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \
+                               independent, which overstates the evidence, so there is no overall z.";
+                (vec![Problem::new(Kind::Uncalibrated, message).with(Remedy::DropParameters)], None)
+            }
             Basis::Fit(fit, rules) => {
                 let vetting = Vetting { fit, assumptions: &self.assumptions };
                 let no_fit = fit
                     .check_judge(judge)
                     .err()
-                    .map(|other| Warning::NoFit(other.used, other.fitted, other.remedy));
+                    .map(|other| {
+                    let message = format!(
+                        "The moves were valued by {}, but the fit holds only for {}. Each engine and plan gives other values, \
+                         so there is no expected count and no z. {}",
+                        other.used, other.fitted, other.remedy
+                    );
+                    Problem::new(Kind::NoFit, message)
+                });
                 let no_rating = vetting.of_rating(&Vec::from_iter(all.iter().map(Side::seat)));
                 let is_rating_free = no_fit.is_none() && fit.variances.rating_free().is_some();
-                let obstacles: Vec<Warning> = no_fit.into_iter().chain(no_rating).collect();
+                let obstacles: Vec<Problem> = no_fit.into_iter().chain(no_rating).collect();
                 if obstacles.is_empty() {
                     (vetting.of_games(rules, &self.sides), Some(fit))
                 } else {
@@ -139,12 +151,19 @@ impl<'a> Chosen<'a> {
                 }
             }
         };
-        let is_one_player = all.iter().all(|side| side.player_index == all[0].player_index);
-        let unanalysed = Exclusions::total(all).unanalysed;
-        warnings.extend((!is_one_player).then_some(Warning::SeveralPlayers));
-        warnings.extend((unrated > 0).then_some(Warning::UnratedGames(unrated)));
-        warnings.extend((turns < LEAST_TURNS).then_some(Warning::FewTurns(turns, LEAST_TURNS)));
-        warnings.extend((unanalysed > 0).then_some(Warning::Unanalysed(unanalysed)));
+        if all.iter().any(|side| side.player_index != all[0].player_index) {
+            let message = "These moves are by several players, and the error bars hold for one, so there is no z. Select a player first.";
+            warnings.push(Problem::new(Kind::SeveralPlayers, message));
+        }
+        if unrated > 0 {
+            let message = format!(
+                "{unrated} of the games are left out, since their event lists no rating for this player, and one from another event \
+                 may be out of date."
+            );
+            warnings.push(Problem::new(Kind::UnratedGames, message).with(Remedy::SetRating));
+        }
+        warnings.extend(vetting::few_turns(turns));
+        warnings.extend(vetting::unanalysed(Exclusions::total(all).unanalysed));
         Vetted { chosen: self, judge, warnings, fit }
     }
 }
@@ -157,9 +176,16 @@ impl<'a> Vetted<'a> {
         }
     }
 
+    /// Whether a warning withholds z, other than one of this kind.
+    fn withholds_z(&self, except: Kind) -> bool {
+        self.warnings
+            .iter()
+            .any(|warning| warning.severity() == Severity::Withholds && warning.kind != except)
+    }
+
     /// They hold for any rating and pool, but nobody's bullet has been measured.
     fn suits_rating_free_tests(&self) -> bool {
-        !self.warnings.contains(&Warning::SeveralPlayers)
+        self.warnings.iter().all(|warning| warning.kind != Kind::SeveralPlayers)
             && self.chosen.sides.iter().all(|side| side.turns.is_empty() || side.speed() != Speed::Bullet)
     }
 
@@ -218,10 +244,8 @@ impl Scored<'_> {
     /// A statistic as it holds for this player, unless a warning withholds its z. Too few turns do not count as
     /// such, since a part of the games has its own number.
     fn statistic<'f>(&self, statistic: CalibratedStatistic<'f>) -> Option<CalibratedStatistic<'f>> {
-        let withholds =
-            |warning: &Warning| warning.withholds_z() && !matches!(warning, Warning::FewTurns(..));
         let extra_rating_sd = self.vetted.chosen.assumptions.extra_rating_sd();
-        (!self.vetted.warnings.iter().any(withholds)).then(|| statistic.with_extra_rating_sd(extra_rating_sd))
+        (!self.vetted.withholds_z(Kind::FewTurns)).then(|| statistic.with_extra_rating_sd(extra_rating_sd))
     }
 
     /// The z of a statistic in all the games. The overall z is computed here.
@@ -255,14 +279,12 @@ impl Scored<'_> {
         terms: &[GameTerm<'_>],
         variance: Option<&VarianceModel>,
     ) -> TestResult {
-        let Vetted { chosen, warnings, .. } = &self.vetted;
+        let chosen = &self.vetted.chosen;
         let null = variance.map(|variance| self.null_distribution(variance, terms));
         let result =
             TestResult::compared(test, actual, terms, null, chosen.assumptions.confidence, self.constants());
         // Stated parameters withhold the overall z, but not each test's textbook z.
-        let is_withheld =
-            warnings.iter().any(|warning| warning.withholds_z() && *warning != Warning::Uncalibrated);
-        TestResult { z: result.z.filter(|_| !is_withheld), ..result }
+        TestResult { z: result.z.filter(|_| !self.vetted.withholds_z(Kind::Uncalibrated)), ..result }
     }
 
     fn constants(&self) -> &TestConstants {
@@ -311,19 +333,28 @@ impl Scored<'_> {
     /// Warns of play far below the rating. That goes by the total error, since a game can be thrown in
     /// one move, which hardly changes the matches. Nobody is called weak against a rating that was only
     /// supposed for them: a junior's allowance is taken off again, and a stand-in is not judged.
-    fn far_below(&self) -> Option<Warning> {
+    fn far_below(&self) -> Option<Problem> {
         let (assumptions, test) = (&self.vetted.chosen.assumptions, Test::ScaledError);
         let mut terms = Statistic::Test(test).terms(&self.games);
         terms.iter_mut().for_each(|term| term.excess += term.per_point * assumptions.junior_allowance());
         let z = self.vetted.fit?.variances.tests.get(&test)?.z(&terms, assumptions.extra_rating_sd());
-        (z < -NOTABLE_Z && !assumptions.is_stand_in).then_some(Warning::FarBelow(z))
+        let message = format!(
+            "The play was far below the rating: its total error gives z = {z:.2}. Poor form, illness or a wrong rating are the \
+             usual causes. The moves alone cannot tell those from losing on purpose, and are no evidence of that."
+        );
+        (z < -NOTABLE_Z && !assumptions.is_stand_in).then(|| Problem::new(Kind::FarBelow, message))
     }
 
     /// Warns of games of random moves, at the listed rating or at the intrinsic one.
-    fn random_moves(&self) -> Option<Warning> {
+    fn random_moves(&self) -> Option<Problem> {
         let at_rating = self.sides.iter().filter(|side| side.is_random).count();
         let games = at_rating.max(self.at_own_strength.as_ref().map_or(0, |own| own.random_games));
-        (games > 0).then_some(Warning::RandomMoves(games, true))
+        let message = format!(
+            "In {games} of the games the moves look random, as when a player shuffles pieces in a locked position. Such moves \
+             are unlike a person's and can pass for an engine's, so those games are kept out of the overall z, the \
+             rating-free z, or both."
+        );
+        (games > 0).then(|| Problem::new(Kind::RandomMoves, message))
     }
 
     fn conclude(self) -> Assessment {
@@ -346,7 +377,7 @@ impl Scored<'_> {
             all.iter().filter_map(|side| Some(assumptions.case(side.seat()).nominal?.0)).collect();
         ratings.sort_by(f64::total_cmp);
         let (score, information) = score_and_information(&self.games);
-        Assessment {
+        let mut found = Assessment {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
             fide_id: all.first().and_then(|side| side.fide_id),
             rating: ratings.get(ratings.len() / 2).map(|rating| rating.round() as u16),
@@ -385,16 +416,15 @@ impl Scored<'_> {
                 Basis::Stated(model) => Some(model.definition.to_string()),
                 Basis::Fit(..) => fit.map(|fit| fit.trained.definition().to_string()),
             },
-            warnings: warnings
-                .iter()
-                .cloned()
-                .chain(z.and_then(|_| self.far_below()))
-                .chain(self.random_moves())
-                .collect(),
+            warnings: Vec::new(),
             above_rating: finite(score / information),
             assumptions,
             player_index: all.first().and_then(|side| side.player_index),
-        }
+        };
+        found.warn(
+            warnings.iter().cloned().chain(z.and_then(|_| self.far_below())).chain(self.random_moves()),
+        );
+        found
     }
 }
 

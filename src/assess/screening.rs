@@ -3,9 +3,10 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::Assessment;
 use super::sections::Division;
-use super::{Assessment, Caveat, Warning};
 use crate::analysis::Judge;
+use crate::problem::{Kind, Problem, Remedy};
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::{chance_of_any, sidak_z};
 
@@ -71,7 +72,7 @@ pub struct Screening {
     pub flags_by_chance: f64,
     /// The chance that at least one would be.
     pub chance_of_a_flag: f64,
-    /// How many players have the warning [`Warning::FarBelow`].
+    /// How many players have the warning [`Kind::FarBelow`].
     pub far_below: usize,
     /// The points that were added to the ratings. If they are from the field, this is their median.
     pub offset: Option<f64>,
@@ -82,7 +83,7 @@ pub struct Screening {
     /// The engine and plan.
     pub judge: Judge,
     /// What limits the whole result. Each player has further warnings of their own.
-    pub warnings: Vec<Caveat>,
+    pub warnings: Vec<Problem>,
     /// The players, with the highest z first and those without one last.
     pub players: Vec<ScreenedPlayer>,
     /// The deeper look at the highest players, if one was asked for and could be made.
@@ -152,7 +153,10 @@ impl ScreenedPlayer {
             assessment.assumptions.rating.filter(|_| assessment.assumptions.is_stand_in)
         {
             (assessment.rating, assessment.stated_rating) = (None, None);
-            assessment.warnings.push(Warning::Unrated(rating));
+            let message = format!(
+                "The player has no rating, and is compared with the field's median of {rating}, with error bars as wide as the field."
+            );
+            assessment.warn([Problem::new(Kind::Unrated, message).with(Remedy::SetRating)]);
         }
         ScreenedPlayer {
             adjusted_z: assessment.z.map(|z| sidak_z(z, sections[index].field)),
@@ -185,7 +189,7 @@ impl Screening {
             far_below: players
                 .iter()
                 .flat_map(|(assessment, _)| &assessment.warnings)
-                .filter(|warning| matches!(warning, Warning::FarBelow(_)))
+                .filter(|warning| warning.kind == Kind::FarBelow)
                 .count(),
             offset: None,
             offset_se: None,

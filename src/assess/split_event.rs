@@ -4,9 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Warning;
 use crate::analysis::Seat;
 use crate::games::{Period, name};
+use crate::problem::{Kind, Problem, Remedy};
 
 /// Events more than this many days apart are distinct, even if they have no round in common.
 const MOST_DAYS_APART: i32 = 14;
@@ -16,9 +16,13 @@ const MOST_DAYS_IN_SEASON: i32 = 120;
 const NEIGHBOURS: usize = 8;
 
 /// A warning if two of a player's events look like one. The seats must all be that player's.
-pub(super) fn warning(seats: &[Seat<'_>]) -> Option<Warning> {
+pub(super) fn warning(seats: &[Seat<'_>]) -> Option<Problem> {
     let (one, other) = on_adjacent_days(seats).or_else(|| like_parts(seats))?;
-    Some(Warning::SplitEvent(one.to_owned(), other.to_owned()))
+    let message = format!(
+        "\"{one}\" and \"{other}\" are taken to be two events, but their rounds and dates would fit one. A player's form is \
+         taken to vary between events, so z is too large if they are one."
+    );
+    Some(Problem::new(Kind::SplitEvent, message).with(Remedy::JoinEvents))
 }
 
 fn on_adjacent_days<'a>(seats: &[Seat<'a>]) -> Option<(&'a str, &'a str)> {

@@ -4,10 +4,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::{Assessment, Warning, context::LEAST_TURNS_IN_GAME};
+use super::{Assessment, context::LEAST_TURNS_IN_GAME};
 use crate::analysis::{Corpus, Side, Situation, Spread};
 use crate::fit::{Fit, track_record::TrackRecord};
 use crate::games::Speed;
+use crate::problem::Kind;
 use crate::rating::ModelRating;
 use crate::scoring::definitions::Test;
 use crate::scoring::side::ScoredSide;
@@ -59,8 +60,13 @@ fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
     let shuffled = with_first_game(&mut |values| {
         random.random_range(0..values.iter().filter(|&&value| values[0] - value < 100).count())
     });
+    let is_of_one_game = |warning: &crate::problem::Problem| {
+        warning.kind == Kind::RandomMoves
+            && warning.message.starts_with("In 1 of")
+            && warning.message.contains("kept out")
+    };
     let others = Assessment::new(&honest[1..], fit.judge(), &fit, None);
-    assert!(shuffled.warnings.contains(&Warning::RandomMoves(1, true)), "{:?}", shuffled.warnings);
+    assert!(shuffled.warnings.iter().any(is_of_one_game), "{:?}", shuffled.warnings);
     assert_eq!(shuffled.by_game[0].z, Some(0.0));
     assert_eq!(shuffled.tests.occasional.unwrap().actual, others.tests.occasional.unwrap().actual);
 

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use shakmaty::Chess;
 
-use super::{Assumptions, Warning, split_event};
+use super::{Assumptions, split_event};
 use crate::analysis::{Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::fit::applicability::Mismatch;
+use crate::games::Speed;
 use crate::games::pool::{RAISED_BELOW, RatingScale};
 use crate::games::rating_source::MOST_RATING_DRIFT;
+use crate::problem::{Kind, Problem, Remedy, Subject};
+use crate::scoring::LEAST_TURNS;
 use crate::stats::summary::span;
 
 /// A fit on fewer players is itself uncertain enough to warn of.
@@ -28,17 +31,28 @@ impl Vetting<'_> {
     }
 
     /// A missing rating, or one outside the fit. With either, the fit can expect nothing.
-    pub fn of_rating(self, seats: &[Seat<'_>]) -> Option<Warning> {
+    pub fn of_rating(self, seats: &[Seat<'_>]) -> Option<Problem> {
         let unrated = self.mismatches(seats).filter(|mismatch| *mismatch == Mismatch::NoRating).count();
         let outside = self.mismatches(seats).find_map(|mismatch| match mismatch {
-            Mismatch::Rating(rating, covered) => Some(Warning::RatingOutsideFit(rating, covered)),
+            Mismatch::Rating(rating, covered) => Some((rating, covered)),
             _ => None,
         });
-        outside.or((unrated == seats.len()).then_some(Warning::NoRating))
+        let (kind, why) = match outside {
+            Some((rating, [low, high])) => (
+                Kind::RatingOutsideFit,
+                format!("The rating {rating:.0} is outside the fit, which covers {low:.0} to {high:.0}"),
+            ),
+            None if unrated < seats.len() => return None,
+            None => (
+                Kind::NoRating,
+                "The games list no rating for this player, and what to expect depends on it".to_owned(),
+            ),
+        };
+        Some(Problem::new(kind, why + ", so there is no expected count and no z.").with(Remedy::SetRating))
     }
 
     /// Where the speed or the pool of the games that count is not the fit's, or their ratings disagree.
-    pub fn of_speed_and_pool(self, seats: &[Seat<'_>]) -> Vec<Warning> {
+    pub fn of_speed_and_pool(self, seats: &[Seat<'_>]) -> Vec<Problem> {
         let (mut speeds, mut is_other_pool, mut is_rescaled) = (BTreeMap::new(), false, false);
         for mismatch in self.mismatches(seats) {
             match mismatch {
@@ -48,21 +62,41 @@ impl Vetting<'_> {
                 Mismatch::NoRating | Mismatch::Rating(..) => {}
             }
         }
-        let has_offset = self.assumptions.offset.is_some();
-        let of_speed = |(speed, games)| match has_offset && games == seats.len() {
-            true => Warning::OffsetPace(speed, self.fit.speed),
+        let (has_offset, fitted) = (self.assumptions.offset.is_some(), self.fit.speed);
+        let of_speed = |(speed, games)| {
             // One offset cannot serve games of several speeds.
-            false => Warning::OtherPace(games, speed, self.fit.speed),
+            if has_offset && games == seats.len() {
+                let message = format!(
+                    "The games are {speed} and the fit is for {fitted} chess, so z rests on the offset, which is negative for faster \
+                     play. The error bars were not measured with an offset, and do not allow for a wrong one."
+                );
+                return Problem::new(Kind::SpeedOffset, message);
+            }
+            let are = if speed == Speed::Unclear {
+                format!("may not be {fitted}")
+            } else {
+                format!("seem to be {speed}")
+            };
+            let message = format!(
+                "The fit is for {fitted} chess, but {games} of the games {are}. People play worse when they play faster, so there is no z."
+            );
+            Problem::new(Kind::OtherSpeed, message).with(Remedy::KeepSpeed(fitted))
         };
+        let other_pool = "Each server's ratings and FIDE's are on different scales, and these games are not of the fit's kind, \
+                          so there is no z.";
+        let rescaled = "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on \
+                        the other side of that change from the fit's. The change is taken to have restored the scale of 2013, but \
+                        the error bars have not been checked across it.";
         let of_pool = match is_other_pool {
-            true => (!has_offset).then_some(Warning::OtherPool),
-            false => is_rescaled.then_some(Warning::RatingsRescaled),
+            true => (!has_offset).then(|| Problem::new(Kind::OtherPool, other_pool).with(Remedy::SetPool)),
+            false => is_rescaled
+                .then(|| Problem::new(Kind::RatingsRescaled, rescaled).with(Remedy::CalibrateOnField)),
         };
         speeds.into_iter().map(of_speed).chain(self.of_drift(seats)).chain(of_pool).collect()
     }
 
     /// Listed ratings that are too far apart within one event to be all true.
-    fn of_drift(self, seats: &[Seat<'_>]) -> Option<Warning> {
+    fn of_drift(self, seats: &[Seat<'_>]) -> Option<Problem> {
         // Online ratings change with every game, under one event's name.
         if self.assumptions.rating.is_some() || self.fit.scale == RatingScale::Online {
             return None;
@@ -76,11 +110,15 @@ impl Vetting<'_> {
             }
         }
         let mut spans = events.into_values().filter_map(span);
-        spans.find(|[low, high]| high - low > MOST_RATING_DRIFT.into()).map(Warning::RatingsDiffer)
+        let [low, high] = spans.find(|[low, high]| high - low > MOST_RATING_DRIFT.into())?;
+        let message = format!(
+            "Within one event the games list ratings from {low:.0} to {high:.0} for this player. Too few of them agree, so there is no z."
+        );
+        Some(Problem::new(Kind::RatingsDiffer, message).with(Remedy::SetRating))
     }
 
     /// Every way in which the games that count differ from those that the error bars were measured on.
-    pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Warning> {
+    pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Problem> {
         let seats: Vec<Seat<'_>> = counted(sides).map(Side::seat).collect();
         let mut found = self.of_speed_and_pool(&seats);
         found.extend(self.of_moves(rules, sides));
@@ -89,23 +127,40 @@ impl Vetting<'_> {
     }
 
     /// Those of [`Vetting::of_games`] that have nothing to do with a rating, and so qualify the rating-free z too.
-    pub fn of_moves(self, rules: &Rules, sides: &[&Side]) -> impl Iterator<Item = Warning> + use<> {
+    pub fn of_moves(self, rules: &Rules, sides: &[&Side]) -> Vec<Problem> {
         let fit = self.fit;
         let set_up = counted(sides).filter(|side| side.game.start != Chess::default()).count();
         let learnt = counted(sides).filter(|side| fit.board_has_seen(&side.game)).count();
         let players = fit.provenance.players;
-        let found = [
-            (set_up > 0).then_some(Warning::OtherStart(set_up)),
-            (*rules != fit.rules).then_some(Warning::OtherRules),
-            (players < LEAST_PLAYERS_IN_FIT).then_some(Warning::SmallFit(players)),
-            counted(sides).any(|side| fit.provenance.was_made_on(side)).then_some(Warning::Seen),
-            (learnt > 0).then_some(Warning::SeenGames(learnt)),
-        ];
-        found.into_iter().flatten()
+        let mut found = Vec::new();
+        if set_up > 0 {
+            let message = format!(
+                "{set_up} of the games did not start from the usual position. The error bars were measured on standard chess only."
+            );
+            found.push(Problem::new(Kind::OtherStart, message));
+        }
+        if *rules != fit.rules {
+            let message = "Other turns count here than in the games that the fit was made on. Its error bars were not measured for \
+                           this selection, and a selection made after seeing the games makes any z look larger than it is.";
+            found.push(Problem::new(Kind::OtherRules, message));
+        }
+        if players < LEAST_PLAYERS_IN_FIT {
+            let message = format!(
+                "The fit rests on only {players} players, so its expectations and error bars are themselves uncertain. \
+                 Calibrate on {LEAST_PLAYERS_IN_FIT} or more before you rely on a z."
+            );
+            found.push(Problem::new(Kind::SmallFit, message));
+        }
+        if counted(sides).any(|side| fit.provenance.was_made_on(side)) {
+            let message = "The fit was made on this player's games in this event. It expects those very moves, so z is some tenths too low.";
+            found.push(Problem::new(Kind::Seen, message).with(Remedy::CalibrateOnField));
+        }
+        found.extend(seen_games(learnt));
+        found
     }
 
     /// Where the rating's source, the games' dates or the player's age leave in doubt what the rating stands for.
-    fn of_dates_and_age(self, sides: &[&Side], seats: &[Seat<'_>]) -> impl Iterator<Item = Warning> + use<> {
+    fn of_dates_and_age(self, sides: &[&Side], seats: &[Seat<'_>]) -> Vec<Problem> {
         let assumptions = self.assumptions;
         let nominal = || seats.iter().filter_map(|&seat| Some((seat.game, assumptions.case(seat).nominal?)));
         let undated = nominal()
@@ -119,16 +174,70 @@ impl Vetting<'_> {
             .iter()
             .filter(|_| assumptions.rating.is_none())
             .find_map(|seat| seat.odd_rating().zip(seat.rating));
-        let found = [
-            odd.map(|(odd, used)| Warning::OddRating(odd, used.0 as u16)),
-            assumptions.standard_rating.map(Warning::StandardRating),
-            assumptions.junior.map(|age| Warning::Junior(age, assumptions.junior_lag())),
-            (assumptions.rating.is_none() && is_born && !has_age).then_some(Warning::NoAge),
-            split_event::warning(seats),
-            (undated > 0).then_some(Warning::Undated(undated)),
-        ];
-        found.into_iter().flatten()
+        let mut found = Vec::new();
+        if let Some((odd, used)) = odd.map(|(odd, used)| (odd, used.0 as u16)) {
+            let message = format!(
+                "A game lists the rating {odd} for this player, far from the {used} of their other games, which is used in its place."
+            );
+            found.push(Problem::new(Kind::OddRating, message).with(Remedy::SetRating));
+        }
+        if let Some(rating) = assumptions.standard_rating {
+            let message = format!(
+                "The player has no rating at this speed, so their standard rating of {rating} stands in, with wider error bars."
+            );
+            found.push(Problem::new(Kind::StandardRating, message));
+        }
+        if let Some(age) = assumptions.junior {
+            let message = format!(
+                "The player was about {age}. A junior's rating often lags, so they are taken to be up to {:.0} points stronger than \
+                 rated. That is an allowance and no measurement.",
+                assumptions.junior_lag()
+            );
+            found.push(Problem::new(Kind::Junior, message).with(Remedy::SetRating));
+        }
+        if assumptions.rating.is_none() && is_born && !has_age {
+            let message = "A year of birth is given, but no game has a date from that year on, so the player's age is not allowed \
+                           for. Mend the year or the Date tags.";
+            found.push(Problem::new(Kind::NoAge, message).with(Remedy::SetRating));
+        }
+        found.extend(split_event::warning(seats));
+        if undated > 0 {
+            let message = format!(
+                "{undated} of the games have no date. FIDE ratings under 2000 were too low from 2014 to March 2024, so z is too high \
+                 if they were played then."
+            );
+            found.push(Problem::new(Kind::Undated, message).with(Remedy::SetDate));
+        }
+        found
     }
+}
+
+pub(super) fn few_turns(turns: usize) -> Option<Problem> {
+    let message = format!(
+        "Too few moves count: {turns}, where a z needs at least {LEAST_TURNS}. Add more of the player's games."
+    );
+    (turns < LEAST_TURNS).then(|| Problem::new(Kind::FewTurns, message))
+}
+
+pub(crate) fn unanalysed(turns: usize) -> Option<Problem> {
+    let message = format!("The engine's values are missing for {turns} of the turns, which are left out.");
+    (turns > 0).then(|| Problem::new(Kind::Unanalysed, message).with(Remedy::Analyse))
+}
+
+pub(crate) fn seen_games(games: usize) -> Option<Problem> {
+    let message = format!(
+        "The fit's board network learnt from {games} of these games, and so expects their moves slightly more than it \
+         would have. The error bars were measured on games that it had not seen."
+    );
+    (games > 0).then(|| Problem::new(Kind::SeenGames, message))
+}
+
+/// The warning for sides that have no player's name, where results are by player.
+pub(crate) fn unnamed(sides: &[Side]) -> Option<Problem> {
+    let games =
+        Vec::from_iter(sides.iter().filter(|side| side.player_index.is_none()).map(|side| side.game_index));
+    let message = format!("In {} of the games a player has no name, and is left out.", games.len());
+    (!games.is_empty()).then(|| Problem::new(Kind::LeftOut, message).about(Subject::Games(games)))
 }
 
 /// The sides that have a turn that counts.

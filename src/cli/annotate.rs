@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::fit_args::{self, BasisArgs};
+use super::remedy::worded;
 use super::{Console, file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::plural::count;
+use crate::problem::Kind;
 use crate::report;
 use crate::workflow::Assess;
 
@@ -47,10 +49,12 @@ impl Args {
         file::write_text(&self.output, &report::assessment::pgn(&found))?;
         let (games, player) = (found.reviews.len(), &found.assessment);
         // That the moves are too few for a z does not matter here.
-        let warnings = Vec::from_iter(player.warnings.iter().filter(|warning| warning.code() != "few-turns"));
-        console.print(&json!({ "games": games, "player": player.player, "warnings": warnings }), || {
+        let mut warnings = player.warnings.clone();
+        warnings.retain(|warning| warning.kind != Kind::FewTurns);
+        warnings.iter_mut().for_each(|warning| warning.limits_result = true);
+        console.print_with(&warnings, &json!({ "games": games, "player": player.player }), || {
             let notes: String =
-                warnings.iter().map(|warning| report::text::bullet(&warning.to_string())).collect();
+                warnings.iter().map(|warning| report::text::bullet(&worded(warning))).collect();
             format!(
                 "Wrote {} of {} to {}.\n{notes}",
                 count(games, "game"),

@@ -1,6 +1,7 @@
 //! `touchstone assess`
 
 use super::fit_args::{self, BasisArgs};
+use super::remedy::worded;
 use super::{Console, listener, report_args::ReportArgs};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs, second_args::SecondArgs};
 use crate::assess::Offset;
@@ -79,6 +80,6 @@ impl Args {
             |origin| report::html::dossier(&outcome.result, None, origin),
             &report::assessment::rows(assessment),
         )?;
-        console.print(&outcome.result, || report::assessment::text(assessment, rules))
+        console.print(&outcome.result, || report::assessment::text(assessment, rules, worded))
     }
 }

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::Context;
 use serde::Serialize;
 
-use crate::assess::Caveat;
+use super::remedy::worded;
+use crate::problem::{self, Problem};
 use crate::report::text::printable;
-use crate::workflow::JobWarning;
 
 #[derive(Clone, Copy)]
 pub(super) struct Console {
@@ -16,13 +16,13 @@ pub(super) struct Console {
 
 impl Console {
     pub fn print(self, result: &impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
-        write(&if self.json { serde_json::to_string_pretty(result)? + "\n" } else { printable(&text()) })
+        write(&if self.json { problem::to_json(result, worded)? + "\n" } else { printable(&text()) })
     }
 
     /// For a result without warnings of its own: in JSON it gains those of the job's that qualify it.
     pub fn print_with(
         self,
-        warnings: &[JobWarning],
+        warnings: &[Problem],
         result: &impl Serialize,
         text: impl FnOnce() -> String,
     ) -> anyhow::Result<()> {
@@ -30,11 +30,9 @@ impl Console {
         struct Qualified<'a, T> {
             #[serde(flatten)]
             result: T,
-            warnings: Vec<&'a Caveat>,
+            warnings: Vec<&'a Problem>,
         }
-        let warnings = warnings
-            .iter()
-            .filter_map(|warning| if let JobWarning::Result(caveat) = warning { Some(caveat) } else { None });
+        let warnings = warnings.iter().filter(|warning| warning.limits_result);
         self.print(&Qualified { result, warnings: warnings.collect() }, text)
     }
 

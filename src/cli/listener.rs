@@ -2,31 +2,24 @@
 
 use indexmap::IndexMap;
 
-use super::console::{say, warn};
+use super::console::say;
 use super::engine;
 use super::progress::ProgressDisplay;
-use crate::analysis::NoticeKind;
+use super::remedy::worded;
 use crate::plural::count;
-use crate::workflow::{self, Cancel, Error, Event, Job, JobWarning, NO_ENGINE_WITH_FIT, Outcome, Stage};
+use crate::problem::{Kind, Problem, Severity, Subject};
+use crate::workflow::{self, Cancel, Error, Event, Job, Outcome, Stage};
 
 /// Of each kind, only so many warnings in a row are printed.
 const MOST_WARNINGS: usize = 10;
 const GAMES_LISTS: &str = "`touchstone games --all` lists them";
 
-/// The warnings that are printed together.
-#[derive(PartialEq, Eq, Hash)]
-enum Group {
-    Input(NoticeKind),
-    /// With advice on finding those that are not printed.
-    Other(&'static str),
-}
-
 #[derive(Default)]
 pub(super) struct Listener {
     /// Set where the user hears in another way of what was skipped or odd in the input.
     hides_notices: bool,
-    /// The warnings since the last other event, which wait so that they can be grouped.
-    held: IndexMap<Group, Vec<String>>,
+    /// The problems since the last other event, which wait so that they can be grouped.
+    held: IndexMap<Kind, Vec<Problem>>,
     progress: Option<(Stage, ProgressDisplay)>,
 }
 
@@ -56,7 +49,8 @@ impl Listener {
         // Ctrl-C ends the whole process, and the engines with it. Only taking the offer of an engine cancels.
         let cancel = Cancel::default();
         let outcome = job(&cancel, &mut |event| {
-            let lacks_engine = matches!(&event, Event::Warning(JobWarning::Data(caveat)) if caveat.code == NO_ENGINE_WITH_FIT);
+            let lacks_engine =
+                matches!(&event, Event::Warning(problem) if problem.kind == Kind::NoEngineWithFit);
             self.hear(event);
             if lacks_engine {
                 self.print_held();
@@ -80,56 +74,50 @@ impl Listener {
         if !matches!(event, Event::Progress { .. }) {
             self.progress = None;
         }
-        if !matches!(event, Event::Warning(_)) {
-            self.print_held();
-        }
         match event {
-            Event::Stage(_) => {}
+            Event::Stage(_) => self.print_held(),
             Event::Progress { stage, done, total } => {
+                self.print_held();
                 self.progress.take_if(|(shown, _)| *shown != stage);
                 let (_, progress) = self.progress.get_or_insert_with(|| (stage.clone(), progress_of(&stage)));
                 progress.set(done, total);
             }
-            Event::Warning(warning) => self.hold(&warning),
-            Event::Note(note) => say("note", &note),
+            Event::Note(note) if note.kind == Kind::Remark => {
+                self.print_held();
+                say("note", &worded(&note));
+            }
+            // Those that limit the result are printed with it.
+            Event::Warning(problem) | Event::Note(problem) => {
+                if !(problem.limits_result || self.hides_notices && problem.place().is_some()) {
+                    self.held.entry(problem.kind).or_default().push(problem);
+                }
+            }
         }
     }
 
-    fn hold(&mut self, warning: &JobWarning) {
-        let group = match warning {
-            JobWarning::Input(_) if self.hides_notices => return,
-            JobWarning::Input(notice) => Group::Input(notice.kind),
-            JobWarning::Roster(_) => Group::Other("check their spellings and FIDE ids"),
-            JobWarning::Selection(_) => Group::Other("select an event or a player to see theirs"),
-            JobWarning::Engine(_) => Group::Other("`touchstone analyze --json` lists them"),
-            JobWarning::Data(_) => Group::Other("mend these first"),
-            // These are printed with the result.
-            JobWarning::Result(_) | JobWarning::Player(..) => return,
-        };
-        self.held.entry(group).or_default().push(warning.to_string());
-    }
-
     fn print_held(&mut self) {
-        for (group, warnings) in self.held.drain(..) {
-            let games = count(warnings.len(), "game");
-            match group {
-                Group::Input(NoticeKind::Clocks) => {
+        for (kind, problems) in self.held.drain(..) {
+            let games = count(problems.len(), "game");
+            match kind {
+                Kind::Clocks => {
                     say("note", &format!("clock readings are missing or wrong in {games}; {GAMES_LISTS}"))
                 }
-                Group::Input(NoticeKind::Duplicate) => {
-                    say("note", &format!("{games} listed twice, and counted once"))
-                }
-                Group::Input(_) => warn_of_first(&warnings, GAMES_LISTS),
-                Group::Other(advice) => warn_of_first(&warnings, advice),
+                Kind::Duplicate => say("note", &format!("{games} listed twice, and counted once")),
+                Kind::NotInGames => say_first(&problems, "check their spellings and FIDE ids"),
+                Kind::Identity => say_first(&problems, "select an event or a player to see theirs"),
+                Kind::EngineFailed => say_first(&problems, "`touchstone analyze --json` lists them"),
+                _ if problems[0].subject == Subject::Everyone => say_first(&problems, "mend these first"),
+                _ => say_first(&problems, GAMES_LISTS),
             }
         }
     }
 }
 
-fn warn_of_first(warnings: &[String], advice: &str) {
-    warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(warning));
-    if warnings.len() > MOST_WARNINGS {
-        warn(&format!("and {} more; {advice}", warnings.len() - MOST_WARNINGS));
+fn say_first(problems: &[Problem], advice: &str) {
+    let label = if problems[0].severity() == Severity::Note { "note" } else { "warning" };
+    problems.iter().take(MOST_WARNINGS).for_each(|problem| say(label, &worded(problem)));
+    if problems.len() > MOST_WARNINGS {
+        say(label, &format!("and {} more; {advice}", problems.len() - MOST_WARNINGS));
     }
 }
 

@@ -26,6 +26,7 @@ mod predict;
 mod progress;
 mod rank;
 mod rate;
+mod remedy;
 mod report_args;
 mod rule_args;
 mod run_args;

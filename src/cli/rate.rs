@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::facet_args::{FacetArg, FacetArgs};
+use super::remedy::worded;
 use super::{Console, fit_args, listener, plots::PlotFolder, report_args::ReportArgs};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::report::{self, plot};
@@ -58,6 +59,6 @@ impl Args {
             |origin| report::html::ratings(found, origin),
             &report::ratings::rows(found),
         )?;
-        console.print(found, || report::ratings::text(found))
+        console.print(found, || report::ratings::text(found, worded))
     }
 }

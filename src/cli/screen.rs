@@ -1,5 +1,6 @@
 //! `touchstone screen`
 
+use super::remedy::worded;
 use super::{Console, fit_args, listener, refused, report_args::ReportArgs};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::assess::Offset;
@@ -60,6 +61,6 @@ impl Args {
             None => report::html::event(found, origin),
         };
         self.outputs.write(&outcome.sources, page, &report::screening::rows(found))?;
-        console.print(found, || report::screening::text(found))
+        console.print(found, || report::screening::text(found, worded))
     }
 }

@@ -53,6 +53,7 @@ impl Args {
             data: self.data,
             screen,
             install_from: self.install_from,
+            wording: super::remedy::worded,
         })?;
         let url = server.url();
         console.print(&json!({ "url": url }), || {

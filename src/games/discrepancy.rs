@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::correction::Who;
+use crate::problem::{Kind, Problem, Remedy, Subject, Who};
 
 /// What a list or a correction can say of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -65,83 +65,66 @@ pub(crate) enum Discrepancy {
         paired: String,
         is_reversed: bool,
     },
-    /// A list, or a part of one, is not used. The text says why, and what to do.
-    List {
-        text: String,
-    },
-    /// A correction has no effect.
-    NotApplied {
-        correction: String,
-        cause: String,
-    },
+    /// A list, a part of one or a correction has no effect. The user can only mend or remove it.
+    Unused(Problem),
 }
 
 impl Discrepancy {
-    /// A name that stays the same in every release.
-    pub fn code(&self) -> &'static str {
-        match self {
-            Discrepancy::Disagreement(_) => "list-disagrees",
-            Discrepancy::OddRating { .. } => "odd-rating",
-            Discrepancy::NearMiss { .. } => "other-name-in-list",
-            Discrepancy::Pairing { .. } => "other-pairing",
-            Discrepancy::List { .. } | Discrepancy::NotApplied { .. } => "input",
-        }
+    /// A list, or its row for the player with this `name`, is not used. The message says why, and what to do.
+    pub fn of_list(message: String, name: Option<&str>) -> Discrepancy {
+        let player = |name: &str| Subject::Players(vec![Who { name: name.to_owned(), fide_id: None }]);
+        Discrepancy::Unused(
+            Problem::new(Kind::ListUnused, message).about(name.map_or(Subject::Everyone, player)),
+        )
     }
 
-    /// Whom it concerns. If nobody is named, it may concern anyone.
+    /// The players of the games in whom it was found.
     pub fn players(&self) -> &[Who] {
         match self {
             Discrepancy::Disagreement(Disagreement { player, .. })
             | Discrepancy::OddRating { player, .. }
             | Discrepancy::NearMiss { player, .. } => std::slice::from_ref(player),
             Discrepancy::Pairing { players, .. } => players,
-            Discrepancy::List { .. } | Discrepancy::NotApplied { .. } => &[],
+            Discrepancy::Unused(_) => &[],
         }
     }
-}
 
-impl fmt::Display for Discrepancy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
+    pub fn problem(&self) -> Problem {
+        let (kind, message, remedy) = match self {
             Discrepancy::Disagreement(found) => {
                 let Disagreement { player: Who { name, .. }, fact, used, listed, list, .. } = found;
                 let source =
                     found.used_list.as_ref().map_or("the games".to_owned(), |own| format!("the list {own}"));
                 let national = if found.may_be_national { ", which may be a national rating" } else { "" };
-                write!(
-                    f,
-                    "The {fact} of {name} is {used} in {source}, but the list {list} has {listed}{national}. "
-                )?;
-                write!(
-                    f,
-                    "{used} is used until that is settled; give --ratings-from games or roster, or mend the list"
-                )
+                let message = format!(
+                    "The {fact} of {name} is {used} in {source}, but the list {list} has {listed}{national}. \
+                     {used} is used until that is settled"
+                );
+                (Kind::ListDisagrees, message, Some(Remedy::ChooseSource))
             }
-            Discrepancy::OddRating { player, game, odd, used } => write!(
-                f,
-                "The game {game} lists the rating {odd} for {}, far from the {used} of their other games, which is used \
-                 in its place; if that is wrong, give the right one in a --roster, with --ratings-from roster",
-                player.name
-            ),
-            Discrepancy::NearMiss { player, list, listed_as, .. } => write!(
-                f,
-                "The games have {}, and the list {list} has {listed_as}, whose row is not used; if they are one person, \
-                 give the first as a spelling in that --roster",
-                player.name
-            ),
+            Discrepancy::OddRating { player: Who { name, .. }, game, odd, used } => {
+                let message = format!(
+                    "The game {game} lists the rating {odd} for {name}, far from the {used} of their other games, which is used in its place"
+                );
+                (Kind::OddListing, message, Some(Remedy::SetRating))
+            }
+            Discrepancy::NearMiss { player: Who { name, .. }, list, listed_as, .. } => {
+                let message = format!(
+                    "The games have {name}, and the list {list} has {listed_as}, whose row is not used"
+                );
+                (Kind::OtherNameInList, message, Some(Remedy::SettleNames))
+            }
             Discrepancy::Pairing { game, list, paired, is_reversed, .. } => {
                 let doubt = if *is_reversed { "The names may be exchanged" } else { "A name may be wrong" };
-                write!(
-                    f,
+                let message = format!(
                     "The list {list} has the pairing {paired} where the games have {game}. {doubt}, and the moves then \
                      count for the wrong player"
-                )
+                );
+                (Kind::OtherPairing, message, is_reversed.then_some(Remedy::ExchangeNames))
             }
-            Discrepancy::List { text } => f.write_str(text),
-            Discrepancy::NotApplied { correction, cause } => {
-                write!(f, "A correction {cause}, and is not applied: {correction}")
-            }
-        }
+            Discrepancy::Unused(problem) => return problem.clone(),
+        };
+        Problem::new(kind, message).with(remedy).about(Subject::Players(self.players().to_vec()))
     }
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::name::Parts;
 use super::{Player, Players};
+use crate::problem::{Kind, Problem, Remedy, Subject, Who};
 
 /// Within an event, each name is compared with this many predecessors in each of three sort orders. Comparing
 /// all names that share a surname would take quadratic time.
@@ -21,20 +22,24 @@ pub(crate) struct Doubt {
     pub text: String,
 }
 
-impl Doubt {
-    pub fn warning(&self) -> String {
-        format!("{}; if that is wrong, correct the games or give a --roster", self.text)
-    }
-}
-
 impl Players {
     /// Warnings about uncertain identities: those that concern `player` or, for `None`, everyone's. In that
     /// case, similar names are compared only within an event.
-    pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<String> {
-        self.identity_doubts(player).iter().map(Doubt::warning).collect()
+    pub(crate) fn doubts(&self, player: Option<&Player>) -> Vec<Problem> {
+        let all = self.all();
+        let problem = |Doubt { player: one, may_be, text }| {
+            let owner =
+                all[one].disowned_id.and_then(|id| all.iter().position(|own| own.fide_id() == Some(id)));
+            let concerned = [Some(one), may_be, all[one].namesake, owner].into_iter().flatten();
+            let concerned = Subject::Players(concerned.map(|index| Who::of(&all[index])).collect());
+            // A doubt about a player who is selected, or whose opponents are, bears on the whole selection.
+            let subject = if player.is_some() { Subject::Everyone } else { concerned };
+            Problem::new(Kind::Identity, text).with(Remedy::SettleNames).about(subject)
+        };
+        self.identity_doubts(player).into_iter().map(problem).collect()
     }
 
-    /// The same, with the players whom each concerns.
+    /// The same, with the players' indices.
     pub(crate) fn identity_doubts(&self, player: Option<&Player>) -> Vec<Doubt> {
         let all = self.all();
         let parts: Vec<Parts> = all.par_iter().map(|one| Parts::of(one.name())).collect();

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use crate::problem::{Problem, Remedy};
 use infer::MatcherType;
 
 /// How much of a file's start it takes to tell its format.
@@ -116,7 +117,7 @@ impl Format {
                 "open it in ChessBase or the free ChessBase Reader, and save the games as PGN"
             }
             Format::OtherDatabase | Format::Pairings => "export the games from that program as PGN",
-            Format::Spreadsheet => "games must be PGN, and a list of players goes in --roster",
+            Format::Spreadsheet => "games must be PGN",
             Format::Archive => "unpack it, or pack the files as .zip",
         }
     }
@@ -134,7 +135,7 @@ impl Format {
 
 /// Why a file cannot be what is `wanted`, and what to do, if it is of a known kind that cannot: `it is a PDF; …`.
 /// `head` is its start. Where that is empty, the name decides.
-pub(crate) fn refusal(name: &str, head: &[u8], wanted: Wanted) -> Option<String> {
+pub(crate) fn refusal(name: &str, head: &[u8], wanted: Wanted) -> Option<Problem> {
     let format =
         Format::of(name, head).filter(|&format| format != Format::Spreadsheet || wanted == Wanted::Games)?;
     let advice = match (wanted, format) {
@@ -147,7 +148,8 @@ pub(crate) fn refusal(name: &str, head: &[u8], wanted: Wanted) -> Option<String>
             format!("for games, {}. For a start list, {}", format.way_to_games(), format.way_to_players())
         }
     };
-    Some(format!("it is {}; {advice}", format.name()))
+    let remedy = (format == Format::Spreadsheet).then_some(Remedy::AddRoster);
+    Some(Problem::from(format!("it is {}; {advice}", format.name())).with(remedy))
 }
 
 /// [`refusal`] of the file at this path. A pipe is left unread, and whoever reads a file reports any error in that.
@@ -158,5 +160,5 @@ pub(crate) fn refusal_of_file(path: &Path, wanted: Wanted) -> Option<String> {
         .take(HEAD_BYTES)
         .read_to_end(&mut head)
         .ok()?;
-    refusal(&path.to_string_lossy(), &head, wanted)
+    refusal(&path.to_string_lossy(), &head, wanted).map(|refusal| refusal.to_string())
 }

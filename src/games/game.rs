@@ -63,7 +63,7 @@ pub struct Game {
     pub(crate) continuation: Option<Continuation>,
     pub(crate) occasion: Occasion,
     pub(crate) stated: Stated,
-    /// Warnings that any result based on this game must carry. `caveats` adds those that its tags imply.
+    /// Warnings that any result based on this game must carry. `problems` adds those that its tags imply.
     pub(crate) doubts: Vec<String>,
     /// If another game has the same moves: the reason why this game's are not scored.
     pub(crate) copy: Option<String>,
@@ -227,23 +227,6 @@ impl Game {
             is_online: *pool != RatingPool::Fide,
             clock: self.clocks.before(ply).map(own),
         }
-    }
-
-    /// Every warning that a result based on this game must carry.
-    pub(crate) fn caveats(&self) -> Vec<String> {
-        let date = self.tag("Date").filter(|_| self.stated.date.is_none()).and_then(|text| {
-            Some(format!(
-                "its date \"{text:.60}\" {}; write it as 2025.05.31, or give --set-date",
-                Period::of_tag(text).1?
-            ))
-        });
-        let speed = self.occasion.speed_signs.contradiction().filter(|_| self.stated.speed.is_none());
-        let problems = self
-            .problems()
-            .into_iter()
-            .map(|problem| problem.to_string())
-            .filter(|text| !self.doubts.contains(text));
-        self.copy.iter().chain(&self.doubts).cloned().chain(problems).chain(date).chain(speed).collect()
     }
 
     /// The warnings that its tags, moves and clocks would not give again, and that must be stored with them.

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
+use crate::problem::{Kind, Problem, Remedy};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
@@ -47,12 +48,9 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// A note for the user, if the text was not UTF-8 and its encoding had to be guessed.
-    pub fn guess_note(&self) -> Option<String> {
-        let guess = self.encoding?;
-        Some(format!(
-            "its text that is not UTF-8 was read as {}; if names look wrong, give the right --encoding",
-            guess.name()
-        ))
+    pub fn guess_note(&self) -> Option<Problem> {
+        let message = format!("its text that is not UTF-8 was read as {}", self.encoding?.name());
+        Some(Problem::new(Kind::Remark, message).with(Remedy::SetEncoding))
     }
 
     /// Replaces `line` by the next line. Returns false at the end of the input.

@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use super::Game;
 use super::draft::{Draft, excerpt};
 use super::lexer::{Lexer, Token};
+use crate::problem::Problem;
 
 /// One item of a PGN file.
 #[derive(Debug)]
@@ -74,7 +75,7 @@ impl<R: BufRead> PgnReader<R> {
     }
 
     /// A note for the user, if an encoding had to be guessed.
-    pub(crate) fn guess_note(&self) -> Option<String> {
+    pub(crate) fn guess_note(&self) -> Option<Problem> {
         self.lexer.lines.guess_note()
     }
 

@@ -1,12 +1,11 @@
-//! What makes one game no true record of two people's ordinary play. See "Problems" in `docs/games.md`.
-
-use std::fmt;
+//! The problems of one game, such as being no true record of two people's ordinary play. See "Problems" in `docs/games.md`.
 
 use shakmaty::{Chess, Position};
 
 use super::occasion::Billing;
-use super::variation::Continuation;
-use super::{Color, Game, RatingPool, Speed};
+
+use super::{Color, Game, Period, RatingPool};
+use crate::problem::{Kind, Problem, Remedy};
 
 /// A final position after which no move can be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,22 +14,7 @@ pub(crate) enum FinalPosition {
     Stalemate,
 }
 
-/// Something about a game that the user must know, and may have to mend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Problem {
-    /// The final position does not allow this result.
-    Result(FinalPosition, &'static str),
-    Variation(Continuation),
-    /// A side is declared to be an engine: this one, if the tags say which.
-    Engine(Option<Color>),
-    /// This side is a server's name for anyone without an account.
-    Anonymous(Color),
-    Simul,
-    Consultation,
-    SelfPlay,
-    /// This side gave up half its time, which left it with this faster speed.
-    Berserk(Color, Speed),
-}
+const LEFT_OUT: &str = "so it is no part of a field or of a person's z";
 
 impl FinalPosition {
     pub fn of(position: &Chess) -> Option<FinalPosition> {
@@ -49,14 +33,51 @@ impl FinalPosition {
 }
 
 impl Game {
-    /// The game's problems, by its tags as they are now.
+    /// Every problem that a result based on this game must carry, by its tags as they are now.
     pub(crate) fn problems(&self) -> Vec<Problem> {
-        if self.plies() == 0 {
-            return Vec::from_iter(self.continuation.map(Problem::Variation));
+        let odd = |message: String| Problem::new(Kind::OddGame, message);
+        let date = self.tag("Date").filter(|_| self.stated.date.is_none()).and_then(|text| {
+            let message =
+                format!("its date \"{text:.60}\" {}; write it as 2025.05.31", Period::of_tag(text).1?);
+            Some(odd(message).with(Remedy::SetDate))
+        });
+        let speed = self.occasion.speed_signs.contradiction().filter(|_| self.stated.speed.is_none());
+        let variation = self.continuation.map(|line| {
+            let kind = if line.is_timed() { Kind::GameInVariation } else { Kind::LongVariation };
+            Problem::new(kind, line.to_string())
+        });
+        let is_new = |doubt: &&String| variation.as_ref().is_none_or(|own| own.message != **doubt);
+        let mut found = Vec::from_iter(self.copy.iter().map(|copy| Problem::new(Kind::CopiedMoves, copy)));
+        found.extend(self.doubts.iter().filter(is_new).cloned().map(odd));
+        found.extend(self.against_position().into_iter().chain(variation).chain(self.problems_of_players()));
+        found.extend(date.into_iter().chain(speed.map(|message| odd(message).with(Remedy::SetSpeed))));
+        found
+    }
+
+    fn against_position(&self) -> Option<Problem> {
+        let (ending, points) = (self.final_position.filter(|_| self.plies() > 0)?, self.white_half_points()?);
+        if points == ending.white_half_points() {
+            return None;
         }
-        let contradicts = |ending: &FinalPosition| {
-            self.white_half_points().is_some_and(|points| points != ending.white_half_points())
+        let (ending, remedy) = match ending {
+            FinalPosition::MateBy(winner) => {
+                (winner.pick("White gives mate", "Black gives mate"), Some(Remedy::ExchangeNames))
+            }
+            FinalPosition::Stalemate => ("it ends in stalemate", None),
         };
+        let message = format!(
+            "its result contradicts its last move ({ending}, but the result is {}). The names may be exchanged, \
+             which would give each player the other's moves; check them and the result, or leave the game out",
+            self.result()
+        );
+        Some(Problem::new(Kind::ResultAgainstPosition, message).with(remedy))
+    }
+
+    /// What makes it other than two people's ordinary play.
+    pub(crate) fn problems_of_players(&self) -> Vec<Problem> {
+        if self.plies() == 0 {
+            return Vec::new();
+        }
         let (names, billing) = (Color::BOTH.map(|color| self.name(color)), self.occasion.billing);
         let is_self_play = names[0] != "?"
             && names[0].eq_ignore_ascii_case(names[1])
@@ -64,27 +85,61 @@ impl Game {
                 .fide_id(Color::White)
                 .zip(self.fide_id(Color::Black))
                 .is_none_or(|(white, black)| white == black);
-        let of_game = [
-            self.final_position.filter(contradicts).map(|ending| Problem::Result(ending, self.result())),
-            self.continuation.map(Problem::Variation),
-            (billing == Some(Billing::Simul)).then_some(Problem::Simul),
-            (billing == Some(Billing::Consultation) || names.into_iter().any(is_team))
-                .then_some(Problem::Consultation),
-            (billing == Some(Billing::Computer)
-                && !Color::BOTH.into_iter().any(|color| self.is_engine(color)))
-            .then_some(Problem::Engine(None)),
-            is_self_play.then_some(Problem::SelfPlay),
-        ];
-        let of_side = |color: Color| {
-            let is_anonymous = self.occasion.pool != RatingPool::Fide && self.name(color) == "Anonymous";
-            let speed = self.speed_of(color);
-            [
-                self.is_engine(color).then_some(Problem::Engine(Some(color))),
-                (is_anonymous && !is_self_play).then_some(Problem::Anonymous(color)),
-                (speed != self.occasion.speed).then_some(Problem::Berserk(color, speed)),
-            ]
-        };
-        of_game.into_iter().chain(Color::BOTH.into_iter().flat_map(of_side)).flatten().collect()
+        let mut found = Vec::new();
+        let mut add = |kind, message| found.push(Problem::new(kind, message));
+        if billing == Some(Billing::Simul) {
+            add(Kind::Simul, format!("it is from a simultaneous display, {LEFT_OUT}"));
+        }
+        if billing == Some(Billing::Consultation) || names.into_iter().any(is_team) {
+            add(
+                Kind::Consultation,
+                format!("it is a consultation game, with several people on a side, {LEFT_OUT}"),
+            );
+        }
+        if billing == Some(Billing::Computer) && !Color::BOTH.into_iter().any(|color| self.is_engine(color)) {
+            add(Kind::AgainstComputer, format!("it was played against a computer, {LEFT_OUT}"));
+        }
+        if is_self_play {
+            add(
+                Kind::SelfPlay,
+                format!(
+                    "both sides have the same name, {LEFT_OUT}. If two people played it, correct the names"
+                ),
+            );
+        }
+        for color in Color::BOTH {
+            let (side, speed) = (color.pick("White", "Black"), self.speed_of(color));
+            if self.is_engine(color) {
+                add(
+                    Kind::DeclaredEngine,
+                    format!(
+                        "a declared engine plays in it ({side}), {LEFT_OUT}. The engine can be assessed by name"
+                    ),
+                );
+            }
+            if self.is_anonymous(color) && !is_self_play {
+                add(
+                    Kind::Anonymous,
+                    format!(
+                        "a player has no account ({side}) and could be anyone, so only their opponent is scored"
+                    ),
+                );
+            }
+            if speed != self.occasion.speed {
+                add(
+                    Kind::Berserk,
+                    format!(
+                        "a player went berserk and had half the time ({side}, which makes it {speed}), so those moves are not scored with slower ones"
+                    ),
+                );
+            }
+        }
+        found
+    }
+
+    /// Whether this side has a server's name for anyone without an account.
+    pub(crate) fn is_anonymous(&self, color: Color) -> bool {
+        self.occasion.pool != RatingPool::Fide && self.name(color) == "Anonymous"
     }
 
     /// By a tag, or by the names that Lichess and chess.com give their own engines.
@@ -122,73 +177,6 @@ fn is_team(name: &str) -> bool {
     let may_join = name.bytes().any(|byte| matches!(byte, b':' | b'&' | b'+' | b'/')) || name.contains("nd ");
     may_join && [":", "&", "+", "/", " and ", " und "].into_iter().any(joins) && !has_patronym()
         || name.eq_ignore_ascii_case("allies")
-}
-
-impl Problem {
-    /// A name for the kind of problem, which programs can rely on.
-    pub fn code(self) -> &'static str {
-        match self {
-            Problem::Result(..) => "result-against-position",
-            Problem::Variation(_) => "game-in-variation",
-            Problem::Engine(_) => "engine",
-            Problem::Anonymous(_) => "anonymous",
-            Problem::Simul => "simul",
-            Problem::Consultation => "consultation",
-            Problem::SelfPlay => "self-play",
-            Problem::Berserk(..) => "berserk",
-        }
-    }
-}
-
-/// What is in brackets is a detail of one game. The text before it is the same for the whole kind.
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LEFT_OUT: &str = "so it is no part of a field or of a person's z";
-        let side = |color: Color| color.pick("White", "Black");
-        match *self {
-            Problem::Result(ending, result) => {
-                let ending = match ending {
-                    FinalPosition::MateBy(winner) => format!("{} gives mate", side(winner)),
-                    FinalPosition::Stalemate => "it ends in stalemate".to_owned(),
-                };
-                write!(
-                    f,
-                    "its result contradicts its last move ({ending}, but the result is {result}). The names may be exchanged, \
-                     which would give each player the other's moves; check them and the result, or leave the game out"
-                )
-            }
-            Problem::Variation(continuation) => continuation.fmt(f),
-            Problem::Engine(None) => write!(f, "it was played against a computer, {LEFT_OUT}"),
-            Problem::Engine(Some(color)) => {
-                write!(
-                    f,
-                    "a declared engine plays in it ({}), {LEFT_OUT}. The engine can be assessed by name",
-                    side(color)
-                )
-            }
-            Problem::Anonymous(color) => {
-                write!(
-                    f,
-                    "a player has no account ({}) and could be anyone, so only their opponent is scored",
-                    side(color)
-                )
-            }
-            Problem::Simul => write!(f, "it is from a simultaneous display, {LEFT_OUT}"),
-            Problem::Consultation => {
-                write!(f, "it is a consultation game, with several people on a side, {LEFT_OUT}")
-            }
-            Problem::SelfPlay => write!(
-                f,
-                "both sides have the same name, {LEFT_OUT}. If two people played it, correct the names"
-            ),
-            Problem::Berserk(color, speed) => write!(
-                f,
-                "a player went berserk and had half the time ({}, which makes it {speed}), so those moves are not scored with \
-                 slower ones",
-                side(color)
-            ),
-        }
-    }
 }
 
 #[cfg(test)]

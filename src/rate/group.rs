@@ -12,6 +12,7 @@ use crate::cancel::Cancelled;
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Fit, Observations, reference::ReferenceSet};
 use crate::games::GameKind;
+use crate::problem::{self, Kind, Problem, Remedy};
 use crate::rating::RatingEstimate;
 use crate::scoring::LEAST_TURNS;
 use crate::stats::{finite, normal::critical_t};
@@ -21,27 +22,6 @@ const JACKKNIFE_PARTS: usize = 10;
 const LEAST_JACKKNIFE_PARTS: usize = 4;
 /// A wider interval spans all tournament players. It comes from a part on which σ and c ran off, and says nothing.
 const WIDEST_INTERVAL: f64 = 1500.0;
-
-/// A caveat on a group's rating.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Note {
-    /// Too few turns count for a rating.
-    FewTurns,
-    /// The rating is outside the range that the fit was made on.
-    Extrapolated,
-    /// Regan's estimate is outside the range that the fit was made on.
-    ReganExtrapolated,
-    /// The interval reaches what a stronger engine would be rated.
-    NearJudge,
-    /// Some games are of another speed than the fit's.
-    OtherTimeControl,
-    /// The games' ratings are from another pool than the fit's.
-    OtherPool,
-    /// FIDE's change of March 2024 lies between the games and the fit.
-    RatingsRescaled,
-}
 
 /// A group of turns that share one value of each facet, with its intrinsic rating.
 #[derive(Clone, Debug, Serialize)]
@@ -78,8 +58,9 @@ pub struct RatedGroup {
     pub average_loss: Option<f64>,
     /// How many of the games are of each unusual kind.
     pub flagged: BTreeMap<GameKind, usize>,
-    /// The caveats on the rating.
-    pub notes: Vec<Note>,
+    /// What limits the rating. JSON has their codes.
+    #[serde(serialize_with = "problem::by_code")]
+    pub notes: Vec<Problem>,
     /// The place of its first side in the input.
     #[serde(skip)]
     first_side: (usize, bool),
@@ -160,18 +141,38 @@ impl RatedGroup {
             })
         };
         // The pool matters only where there is a listed rating to compare with.
-        let pool = match has(|side, found| side.rating.is_some() && found == Mismatch::Pool) {
-            true => Some(Note::OtherPool),
-            false => has(|_, found| found == Mismatch::Rescaled).then_some(Note::RatingsRescaled),
-        };
-        let notes = [
-            direct.is_none().then_some(Note::FewTurns),
-            direct.filter(|elo| !fit.covers(elo.rating)).map(|_| Note::Extrapolated),
-            regan.as_ref().filter(|regan| !fit.covers(regan.rating)).map(|_| Note::ReganExtrapolated),
-            pool,
-            direct.zip(ceiling).filter(|(elo, ceiling)| elo.interval[1] >= *ceiling).map(|_| Note::NearJudge),
-            has(|_, found| matches!(found, Mismatch::Speed(_))).then_some(Note::OtherTimeControl),
-        ];
+        let is_other_pool = has(|side, found| side.rating.is_some() && found == Mismatch::Pool);
+        let mut notes = Vec::new();
+        let outside =
+            format!("outside {} to {}, the range that the fit was made on.", fit.ratings[0], fit.ratings[1]);
+        if direct.is_none() {
+            notes.push(Problem::new(Kind::FewTurns, "too few moves count for a rating."));
+        }
+        if direct.is_some_and(|elo| !fit.covers(elo.rating)) {
+            notes.push(Problem::new(Kind::Extrapolated, format!("the rating is {outside}")));
+        }
+        if regan.as_ref().is_some_and(|regan| !fit.covers(regan.rating)) {
+            notes.push(Problem::new(Kind::ReganExtrapolated, format!("Regan's estimate is {outside}")));
+        }
+        if is_other_pool {
+            let message = "online and over-the-board ratings are on different scales, and these games are not of the fit's \
+                           kind, so the play is not compared with their listed ratings.";
+            notes.push(Problem::new(Kind::OtherPool, message));
+        } else if has(|_, found| found == Mismatch::Rescaled) {
+            let message = "in March 2024 FIDE raised ratings under 2000, and these games are on the other side of that change \
+                           from the fit's. That shows in \"above it\", and is no change in play.";
+            notes.push(Problem::new(Kind::RatingsRescaled, message));
+        }
+        if direct.zip(ceiling).is_some_and(|(elo, ceiling)| elo.interval[1] >= ceiling) {
+            let message = "the interval reaches the rating that a stronger engine's moves would get here. The judge cannot \
+                           tell such play from better play.";
+            notes.push(Problem::new(Kind::NearJudge, message).with(Remedy::DeeperPlan));
+        }
+        if has(|_, found| matches!(found, Mismatch::Speed(_))) {
+            let message = "some games have another or an unclear time control. They are rated on the fit's scale all the \
+                           same, so faster play shows as a lower rating.";
+            notes.push(Problem::new(Kind::RatedAtOtherSpeed, message));
+        }
 
         Ok(RatedGroup {
             label: group.values().map(String::as_str).collect::<Vec<_>>().join(" / "),
@@ -185,12 +186,12 @@ impl RatedGroup {
             interval: direct.map(|elo| elo.interval),
             regan,
             listed: finite(listed().mean()),
-            above_listed: above_listed.filter(|_| pool != Some(Note::OtherPool)),
+            above_listed: above_listed.filter(|_| !is_other_pool),
             ceiling,
             match_rate: finite(turns().map(|(_, (_, played))| f64::from(*played == 0)).mean()),
             average_loss: finite(turns().map(|(_, (spread, played))| spread.loss(*played)).mean()),
             flagged,
-            notes: notes.into_iter().flatten().collect(),
+            notes,
             first_side: sides[0].place(),
             first_day: sides.iter().filter_map(|side| Some(side.game.era()?.first_day())).min(),
         })

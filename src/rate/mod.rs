@@ -12,5 +12,5 @@ mod table;
 
 pub use facet::Facet;
 pub use filter::Filter;
-pub use group::{Note, RatedGroup, ReganRating};
+pub use group::{RatedGroup, ReganRating};
 pub use table::{Difference, Ratings};

@@ -1,4 +1,4 @@
-//! The ratings of all groups, with their differences and caveats.
+//! The ratings of all groups, with their differences and warnings.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,11 @@ use super::division::{Division, MOST_HELD};
 use super::group::sort;
 use super::{Facet, Filter, RatedGroup};
 use crate::analysis::{Analysed, Judge, Rules};
-use crate::assess::{Caveat, LEAST_PLAYERS_IN_FIT, Warning};
+use crate::assess::vetting::{self, LEAST_PLAYERS_IN_FIT};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::Fit;
 use crate::games::GameKind;
+use crate::problem::{Kind, Problem};
 use crate::rating::RatingEstimate;
 
 /// One group's rating minus another's.
@@ -54,8 +55,8 @@ pub struct Ratings {
     pub fit: String,
     /// The lowest and the highest rating that the fit was made on.
     pub calibrated: [f64; 2],
-    /// The caveats that apply to the whole result.
-    pub warnings: Vec<Caveat>,
+    /// What limits the whole result.
+    pub warnings: Vec<Problem>,
 }
 
 impl Ratings {
@@ -77,9 +78,9 @@ impl Ratings {
     ) -> Result<Ratings, Cancelled> {
         let division = Division { fit, games, rules, by: &by, filter, most_held: MOST_HELD, cancel };
         let (mut ratings, unanalysed) = division.rate()?;
-        let mut warnings = caveats(fit, rules, unanalysed);
+        let mut warnings = limits(fit, rules, unanalysed);
         if by.contains(&Facet::Player) {
-            warnings.extend(Warning::of_unnamed(&games.sides_without_turns()).iter().map(Caveat::from));
+            warnings.extend(vetting::unnamed(&games.sides_without_turns()));
         }
         sort(&mut ratings, &by);
         if by == [Facet::Player] {
@@ -99,24 +100,17 @@ impl Ratings {
 }
 
 /// The warnings that an assessment would give, reworded to refer to ratings instead of z.
-fn caveats(fit: &Fit, rules: &Rules, unanalysed: usize) -> Vec<Caveat> {
+fn limits(fit: &Fit, rules: &Rules, unanalysed: usize) -> Vec<Problem> {
     let players = fit.provenance.players;
-    let other_rules = Caveat {
-        code: Warning::OtherRules.code(),
-        message:
-            "Other turns count here than in the games that the fit was made on, so the ratings may be biased."
-                .to_owned(),
-    };
-    let small_fit = Caveat {
-        code: Warning::SmallFit(players).code(),
-        message: format!(
-            "The fit rests on only {players} players, so its scale is itself uncertain. The intervals leave that out."
-        ),
-    };
+    let other_rules =
+        "Other turns count here than in the games that the fit was made on, so the ratings may be biased.";
+    let small_fit = format!(
+        "The fit rests on only {players} players, so its scale is itself uncertain. The intervals leave that out."
+    );
     let found = [
-        (*rules != fit.rules).then_some(other_rules),
-        (players < LEAST_PLAYERS_IN_FIT).then_some(small_fit),
-        (unanalysed > 0).then(|| Caveat::from(&Warning::Unanalysed(unanalysed))),
+        (*rules != fit.rules).then(|| Problem::new(Kind::OtherRules, other_rules)),
+        (players < LEAST_PLAYERS_IN_FIT).then(|| Problem::new(Kind::SmallFit, small_fit)),
+        vetting::unanalysed(unanalysed),
     ];
     found.into_iter().flatten().collect()
 }

@@ -8,11 +8,10 @@ use super::moves;
 use super::spreadsheet::Row;
 use super::text::{Shown, bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::{
-    Assessment, Checked, Conversion, RatingEstimate, SecondEngineResult, TestResult, Warning,
-};
+use crate::assess::{Assessment, Checked, Conversion, RatingEstimate, SecondEngineResult, TestResult};
 use crate::assess::{Sensitivity, attention::VALIDATED_Z};
 use crate::fit::second_engine::LEAST_PLAYERS;
+use crate::problem::{Problem, Wording};
 use crate::scoring::definitions::Test;
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::workflow::Assessed;
@@ -44,11 +43,11 @@ pub(super) fn heading(assessment: &Assessment) -> String {
     )
 }
 
-pub(crate) fn text(assessment: &Assessment, rules: &Rules) -> String {
+pub(crate) fn text(assessment: &Assessment, rules: &Rules, wording: Wording) -> String {
     let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
     parts.extend(overall(assessment).iter().chain(&asides(assessment)).map(|text| paragraph(text)));
     if !assessment.warnings.is_empty() {
-        parts.push(assessment.warnings.iter().map(|warning| bullet(&warning.to_string())).collect());
+        parts.push(assessment.warnings.iter().map(|warning| bullet(&wording(warning))).collect());
     }
     if assessment.turns > 0 {
         parts.push(tests(assessment));
@@ -94,8 +93,8 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
         let found = format!("Matches with {engine}: {:.0} of {turns} moves.", matches.actual);
         let Some((expected, [low, high])) = matches.expected.zip(matches.interval) else {
             return format!(
-                "{found} To say how many to expect takes {LEAST_TURNS} moves, and a fit that knows this engine and depth: run \
-                 `analyze --second-engine` on the games of {LEAST_PLAYERS} or more rated players, then `calibrate`."
+                "{found} To say how many to expect takes {LEAST_TURNS} moves, and a fit that was calibrated with this second \
+                 engine and depth, on the games of {LEAST_PLAYERS} or more rated players."
             );
         };
         let z = matches.z.map(|z| format!(" (z = {:.2})", Shown(z))).unwrap_or_default();
@@ -354,7 +353,7 @@ pub(super) const INTRINSIC_EXTRAPOLATED: &str = "intrinsic-extrapolated";
 
 pub(super) fn codes(assessment: &Assessment) -> String {
     let beyond = assessment.intrinsic_is_extrapolated.then_some(INTRINSIC_EXTRAPOLATED);
-    assessment.warnings.iter().map(Warning::code).chain(beyond).collect::<Vec<_>>().join(" ")
+    assessment.warnings.iter().map(Problem::code).chain(beyond).collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn rows(assessment: &Assessment) -> Vec<Row> {

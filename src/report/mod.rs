@@ -6,7 +6,7 @@ pub(crate) mod engines;
 mod evidence;
 pub(crate) mod export;
 pub(crate) mod fit;
-pub(crate) mod games;
+
 pub(crate) mod html;
 mod moves;
 pub(crate) mod plain;

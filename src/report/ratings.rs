@@ -1,14 +1,14 @@
 //! Intrinsic ratings, in words and as a table.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use serde_json::json;
 use std::collections::BTreeMap;
 
 use super::spreadsheet::Row;
 use super::text::{Shown, bullet, optional, paragraph, percent, range, table};
 use crate::games::GameKind;
-use crate::rate::{Difference, Ratings};
-use crate::rate::{Note, RatedGroup};
+use crate::problem::{Kind, Problem, Remedy, Wording};
+use crate::rate::{Difference, RatedGroup, Ratings};
 
 pub(super) const LIMITS: [&str; 3] = [
     "An intrinsic rating says how well these moves agree with a shallow engine, on the scale of the players that the fit was \
@@ -18,16 +18,18 @@ pub(super) const LIMITS: [&str; 3] = [
     "The match rate and the average loss, in centipawns, take no account of how hard the positions were.",
 ];
 
-fn code(note: Note) -> String {
-    json!(note).as_str().unwrap_or_default().to_owned()
-}
-
 fn kinds(counts: &BTreeMap<GameKind, usize>) -> impl Iterator<Item = String> {
     counts.iter().map(|(kind, games)| format!("{games} {}", kind.label()))
 }
 
 fn remarks(rated: &RatedGroup) -> String {
-    rated.notes.iter().copied().map(code).chain(kinds(&rated.flagged)).collect::<Vec<_>>().join(", ")
+    rated
+        .notes
+        .iter()
+        .map(|note| note.code().to_owned())
+        .chain(kinds(&rated.flagged))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// The table's headings, its alignment and its rows. Listed ratings have columns only if there are any.
@@ -74,37 +76,13 @@ pub(super) fn differences(found: &Ratings) -> Vec<String> {
     found.differences.iter().map(describe).collect()
 }
 
-pub(super) fn notes(found: &Ratings) -> Vec<String> {
-    let [low, high] = found.calibrated;
-    let explain = |note: Note| {
-        let meaning = match note {
-            Note::FewTurns => "too few moves count for a rating.".to_owned(),
-            Note::Extrapolated => {
-                format!("the rating is outside {low} to {high}, the range that the fit was made on.")
-            }
-            Note::ReganExtrapolated => format!("Regan's estimate is outside {low} to {high}, the range that the fit was made on."),
-            Note::OtherPool => "online and over-the-board ratings are on different scales, and these games are not of the fit's kind, so \
-                                the play is not compared with their listed ratings."
-                .to_owned(),
-            Note::RatingsRescaled => "in March 2024 FIDE raised ratings under 2000, and these games are on the other side of that change \
-                                      from the fit's. That shows in \"above it\", and is no change in play."
-                .to_owned(),
-            Note::NearJudge => {
-                "the interval reaches the rating that a stronger engine's moves would get here. The judge \
-                                cannot tell such play from better play; a longer --plan sees further."
-                    .to_owned()
-            }
-            Note::OtherTimeControl => {
-                "some games have another or an unclear time control. They are rated on the fit's scale \
-                                       all the same, so faster play shows as a lower rating."
-                    .to_owned()
-            }
-        };
-        format!("{}: {meaning}", code(note))
-    };
-    let used: IndexSet<Note> = found.ratings.iter().flat_map(|rated| rated.notes.iter().copied()).collect();
+pub(super) fn notes(found: &Ratings, wording: Wording) -> Vec<String> {
+    let used = found.ratings.iter().flat_map(|rated| &rated.notes);
+    let used = IndexMap::<_, _>::from_iter(used.map(|note| (note.code(), note)));
     let flagged = found.ratings.iter().any(|rated| !rated.flagged.is_empty()).then(|| {
-        "The notes count odds games, exhibitions, tiebreaks and short draws. They are included; --without leaves them out.".to_owned()
+        let message =
+            "The notes count odds games, exhibitions, tiebreaks and short draws. They are included.";
+        wording(&Problem::new(Kind::Remark, message).with(Remedy::LeaveOutKinds))
     });
     let left_out = (!found.left_out.is_empty())
         .then(|| format!("Games left out: {}.", kinds(&found.left_out).collect::<Vec<_>>().join(", ")));
@@ -114,11 +92,11 @@ pub(super) fn notes(found: &Ratings) -> Vec<String> {
             .to_owned()
     });
     used.into_iter()
-        .map(explain)
+        .map(|(code, note)| format!("{code}: {}", wording(note)))
         .chain(flagged)
         .chain(left_out)
         .chain(above)
-        .chain(found.warnings.iter().map(|warning| warning.message.clone()))
+        .chain(found.warnings.iter().map(wording))
         .collect()
 }
 
@@ -126,7 +104,7 @@ pub(super) fn method(found: &Ratings) -> String {
     format!("Engine: {}. Fit: {}.", found.judge, found.fit)
 }
 
-pub(crate) fn text(found: &Ratings) -> String {
+pub(crate) fn text(found: &Ratings, wording: Wording) -> String {
     let (header, alignment, rows) = cells(found);
     let heading = found.unlabelled_player().map(|player| format!("Intrinsic ratings of {player}\n"));
     let mut parts = vec![
@@ -134,7 +112,7 @@ pub(crate) fn text(found: &Ratings) -> String {
         table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &alignment, rows),
     ];
     parts.push(differences(found).iter().map(|text| paragraph(text)).collect());
-    parts.push(notes(found).iter().map(|note| bullet(note)).collect());
+    parts.push(notes(found, wording).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(found)), format!("How to read this:\n{}", LIMITS.map(bullet).concat())]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")

@@ -7,6 +7,7 @@ use super::text::{Shown, bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
 use crate::assess::attention::{Attention, VALIDATED_Z};
 use crate::assess::{Peers, ScreenedPlayer, Screening, Section};
+use crate::problem::Wording;
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::critical_z;
 
@@ -91,12 +92,12 @@ fn follow_up(screening: &Screening) -> Option<String> {
 }
 
 /// The notes below the table. Each warning code is explained by the message of the first player who has it.
-fn notes(screening: &Screening) -> Vec<String> {
+fn notes(screening: &Screening, wording: Wording) -> Vec<String> {
     let mut first = IndexMap::new();
     for ScreenedPlayer { assessment, .. } in screening.players.iter().chain(followed(screening)) {
         for warning in &assessment.warnings {
             first.entry(warning.code()).or_insert_with(|| {
-                format!("{} (for example, {}): {warning}", warning.code(), assessment.player)
+                format!("{} (for example, {}): {}", warning.code(), assessment.player, wording(warning))
             });
         }
         if assessment.intrinsic_is_extrapolated {
@@ -107,7 +108,7 @@ fn notes(screening: &Screening) -> Vec<String> {
             );
         }
     }
-    screening.warnings.iter().map(|warning| warning.message.clone()).chain(first.into_values()).collect()
+    screening.warnings.iter().map(wording).chain(first.into_values()).collect()
 }
 
 const HEADER: [&str; 12] = [
@@ -177,7 +178,7 @@ fn heading(Section { name, field, flags, flags_by_chance, .. }: &Section) -> Str
     format!("{name}: {players} with a z, {flags} above {NOTABLE_Z}, and {flags_by_chance:.1} by chance.")
 }
 
-pub(crate) fn text(screening: &Screening) -> String {
+pub(crate) fn text(screening: &Screening, wording: Wording) -> String {
     let mut parts: Vec<String> = summary(screening).iter().map(|text| paragraph(text)).collect();
     let table = |players| {
         let (header, rows) = cells(screening, players);
@@ -190,7 +191,7 @@ pub(crate) fn text(screening: &Screening) -> String {
     if let Some(text) = follow_up(screening) {
         parts.extend([paragraph(&text), table(followed(screening).iter().collect())]);
     }
-    parts.push(notes(screening).iter().map(|note| bullet(note)).collect());
+    parts.push(notes(screening, wording).iter().map(|note| bullet(note)).collect());
     parts.extend([paragraph(&method(screening)), assessment::limits()]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")

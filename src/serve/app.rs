@@ -12,6 +12,7 @@ use super::failure::{DELETED, Failure, Outcome};
 use super::lock::lock;
 use super::store::{Folder, Stored};
 use super::{following, worker};
+use crate::problem::Wording;
 use crate::workflow::Screen;
 
 /// The start of the names of folders that hold nothing to keep.
@@ -24,6 +25,8 @@ pub(super) struct App {
     /// The private folder that holds a folder for each event.
     pub folder: PathBuf,
     screen: Screen,
+    /// How problems are worded in JSON, which is the same as the commands'.
+    pub wording: Wording,
     pub engines: Arc<Engines>,
     /// Each event by its id, or why it cannot be opened.
     events: Mutex<BTreeMap<String, Result<Arc<Event>, String>>>,
@@ -47,6 +50,7 @@ impl App {
         port: u16,
         screen: Screen,
         install_from: Option<String>,
+        wording: Wording,
         stopper: mpsc::Sender<anyhow::Result<()>>,
     ) -> anyhow::Result<Arc<App>> {
         let mut events = BTreeMap::new();
@@ -67,6 +71,7 @@ impl App {
             folder,
             engines: Engines::new(&screen, install_from).into(),
             screen,
+            wording,
             events: events.into(),
             ticket: Mutex::default(),
             stopper,

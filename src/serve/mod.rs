@@ -33,6 +33,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use crate::file;
+use crate::problem::Wording;
 use crate::workflow::Screen;
 use app::App;
 
@@ -44,6 +45,8 @@ pub(crate) struct Options {
     pub screen: Screen,
     /// A copy of the official archive of the engine to install.
     pub install_from: Option<String>,
+    /// How the commands word problems in their JSON.
+    pub wording: Wording,
 }
 
 pub(crate) struct Server {
@@ -98,8 +101,9 @@ impl Server {
         })?;
         let (stopper, stop) = mpsc::channel();
         let port = listener.local_addr()?.port();
-        let app = App::start(folder.clone(), port, options.screen, options.install_from, stopper)
-            .with_context(unusable)?;
+        let app =
+            App::start(folder.clone(), port, options.screen, options.install_from, options.wording, stopper)
+                .with_context(unusable)?;
         let url = format!("http://127.0.0.1:{}{}/", app.port, app.root);
         // On a full disk it must still start, so that the user can delete an event. Only a second start needs the file.
         if file::write_text(&address, &url).is_err() {

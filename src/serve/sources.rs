@@ -30,7 +30,7 @@ fn lack_of_games(file: &Path, name: &str) -> String {
             let mut notices = outcome.result.skipped.into_iter().chain(outcome.result.notes);
             notices
                 .next()
-                .map_or("it ends before the moves of its first game".to_owned(), |notice| notice.reason)
+                .map_or("it ends before the moves of its first game".to_owned(), |notice| notice.message)
         }
         Err(error) => format!("{:#}", anyhow::Error::from(error)),
     }

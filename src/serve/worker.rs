@@ -14,8 +14,9 @@ use super::failure::OWN_FAULT;
 use super::store::{Extent, Mode, Summary};
 use crate::assess::name_of;
 use crate::file;
+use crate::problem::Kind;
 use crate::workflow::monitor::{Monitor, ReadRequest};
-use crate::workflow::{self, Cancel, Job, JobWarning, Screen, Stage};
+use crate::workflow::{self, Cancel, Job, Screen, Stage};
 
 /// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
 /// has the time between.
@@ -163,7 +164,9 @@ impl Worker {
                     }
                 }
                 workflow::Event::Progress { done, total, .. } => found.progress.scoring = Some([done, total]),
-                workflow::Event::Warning(JobWarning::Engine(turn)) => found.failed_turn = Some(turn),
+                workflow::Event::Warning(turn) if turn.kind == Kind::EngineFailed => {
+                    found.failed_turn = Some(turn.message)
+                }
                 _ => {}
             }
         })
@@ -237,8 +240,9 @@ impl Worker {
         }
         let (sender, heard) = std::sync::mpsc::channel();
         let job = Job::new(switch.clone(), move |event| match event {
-            workflow::Event::Note(note) | workflow::Event::Warning(JobWarning::Roster(note)) => {
-                drop(sender.send(note))
+            workflow::Event::Note(note) => drop(sender.send(note.to_string())),
+            workflow::Event::Warning(note) if note.kind == Kind::NotInGames => {
+                drop(sender.send(note.to_string()))
             }
             _ => {}
         });

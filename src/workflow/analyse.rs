@@ -13,6 +13,7 @@ use crate::fit::{Fit, has_learnt};
 use crate::games::{Game, Player};
 use crate::model::board::shipped::BoardName;
 use crate::plural::count;
+use crate::problem::Kind;
 use crate::rate::Filter;
 
 /// Has an engine value every selected move. [`Corpus::write`] then stores the result, and any other
@@ -115,7 +116,7 @@ impl Analyse {
                 format!("--sample-skip leaves none of the {}", count(drawn, "player")),
             )?;
             if drawn < players {
-                job.warn_of_data("small-sample", format!("only {} can be sampled", count(drawn, "player")));
+                job.warn(Kind::SmallSample, format!("only {} can be sampled", count(drawn, "player")));
             }
         }
         self.every.iter().for_each(|&step| games.keep_every(step, 0));

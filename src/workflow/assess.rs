@@ -9,9 +9,9 @@ use super::error::require;
 use super::expectation::{Expected, usual_kind};
 use super::job::{Job, runs};
 use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage};
-use crate::analysis::{Analysed, Rules, Side, caveats};
+use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
-use crate::assess::{Assessment, Assumptions, Earlier, Field, Offset, Sensitivity, Warning, assess};
+use crate::assess::{Assessment, Assumptions, Earlier, Field, Offset, Sensitivity, assess};
 use crate::fit::Fit;
 use crate::games::Selection;
 
@@ -173,8 +173,7 @@ impl Assess {
             "the moves of {} are not analysed in this input; `touchstone analyze --player` analyses them",
             assessment.player
         );
-        let of_input = caveats::of_result(games.corpus(), Some(&assessment.player));
-        assessment.warnings.extend(of_input.into_iter().map(Warning::Input));
+        assessment.warnings.extend(problems::of_result(games.corpus(), assessment.player_index));
         job.warn_of_player(&assessment);
         Ok(match self.sensitivity {
             true => Assessed::in_detail(assessment, &games, &sides, fit.as_ref(), rules),

@@ -13,6 +13,7 @@ use crate::fit::rating_map::{self, PoolMap, kind_of};
 use crate::fit::track_record::TrackRecord;
 use crate::fit::{Calibration, Fit, Kept, Method, Start, rated_players};
 use crate::plural::count;
+use crate::problem::{Kind, Problem, Remedy};
 use crate::validate::Validation;
 
 /// How many stored turns are searched again to confirm the engine.
@@ -147,7 +148,7 @@ impl Calibrate {
         fit.provenance.inputs = job.with_sources(|sources| sources.digests());
         fit.validation =
             validation.as_ref().map(|found| TrackRecord { null: found.null.clone(), pools: Vec::new() });
-        fit.trained.status().advice().into_iter().for_each(|advice| job.warn_of_data("unsettled", advice));
+        fit.trained.status().advice().into_iter().for_each(|advice| job.warn(Kind::Unsettled, advice));
         warn_of_learnt(&fit, sides.iter().chain(background.iter().copied()), job);
         warn_of_unmapped(&fit, &sides, job);
         start.into_iter().for_each(|start| warn_of_start(start, &sides, job));
@@ -180,11 +181,11 @@ impl Calibrate {
 fn warn_of_unmapped(fit: &Fit, sides: &[Side], job: &Job) {
     if let games @ 1.. = sides.iter().filter(|side| fit.rating_map.pool_of(&side.game).is_none()).count() {
         let message = format!(
-            "left out: {} of an unclear speed, or of a speed and pool with fewer than {} players. `touchstone games` lists each event's",
+            "left out: {} of an unclear speed, or of a speed and pool with fewer than {} players",
             count(games, "game"),
             rating_map::LEAST_PLAYERS
         );
-        job.warn_of_data("unmapped", message);
+        job.report([Problem::new(Kind::Unusable, message).with(Remedy::CheckGames)]);
     }
 }
 
@@ -198,21 +199,16 @@ fn warn_of_start(Start { fit, kept }: Start<'_>, sides: &[Side], job: &Job) {
         (true, Kept::Nothing) => Some("who now count twice and make the networks too sure"),
     };
     if let Some(effect) = effect.filter(|_| known > 0) {
-        job.warn_of_data(
-            "seen",
-            format!(
-                "{name} was made on {} here, {effect}; draw others with --unseen-by, or use --keep-map",
-                count(known, "player")
-            ),
-        );
+        let message = format!("{name} was made on {} here, {effect}", count(known, "player"));
+        job.report([Problem::new(Kind::SeenByStart, message).with(Remedy::UseUnseen)]);
     }
     for &PoolMap { speed, pool, .. } in &fit.rating_map.pools[1..] {
         let is_in_pool = |sides: &&Vec<&Side>| sides.iter().any(|side| kind_of(&side.game) == (speed, pool));
         if players.iter().filter(is_in_pool).count() < rating_map::LEAST_PLAYERS {
             let message = format!(
-                "the error bars for {speed} games with {pool} ratings are copied from {name}, for want of players; test them with `touchstone validate`"
+                "the error bars for {speed} games with {pool} ratings are copied from {name}, for want of players"
             );
-            job.warn_of_data("copied-pool", message);
+            job.report([Problem::new(Kind::CopiedPool, message).with(Remedy::Validate)]);
         }
     }
 }

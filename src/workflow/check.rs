@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::Games;
 use super::expectation::{nearest_fit, usual_kind};
 use super::job::{Job, runs};
-use crate::analysis::{Corpus, Notice, NoticeKind, caveats};
-use crate::assess::{self, Caveat, EventSummary, Unscorable, Warning};
+use crate::analysis::{Corpus, problems};
+use crate::assess::{self, EventSummary, Unscorable};
 use crate::fit::Fit;
 use crate::games::{Player, Players, discrepancy::Discrepancy};
+use crate::problem::{self, Kind, Problem};
 
 /// Reads the games without an engine, and says what they are and who would get no z.
 ///
@@ -41,16 +42,18 @@ pub struct CheckedGames {
     /// How many turns have an engine's values already.
     pub analysed_turns: usize,
     /// The games that could not be read, or were listed twice.
-    pub skipped: Vec<Notice>,
+    #[serde(serialize_with = "problem::by_place")]
+    pub skipped: Vec<Problem>,
     /// Whatever else is odd in the inputs.
-    pub notes: Vec<Notice>,
+    #[serde(serialize_with = "problem::by_place")]
+    pub notes: Vec<Problem>,
     /// The problems: what may make a result wrong, and only the user can settle.
-    pub warnings: Vec<Caveat>,
-    /// The `warnings` are these, the `others`, and the caveats of single games.
+    pub warnings: Vec<Problem>,
+    /// The `warnings` are these, the `others`, and the problems of single games.
     #[serde(skip)]
     pub(crate) discrepancies: Vec<Discrepancy>,
     #[serde(skip)]
-    pub(crate) others: Vec<Caveat>,
+    pub(crate) others: Vec<Problem>,
     /// The players, those with the most games first.
     pub players: Vec<PlayerSummary>,
     /// The events.
@@ -59,6 +62,9 @@ pub struct CheckedGames {
     pub no_z: Vec<Unscorable>,
     /// The name of the fit that `no_z` is about.
     pub fit: String,
+    /// The ratings that it covers.
+    #[serde(skip)]
+    pub(crate) covered: [f64; 2],
 }
 
 /// One player of the games.
@@ -114,23 +120,19 @@ impl Check {
 impl CheckedGames {
     pub(super) fn of(corpus: &Corpus, known: &Players, fit: &Fit) -> CheckedGames {
         let (events, no_z, odd_ratings) = assess::check(corpus, known, fit);
-        let discrepancies = [caveats::of_players(corpus, known), odd_ratings].concat();
+        let discrepancies = [problems::discrepancies(corpus, || known), odd_ratings].concat();
         let mut players: Vec<PlayerSummary> = known.all().iter().map(PlayerSummary::of).collect();
         players.sort_by_cached_key(|player| (Reverse(player.games), player.name.clone()));
-        let is_skipped = |notice: &Notice| matches!(notice.kind, NoticeKind::Broken | NoticeKind::Duplicate);
+        let is_skipped = |notice: &Problem| matches!(notice.kind, Kind::Broken | Kind::Duplicate);
         let (skipped, notes) = corpus.notices().iter().cloned().partition(is_skipped);
         let learnt = corpus.games().filter(|game| fit.board_has_seen(game)).count();
-        let input = |text: &String| Caveat::from(&Warning::Input(format!("{text}.")));
-        let mut others = Vec::from_iter(caveats::of_selection(corpus).iter().map(input));
-        others.extend((learnt > 0).then(|| Caveat::from(&Warning::SeenGames(learnt))));
-        let warnings =
-            (discrepancies.iter().map(|own| Caveat { code: own.code(), message: format!("{own}.") }))
-                .chain(others.iter().cloned())
-                .chain(caveats::of_games(corpus).iter().map(|(code, text)| {
-                    let plain = input(text);
-                    Caveat { code: code.unwrap_or(plain.code), ..plain }
-                }))
-                .collect();
+        let mut others =
+            Vec::from_iter(problems::of_selection(corpus).iter().cloned().map(Problem::with_full_stop));
+        others.extend(assess::vetting::seen_games(learnt));
+        let warnings = (discrepancies.iter().map(|own| own.problem().with_full_stop()))
+            .chain(others.iter().cloned())
+            .chain(problems::of_games(corpus, |_| true).into_iter().map(Problem::with_full_stop))
+            .collect();
         CheckedGames {
             games: corpus.games().len(),
             plies: corpus.games().map(|game| game.plies()).sum(),
@@ -144,6 +146,7 @@ impl CheckedGames {
             events,
             no_z,
             fit: fit.name.clone(),
+            covered: fit.ratings,
         }
     }
 }

@@ -9,14 +9,13 @@ use anyhow::ensure;
 
 use super::job::Job;
 use super::settings::Settings;
-use super::{Expectation, JobWarning, Stage, engine_choice};
+use super::{Expectation, Stage, engine_choice};
 use crate::analysis::searcher::{Searcher, build_of};
 use crate::analysis::{Analysed, Analyzer, Judge, Selected, Work};
 use crate::engine::{Engine, Identity, Plan};
 use crate::fit::{FitError, applicability::OtherJudge, catalogue::CLASSICAL_FIDE};
+use crate::problem::Kind;
 
-/// The code of the warning that an engine was found, and none that has a fit.
-pub(crate) const NO_ENGINE_WITH_FIT: &str = "no-engine-with-fit";
 /// From so many searches on, a slow build is worth a note.
 const MANY_SEARCHES: usize = 1000;
 
@@ -201,7 +200,7 @@ impl EngineSettings {
                 "no fit holds for {}, so this analysis will give no z, unless a large field is its own standard. {}",
                 other.used, other.remedy
             );
-            job.warn_of_data(if is_lacking { NO_ENGINE_WITH_FIT } else { "no-fit" }, message);
+            job.warn(if is_lacking { Kind::NoEngineWithFit } else { Kind::NoFit }, message);
         }
         let is_slow = || {
             let (engine, cache) =
@@ -239,7 +238,7 @@ impl EngineSettings {
         } else {
             (games.with_stored_values()?, Work::default())
         };
-        job.warn(work.failures.iter().cloned().map(JobWarning::Engine));
+        job.warn_of_failures(&work.failures);
         let judge = games.judge();
         let plan = self.plan.as_ref().unwrap_or(&judge.plan);
         ensure!(

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::analysis::{Notice, NoticeKind};
-use crate::assess::{Caveat, Warning};
+use crate::problem::Problem;
 
 /// Something that a job has to say while it runs.
 #[derive(Clone, Debug)]
@@ -21,9 +20,9 @@ pub enum Event {
         total: usize,
     },
     /// Something that may make the result wrong or incomplete.
-    Warning(JobWarning),
+    Warning(Problem),
     /// Something that was done, and needs no action if it is right.
-    Note(String),
+    Note(Problem),
 }
 
 /// A part of a job.
@@ -70,42 +69,5 @@ impl fmt::Display for Stage {
             Stage::Scoring => "scoring",
             Stage::Other(counted) => counted,
         })
-    }
-}
-
-/// A warning from any part of a job. Its text says what to do.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum JobWarning {
-    /// A game or a file was skipped, listed twice, or is odd.
-    Input(Notice),
-    /// An entry of a roster was not used.
-    Roster(String),
-    /// The selection may have missed games, or mistaken one player for another.
-    Selection(String),
-    /// The engine kept failing on a turn: the game, the move and the cause.
-    Engine(String),
-    /// Some of the data could not be used as it was asked, or a fit did not converge.
-    Data(Caveat),
-    /// A limit on the whole result, which a report of it must show. Those with the code `input` sum up
-    /// the earlier warnings about the input.
-    Result(Caveat),
-    /// A limit on the result of the player who is named. It is also in their assessment.
-    Player(String, Warning),
-}
-
-impl fmt::Display for JobWarning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            JobWarning::Input(notice) => match notice.kind {
-                NoticeKind::Broken => write!(f, "skipped {notice}"),
-                NoticeKind::Ignored => write!(f, "passed over {notice}"),
-                _ => notice.fmt(f),
-            },
-            JobWarning::Roster(message) | JobWarning::Selection(message) => f.write_str(message),
-            JobWarning::Engine(failure) => write!(f, "could not analyse {failure}"),
-            JobWarning::Data(caveat) | JobWarning::Result(caveat) => f.write_str(&caveat.message),
-            JobWarning::Player(player, warning) => write!(f, "{player}: {warning}"),
-        }
     }
 }

@@ -9,10 +9,11 @@ use encoding_rs::Encoding;
 
 use super::job::Job;
 use super::model::read_text;
-use super::{BadRequest, JobWarning, Stage};
-use crate::analysis::{Corrections, Loaded, Messages, Selected, aliased};
+use super::{BadRequest, Stage};
+use crate::analysis::{Corrections, Loaded, Selected, aliased};
 use crate::games::correction::{self, Effect};
 use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};
+use crate::problem::{Kind, Problem};
 use crate::web::address::{Address, MOST_BYTES};
 
 /// The games of a job. Each field from `speed` to `date` overrides what all the games say themselves.
@@ -79,10 +80,9 @@ impl Games {
             let rosters = Roster::open(path, encoding)
                 .with_context(|| format!("cannot use {name} as a list of players"))?;
             for roster in &rosters {
-                roster
-                    .notes
-                    .iter()
-                    .for_each(|note| job.note(format!("the list of players {}: {note}", roster.name())));
+                let notes = roster.notes.iter().map(|note| Problem::new(Kind::Remark, note));
+                let opening = format!("the list of players {}: ", roster.name());
+                job.report(notes.chain(roster.guessed_encoding.clone()).map(|note| note.after(&opening)));
             }
             all.extend(rosters);
         }
@@ -147,10 +147,10 @@ impl Games {
         job.record_files(self.files().map(Path::to_owned));
         let Selection { player, opponent, .. } = &self.selection;
         let players: Vec<&str> = player.iter().chain(opponent).map(String::as_str).collect();
-        let (games, messages) = Loaded::read(&self.inputs, &corrections, &players, &job.cancel)?;
+        let (games, problems) = Loaded::read(&self.inputs, &corrections, &players, &job.cancel)?;
         let applied = games.corpus().effects().iter().filter(|(_, effect)| *effect == Effect::Applied);
         job.with_sources(|sources| sources.corrections.extend(applied.map(|(made, _)| made.to_string())));
-        pass_on(messages, JobWarning::Roster, job);
+        job.report(problems);
         Ok(games)
     }
 
@@ -161,13 +161,13 @@ impl Games {
 
     fn select_all(&self, games: Loaded, job: &Job) -> anyhow::Result<Selected> {
         job.cancel.check()?;
-        let (games, messages) = games.select(&self.selection)?;
-        pass_on(messages, JobWarning::Selection, job);
+        let (games, problems) = games.select(&self.selection)?;
+        job.report(problems);
         Ok(games)
     }
 
     fn set_aside(&self, mut games: Selected, job: &Job) -> Selected {
-        pass_on(games.set_aside(&self.selection), JobWarning::Selection, job);
+        job.report(games.set_aside(&self.selection));
         games
     }
 
@@ -182,9 +182,4 @@ impl Games {
         games.require_sides()?;
         Ok(games)
     }
-}
-
-fn pass_on(messages: Messages, kind: fn(String) -> JobWarning, job: &Job) {
-    job.warn(messages.warnings.into_iter().map(kind));
-    messages.notes.into_iter().for_each(|note| job.note(note));
 }

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::{Cancel, Digest, Error, Event, JobWarning, Stage};
-use crate::analysis::{Corpus, caveats};
-use crate::assess::{Assessment, Caveat, Warning};
+use super::{Cancel, Digest, Error, Event, Stage};
+use crate::analysis::{Corpus, problems};
+use crate::assess::Assessment;
 use crate::cancel::Cancelled;
 use crate::fit::Fit;
 use crate::games::source;
+use crate::problem::{Kind, Problem, Severity};
 use crate::web::{Client, News};
 
 /// How often the caller's thread looks at whether the job is cancelled.
@@ -28,7 +29,7 @@ pub struct Outcome<T> {
     /// The answer.
     pub result: T,
     /// Every warning that the listener heard, in order.
-    pub warnings: Vec<JobWarning>,
+    pub warnings: Vec<Problem>,
     /// What the result was computed from.
     pub sources: Sources,
 }
@@ -103,37 +104,53 @@ impl Job {
         }
     }
 
+    /// Tells the listener of problems, each as a note or a warning by its severity.
+    pub fn report(&self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            let event = if problem.severity() == Severity::Note { Event::Note } else { Event::Warning };
+            self.send(event(problem));
+        }
+    }
+
     pub fn note(&self, note: impl Into<String>) {
-        self.send(Event::Note(note.into()));
+        self.warn(Kind::Remark, note);
     }
 
-    pub fn warn(&self, warnings: impl IntoIterator<Item = JobWarning>) {
-        warnings.into_iter().for_each(|warning| self.send(Event::Warning(warning)));
-    }
-
-    pub fn warn_of_data(&self, code: &'static str, message: impl Into<String>) {
-        self.warn([JobWarning::Data(Caveat { code, message: message.into() })]);
+    pub fn warn(&self, kind: Kind, message: impl Into<String>) {
+        self.report([Problem::new(kind, message)]);
     }
 
     pub fn warn_of_notices(&self, corpus: &Corpus) {
-        self.warn(corpus.notices().iter().cloned().map(JobWarning::Input));
+        self.report(corpus.notices().iter().cloned().map(|notice| match notice.kind {
+            Kind::Broken => notice.after("skipped "),
+            Kind::Ignored => notice.after("passed over "),
+            _ => notice,
+        }));
     }
 
-    pub fn warn_of_result(&self, caveats: &[Caveat]) {
-        self.warn(caveats.iter().cloned().map(JobWarning::Result));
+    pub fn warn_of_failures(&self, turns: &[String]) {
+        turns.iter().for_each(|turn| {
+            self.report([Problem::new(Kind::EngineFailed, turn).after("could not analyse ")])
+        });
+    }
+
+    pub fn warn_of_result(&self, problems: &[Problem]) {
+        let mut problems = problems.to_vec();
+        problems.iter_mut().for_each(|problem| problem.limits_result = true);
+        self.report(problems);
     }
 
     pub fn warn_of_player(&self, Assessment { player, warnings, .. }: &Assessment) {
-        self.warn(warnings.iter().map(|warning| JobWarning::Player(player.clone(), warning.clone())));
+        self.warn_of_result(&Vec::from_iter(
+            warnings.iter().map(|own| own.clone().after(format!("{player}: "))),
+        ));
     }
 
     /// Warns of what a result for all players must say of its input, and returns it.
-    pub fn sum_up_input(&self, corpus: &Corpus) -> Vec<Caveat> {
-        let caveats =
-            caveats::of_result(corpus, None).into_iter().map(|caveat| Caveat::from(&Warning::Input(caveat)));
-        let caveats: Vec<Caveat> = caveats.collect();
-        self.warn_of_result(&caveats);
-        caveats
+    pub fn sum_up_input(&self, corpus: &Corpus) -> Vec<Problem> {
+        let found = problems::of_result(corpus, None);
+        self.warn_of_result(&found);
+        found
     }
 
     pub fn with_sources<T>(&self, action: impl FnOnce(&mut Sources) -> T) -> T {

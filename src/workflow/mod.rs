@@ -96,11 +96,10 @@ pub use assess::{Assess, Assessed, FromField};
 pub use calibrate::{Calibrate, Calibrated};
 pub use check::{Check, CheckedGames, PlayerSummary};
 pub use engine::EngineSettings;
-#[cfg(feature = "cli")]
-pub(crate) use engine::NO_ENGINE_WITH_FIT;
+
 pub(crate) use error::BadRequest;
 pub use error::{Error, ErrorKind};
-pub use event::{Event, JobWarning, Stage};
+pub use event::{Event, Stage};
 pub use expectation::{Expectation, load_fit};
 pub use games::Games;
 #[cfg(feature = "cli")]

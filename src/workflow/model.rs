@@ -13,6 +13,7 @@ use crate::fit::{Fit, models};
 use crate::games::source;
 use crate::model::Model;
 use crate::plural::count;
+use crate::problem::Kind;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -136,8 +137,8 @@ pub(super) fn unusable_turns(sides: &[Side]) -> usize {
 
 pub(super) fn warn_of_unusable_turns(turns: usize, job: &Job) {
     if turns > 0 {
-        job.warn_of_data(
-            "unusable",
+        job.warn(
+            Kind::Unusable,
             format!("left out: {} by players without a name or a rating of their own", count(turns, "turn")),
         );
     }
@@ -147,8 +148,8 @@ pub(super) fn warn_of_unusable_turns(turns: usize, job: &Job) {
 pub(super) fn warn_of_learnt<'a>(fit: &Fit, sides: impl IntoIterator<Item = &'a Side>, job: &Job) {
     if let games @ 1.. = sides.into_iter().filter(|side| fit.board_has_seen(&side.game)).count() {
         let games = count(games, "game");
-        job.warn_of_data(
-            "seen-games",
+        job.warn(
+            Kind::SeenGames,
             format!("the board network learnt from {games} here, and predicts those a little too well"),
         );
     }

@@ -8,6 +8,7 @@ use super::job::Job;
 use crate::analysis::Side;
 use crate::games::source;
 use crate::plural::count;
+use crate::problem::Kind;
 use crate::validate::outside::OutsideModel;
 
 /// Jobs call this first, so that a wrong path costs no engine time.
@@ -31,7 +32,7 @@ pub(super) fn read(tables: &[PathBuf], sides: &[Side], job: &Job) -> anyhow::Res
                 model.name,
                 count(lacking, "turn")
             );
-            job.warn_of_data("outside-turns", message);
+            job.warn(Kind::Unusable, message);
         }
         Ok(model)
     };

@@ -9,9 +9,10 @@ use super::expectation::{fit_for, given_or_shipped, nearest_fit, usual_kind};
 use super::job::{Job, runs};
 use super::{EngineSettings, Games, RuleChanges, Stage, Standings};
 use crate::analysis::{Analysed, Judge, Side};
-use crate::assess::{Caveat, Earlier, Field, FollowUp, Offset, Screening};
+use crate::assess::{Earlier, Field, FollowUp, Offset, Screening};
 use crate::engine::Plan;
 use crate::fit::{Fit, applicability::engines_with_plan, catalogue::SpeedAndPool};
+use crate::problem::{Kind, Problem};
 
 /// Ranks every player of an event, beside what chance alone gives in a field of that size.
 /// The [module's docs](super) have an example.
@@ -67,10 +68,9 @@ impl Screen {
         match (self.follow_up > 0).then(|| self.follow_up(&standings, job)).transpose() {
             Ok(follow_up) => standings.screening.follow_up = follow_up,
             Err(error) => {
-                let caveat =
-                    Caveat { code: "no-follow-up", message: format!("There is no follow-up: {error:#}.") };
-                job.warn_of_result(std::slice::from_ref(&caveat));
-                standings.screening.warnings.push(caveat);
+                let problem = Problem::new(Kind::NoFollowUp, format!("There is no follow-up: {error:#}."));
+                job.warn_of_result(std::slice::from_ref(&problem));
+                standings.screening.warnings.push(problem);
             }
         }
         Ok(standings)

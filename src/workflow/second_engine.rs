@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::error::require;
 use super::job::Job;
-use super::{EngineSettings, JobWarning, Stage};
+use super::{EngineSettings, Stage};
 use crate::analysis::{Analysed, Rules, Work, searcher::Searcher};
 use crate::engine::{Engine, Limit, leela};
 
@@ -70,7 +70,7 @@ impl Consultant {
     ) -> anyhow::Result<String> {
         let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
         let name = games.consult(&mut self.searcher, self.limit, rules, work, &progress)?;
-        job.warn(work.failures[earlier..].iter().cloned().map(JobWarning::Engine));
+        job.warn_of_failures(&work.failures[earlier..]);
         Ok(name)
     }
 }

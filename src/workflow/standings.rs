@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Assessed;
-use crate::analysis::{Analysed, Rules, Side, caveats};
+use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
-use crate::assess::{Assessment, OwnFits, Screening, Warning, by_player};
+use crate::assess::{Assessment, OwnFits, Screening, by_player};
 use crate::fit::Fit;
+use crate::problem::Subject;
 
 pub(crate) struct Standings {
     pub screening: Screening,
@@ -60,9 +61,14 @@ impl Standings {
     /// One of its players, with all that their own report shows.
     pub fn in_detail(&self, player: &Assessment) -> Assessed {
         let (sides, mut found) = (self.games.with_turns(self.sides_of(player), &self.rules), player.clone());
-        let of_field = self.screening.warnings.iter().filter(|caveat| caveat.code != "input").cloned();
-        let of_input = caveats::of_result(self.games.corpus(), Some(&player.player));
-        found.warnings.extend(of_field.map(Warning::OfField).chain(of_input.into_iter().map(Warning::Input)));
+        let of_field = self
+            .screening
+            .warnings
+            .iter()
+            .filter(|own| own.subject == Subject::Everyone && !own.sums_up_input);
+        found
+            .warnings
+            .extend(of_field.cloned().chain(problems::of_result(self.games.corpus(), player.player_index)));
         Assessed::in_detail(found, &self.games, &sides, Some(self.fit_of(player)), self.rules.clone())
     }
 

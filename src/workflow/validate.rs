@@ -13,6 +13,7 @@ use crate::analysis::real_engines::{EngineEvent, GAMES};
 use crate::analysis::{Analysed, EngineGroup, Rules, Selected, Side};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method, catalogue};
+use crate::problem::{Kind, Problem, Remedy};
 use crate::validate::{Validation, real_engines::Benchmark};
 
 const DEFAULT_FOLDS: usize = 3;
@@ -185,16 +186,14 @@ fn of_fit(fit: &Fit, games: &Analysed, rules: &Rules, job: &Job) -> anyhow::Resu
         let message = format!(
             "in {others} games the rating, its pool or the time control is not one that the fit covers; they are scored all the same"
         );
-        job.warn_of_data("outside-fit", message);
+        job.warn(Kind::OutsideFit, message);
     }
     warn_of_learnt(fit, sides, job);
     job.begin(Stage::Scoring)?;
     let validation = Validation::of_fit(fit, games, rules, &job.cancel)?;
     if let seen @ 1.. = validation.seen_players {
-        let message = format!(
-            "the fit was made on {seen} of these players, or on their events; --folds K tests on unseen ones only"
-        );
-        job.warn_of_data("seen", message);
+        let message = format!("the fit was made on {seen} of these players, or on their events");
+        job.report([Problem::new(Kind::Seen, message).with(Remedy::UseUnseen)]);
     }
     Ok(validation)
 }

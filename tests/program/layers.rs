@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: [&str; 21] = [
-    "plural", "cancel", "file", "web", "stats", "rating", "turn", "games", "engine", "analysis", "model",
-    "scoring", "fit", "assess", "rate", "validate", "simulate", "workflow", "report", "serve", "cli",
+const ORDER: [&str; 22] = [
+    "plural", "cancel", "file", "web", "stats", "rating", "turn", "problem", "games", "engine", "analysis",
+    "model", "scoring", "fit", "assess", "rate", "validate", "simulate", "workflow", "report", "serve",
+    "cli",
 ];
 const PURE: [&str; 5] = ["stats", "rating", "turn", "model", "scoring"];
 

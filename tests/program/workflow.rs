@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use touchstone::assess::Offset;
+use touchstone::problem::{Kind, Remedy};
 use touchstone::rate::Facet;
 use touchstone::workflow::*;
 
@@ -28,6 +29,25 @@ fn flawed(desk: &Desk) -> Games {
     games
 }
 
+/// The results must be equal, but for the remedies that the command line adds to messages.
+#[track_caller]
+fn assert_same(of_library: &Value, of_command: &Value) {
+    match (of_library, of_command) {
+        (Value::Array(own), Value::Array(other)) if own.len() == other.len() => {
+            own.iter().zip(other).for_each(|(own, other)| assert_same(own, other))
+        }
+        (Value::Object(own), Value::Object(other)) if own.keys().eq(other.keys()) => {
+            for (key, value) in own {
+                match value.as_str().filter(|_| key == "message") {
+                    Some(message) => assert_has(other[key].as_str().unwrap(), message.trim_end_matches('.')),
+                    None => assert_same(value, &other[key]),
+                }
+            }
+        }
+        _ => assert_eq!(of_library, of_command),
+    }
+}
+
 #[test]
 fn the_library_and_the_command_line_give_the_same_results() {
     let (desk, cancel) = (Desk::new(), &Cancel::default());
@@ -36,11 +56,14 @@ fn the_library_and_the_command_line_give_the_same_results() {
         desk.json(&[&[name, input.to_str().unwrap(), "--roster", "r.csv"], flags].concat())
     };
 
-    assert_eq!(json!(Check::new(games.clone()).run(cancel, drop).unwrap().result), command("games", &[]));
-    assert_eq!(json!(Screen::new(games.clone()).run(cancel, drop).unwrap().result), command("screen", &[]));
-    assert_eq!(json!(Rate::new(games.clone()).run(cancel, drop).unwrap().result), command("rate", &[]));
+    assert_same(&json!(Check::new(games.clone()).run(cancel, drop).unwrap().result), &command("games", &[]));
+    assert_same(
+        &json!(Screen::new(games.clone()).run(cancel, drop).unwrap().result),
+        &command("screen", &[]),
+    );
+    assert_same(&json!(Rate::new(games.clone()).run(cancel, drop).unwrap().result), &command("rate", &[]));
     let assessed = json!(Assess::new(games.clone(), "Simulated 2600").run(cancel, drop).unwrap().result);
-    assert_eq!(assessed, command("assess", &["--player", "Simulated 2600"]));
+    assert_same(&assessed, &command("assess", &["--player", "Simulated 2600"]));
     assert_eq!([&assessed["warnings"][0]["code"], &assessed["warnings"][1]["code"]], ["no-age", "input"]);
 
     let mut validated = command("validate", &[]);
@@ -82,22 +105,18 @@ fn the_listener_hears_each_stage_and_every_warning() {
     });
     let heard: Vec<String> = heard.collect();
     assert_eq!(heard, Vec::from_iter(outcome.warnings.iter().map(ToString::to_string)));
-    assert!(
-        matches!(
-            outcome.warnings[..],
-            [
-                JobWarning::Roster(_),
-                JobWarning::Input(_),
-                JobWarning::Result(_),
-                JobWarning::Player(..),
-                JobWarning::Player(..)
-            ]
-        ),
+    let kinds = Vec::from_iter(outcome.warnings.iter().map(|own| (own.kind, own.limits_result)));
+    assert_eq!(
+        kinds[..3],
+        [(Kind::NotInGames, false), (Kind::Broken, false), (Kind::Broken, true)],
         "{heard:?}"
     );
+    assert!(kinds.len() == 5 && kinds[3..].iter().all(|(_, limits_result)| *limits_result), "{heard:?}");
+    let no_age = outcome.warnings.iter().find(|own| own.kind == Kind::NoAge).unwrap();
+    assert_eq!(no_age.remedy, Some(Remedy::SetRating));
     let of_players =
         outcome.result.players.iter().flat_map(|player| &player.assessment.warnings).map(ToString::to_string);
-    for message in outcome.result.warnings.iter().map(|caveat| caveat.message.clone()).chain(of_players) {
+    for message in outcome.result.warnings.iter().map(ToString::to_string).chain(of_players) {
         assert_has(&heard.concat(), &message);
     }
     let sources = Vec::from_iter(outcome.sources.digests().into_iter().map(|digest| digest.file));

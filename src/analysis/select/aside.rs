@@ -4,34 +4,37 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::analysis::{AnalysisError, Corpus, Messages, Selected, SideIndex};
-use crate::games::problem::Problem;
+use crate::analysis::{AnalysisError, Corpus, Selected, SideIndex};
+
 use crate::games::{Color, Game, Selection, tiebreaks};
 use crate::plural::count;
+use crate::problem::{Kind, Problem, Remedy, Subject};
 
 impl Selected {
     /// Deselects what is not one person's ordinary play, and play at another speed than its event's unless `selection`
     /// asks for it. A game's own problems say why it is left out, and the warning speaks for the tiebreaks.
-    pub fn set_aside(&mut self, selection: &Selection) -> Messages {
+    pub fn set_aside(&mut self, selection: &Selection) -> Option<Problem> {
         let corpus = &mut self.0;
-        let problems: Vec<(usize, Problem)> = corpus
+        let problems: Vec<(usize, Kind)> = corpus
             .games()
             .enumerate()
-            .flat_map(|(index, game)| game.problems().into_iter().map(move |problem| (index, problem)))
+            .flat_map(|(index, game)| {
+                game.problems_of_players().into_iter().map(move |own| (index, own.kind))
+            })
             .collect();
-        let has_engine = problems.iter().any(|(_, problem)| matches!(problem, Problem::Engine(_)));
+        let has_engine = problems.iter().any(|(_, kind)| *kind == Kind::DeclaredEngine);
         let by_name = if has_engine { engine_by_name(corpus, selection) } else { HashSet::new() };
-        let is_barred = |side @ (_, color): SideIndex, problem| match problem {
-            Problem::Simul | Problem::Consultation | Problem::SelfPlay => true,
-            Problem::Engine(_) => !by_name.contains(&side),
-            Problem::Anonymous(anonymous) => color == anonymous,
-            Problem::Result(..) | Problem::Variation(_) | Problem::Berserk(..) => false,
-        };
-        for &(index, problem) in &problems {
-            corpus.records[index].wanted.retain(|&color| !is_barred((index, color), problem));
+        for &(index, kind) in &problems {
+            let record = &mut corpus.records[index];
+            record.wanted.retain(|&color| match kind {
+                Kind::Simul | Kind::Consultation | Kind::SelfPlay | Kind::AgainstComputer => false,
+                Kind::DeclaredEngine => by_name.contains(&(index, color)),
+                Kind::Anonymous => !record.game.is_anonymous(color),
+                _ => true,
+            });
         }
         if !selection.speeds.is_empty() {
-            return Messages::default();
+            return None;
         }
         // With nothing slower to go by, they stay, and the result says that their speed has no fit.
         if sides(corpus).any(|(game, color)| game.speed_of(color) == game.occasion.speed) {
@@ -40,9 +43,9 @@ impl Selected {
             }
         }
         let is_asked = selection.with_tiebreaks || corpus.with_tiebreaks;
-        let warnings = Vec::from_iter((!is_asked).then(|| without_tiebreaks(corpus)).flatten());
-        corpus.doubts.extend(warnings.iter().cloned());
-        Messages { notes: Vec::new(), warnings }
+        let warning = (!is_asked).then(|| without_tiebreaks(corpus)).flatten();
+        corpus.doubts.extend(warning.clone());
+        warning
     }
 
     /// Fails, with the reason, if everything was set aside.
@@ -51,7 +54,7 @@ impl Selected {
             return Ok(());
         }
         let reason = |game: &Game| {
-            let problems = Vec::from_iter(game.problems().iter().map(ToString::to_string));
+            let problems = Vec::from_iter(game.problems_of_players().iter().map(ToString::to_string));
             (!problems.is_empty()).then(|| format!(". In {}: {}", game.title(), problems.join(". And ")))
         };
         let reason = self.0.games().find_map(reason).unwrap_or_default();
@@ -81,15 +84,20 @@ fn engine_by_name(corpus: &Corpus, selection: &Selection) -> HashSet<SideIndex> 
 }
 
 /// Deselects the tiebreaks. Returns a warning if there were any.
-fn without_tiebreaks(corpus: &mut Corpus) -> Option<String> {
+fn without_tiebreaks(corpus: &mut Corpus) -> Option<Problem> {
     let mut found = tiebreaks::find(corpus.games());
     found.retain(|&index| !std::mem::take(&mut corpus.records[index].wanted).is_empty());
     corpus.tiebreaks_left_out = found.len();
     let speeds: BTreeSet<_> = found.iter().map(|&index| corpus.game(index).occasion.speed).collect();
-    Some(format!(
-        "Left out as tiebreaks at another speed than their event's: {} ({}), such as {}; --with-tiebreaks takes them in",
+    let message = format!(
+        "Left out as tiebreaks at another speed than their event's: {} ({}), such as {}",
         count(corpus.tiebreaks_left_out, "game"),
         Vec::from_iter(speeds.iter().map(ToString::to_string)).join(", "),
         corpus.game(*found.first()?).title()
-    ))
+    );
+    Some(
+        Problem::new(Kind::LeftOut, message)
+            .with(Remedy::TakeTiebreaks)
+            .about(Subject::Games(Vec::from_iter(found))),
+    )
 }

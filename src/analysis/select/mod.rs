@@ -6,16 +6,18 @@ use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
-use super::{AnalysisError, Corpus, Messages, record::Record};
+use super::{AnalysisError, Corpus, record::Record};
 use crate::games::{Color, Game, Selection, Speed};
+use crate::problem::{Kind, Problem, Remedy};
 
-/// Keeps only what `selection` asks for. The warnings are about games that it may have missed.
-pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Messages, AnalysisError> {
+/// Keeps only what `selection` asks for. Returns warnings about games that it may have missed, and notes.
+pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Vec<Problem>, AnalysisError> {
     if corpus.records.is_empty() {
         return Err(AnalysisError::NoGames("the input holds no game that could be read".to_owned()));
     }
     // Events first, so that a name need only be unique within the chosen event.
-    let mut warnings = Vec::from_iter(filter(corpus, selection)?);
+    let mut warnings =
+        Vec::from_iter(filter(corpus, selection)?.map(|vague| Problem::new(Kind::LeftOut, vague)));
 
     let own = seats(corpus, selection.player.as_deref(), &mut warnings)?;
     if own.is_none() {
@@ -41,7 +43,7 @@ pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Messa
         });
     }
     let is_everyone = own.is_none() && opposing.is_none() && selection.color.is_none();
-    let notes = Vec::from_iter(is_everyone.then(|| keep_analysed_sides(corpus)).flatten());
+    let note = is_everyone.then(|| keep_analysed_sides(corpus)).flatten();
     if corpus.records.is_empty() {
         return Err(AnalysisError::NoGames(
             "no game matches the player, opponent, colour and speed asked for".to_owned(),
@@ -49,7 +51,8 @@ pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Messa
     }
     corpus.events.clone_from(&selection.events);
     corpus.doubts.extend(warnings.iter().cloned());
-    Ok(Messages { notes, warnings })
+    warnings.extend(note.map(|note| Problem::new(Kind::Remark, note)));
+    Ok(warnings)
 }
 
 /// Deselects the sides that an analysis file leaves out, if it covers all the games: PGN given beside it then
@@ -99,9 +102,8 @@ fn filter(corpus: &mut Corpus, selection: &Selection) -> Result<Option<String>, 
         let speeds: BTreeSet<Speed> = concerned.iter().map(|&index| games[index].occasion.speed).collect();
         if !selection.speeds.is_empty() && !selection.speeds.iter().any(|speed| speeds.contains(speed)) {
             let speeds = Vec::from_iter(speeds.iter().map(Speed::to_string)).join(", ");
-            return Err(AnalysisError::NoGames(format!(
-                "no game{whose} has the speed asked for; their speeds are: {speeds}. If that is misread, state it with --time-control"
-            )));
+            let message = format!("no game{whose} has the speed asked for; their speeds are: {speeds}");
+            return Err(Problem::from(message).with(Remedy::SetSpeed).into());
         }
         let advice = warning
             .unwrap_or_else(|| format!("the events{whose} in the input are: {}{more}", shown.join("; ")));
@@ -117,7 +119,7 @@ fn filter(corpus: &mut Corpus, selection: &Selection) -> Result<Option<String>, 
 fn seats(
     corpus: &Corpus,
     name: Option<&str>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Problem>,
 ) -> Result<Option<HashMap<usize, Color>>, AnalysisError> {
     let Some(name) = name else { return Ok(None) };
     let players = corpus.players();

@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::discrepancy::Fact;
 use super::{Period, RatingPool, Speed, name};
+pub(crate) use crate::problem::Who;
+use crate::problem::{Kind, Place, Problem, Subject};
 pub(crate) use apply::{Applying, Effect};
-pub(crate) use which::{Members, Part, WhichGame, WhichPlayer, Who};
+pub(crate) use which::{Members, Part, WhichGame, WhichPlayer};
 
 const FORMAT: &str = "touchstone-corrections";
 /// Version 2 only adds kinds and optional keys, so version 1 is read as it is.
@@ -110,6 +112,24 @@ impl Correction {
             Split { game, .. } | Exchange { game, .. } | Confirm { game } | LeaveOut { game } => Some(game),
             _ => None,
         }
+    }
+
+    /// The problem that it has no effect, for this cause.
+    pub fn not_applied(&self, cause: &str) -> Problem {
+        use Correction::*;
+        let subject = match (self, self.game()) {
+            (Join { player, into }, _) => Subject::Players(vec![player.who.clone(), into.who.clone()]),
+            (
+                ListedAs { player, .. } | Keep { player, .. } | Rating { player, .. } | Born { player, .. },
+                _,
+            ) => Subject::Players(vec![player.who.clone()]),
+            (_, Some(game)) => {
+                Subject::Input(Place { title: Some(game.title.clone()), ..Place::default() }.into())
+            }
+            _ => Subject::Everyone,
+        };
+        Problem::new(Kind::NotApplied, format!("A correction {cause}, and is not applied: {self}"))
+            .about(subject)
     }
 
     /// Whether this one takes the place of an `earlier` one.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::games::duplicates::{DISTINCTIVE_PLIES, OPENING_PLIES};
 use crate::games::name::{self, Parts};
 use crate::games::{Color, Game, Player, Players, Speed};
+use crate::problem::Who;
 
 /// A correction of a player notes at most so many of their games.
 const MOST_SEATS: usize = 3;
@@ -29,25 +30,17 @@ fn only<T>(mut found: impl Iterator<Item = T>) -> Option<T> {
     found.next().filter(|_| found.next().is_none())
 }
 
-/// A player's name and FIDE id.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Who {
-    pub name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fide_id: Option<u64>,
-}
-
 impl Who {
-    pub fn of(player: &Player) -> Who {
+    pub(crate) fn of(player: &Player) -> Who {
         Who { name: player.name().to_owned(), fide_id: player.fide_id() }
     }
 
-    pub fn id(&self) -> String {
+    pub(crate) fn id(&self) -> String {
         short_id(&self.fide_id.map_or_else(|| self.name.clone(), |id| id.to_string()))
     }
 
     /// The one player who has, or had, this FIDE id or else this name, however it is spelled and ordered.
-    pub fn find<'a>(&self, players: &'a Players) -> Option<&'a Player> {
+    pub(crate) fn find<'a>(&self, players: &'a Players) -> Option<&'a Player> {
         let (key, parts, id) =
             (name::key(&self.name), Parts::of(&self.name), self.fide_id.map(|id| id.to_string()));
         let may_be = |player: &Player| self.fide_id.zip(player.fide_id()).is_none();

@@ -65,7 +65,7 @@ impl SpeedSigns {
     pub fn contradiction(&self) -> Option<String> {
         let (clocks, tags) = self.clocks.zip(self.tags)?;
         (clocks != tags && tags != Speed::Unclear && !(clocks.is_fastest() && tags.is_fastest())).then(|| {
-            format!("its tags say {tags}, but its clocks show {clocks}, so it is treated as {clocks}; --time-control overrides both")
+            format!("its tags say {tags}, but its clocks show {clocks}, so it is treated as {clocks}")
         })
     }
 }

@@ -66,7 +66,8 @@ pub(crate) fn complete(
         };
         for (roster, seats) in &listings {
             facts.rate(roster, seats);
-            found.extend(facts.date_birth(roster, seats).err().map(|text| Discrepancy::List { text }));
+            let refusal = facts.date_birth(roster, seats).err();
+            found.extend(refusal.map(|message| Discrepancy::of_list(message, Some(player.name()))));
         }
         listings.iter().for_each(|(roster, seats)| facts.stand_in(roster, seats));
     }
@@ -82,10 +83,9 @@ pub(crate) fn complete(
     for (roster, usage) in rosters.iter().zip(&*usages) {
         *files.entry(&roster.file).or_default() |= !usage.applied.is_empty() || players.all().is_empty();
     }
-    let unused = files.into_iter().filter(|(_, is_used)| !is_used).map(|(file, _)| Discrepancy::List {
-        text: format!(
-            "the list {file} matches no player of these games; check that it is this event's, and that it has their names or FIDE ids"
-        ),
+    let unused = files.into_iter().filter(|(_, is_used)| !is_used).map(|(file, _)| {
+        let advice = "check that it is this event's, and that it has their names or FIDE ids";
+        Discrepancy::of_list(format!("the list {file} matches no player of these games; {advice}"), None)
     });
     unused.chain(found).collect()
 }

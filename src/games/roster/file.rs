@@ -50,7 +50,9 @@ fn of_stream(
 ) -> Vec<(String, Found)> {
     let mut head = Vec::new();
     let refusal = match reader.take(format::HEAD_BYTES).read_to_end(&mut head) {
-        Ok(_) => format::refusal(name, &head, Wanted::Players).filter(|_| !head.is_empty()),
+        Ok(_) => format::refusal(name, &head, Wanted::Players)
+            .filter(|_| !head.is_empty())
+            .map(|refusal| refusal.to_string()),
         Err(error) => Some(error.to_string()),
     };
     let reader = head.chain(reader);
@@ -130,7 +132,7 @@ impl Roster {
             } else {
                 table::of_csv(&mut lines)?
             };
-            roster.notes.extend(lines.guess_note());
+            roster.guessed_encoding = lines.guess_note();
             roster
         };
         roster.month = roster.month.or_else(|| rating_list::month_in(&name));

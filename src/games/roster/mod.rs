@@ -23,6 +23,7 @@ use super::discrepancy::Discrepancy;
 use super::name::Parts;
 use super::pool::RatingPool;
 use super::{Color, Game, Period, Player, Speed, name};
+use crate::problem::{Kind, Problem};
 pub use facts::RatingsFrom;
 pub(crate) use facts::complete;
 pub(crate) use file::is_named_like_list;
@@ -102,6 +103,7 @@ pub(crate) struct Roster {
     month: Option<Period>,
     /// Notes for the user on how the file was read.
     pub notes: Vec<String>,
+    pub guessed_encoding: Option<Problem>,
     /// Whether its heading for ratings does not say that they are FIDE's.
     may_be_national: bool,
     /// The cells that are not used, by what they should have been: the first one's line and text, and their number.
@@ -283,23 +285,22 @@ impl Roster {
     /// What is not used although the games may need it: odd cells, and entries that are contradicted or ambiguous.
     fn unused(&self, usage: &Usage) -> impl Iterator<Item = Discrepancy> {
         let conflicts = usage.conflicts.iter().filter(|(index, _)| !usage.applied.contains(index));
-        let conflicts =
-            conflicts.map(|(&index, conflict)| format!("{} is not used, since {conflict}", self.row(index)));
+        let conflicts = conflicts.map(|(&index, conflict)| {
+            let message = format!("{} is not used, since {conflict}", self.row(index));
+            Discrepancy::of_list(message, Some(&self.entries[index].name))
+        });
         let ambiguous = usage.ambiguous.iter().map(|name| {
-            format!("several players in the list are called {name}, so none is used; give the FIDE id in the games, or in the event's start list")
+            let message = format!("several players in the list are called {name}, so none is used; give the FIDE id in the games, or in the event's start list");
+            Discrepancy::of_list(message, Some(name))
         });
         // Nobody can be asked to mend a rating list, so its odd cells are only notes.
         let cells = self
             .odd_cells()
             .filter(|_| !self.is_list)
             .map(|cell| format!("in the list {}, {cell}", self.name));
-        self.faults
-            .iter()
-            .cloned()
-            .chain(cells)
-            .chain(conflicts)
-            .chain(ambiguous)
-            .map(|text| Discrepancy::List { text })
+        let of_file =
+            self.faults.iter().cloned().chain(cells).map(|message| Discrepancy::of_list(message, None));
+        of_file.chain(conflicts).chain(ambiguous)
     }
 
     fn row(&self, index: usize) -> String {
@@ -307,11 +308,11 @@ impl Roster {
     }
 
     /// A warning for each entry of an event's roster that matches no game, unless none matches.
-    pub fn absent(&self, usage: &Usage) -> impl Iterator<Item = String> {
+    pub fn absent(&self, usage: &Usage) -> impl Iterator<Item = Problem> {
         let own = if self.is_list || usage.applied.is_empty() { 0 } else { self.entries.len() };
         let absent =
             (0..own).filter(|index| !usage.applied.contains(index) && !usage.conflicts.contains_key(index));
-        absent.map(|index| format!("no game has {}", self.row(index)))
+        absent.map(|index| Problem::new(Kind::NotInGames, format!("no game has {}", self.row(index))))
     }
 
     pub fn is_start_list(&self) -> bool {

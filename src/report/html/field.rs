@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use minijinja::{Value, context};
 
-use super::{inline, player};
+use super::{inline, player, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, Peers, ScreenedPlayer, Screening};
-use crate::report::{answers, plain, plot, screening, text::Shown};
+use crate::report::{answers, plot, screening, text::Shown};
 
 /// The points of a small line that shows the z so far by round, in a box of 72 by 24 whose middle is z = 1.
 fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
@@ -42,7 +42,7 @@ fn section(screening: &Screening, field: Peers<'_>) -> Value {
             is_new => answers::naming(found, round) == [false, true],
             is_alerted => found.is_alerted(),
             deeper_z => screening.followed_up(found).and_then(|again| again.assessment.z),
-            notes => Vec::from_iter(found.warnings.iter().map(plain::label)),
+            notes => Vec::from_iter(found.warnings.iter().map(|warning| warning.kind.label())),
         }
     };
     let (rows, scored) = (Vec::from_iter(field.players().map(row)), field.section.field);
@@ -67,7 +67,7 @@ pub(crate) fn view(screening: &Screening) -> Value {
         sections => Vec::from_iter(fields.iter().map(|&field| section(screening, field))),
         has_deeper => screening.follow_up.is_some(),
         offset => screening::offset(screening),
-        warnings => Vec::from_iter(screening.warnings.iter().map(|warning| plain::sentence(&warning.message))),
+        warnings => Vec::from_iter(screening.warnings.iter().map(remedy::view)),
         ..answer(&fields)
     }
 }
@@ -86,12 +86,8 @@ pub(crate) fn notes(field: &Screening) -> Vec<String> {
     let mut first = IndexMap::new();
     for ScreenedPlayer { assessment, .. } in &field.players {
         for warning in &assessment.warnings {
-            first.entry(plain::label(warning)).or_insert_with_key(|label| {
-                format!(
-                    "“{label}” (for example, {}): {}",
-                    assessment.player,
-                    plain::without_flags(&warning.to_string())
-                )
+            first.entry(warning.kind.label()).or_insert_with_key(|label| {
+                format!("“{label}” (for example, {}): {warning}", assessment.player)
             });
         }
     }

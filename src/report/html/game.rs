@@ -129,7 +129,7 @@ pub(crate) fn view(review: &Review) -> anyhow::Result<Value> {
         plots => plots(review)?,
         summary => moves::summary(review),
         axis => plot::GAME_AXIS,
-        caveats => game.caveats(),
+        problems => Vec::from_iter(game.problems().iter().map(super::remedy::view)),
         ..heading(review)
     })
 }

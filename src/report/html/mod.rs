@@ -4,6 +4,7 @@
 pub(crate) mod field;
 pub(crate) mod game;
 pub(crate) mod player;
+mod remedy;
 
 use std::sync::LazyLock;
 
@@ -166,7 +167,7 @@ pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String
         header,
         alignment,
         rows,
-        notes => ratings::notes(found),
+        notes => ratings::notes(found, ToString::to_string),
         plots => plot::ratings(found).into_iter().map(|(_, svg)| inline(svg)).collect::<anyhow::Result<Vec<_>>>()?,
         origin => Serde(origin),
         method => ratings::method(found),

@@ -2,13 +2,13 @@
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{game, inline};
+use super::{game, inline, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::review::Review;
 use crate::assess::{Assessment, GameResult, Peers, Screening, TestResult, TimeUse};
 use crate::games::{correction::Who, span};
 use crate::report::text::{Shown, count};
-use crate::report::{answers, assessment, evidence, plain, plot};
+use crate::report::{answers, assessment, evidence, plot};
 use crate::scoring::{NOTABLE_Z, definitions::Test};
 use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
@@ -97,7 +97,7 @@ pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
         headline => answers::headline(shown, attention),
         deeper_answer => deeper,
         answer => Vec::from_iter(answer.into_iter().flatten()),
-        warnings => Vec::from_iter(found.warnings.iter().map(|warning| plain::sentence(&warning.to_string()))),
+        warnings => Vec::from_iter(found.warnings.iter().map(remedy::view)),
         has_events => games.iter().any(|game| game.event != games[0].event),
         has_dates => games.iter().any(|game| game.date.is_some()),
         has_percentiles => games.iter().any(|game| game.percentile.is_some()),

@@ -8,12 +8,13 @@ use minijinja::{Value, context, value::Serde};
 
 use super::feeds;
 use super::visit::Visit;
-use crate::analysis::{Notice, NoticeKind, caveats, seats_of};
-use crate::assess::{EventSummary, Warning};
+use crate::analysis::seats_of;
+use crate::assess::EventSummary;
 use crate::games::correction::{Correction, Effect, Who};
 use crate::games::discrepancy::Discrepancy;
-use crate::games::problem::{FinalPosition, Problem};
+
 use crate::games::{Color, Game, Player, RatingPool, Speed};
+use crate::problem::{Kind, Problem, Remedy};
 use crate::serve::extract::OfPlayer;
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::lookup;
@@ -37,7 +38,7 @@ fn group(event: &EventSummary) -> Value {
 }
 
 fn discrepancy(found: &Discrepancy) -> Value {
-    context! { text => found.to_string(), player_id => found.players().first().map(Who::id), ..Value::from(Serde(found)) }
+    context! { player_id => found.players().first().map(Who::id), ..Value::from(Serde(found)) }
 }
 
 /// A correction, and why it has no effect if it has none.
@@ -53,13 +54,13 @@ fn correction(reading: Option<&Reading>, made: &Correction) -> Value {
     context! { id => made.id(), text => made.to_string(), why_not }
 }
 
-/// Some of these games, starting with the first of each kind of caveat, so that a common kind hides no other.
+/// Some of these games, starting with the first of each kind of problem, so that a common kind hides no other.
 fn of_each_kind<'a>(
-    games: &'a [(&'a Game, Vec<String>)],
-) -> impl Iterator<Item = &'a (&'a Game, Vec<String>)> {
+    games: &'a [(&'a Game, Vec<Problem>)],
+) -> impl Iterator<Item = &'a (&'a Game, Vec<Problem>)> {
     let mut met = HashSet::new();
-    let (first, rest): (Vec<_>, Vec<_>) = games.iter().partition(|(_, caveats)| {
-        caveats.iter().filter(|caveat| met.insert(caveats::kind(caveat))).count() > 0
+    let (first, rest): (Vec<_>, Vec<_>) = games.iter().partition(|(_, problems)| {
+        problems.iter().filter(|problem| met.insert(problem.likeness())).count() > 0
     });
     first.into_iter().chain(rest).take(MOST_NOTES)
 }
@@ -67,21 +68,21 @@ fn of_each_kind<'a>(
 /// What stands in the way of a score, or may make one wrong.
 fn problems(reading: &Reading) -> Value {
     let Reading { checked, players, games, .. } = reading;
-    let with_reason = |is_meant: fn(&Warning) -> bool| {
+    let with_reason = |kinds: &[Kind]| {
         let found = checked
             .no_z
             .iter()
-            .filter_map(|one| Some((one, one.reasons.iter().find(|reason| is_meant(reason))?)));
-        let row = |(one, reason): (&crate::assess::Unscorable, &Warning)| {
+            .filter_map(|one| Some((one, one.reasons.iter().find(|reason| kinds.contains(&reason.kind))?)));
+        let row = |(one, reason): (&crate::assess::Unscorable, &Problem)| {
             context! { id => Who { name: one.player.clone(), fide_id: one.fide_id }.id(), name => &one.player, why => reason.to_string() }
         };
         Vec::from_iter(found.map(row))
     };
-    let identities = players.identity_doubts(None);
-    let of_identity = HashSet::<String>::from_iter(identities.iter().map(|doubt| doubt.warning() + "."));
-    let others =
-        checked.others.iter().map(|other| &other.message).filter(|other| !of_identity.contains(*other));
-    let identities = identities.into_iter().take(MOST_NOTES).map(|doubt| {
+    let others = checked.others.iter().filter(|other| other.kind != Kind::Identity);
+    let of_kind = |kind| {
+        Vec::from_iter(checked.warnings.iter().filter(|own| own.kind == kind).map(ToString::to_string))
+    };
+    let identities = players.identity_doubts(None).into_iter().take(MOST_NOTES).map(|doubt| {
         let row = |index: usize| player_row(reading, &players.all()[index]);
         // Of two names that are joined, the one with a rating stays, or else the fuller.
         let worth =
@@ -90,33 +91,35 @@ fn problems(reading: &Reading) -> Value {
         pair.sort_by_key(worth);
         context! { text => doubt.text, player => row(pair[0]), into => pair.get(1).copied().map(row) }
     });
-    let with_caveats = games.corpus().games().map(|game| (game, game.caveats()));
-    let odd_games = Vec::from_iter(with_caveats.filter(|(_, caveats)| !caveats.is_empty()));
-    let of_game = |(game, caveats): &(&Game, Vec<String>)| {
-        let may_be_exchanged =
-            game.problems().iter().any(|own| matches!(own, Problem::Result(FinalPosition::MateBy(_), _)));
-        context! { id => game.listings.first(), title => game.title(), caveats => caveats.clone(), may_be_exchanged }
+    let with_problems = games.corpus().games().map(|game| (game, game.problems()));
+    let odd_games = Vec::from_iter(with_problems.filter(|(_, problems)| !problems.is_empty()));
+    let of_game = |(game, problems): &(&Game, Vec<Problem>)| {
+        let may_be_exchanged = problems.iter().any(|own| own.remedy == Some(Remedy::ExchangeNames));
+        let problems = Vec::from_iter(problems.iter().map(ToString::to_string));
+        context! { id => game.listings.first(), title => game.title(), problems, may_be_exchanged }
     };
-    let of_games = HashSet::<&String>::from_iter(odd_games.iter().flat_map(|(_, caveats)| caveats));
-    let notices = |kinds: &[NoticeKind]| {
-        let is_meant = |notice: &&Notice| kinds.contains(&notice.kind) && !of_games.contains(&notice.reason);
+    let shown = HashSet::<_>::from_iter(odd_games.iter().flat_map(|(_, own)| own).map(|own| &own.message));
+    let notices = |kinds: &[Kind]| {
+        let is_meant = |notice: &&Problem| kinds.contains(&notice.kind) && !shown.contains(&notice.message);
         let all = checked.skipped.iter().chain(&checked.notes).filter(is_meant);
         context! { count => all.clone().count(), shown => Vec::from_iter(all.take(MOST_NOTES).map(ToString::to_string)) }
     };
     context! {
-        unrated => with_reason(|reason| *reason == Warning::NoRating),
-        ratings => with_reason(|reason| matches!(reason, Warning::RatingOutsideFit(..) | Warning::RatingsDiffer(_))),
-        other_kind => with_reason(|reason| matches!(reason, Warning::OtherPace(..) | Warning::OtherPool)),
-        few_moves => with_reason(|reason| matches!(reason, Warning::FewTurns(..))).len(),
+        unrated => with_reason(&[Kind::NoRating]),
+        ratings => with_reason(&[Kind::RatingOutsideFit, Kind::RatingsDiffer]),
+        other_kind => with_reason(&[Kind::OtherSpeed, Kind::OtherPool]),
+        few_moves => with_reason(&[Kind::FewTurns]).len(),
+        of_lists => of_kind(Kind::ListUnused),
+        not_applied => of_kind(Kind::NotApplied),
         identities => Vec::from_iter(identities),
         odd_games => odd_games.len(),
         games => Vec::from_iter(of_each_kind(&odd_games).map(of_game)),
         tiebreaks => games.corpus().tiebreaks_left_out,
         undated => games.corpus().games().filter(|game| game.era().is_none()).count(),
         discrepancies => Vec::from_iter(checked.discrepancies.iter().map(discrepancy)),
-        others => Vec::from_iter(others.take(MOST_NOTES).cloned()),
-        broken => notices(&[NoticeKind::Broken, NoticeKind::Incomplete]),
-        quiet => notices(&[NoticeKind::Duplicate, NoticeKind::Oddity, NoticeKind::Clocks, NoticeKind::Ignored]),
+        others => Vec::from_iter(others.take(MOST_NOTES).map(ToString::to_string)),
+        broken => notices(&[Kind::Broken, Kind::Incomplete]),
+        quiet => notices(&[Kind::Duplicate, Kind::Oddity, Kind::Clocks, Kind::Ignored]),
     }
 }
 
@@ -125,15 +128,13 @@ pub(in crate::serve) async fn page(visit: Visit) -> Outcome<Page> {
     let read = state.found.reading.as_ref().map(|reading| {
         let mut players = Vec::from_iter(reading.players.all());
         players.sort_by_cached_key(|player| player.name().to_lowercase());
-        let shown = HashSet::<String>::from_iter(reading.checked.discrepancies.iter().map(ToString::to_string));
-        let notes = state.found.notes.iter().filter(|note| !shown.contains(*note)).take(MOST_NOTES);
         context! {
             games => reading.checked.games,
             groups => Vec::from_iter(reading.checked.events.iter().take(MOST_NOTES).map(group)),
             names => IndexSet::<&String>::from_iter(reading.checked.events.iter().map(|event| &event.name)).len(),
             players => Vec::from_iter(players.into_iter().map(|player| player_row(reading, player))),
             problems => problems(reading),
-            notes => Vec::from_iter(notes.cloned()),
+            notes => Vec::from_iter(state.found.notes.iter().take(MOST_NOTES).cloned()),
         }
     });
     let content = context! {

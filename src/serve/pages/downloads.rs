@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::visit::Visit;
 use crate::assess::Screening;
+use crate::problem;
 use crate::report::{assessment, html, screening, spreadsheet};
 use crate::serve::event::{Results, State};
 use crate::serve::extract::OfPlayer;
@@ -16,13 +17,13 @@ fn named(owner: &str, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Downlo
     Ok(Download { name: format!("{} - {file}", owner.replace(['/', '\\'], "-")), content: content.into() })
 }
 
-fn json(value: &impl Serialize) -> anyhow::Result<Vec<u8>> {
-    Ok(serde_json::to_vec_pretty(value)?)
-}
-
 impl Visit {
     fn screening(&self) -> Result<&Screening, Missing> {
         self.results().map(|results| &results.standings.screening)
+    }
+
+    fn json(&self, file: &str, result: &impl Serialize) -> Outcome<Download> {
+        self.download(file, problem::to_json(result, self.app.wording).map_err(anyhow::Error::from)?)
     }
 
     fn download(&self, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
@@ -46,11 +47,11 @@ pub(in crate::serve) async fn field_xlsx(visit: Visit) -> Outcome<Download> {
 }
 
 pub(in crate::serve) async fn field_json(visit: Visit) -> Outcome<Download> {
-    visit.download("field.json", json(visit.screening()?)?)
+    visit.json("field.json", visit.screening()?)
 }
 
 pub(in crate::serve) async fn check_json(visit: Visit) -> Outcome<Download> {
-    visit.download("check.json", json(&visit.state.reading()?.checked)?)
+    visit.json("check.json", &visit.state.reading()?.checked)
 }
 
 pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {

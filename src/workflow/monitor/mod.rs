@@ -11,12 +11,13 @@ use std::sync::Arc;
 
 use super::expectation::usual_kind;
 use super::{CheckedGames, Digest, EngineSettings, Games, Job, Screen, Standings};
-use crate::analysis::{Corpus, Judge, Notice, NoticeKind, Selected};
+use crate::analysis::{Corpus, Judge, Selected};
 use crate::assess::Earlier;
 use crate::engine::{Identity, Plan};
 use crate::fit::{Fit, catalogue};
 use crate::games::roster::Roster;
 use crate::games::{Game, Players, correction::Who};
+use crate::problem::{Kind, Problem};
 use valuation::Valuation;
 
 pub(crate) struct Monitor {
@@ -150,14 +151,9 @@ impl Monitor {
         let planned = Judge { engine, plan: self.request.engine.plan.clone().unwrap_or_else(Plan::screen) };
         let fit = self.fit_for(Some(&self.judge().cloned().unwrap_or(planned)), games.corpus());
         let mut checked = CheckedGames::of(games.corpus(), &players, &fit);
-        checked.skipped.extend(unread.iter().cloned().map(|(file, reason)| Notice {
-            kind: NoticeKind::Broken,
-            file,
-            game: None,
-            line: None,
-            title: None,
-            reason,
-        }));
+        checked
+            .skipped
+            .extend(unread.iter().map(|(file, cause)| Problem::new(Kind::Broken, cause).in_file(file)));
         let (corrections, digests) =
             job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
         let reading = Arc::new(Reading { checked, games, players, corrections, digests });

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::analysis::{Analyzer, Corpus, Judge, Selected, SideIndex};
 use crate::games::{Color, Players};
-use crate::workflow::{EngineSettings, Job, JobWarning, Stage};
+use crate::workflow::{EngineSettings, Job, Stage};
 
 /// Players are added to a batch until it has so many searches. Between batches, the cores are idle for a moment.
 const BATCH: usize = 240;
@@ -89,7 +89,7 @@ impl Valuation {
         let work = games.analyse_sides(&batch, &mut analyzer, &job.stage(Stage::Searching)?)?;
         let failed = games.lacking().into_iter().filter(|(side, _)| batch.contains(side));
         self.given_up.extend(failed.map(|(side, _)| attempt(games.corpus(), side)));
-        job.warn(work.failures.into_iter().map(JobWarning::Engine));
+        job.warn_of_failures(&work.failures);
         (self.analyzer, self.is_unsaved) = (Some(analyzer), true);
         self.count_lacking();
         Ok(())

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::engine::{Build, Engine, EngineError, Identity, install};
 use crate::fit::catalogue::{self, ShippedFit};
+use crate::problem::Kind;
 use crate::workflow::engine_choice::{PATIENCE, choose};
 use crate::workflow::{Job, settings::Settings};
 
@@ -65,7 +66,7 @@ pub(crate) fn list(named: &[PathBuf], job: &Job) -> anyhow::Result<EngineList> {
     if let Err(error) = &default
         && !matches!(error.downcast_ref(), Some(EngineError::NotInstalled))
     {
-        job.warn_of_data("no-default-engine", format!("{error:#}"));
+        job.warn(Kind::NoDefaultEngine, format!("{error:#}"));
     }
     let (default, mut seen) = (default.ok(), HashSet::new());
     let mut engines: Vec<Engine> =

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::fit::{Estimate, Method, Observations, regan::surface::Surface};
 use crate::model::ReganModel;
+use crate::problem::Kind;
 use crate::validate::diagnostics::{Diagnostics, Falloff};
 use crate::workflow::{EngineSettings, Games, Job, RuleChanges, Stage};
 
@@ -39,7 +40,7 @@ impl EstimateSkill {
         let (sides, (draws, seed)) = (games.sides(&self.rules.apply(None)), self.bootstrap);
         let observations = Observations::of(&self.model, &sides);
         let estimate = observations.fit_with_bootstrap(self.method, draws, seed)?;
-        estimate.status.advice().into_iter().for_each(|advice| job.warn_of_data("unsettled", advice));
+        estimate.status.advice().into_iter().for_each(|advice| job.warn(Kind::Unsettled, advice));
         let diagnostics = Diagnostics::of(&self.model, &estimate.parameters, &sides);
         let surface = self.surface.then(|| observations.surface(&estimate));
         job.sum_up_input(games.corpus());

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::analysis::{Side, SideIndex, Turn};
-use crate::assess::Caveat;
 use crate::fit::applicability::{Case, Mismatch};
 use crate::model::Scale;
 use crate::plural::count;
+use crate::problem::{Kind, Problem, Remedy};
 use crate::rating::{ListedRating, ModelRating};
 use crate::scoring::definitions::{MoveValue, Test};
 use crate::scoring::{calibrated::CalibratedStatistic, constants::TestConstants, side::ScoredSide};
@@ -43,7 +43,9 @@ impl Export {
         let expected =
             self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?.for_judge(games.judge());
         let expected = expected
-            .inspect_err(|error| warn(job, "no-fit", format!("probabilities are left empty: {error}")))
+            .inspect_err(|error| {
+                warn(job, Problem::new(Kind::NoFit, format!("probabilities are left empty: {error}")))
+            })
             .ok();
         let sides = games.sides(&self.rules.apply(expected.as_ref().and_then(Expected::fit)));
         let found = Exported { sides, expected, rating: self.rating.map(ListedRating::from) };
@@ -56,8 +58,9 @@ impl Export {
         for obstacle in found.turns().flat_map(|(side, _)| found.obstacles(side)) {
             *empty.entry(explain(obstacle)).or_insert(0) += 1;
         }
-        for ((code, why), turns) in empty {
-            warn(job, code, format!("probabilities are left empty in {}, {why}", count(turns, "turn")));
+        for ((kind, why, remedy), turns) in empty {
+            let message = format!("probabilities are left empty in {}, {why}", count(turns, "turn"));
+            warn(job, Problem::new(kind, message).with(remedy));
         }
         job.sum_up_input(games.corpus());
         Ok(found)
@@ -65,25 +68,23 @@ impl Export {
 }
 
 /// Empty probabilities are both something to act on and a limit on the result.
-fn warn(job: &Job, code: &'static str, message: String) {
-    job.warn_of_data(code, &message);
-    job.warn_of_result(&[Caveat { code, message }]);
+fn warn(job: &Job, problem: Problem) {
+    job.report([problem.clone()]);
+    job.warn_of_result(&[problem]);
 }
 
-/// A warning's code, and the end of its sentence.
-fn explain(obstacle: Mismatch) -> (&'static str, &'static str) {
+/// A warning's kind, the end of its sentence, and its remedy.
+fn explain(obstacle: Mismatch) -> (Kind, &'static str, Remedy) {
     match obstacle {
         Mismatch::NoRating | Mismatch::Rating(..) => {
-            ("rating-outside-fit", "whose player has no rating within the fit; see --rating")
+            (Kind::NoProbabilityAtRating, "whose player has no rating within the fit", Remedy::SetRating)
         }
-        Mismatch::Speed(_) => (
-            "other-time-control",
-            "whose games have another time control than the fit's. Use a --fit for that speed, or state the fit's speed with --time-control",
-        ),
-        Mismatch::Pool | Mismatch::Rescaled => (
-            "other-pool",
-            "whose ratings are from another pool than the fit's. Use a --fit for that pool, give a --rating on the fit's scale, or state the pool with --pool",
-        ),
+        Mismatch::Speed(_) => {
+            (Kind::OtherSpeed, "whose games have another time control than the fit's", Remedy::SetSpeed)
+        }
+        Mismatch::Pool | Mismatch::Rescaled => {
+            (Kind::NoProbabilityInPool, "whose ratings are from another pool than the fit's", Remedy::SetPool)
+        }
     }
 }
 
@@ -105,7 +106,7 @@ impl Exported {
     pub fn values(&self, turn: &Turn) -> Vec<MoveValue> {
         let scale =
             self.expected.as_ref().map_or(Scale::log(), |expected| expected.predictor().model.scale());
-        MoveValue::of_all(turn.spread(), scale, &TestConstants::FIRST)
+        MoveValue::of_all(turn.spread(), scale, &TestConstants::SHIPPED)
     }
 
     /// `None` where the fit does not apply.

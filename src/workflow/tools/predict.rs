@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use crate::analysis::Situation;
-use crate::assess::Caveat;
 use crate::fit::catalogue::CLASSICAL_FIDE;
 use crate::games::Game;
 use crate::model::choice::Reasons;
+use crate::problem::{Kind, Problem};
 use crate::rating::ModelRating;
 use crate::workflow::expectation::Expected;
-use crate::workflow::{EngineSettings, Expectation, Job, JobWarning};
+use crate::workflow::{EngineSettings, Expectation, Job};
 
 pub(crate) struct Predict {
     /// The position is the one after its last move.
@@ -28,7 +28,7 @@ impl Predict {
         let expected =
             self.expectation.resolve(analyzer.judge(), CLASSICAL_FIDE)?.for_judge(analyzer.judge())?;
         let prediction = Prediction::new(&expected, &situation, self.rating);
-        job.warn(prediction.warnings.iter().cloned().map(JobWarning::Data));
+        job.report(prediction.warnings.clone());
         Ok(prediction)
     }
 }
@@ -39,7 +39,7 @@ pub(crate) struct Prediction {
     fit: Option<String>,
     /// Likeliest first.
     pub moves: Vec<PredictedMove>,
-    warnings: Vec<Caveat>,
+    warnings: Vec<Problem>,
 }
 
 #[derive(Serialize)]
@@ -80,9 +80,9 @@ impl Prediction {
                 format!("the rating {asked} is outside the fit, so this is the prediction for {elo}");
             let early = format!("the fit knows no opening theory, and was made on moves from {first} on");
             [
-                (elo != asked, "rating-outside-fit", outside),
-                (situation.move_number() < first, "opening", early),
-                (decided, "decided", "the fit was not made on positions as one-sided as this".to_owned()),
+                (elo != asked, Kind::NearestRating, outside),
+                (situation.move_number() < first, Kind::Opening, early),
+                (decided, Kind::Decided, "the fit was not made on positions as one-sided as this".to_owned()),
             ]
         });
         Prediction {
@@ -90,7 +90,7 @@ impl Prediction {
             fit: fit.map(|fit| fit.name.clone()),
             moves,
             warnings: warnings
-                .filter_map(|(holds, code, message)| holds.then_some(Caveat { code, message }))
+                .filter_map(|(holds, kind, message)| holds.then(|| Problem::new(kind, message)))
                 .collect(),
         }
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use crate::analysis::{Analysed, Rules, Selected};
 use crate::fit::{Fit, FitError, catalogue};
 use crate::plural::count;
+use crate::problem::Kind;
 use crate::validate::plans::pair;
 use crate::validate::tally::{Paired, PassedOver, Tally};
 use crate::workflow::expectation::given_or_shipped;
@@ -69,14 +70,14 @@ impl Tallying {
         let paired = self.baseline.as_ref().map(against).transpose()?;
         job.begin(Stage::Scoring)?;
         let passed = tally.add(&fit, sample, &sides, paired.as_ref());
-        for (reason, code, why) in [
-            (PassedOver::Present, "present", "that the table has already"),
-            (PassedOver::Seen, "seen", "whose player, event or games the fit has seen"),
-            (PassedOver::Uncovered, "outside-fit", "whose rating, pool or speed the fit does not cover"),
+        for (reason, kind, why) in [
+            (PassedOver::Present, Kind::Unusable, "that the table has already"),
+            (PassedOver::Seen, Kind::Seen, "whose player, event or games the fit has seen"),
+            (PassedOver::Uncovered, Kind::OutsideFit, "whose rating, pool or speed the fit does not cover"),
         ] {
             let events = passed.iter().filter(|&&own| own == reason).count();
             if events > 0 {
-                job.warn_of_data(code, format!("not added: {} {why}", count(events, "player-event")));
+                job.warn(kind, format!("not added: {} {why}", count(events, "player-event")));
             }
         }
         job.sum_up_input(games.corpus());

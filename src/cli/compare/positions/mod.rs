@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::cli::{Console, file, listener, output::OutputKind, run_args::RunArgs};
 use crate::plural::count;
+use crate::problem::Kind;
 use crate::workflow::{EngineSettings, Games, Job, Stage, settings::ENGINE_VARIABLE};
 use drawing::Drawing;
 use reading::TestPosition;
@@ -64,10 +65,7 @@ impl Args {
         })??;
         ensure!(!tests.is_empty(), "no position passes the filters; give games that go beyond move 12");
         if tests.len() < wanted {
-            job.warn_of_data(
-                "few-positions",
-                format!("the games give only {}", count(tests.len(), "position")),
-            );
+            job.warn(Kind::SmallSample, format!("the games give only {}", count(tests.len(), "position")));
         }
         Ok(tests)
     }

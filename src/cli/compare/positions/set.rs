@@ -6,6 +6,7 @@ use anyhow::{anyhow, ensure};
 use clap::builder::RangedU64ValueParser;
 
 use super::reading::{Positions, TestPosition};
+use crate::problem::Kind;
 use crate::workflow::Job;
 
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub(crate) struct PositionArgs {
 
 /// Warns of each position that could not be read.
 pub(crate) fn warn_of_skipped(skipped: &[String], job: &Job) {
-    skipped.iter().for_each(|skip| job.warn_of_data("skipped-position", format!("skipped {skip}")));
+    skipped.iter().for_each(|skip| job.warn(Kind::Unusable, format!("skipped {skip}")));
 }
 
 impl PositionArgs {

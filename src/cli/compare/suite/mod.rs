@@ -12,6 +12,7 @@ use super::entrants::{EntrantArgs, LimitArgs, require_result};
 use super::positions::{reading::Positions, set::warn_of_skipped};
 use crate::cli::{Console, listener};
 use crate::engine::BestMove;
+use crate::problem::Kind;
 use crate::workflow::{BadRequest, Job};
 use scores::{EngineResult, Key, Suite};
 
@@ -51,8 +52,8 @@ impl Args {
         ensure!(!keyed.is_empty(), "{} holds no position with an answer", self.suite.display());
         let repeats = keyed.len() - keyed.iter().map(|(test, _)| test.key()).collect::<HashSet<_>>().len();
         if repeats > 0 {
-            job.warn_of_data(
-                "repeated-positions",
+            job.warn(
+                Kind::Oddity,
                 format!("{repeats} of the positions repeat an earlier one; each listing is scored"),
             );
         }

@@ -61,7 +61,8 @@ impl Listing {
     fn of(entry: Entry, text: String, is_ended: bool) -> Listing {
         let (game, faults) = match entry {
             Entry::Game { game, notes, .. } => {
-                let faults = [notes, game.caveats()].concat();
+                let faults =
+                    notes.into_iter().chain(game.problems().iter().map(ToString::to_string)).collect();
                 (Some(game), faults)
             }
             Entry::Broken { title, line, reason } => (None, vec![format!("line {line} ({title}): {reason}")]),

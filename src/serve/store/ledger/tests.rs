@@ -1,6 +1,7 @@
 use super::*;
-use crate::analysis::{Corpus, NoticeKind};
+use crate::analysis::Corpus;
 use crate::games::Color;
+use crate::problem;
 
 const MOVES: &str = "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. a3 a6 6. h3 h6 7. e3 b6 8. Nf3 Bb7 9. O-O-O O-O \
     10. Kb1 Kh8 11. Kc1 Kg8 12. Kb1 Nc6 13. Bd3 Kh8 14. Ne5 Ne8 15. Ng6+ fxg6 16. Bxg6 Rf7";
@@ -38,7 +39,7 @@ impl Desk {
         let read = Corpus::read(&[self.folder.path().join(self.source.folder())]).unwrap();
         let describe =
             |game: &Game| format!("{}-{} {}", game.name(Color::White), game.name(Color::Black), game.plies());
-        let broken = read.notices().iter().filter(|notice| notice.kind == NoticeKind::Broken);
+        let broken = read.notices().iter().filter(|notice| notice.kind == problem::Kind::Broken);
         let mut found = Vec::from_iter(read.games().map(describe).chain(broken.map(|_| "broken".to_owned())));
         found.sort();
         found

@@ -1,7 +1,9 @@
 //! `touchstone games`
 
+mod text;
+
 use super::{Console, fit_args, input_args::InputArgs, listener::Listener};
-use crate::report;
+
 use crate::workflow::Check;
 
 const MOST_ROWS: usize = 30;
@@ -24,6 +26,6 @@ impl Args {
         let request = Check { games: self.input.games(), fit: fit_args::load(self.fit.as_deref())? };
         let found =
             Listener::new(!console.json).run(|cancel, listener| request.run(cancel, listener))?.result;
-        console.print(&found, || report::games::text(&found, if self.all { usize::MAX } else { MOST_ROWS }))
+        console.print(&found, || text::text(&found, if self.all { usize::MAX } else { MOST_ROWS }))
     }
 }

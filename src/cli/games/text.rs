@@ -2,13 +2,16 @@
 
 use indexmap::IndexMap;
 
-use super::text::{self, count};
-use crate::analysis::{NoticeKind, shard::spans};
-use crate::assess::{EventSummary, Warning};
+use crate::analysis::shard::spans;
+use crate::assess::EventSummary;
+use crate::cli::remedy::worded;
+use crate::problem::{Kind, Problem, Remedy};
+use crate::report::text::{self, count};
+use crate::scoring::LEAST_TURNS;
 use crate::workflow::CheckedGames;
 
 /// The summary, with each list cut to `most` rows.
-pub(crate) fn text(found: &CheckedGames, most: usize) -> String {
+pub(super) fn text(found: &CheckedGames, most: usize) -> String {
     let mut out = format!("Read {} by {}", count(found.games, "game"), count(found.players.len(), "player"));
     if found.analysed_turns > 0 {
         out += &format!(", with {}", count(found.analysed_turns, "analysed turn"));
@@ -41,23 +44,23 @@ pub(crate) fn text(found: &CheckedGames, most: usize) -> String {
     }
     if !found.warnings.is_empty() {
         out += &format!("\nTo check ({}):\n", found.warnings.len());
-        out.extend(found.warnings.iter().take(most).map(|warning| text::bullet(&warning.message)));
+        out.extend(found.warnings.iter().take(most).map(|warning| text::bullet(&worded(warning))));
         out += &rest(found.warnings.len());
     }
     let headings = [
-        (NoticeKind::Broken, "Skipped, because they cannot be read"),
-        (NoticeKind::Incomplete, "Incomplete files"),
-        (NoticeKind::Duplicate, "Listed twice"),
-        (NoticeKind::Oddity, "Read, but worth a look"),
-        (NoticeKind::Clocks, "Read, with faults in the clocks"),
-        (NoticeKind::Ignored, "Files passed over"),
+        (Kind::Broken, "Skipped, because they cannot be read"),
+        (Kind::Incomplete, "Incomplete files"),
+        (Kind::Duplicate, "Listed twice"),
+        (Kind::Oddity, "Read, but worth a look"),
+        (Kind::Clocks, "Read, with faults in the clocks"),
+        (Kind::Ignored, "Files passed over"),
     ];
     for (kind, heading) in headings {
         let notices: Vec<_> =
             found.skipped.iter().chain(&found.notes).filter(|notice| notice.kind == kind).collect();
         if !notices.is_empty() {
             out += &format!("\n{heading} ({}):\n", notices.len());
-            out.extend(notices.iter().take(most).map(|notice| format!("- {notice}\n")));
+            out.extend(notices.iter().take(most).map(|notice| format!("- {}\n", worded(notice))));
             out += &rest(notices.len());
         }
     }
@@ -69,7 +72,7 @@ fn no_z(found: &CheckedGames, most: usize) -> String {
     if found.no_z.is_empty() {
         return text::paragraph("Nothing in these games stands in the way of a z.");
     }
-    let mut reasons: IndexMap<&str, (&Warning, Vec<&str>)> = IndexMap::new();
+    let mut reasons: IndexMap<&str, (&Problem, Vec<&str>)> = IndexMap::new();
     for player in &found.no_z {
         for reason in &player.reasons {
             let (_, names) = reasons.entry(reason.code()).or_insert((reason, Vec::new()));
@@ -79,7 +82,7 @@ fn no_z(found: &CheckedGames, most: usize) -> String {
     let mut out =
         format!("{} would get no z under the fit {}:\n", count(found.no_z.len(), "player"), found.fit);
     for (reason, names) in reasons.values() {
-        let (why, remedy) = advice(reason);
+        let (why, remedy) = advice(reason, found.covered);
         let more =
             if names.len() > most { format!("; and {} more", names.len() - most) } else { String::new() };
         out += &text::bullet(&format!("{why} ({}). {remedy}", count(names.len(), "player")));
@@ -105,33 +108,33 @@ fn event_row(event: &EventSummary) -> Vec<String> {
 }
 
 /// Why a group of players would get no z, and what to do about it.
-fn advice(reason: &Warning) -> (String, &'static str) {
-    match reason {
-        Warning::NoRating => (
+fn advice(reason: &Problem, [low, high]: [f64; 2]) -> (String, &'static str) {
+    match (reason.kind, &reason.remedy) {
+        (Kind::NoRating, _) => (
             "No rating".to_owned(),
             "Give the event's start list or FIDE's rating list with --roster. Failing that, `screen` compares them with the \
              middle of the field, if 20 others are rated.",
         ),
-        Warning::RatingOutsideFit(_, [low, high]) => (
+        (Kind::RatingOutsideFit, _) => (
             format!("A rating outside {low:.0} to {high:.0}"),
             "If it is wrong, give the right one in a --roster, with --ratings-from roster. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
         ),
-        Warning::OtherPace(.., fitted) => (
+        (_, Some(Remedy::KeepSpeed(fitted))) => (
             format!("Games that are not {fitted}, or may not be"),
             "Leave those out with --only-speed, or state the speed with --time-control if it was misread. Where all \
              are of one speed, `screen` calibrates on the field, with 30 rated players.",
         ),
-        Warning::OtherPool => (
+        (Kind::OtherPool, _) => (
             "Ratings from another pool than the fit's".to_owned(),
             "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
         ),
-        Warning::RatingsDiffer(_) => (
+        (Kind::RatingsDiffer, _) => (
             "Ratings far apart within one event".to_owned(),
             "Give the right one in a --roster, with --ratings-from roster.",
         ),
-        Warning::FewTurns(_, least) => {
-            (format!("Fewer than {least} moves after the opening"), "Add more of their games.")
+        (Kind::FewTurns, _) => {
+            (format!("Fewer than {LEAST_TURNS} moves after the opening"), "Add more of their games.")
         }
-        other => (other.to_string(), ""),
+        _ => (worded(reason), ""),
     }
 }
