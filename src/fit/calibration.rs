@@ -18,6 +18,7 @@ use crate::model::{Model, NetworkSettings};
 use crate::scoring::constants::TestConstants;
 use crate::scoring::engine_move::EngineMoveModel;
 use crate::scoring::predictor::Predictor;
+use crate::stats::NotConverged;
 
 /// With fewer of a second engine's moves, the model of an engine's moves is taken from a shipped fit.
 const LEAST_ENGINE_MOVES: usize = 1000;
@@ -125,30 +126,30 @@ impl Calibration<'_> {
 
         self.cancel.check()?;
         if mapping.open().is_some_and(|map| map.has_work(&cohort.sides)) {
-            mapping.measure(uncorrected, &mut players, &background, None);
+            mapping.measure(uncorrected, &mut players, &background, None)?;
         }
         self.cancel.check()?;
         let own = out_of_fold::in_pool(&players, 0);
         let forecasts =
             Vec::from_iter(own.iter().flatten().map(|game| (&game.forecast, game.standard.rating)));
-        let correction = correction::fit(&forecasts, uncorrected.constants);
+        let correction = correction::fit(&forecasts, uncorrected.constants)?;
         let corrected = Predictor { correction: Some(&correction), ..uncorrected };
         self.cancel.check()?;
-        let engine_moves = self.engine_moves(&own.concat(), corrected.constants);
+        let engine_moves = self.engine_moves(&own.concat(), corrected.constants)?;
         let predictor = Predictor { engine_moves: engine_moves.as_ref(), ..corrected };
         self.cancel.check()?;
         let (mut variances, second_engines) =
-            (error_bars::variances(predictor, &own), error_bars::second_engines(predictor, &own));
+            (error_bars::variances(predictor, &own)?, error_bars::second_engines(predictor, &own)?);
         let reference = ReferenceSet::fit(models::basic(), &own);
         self.cancel.check()?;
 
         // The correction has moved every expectation a little, so the map is measured once more.
-        mapping.measure(corrected, &mut players, &background, Some(&variances.strength));
-        mapping.adjust_pools(predictor, &variances, &players);
+        mapping.measure(corrected, &mut players, &background, Some(&variances.strength))?;
+        mapping.adjust_pools(predictor, &variances, &players)?;
         let ratings = mapping.covered_ratings(self.start, players.iter().chain(&background).flatten());
         self.cancel.check()?;
         let time_use = self.start.map_or(&[][..], |start| &start.fit.variances.time_use);
-        error_bars::add_own_strength(&mut variances, predictor, &players, ratings, time_use);
+        error_bars::add_own_strength(&mut variances, predictor, &players, ratings, time_use)?;
         let (scale, server) = cohort.scale(&mapping.map);
         let fit = Fit {
             id: String::new(),
@@ -199,7 +200,11 @@ impl Calibration<'_> {
         let training = Calibration { start: None, ..*self }.train(&small, &sides, map)?;
         let blind = [&cohort.players, &cohort.background].map(|players| BlindModels::new(&training, players));
         let [players, background] = blind.each_ref().map(|blind| blind.forecasts(map));
-        map.measure(&map.clone(), Predictor::uncalibrated(training.trained.model()), [&players, &background]);
+        map.measure(
+            &map.clone(),
+            Predictor::uncalibrated(training.trained.model()),
+            [&players, &background],
+        )?;
         Ok(())
     }
 
@@ -232,9 +237,13 @@ impl Calibration<'_> {
     /// unless that is the judge; without one it is taken from a shipped fit. Any fixed q gives a valid
     /// test, and a good one a powerful test. Under Regan's models the likelihood ratios detect less
     /// than the counts do, so those get none.
-    fn engine_moves(&self, games: &[&OutOfFold<'_>], constants: &TestConstants) -> Option<EngineMoveModel> {
+    fn engine_moves(
+        &self,
+        games: &[&OutOfFold<'_>],
+        constants: &TestConstants,
+    ) -> Result<Option<EngineMoveModel>, NotConverged> {
         if !matches!(self.model, Model::Traits(_)) {
-            return None;
+            return Ok(None);
         }
         let turns = || games.iter().flat_map(|game| &game.forecast.turns);
         let count = |engine: &str| turns().filter(|(turn, _)| turn.move_of(engine).is_some()).count();
@@ -242,13 +251,15 @@ impl Calibration<'_> {
         let best =
             engines.filter(|engine| !self.judge.is_engine_of(engine)).max_by_key(|engine| count(engine));
         let Some(engine) = best.filter(|engine| count(engine) >= LEAST_ENGINE_MOVES) else {
-            return catalogue::nearest_in_plan(&self.judge.plan)?.load().engine_moves;
+            return Ok(catalogue::nearest_in_plan(&self.judge.plan).and_then(|fit| fit.load().engine_moves));
         };
         let choices = turns().filter_map(|(turn, forecast)| {
             let taken = turn.move_of(engine)?;
             let options = forecast.engine_features(constants).into_iter().map(|features| (0.0, features));
             Some(DiscreteChoice { options: options.collect(), taken })
         });
-        Some(EngineMoveModel { engine: engine.to_owned(), weights: logit::fit(&choices.collect::<Vec<_>>()) })
+        let weights =
+            logit::fit(&choices.collect::<Vec<_>>()).ok_or(NotConverged("the model of an engine's moves"))?;
+        Ok(Some(EngineMoveModel { engine: engine.to_owned(), weights }))
     }
 }

@@ -8,7 +8,8 @@ use crate::rating::ModelRating;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::correction::{CORRECTED, Correction, REGRESSORS, corrected_scores, regressors};
 use crate::scoring::predictor::SideForecast;
-use crate::stats::minimise::{Point, minimise};
+use crate::stats::NotConverged;
+use crate::stats::minimise::{Point, minimum};
 use crate::stats::moments::mean_and_covariance;
 
 const UNKNOWNS: usize = REGRESSORS * CORRECTED;
@@ -57,7 +58,10 @@ fn total(parts: impl Iterator<Item = Derivatives>) -> Derivatives {
     parts.fold(zero, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2))
 }
 
-pub(super) fn fit(games: &[(&SideForecast<'_>, ModelRating)], constants: &TestConstants) -> Correction {
+pub(super) fn fit(
+    games: &[(&SideForecast<'_>, ModelRating)],
+    constants: &TestConstants,
+) -> Result<Correction, NotConverged> {
     let games: Vec<_> =
         games.par_iter().map(|&(side, rating)| Uncorrected::of(side, rating, constants)).collect();
     let turns = games.iter().map(Vec::len).sum::<usize>() as f64;
@@ -78,5 +82,5 @@ pub(super) fn fit(games: &[(&SideForecast<'_>, ModelRating)], constants: &TestCo
             detail: (),
         }
     };
-    unpack(&minimise(DVector::zeros(UNKNOWNS), evaluate).at)
+    Ok(unpack(&minimum(DVector::zeros(UNKNOWNS), evaluate).ok_or(NotConverged("the correction"))?.at))
 }

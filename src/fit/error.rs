@@ -1,6 +1,7 @@
 //! The ways in which making or reading a fit fails.
 
 use crate::cancel::Cancelled;
+use crate::stats::NotConverged;
 
 /// Why there is no fit.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +13,9 @@ pub enum FitError {
     /// The model and the data, or the model and the method, do not go together.
     #[error("{0}")]
     Unsuitable(String),
+    /// A numerical method has not reached its answer.
+    #[error("{0}")]
+    NotConverged(String),
     /// A fit file is damaged, foreign or from a newer version.
     #[error("{0}")]
     File(String),
@@ -26,5 +30,11 @@ pub enum FitError {
 impl From<Cancelled> for FitError {
     fn from(_: Cancelled) -> FitError {
         FitError::Cancelled
+    }
+}
+
+impl From<NotConverged> for FitError {
+    fn from(failure: NotConverged) -> FitError {
+        FitError::NotConverged(failure.to_string())
     }
 }

@@ -20,6 +20,7 @@ use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::statistic::{GameTerm, Statistic};
 use crate::scoring::sums::{GameSums, total_turns};
 use crate::scoring::variance::Adjustment;
+use crate::stats::NotConverged;
 
 type Players<'a> = &'a [Vec<&'a OutOfFold<'a>>];
 
@@ -42,26 +43,30 @@ fn credited_terms<'a>(credit: Credit<'_>, players: &'a [Vec<GameSums>]) -> Vec<V
 }
 
 /// The variance models of the statistics that take the player's rating.
-pub(super) fn variances(predictor: Predictor<'_>, players: Players<'_>) -> VarianceModels {
+pub(super) fn variances(
+    predictor: Predictor<'_>,
+    players: Players<'_>,
+) -> Result<VarianceModels, NotConverged> {
     let players = sums(predictor, players);
     let fit = |statistic: Statistic| variance::fit(&terms(statistic, &players), statistic.is_ratio());
     let tests: Vec<Test> = Test::listed().filter(|&test| predictor.can_expect(test)).collect();
-    let strength = fit(Statistic::STRENGTH);
+    let strength = fit(Statistic::STRENGTH)?;
     let overall = if predictor.can_expect(Test::Overall) {
         let ratios =
-            variance::fit_with_style(&credited_terms(Credit::ForDoubt(&strength), &players), &strength);
+            variance::fit_with_style(&credited_terms(Credit::ForDoubt(&strength), &players), &strength)?;
         // They stand in for the rating-free z's until `add_own_strength` has measured those.
         Overall::CreditedRatios { ratios, rating_free: ratios }
     } else {
         Overall::Classic
     };
-    VarianceModels {
-        classic: fit(Statistic::Classic),
+    let of_test = |test| Ok((test, fit(Statistic::Test(test))?));
+    Ok(VarianceModels {
+        classic: fit(Statistic::Classic)?,
         overall,
         strength,
-        tests: tests.into_par_iter().map(|test| (test, fit(Statistic::Test(test)))).collect(),
+        tests: tests.into_par_iter().map(of_test).collect::<Result<_, _>>()?,
         time_use: Vec::new(),
-    }
+    })
 }
 
 /// Measures the two tests that need no rating, if the fit has them, on the players of all pools. A pool keeps the
@@ -72,8 +77,8 @@ pub(super) fn add_own_strength(
     players: &[Vec<OutOfFold<'_>>],
     ratings: [f64; 2],
     earlier: &[PoolTimeUse],
-) {
-    let Overall::CreditedRatios { rating_free, .. } = &mut variances.overall else { return };
+) -> Result<(), NotConverged> {
+    let Overall::CreditedRatios { rating_free, .. } = &mut variances.overall else { return Ok(()) };
     let score = |games: &Vec<OutOfFold<'_>>| {
         let intrinsic = likeliest_rating(predictor, &Vec::from_iter(games.iter().map(|game| &game.forecast)));
         let games = Vec::from_iter(games.iter().map(|game| (game.side, &game.forecast, intrinsic)));
@@ -81,7 +86,7 @@ pub(super) fn add_own_strength(
         (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
     };
     let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();
-    *rating_free = variance::fit_with_style(&credited_terms(Credit::Whole, &sums), &variances.strength);
+    *rating_free = variance::fit_with_style(&credited_terms(Credit::Whole, &sums), &variances.strength)?;
 
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
     times.into_iter().flatten().for_each(|(kind, found)| kinds.entry(kind).or_default().push(found));
@@ -89,11 +94,12 @@ pub(super) fn add_own_strength(
     for ((speed, pool), found) in kinds {
         let known = pools.get(&(speed, pool)).map_or(0, |own| own.players);
         if found.len() >= LEAST_PLAYERS.max(known) && speed != Speed::Unclear {
-            let null = variance::fit_time_use(&found);
+            let null = variance::fit_time_use(&found)?;
             pools.insert((speed, pool), PoolTimeUse { speed, pool, players: found.len(), null });
         }
     }
     variances.time_use = pools.into_values().collect();
+    Ok(())
 }
 
 /// How the players of a further pool differ from those of the fit's own, in the overall z.
@@ -102,13 +108,13 @@ pub(super) fn adjustment(
     variances: &VarianceModels,
     earlier: Adjustment,
     players: Players<'_>,
-) -> Adjustment {
+) -> Result<Adjustment, NotConverged> {
     let (overall, mut players) = (variances.overall(), sums(predictor, players));
     let mut centre = earlier;
     if let Credit::ForDoubt(strength) = overall.credit {
         // The credit depends on the pool's doubt, of which the score for strength says most.
         centre.doubt =
-            variance::fit_adjustment(strength, earlier, &terms(Statistic::STRENGTH, &players)).doubt;
+            variance::fit_adjustment(strength, earlier, &terms(Statistic::STRENGTH, &players))?.doubt;
         players.iter_mut().flatten().for_each(|game| game.adjustment = centre);
     }
     variance::fit_adjustment(
@@ -121,12 +127,13 @@ pub(super) fn adjustment(
 pub(super) fn second_engines(
     predictor: Predictor<'_>,
     players: Players<'_>,
-) -> BTreeMap<String, SecondEngineModel> {
+) -> Result<BTreeMap<String, SecondEngineModel>, NotConverged> {
     let has_moves = |game: &&&OutOfFold<'_>| game.side.turns.iter().any(|turn| !turn.second_moves.is_empty());
     let scored: Vec<Vec<_>> = players
         .par_iter()
         .map(|games| games.iter().filter(has_moves).map(|game| game.scored(predictor)).collect())
         .collect();
     let engines = second::names(players.iter().flatten().map(|game| game.side)).into_iter();
-    engines.filter_map(|engine| Some((engine.to_owned(), second_engine::fit(&scored, engine)?))).collect()
+    let fit = |engine: &str| Ok(second_engine::fit(&scored, engine)?.map(|model| (engine.to_owned(), model)));
+    engines.filter_map(|engine| fit(engine).transpose()).collect()
 }

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
 use rayon::prelude::*;
 
-use crate::stats::minimise::{Point, minimise};
+use crate::stats::minimise::{Point, minimum};
 use crate::stats::softmax;
 
 /// The precision of a weak normal prior on each weight, which keeps a weight finite where a small sample has no data.
@@ -17,7 +17,8 @@ pub(super) struct DiscreteChoice<const N: usize> {
     pub taken: usize,
 }
 
-pub(super) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> [f64; N] {
+/// `None` if the search does not converge.
+pub(super) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> Option<[f64; N]> {
     let count = choices.len().max(1) as f64;
     let evaluate = |at: DVector<f64>| {
         let weights = SVector::<f64, N>::from_column_slice(at.as_slice());
@@ -47,8 +48,8 @@ pub(super) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> [f64; N] {
             detail: (),
         }
     };
-    let best = minimise(DVector::zeros(N), evaluate);
-    std::array::from_fn(|index| best.at[index])
+    let best = minimum(DVector::zeros(N), evaluate)?;
+    Some(std::array::from_fn(|index| best.at[index]))
 }
 
 #[cfg(test)]
@@ -61,7 +62,15 @@ mod tests {
             options: vec![(2f64.ln(), [1.0]), (0.0, [0.0])],
             taken: usize::from(index.is_multiple_of(7)),
         };
-        let [weight] = fit(&(0..70_000).map(choice).collect::<Vec<_>>());
+        let [weight] = fit(&(0..70_000).map(choice).collect::<Vec<_>>()).unwrap();
         assert!((weight - 3f64.ln()).abs() < 1e-3, "{weight}");
+    }
+
+    #[test]
+    fn a_choice_that_was_impossible_gives_no_weights() {
+        assert_eq!(
+            fit(&[DiscreteChoice { options: vec![(f64::NEG_INFINITY, [1.0]), (0.0, [0.0])], taken: 0 }]),
+            None
+        );
     }
 }

@@ -9,6 +9,7 @@ use super::{Kept, Start};
 use crate::analysis::Side;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::variance::VarianceModel;
+use crate::stats::NotConverged;
 
 pub(super) struct Mapping {
     pub map: RatingMap,
@@ -43,11 +44,12 @@ impl Mapping {
         players: &mut [Vec<OutOfFold<'_>>],
         background: &[Vec<OutOfFold<'_>>],
         strength: Option<&VarianceModel>,
-    ) {
-        let Mapping { map, outline: Some(outline) } = self else { return };
-        let residuals = map.measure(outline, predictor, [players, background]);
-        strength.into_iter().for_each(|strength| map.measure_age(&residuals, strength));
+    ) -> Result<(), NotConverged> {
+        let Mapping { map, outline: Some(outline) } = self else { return Ok(()) };
+        let residuals = map.measure(outline, predictor, [players, background])?;
+        strength.into_iter().try_for_each(|strength| map.measure_age(&residuals, strength))?;
         out_of_fold::remap(players, map);
+        Ok(())
     }
 
     /// Measures the error bars of each further pool that has enough players.
@@ -56,13 +58,14 @@ impl Mapping {
         predictor: Predictor<'_>,
         variances: &VarianceModels,
         players: &[Vec<OutOfFold<'_>>],
-    ) {
+    ) -> Result<(), NotConverged> {
         for (index, pool) in self.map.pools.iter_mut().enumerate().skip(1) {
             let players = out_of_fold::in_pool(players, index);
             if players.len() >= LEAST_PLAYERS {
-                pool.adjustment = error_bars::adjustment(predictor, variances, pool.adjustment, &players);
+                pool.adjustment = error_bars::adjustment(predictor, variances, pool.adjustment, &players)?;
             }
         }
+        Ok(())
     }
 
     /// The ratings that the fit covers: those of its games, widened to whole hundreds. Also its own

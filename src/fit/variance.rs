@@ -1,6 +1,6 @@
 //! Fits a variance model to real players: the mode of the posterior, under the priors below.
 
-use argmin::core::{CostFunction, Error, Executor};
+use argmin::core::{CostFunction, Error, Executor, State, TerminationReason};
 use argmin::solver::neldermead::NelderMead;
 use nalgebra::Vector3;
 
@@ -8,6 +8,7 @@ use crate::scoring::statistic::{GameTerm, total_excess};
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
 use crate::scoring::variance::{Adjustment, GameParts, VarianceModel, bias_regressors};
 use crate::stats::regression::{self, Coefficient};
+use crate::stats::{NotConverged, finite};
 
 /// The mean and standard deviation of a normal prior on each unknown: ln a, ln ρ, ln τ(2200), the slope
 /// of ln τ, and logit k. It keeps a calibration on few players from claiming narrow error bars, and
@@ -25,6 +26,8 @@ const ADJUSTMENT_PRIOR_SD: [f64; 3] = [0.3, 0.2, 0.03];
 const TIME_USE_PRIOR: [(f64, f64); 2] = [(0.5, 0.3), (-2.5, 0.3)];
 /// A game of fewer turns is far from normal, and one blunder in it would dominate the fit.
 const LEAST_TURNS_IN_GAME: f64 = 5.0;
+const MOST_ITERATIONS: u64 = 5000;
+const FAILURE: NotConverged = NotConverged("the error bars");
 
 /// Given ln ω as a sixth unknown, and b₂ as a third part of the bias, it has those too.
 fn model(unknowns: &[f64], bias: &[f64]) -> VarianceModel {
@@ -66,14 +69,14 @@ fn deviance(model: &VarianceModel, games: &[GameTerm<'_>]) -> f64 {
 }
 
 /// The bias that centres the players' z, with each player weighted as `model` says.
-fn fit_bias(model: &VarianceModel, players: &[Vec<GameTerm<'_>>]) -> Vec<f64> {
+fn fit_bias(model: &VarianceModel, players: &[Vec<GameTerm<'_>>]) -> Result<Vec<f64>, NotConverged> {
     let parts = if model.style.is_some() { 3 } else { 2 };
     let points = players.iter().filter(|games| !games.is_empty()).map(|games| {
         let regressors: Vector3<f64> = games.iter().map(bias_regressors).sum();
         (regressors.as_slice()[..parts].to_vec(), total_excess(games), model.null_distribution(games, 0.0).sd)
     });
     let found = regression::ridge(points, &BIAS_PRIOR_SD.map(|sd| Coefficient(0.0, sd))[..parts]);
-    found.iter().map(|found| found.0).collect()
+    Ok(found.ok_or(FAILURE)?.iter().map(|found| found.0).collect())
 }
 
 /// The model before any player is seen.
@@ -92,13 +95,16 @@ fn usable<'a>(players: &[Vec<GameTerm<'a>>]) -> Vec<Vec<GameTerm<'a>>> {
 }
 
 /// `players` has the terms of each player's games. Unless `biased`, their mean excess is taken to be 0.
-pub(super) fn fit(players: &[Vec<GameTerm<'_>>], biased: bool) -> VarianceModel {
+pub(super) fn fit(players: &[Vec<GameTerm<'_>>], biased: bool) -> Result<VarianceModel, NotConverged> {
     fit_under(&PRIOR, players, biased)
 }
 
 /// The model of a likelihood ratio that gives credit for strength. Within one event, strength and style move such a
 /// sum alike, so `strength`, the model of the score for strength, has to tell them apart.
-pub(super) fn fit_with_style(players: &[Vec<GameTerm<'_>>], strength: &VarianceModel) -> VarianceModel {
+pub(super) fn fit_with_style(
+    players: &[Vec<GameTerm<'_>>],
+    strength: &VarianceModel,
+) -> Result<VarianceModel, NotConverged> {
     let lasting = strength.lasting_share;
     let centre =
         [strength.rating_sd_at_centre.ln(), strength.rating_sd_slope, (lasting / (1.0 - lasting)).ln()];
@@ -107,11 +113,15 @@ pub(super) fn fit_with_style(players: &[Vec<GameTerm<'_>>], strength: &VarianceM
     fit_under(&Vec::from_iter(prior), players, true)
 }
 
-fn fit_under(prior: &[(f64, f64)], players: &[Vec<GameTerm<'_>>], biased: bool) -> VarianceModel {
+fn fit_under(
+    prior: &[(f64, f64)],
+    players: &[Vec<GameTerm<'_>>],
+    biased: bool,
+) -> Result<VarianceModel, NotConverged> {
     let centre = model(&Vec::from_iter(prior.iter().map(|(mean, _)| *mean)), &[0.0; 2]);
-    let (bias, players) = (if biased { fit_bias(&centre, players) } else { vec![0.0; 2] }, usable(players));
+    let (bias, players) = (if biased { fit_bias(&centre, players)? } else { vec![0.0; 2] }, usable(players));
     let total = |unknowns: &[f64]| players.iter().map(|games| deviance(&model(unknowns, &bias), games)).sum();
-    model(&posterior_mode(prior, total), &bias)
+    Ok(model(&posterior_mode(prior, total)?, &bias))
 }
 
 /// The adjustment under which `model` holds for these players, who are all of one pool. Its prior is centred
@@ -120,7 +130,7 @@ pub(super) fn fit_adjustment(
     model: &VarianceModel,
     earlier: Adjustment,
     players: &[Vec<GameTerm<'_>>],
-) -> Adjustment {
+) -> Result<Adjustment, NotConverged> {
     let adjustment = |unknowns: &[f64]| Adjustment {
         doubt: unknowns[0].exp(),
         dispersion: unknowns[1].exp(),
@@ -135,30 +145,35 @@ pub(super) fn fit_adjustment(
         players.iter().map(of_player).sum()
     };
     let centre = [earlier.doubt.ln(), earlier.dispersion.ln(), earlier.bias];
-    adjustment(&posterior_mode(&Vec::from_iter(centre.into_iter().zip(ADJUSTMENT_PRIOR_SD)), total))
+    Ok(adjustment(&posterior_mode(&Vec::from_iter(centre.into_iter().zip(ADJUSTMENT_PRIOR_SD)), total)?))
 }
 
 /// How the time use of these players, who are all of one pool, is distributed.
-pub(super) fn fit_time_use(players: &[TimeCorrelation]) -> TimeUseNull {
+pub(super) fn fit_time_use(players: &[TimeCorrelation]) -> Result<TimeUseNull, NotConverged> {
     let null = |unknowns: &[f64]| TimeUseNull { mean: unknowns[0], sd: unknowns[1].exp() };
     let total = |unknowns: &[f64]| {
         let null = null(unknowns);
         players.iter().map(|&found| (found.variance + null.sd * null.sd).ln() + null.z(found).powi(2)).sum()
     };
-    null(&posterior_mode(&TIME_USE_PRIOR, total))
+    Ok(null(&posterior_mode(&TIME_USE_PRIOR, total)?))
 }
 
 /// The unknowns that are likeliest, given their −2 ln L and the mean and standard deviation of each one's prior.
-pub(super) fn posterior_mode(prior: &[(f64, f64)], deviance: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+pub(super) fn posterior_mode(
+    prior: &[(f64, f64)],
+    deviance: impl Fn(&[f64]) -> f64,
+) -> Result<Vec<f64>, NotConverged> {
     let corner = |moved: usize| {
         prior.iter().enumerate().map(|(index, (mean, _))| mean + 0.3 * f64::from(index == moved)).collect()
     };
     let search = || -> Result<_, Error> {
         let solver = NelderMead::new((0..=prior.len()).map(corner).collect()).with_sd_tolerance(1e-6)?;
         let executor = Executor::new(Posterior { prior, deviance: &deviance }, solver);
-        Ok(executor.configure(|state| state.max_iters(1000)).run()?.state.best_param)
+        Ok(executor.configure(|state| state.max_iters(MOST_ITERATIONS)).run()?.state)
     };
-    search().ok().flatten().expect("the cost cannot fail, and the tolerance is positive")
+    let end =
+        search().ok().filter(|end| end.get_termination_reason() == Some(&TerminationReason::SolverConverged));
+    end.and_then(|end| end.best_param).ok_or(FAILURE)
 }
 
 /// −2 times the log of the posterior density.
@@ -174,7 +189,8 @@ impl CostFunction for Posterior<'_> {
     fn cost(&self, unknowns: &Vec<f64>) -> Result<f64, Error> {
         let prior: f64 =
             unknowns.iter().zip(self.prior).map(|(value, (mean, sd))| ((value - mean) / sd).powi(2)).sum();
-        Ok(prior + (self.deviance)(unknowns))
+        // The simplex backs away from an infinite cost, and cannot be sorted by NaN.
+        Ok(finite(prior + (self.deviance)(unknowns)).unwrap_or(f64::INFINITY))
     }
 }
 
@@ -187,6 +203,16 @@ mod tests {
 
     use super::*;
     use crate::rating::ModelRating;
+
+    #[test]
+    fn a_search_that_does_not_settle_is_an_error() {
+        let mode = |deviance: fn(&[f64]) -> f64| posterior_mode(&[(0.0, 1.0); 2], deviance);
+        assert!((mode(|at| (at[0] - 2.0).powi(2)).unwrap()[0] - 1.0).abs() < 0.01);
+        assert_eq!(mode(|_| f64::NAN), Err(FAILURE));
+        // A cost that differs each time it is asked for never lets the simplex close.
+        let calls = std::cell::Cell::new(0.0);
+        assert_eq!(posterior_mode(&[(0.0, 1.0); 2], |_| calls.replace(calls.get() - 1.0)), Err(FAILURE));
+    }
 
     #[test]
     fn a_known_model_is_recovered_and_gives_unit_z_at_any_number_of_games() {
@@ -228,7 +254,7 @@ mod tests {
             };
             (0..games).map(game).collect()
         };
-        let fitted = fit(&(0..3000).map(|index| player(index, 27)).collect::<Vec<_>>(), true);
+        let fitted = fit(&(0..3000).map(|index| player(index, 27)).collect::<Vec<_>>(), true).unwrap();
         assert!((fitted.rating_sd_at_centre / rating_sd_at_centre - 1.0).abs() < 0.1, "{fitted:?}");
         assert!((fitted.rating_sd_slope - rating_sd_slope).abs() < 0.1);
         assert!((fitted.lasting_share - lasting_share).abs() < 0.15);

@@ -2,6 +2,7 @@
 //!
 //! Parameters such as σ and c trade off along a long ridge. Whitening the coordinates by the Hessian
 //! makes the first step Newton's, and the tolerance independent of how the parameters are scaled.
+//! argmin's own Newton solver takes no damping, and its trust regions are not scaled by the Hessian.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,6 +15,8 @@ use nalgebra::{DMatrix, DVector};
 const TOLERANCE: f64 = 2e-6;
 /// The search is not restarted once the step is this short: at a kink in the cost it would only crawl.
 const NEAR: f64 = 1e-4;
+/// A point counts as the minimum if the step is shorter than this: a third of a standard error of 100,000 observations.
+const CONVERGED: f64 = 1e-3;
 const RESTARTS: usize = 8;
 const ITERATIONS_PER_RESTART: u64 = 15;
 const EVALUATIONS_PER_RESTART: usize = 30;
@@ -42,6 +45,14 @@ impl<T> Point<T> {
     pub fn distance(&self) -> f64 {
         self.whitening(0.0).map_or(f64::INFINITY, |whitening| (whitening.transpose() * &self.gradient).norm())
     }
+}
+
+/// The minimum, if the search reaches it.
+pub(crate) fn minimum(
+    start: DVector<f64>,
+    evaluate: impl Fn(DVector<f64>) -> Point<()>,
+) -> Option<Rc<Point<()>>> {
+    Some(minimise(start, evaluate)).filter(|best| best.cost.is_finite() && best.distance() < CONVERGED)
 }
 
 /// The best point found. The caller judges from [`Point::distance`] whether it is a minimum.
@@ -116,5 +127,28 @@ impl<T, F: Fn(DVector<f64>) -> Point<T>> Gradient for &Restart<'_, T, F> {
 
     fn gradient(&self, whitened: &Vec<f64>) -> Result<Vec<f64>, Error> {
         Ok((self.whitening.transpose() * &self.point(whitened)?.gradient).as_slice().to_vec())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_point_that_is_a_minimum_is_given_as_one() {
+        let found = |curve: fn(f64) -> [f64; 3]| {
+            let evaluate = |at: DVector<f64>| {
+                let [cost, slope, curvature] = curve(at[0]);
+                let (gradient, hessian) =
+                    (DVector::from_element(1, slope), DMatrix::from_element(1, 1, curvature));
+                Point { at, cost, gradient, hessian, detail: () }
+            };
+            minimum(DVector::zeros(1), evaluate).map(|best| best.at[0])
+        };
+        assert!(
+            (found(|x| [(x - 3.0).cosh(), (x - 3.0).sinh(), (x - 3.0).cosh()]).unwrap() - 3.0).abs() < 1e-4
+        );
+        assert_eq!(found(|x| [x, 1.0, 1.0]), None);
+        assert_eq!(found(|_| [f64::NAN, 0.0, 1.0]), None);
     }
 }

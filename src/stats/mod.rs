@@ -10,6 +10,13 @@ pub(crate) mod regression;
 pub(crate) mod runs;
 pub(crate) mod summary;
 
+/// A numerical method has not reached its answer. It holds what was being estimated.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "the estimate of {0} did not converge; give more games, and leave out any with false ratings or results"
+)]
+pub(crate) struct NotConverged(pub &'static str);
+
 /// `None` for NaN or an infinity, so that neither reaches a result.
 pub(crate) fn finite(value: f64) -> Option<f64> {
     Some(value).filter(|value| value.is_finite())

@@ -4,6 +4,8 @@ use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
+use super::finite;
+
 /// The ordinary least-squares line of y on x. Its figures are NaN for too few points.
 pub(crate) struct Regression {
     pub intercept: f64,
@@ -44,11 +46,11 @@ pub(crate) fn weighted(points: &[(f64, f64, f64)]) -> [f64; 2] {
 pub(crate) struct Coefficient(pub f64, pub f64);
 
 /// Weighted least squares, from each point's regressors, y and standard error of y. Each coefficient
-/// has a normal prior.
+/// has a normal prior. `None` if the equations have no finite solution.
 pub(crate) fn ridge(
     points: impl Iterator<Item = (Vec<f64>, f64, f64)>,
     priors: &[Coefficient],
-) -> Vec<Coefficient> {
+) -> Option<Vec<Coefficient>> {
     let by_prior =
         |value: fn(&Coefficient) -> f64| DVector::from_iterator(priors.len(), priors.iter().map(value));
     let mut normal = DMatrix::from_diagonal(&by_prior(|Coefficient(_, sd)| sd.powi(-2)));
@@ -58,9 +60,13 @@ pub(crate) fn ridge(
         normal += &scaled * scaled.transpose();
         right += scaled * y / se;
     }
-    let Some(normal) = normal.cholesky() else { return priors.to_vec() };
+    let normal = normal.cholesky()?;
     let (values, variances) = (normal.solve(&right), normal.inverse().diagonal());
-    values.iter().zip(&variances).map(|(&value, variance)| Coefficient(value, variance.sqrt())).collect()
+    values
+        .iter()
+        .zip(&variances)
+        .map(|(&value, variance)| Some(Coefficient(finite(value)?, finite(variance.sqrt())?)))
+        .collect()
 }
 
 /// The fitted value at these regressors.
@@ -76,7 +82,7 @@ mod tests {
     fn with_equal_weights_and_no_prior_all_three_give_one_line() {
         let points = [(0.0, 1.0), (1.0, 2.0), (2.0, 5.0), (3.0, 4.0)];
         let Regression { intercept, slope, .. } = Regression::of(&points);
-        let found = |prior| ridge(points.iter().map(|&(x, y)| (vec![1.0, x], y, 2.0)), &[prior; 2]);
+        let found = |prior| ridge(points.iter().map(|&(x, y)| (vec![1.0, x], y, 2.0)), &[prior; 2]).unwrap();
         let with_prior = |sd| [0, 1].map(|index| found(Coefficient(0.0, sd))[index].0);
         assert!((found(Coefficient(0.0, 1e9))[1].1 - 2.0 / 5f64.sqrt()).abs() < 1e-9);
         assert!((found(Coefficient(7.0, 1e-4))[1].0 - 7.0).abs() < 1e-4);
@@ -84,5 +90,12 @@ mod tests {
             assert!(line.iter().all(|part| (part - 1.2).abs() < 1e-9), "{line:?}");
         }
         assert!(with_prior(1e-3)[1].abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_regression_that_fails_does_not_give_its_priors() {
+        for (x, y, se) in [(f64::NAN, 1.0, 1.0), (1.0, f64::NAN, 1.0), (1.0, 1.0, 0.0)] {
+            assert!(ridge([(vec![1.0, x], y, se)].into_iter(), &[Coefficient(0.0, 1.0); 2]).is_none());
+        }
     }
 }

@@ -14,12 +14,15 @@ use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::Statistic;
 use crate::scoring::sums::{GameSums, total_turns};
 use crate::scoring::variance::VarianceModel;
+use crate::stats::NotConverged;
 use crate::stats::regression::{Coefficient, fitted, ridge};
 
 /// The regression is linear only near the truth, so it is repeated from where it ended: until no coefficient
-/// moves by this many points, or else so many times.
+/// moves by this many points, or by this share of its standard error.
 const TOLERANCE: f64 = 5.0;
-const MOST_STEPS: usize = 6;
+const TOLERANCE_IN_ERRORS: f64 = 0.2;
+const MOST_STEPS: usize = 20;
+const FAILURE: NotConverged = NotConverged("the rating map");
 /// One step of Fisher scoring says little of a rating that is further off than this.
 const LONGEST_STEP: f64 = 800.0;
 const LEAST_TURNS: usize = 30;
@@ -123,32 +126,44 @@ impl RatingMap {
         outline: &RatingMap,
         predictor: Predictor<'_>,
         [own, background]: [&'a [Vec<OutOfFold<'a>>]; 2],
-    ) -> Vec<Residual<'a>> {
+    ) -> Result<Vec<Residual<'a>>, NotConverged> {
         let events =
             Vec::from_iter(player_events(own, false).into_iter().chain(player_events(background, true)));
-        let (mut unknowns, mut residuals, strength) = (self.unknowns(), Vec::new(), variance::prior());
+        let (mut unknowns, strength) = (self.unknowns(), variance::prior());
         for _ in 0..MOST_STEPS {
             let one = |event| Some((event, self.residual(predictor, event, &unknowns)?));
-            residuals = events.par_iter().filter_map(one).collect();
+            let residuals: Vec<_> = events.par_iter().filter_map(one).collect();
             let points = residuals.iter().map(|(event, residual)| {
                 let regressors = self.regressors(event, residual.side, residual.rating);
                 let y = fitted(&unknowns, &regressors) + residual.points;
                 (regressors, y, residual.se(&strength))
             });
-            let found = ridge(points, &outline.unknowns());
+            let found = ridge(points, &outline.unknowns()).ok_or(FAILURE)?;
             let earlier = std::mem::replace(&mut unknowns, found);
-            if earlier.iter().zip(&unknowns).all(|(earlier, now)| (earlier.0 - now.0).abs() < TOLERANCE) {
-                break;
+            let is_settled =
+                |(Coefficient(earlier, _), Coefficient(now, se)): (&Coefficient, &Coefficient)| {
+                    (earlier - now).abs() < TOLERANCE.max(TOLERANCE_IN_ERRORS * se)
+                };
+            if earlier.iter().zip(&unknowns).all(is_settled) {
+                let lines = self.pools[1..].iter_mut().flat_map(|pool| &mut pool.line);
+                self.date
+                    .iter_mut()
+                    .chain(lines)
+                    .zip(unknowns)
+                    .for_each(|(own, found)| *own = rounded(found));
+                return Ok(residuals.into_iter().map(|(_, residual)| residual).collect());
             }
         }
-        let lines = self.pools[1..].iter_mut().flat_map(|pool| &mut pool.line);
-        self.date.iter_mut().chain(lines).zip(unknowns).for_each(|(own, found)| *own = rounded(found));
-        residuals.into_iter().map(|(_, residual)| residual).collect()
+        Err(FAILURE)
     }
 
     /// Measures what age explains of the `residuals`, and how much doubt it leaves. `strength` is the variance
     /// model for players of unknown age.
-    pub(in crate::fit) fn measure_age(&mut self, residuals: &[Residual<'_>], strength: &VarianceModel) {
+    pub(in crate::fit) fn measure_age(
+        &mut self,
+        residuals: &[Residual<'_>],
+        strength: &VarianceModel,
+    ) -> Result<(), NotConverged> {
         const STEP: f64 = 0.05;
         let aged = residuals.iter().filter_map(|residual| {
             let (side, age) = (residual.side, telling_age(&residual.side.game, residual.side.color)?);
@@ -156,10 +171,10 @@ impl RatingMap {
         });
         let aged = Vec::from_iter(aged);
         if aged.is_empty() {
-            return;
+            return Ok(());
         }
         let points = aged.iter().map(|(residual, _, x)| (x.to_vec(), residual.points, residual.se(strength)));
-        let found = ridge(points, &self.age);
+        let found = ridge(points, &self.age).ok_or(FAILURE)?;
         self.age.iter_mut().zip(found).for_each(|(own, found)| *own = rounded(found));
 
         let left = aged.iter().map(|(residual, age, x)| {
@@ -174,13 +189,14 @@ impl RatingMap {
             left.iter().map(part).sum()
         };
         let prior = self.age_doubt.map(|Coefficient(mean, sd)| (mean, sd));
-        let mode = variance::posterior_mode(&prior, deviance);
+        let mode = variance::posterior_mode(&prior, deviance)?;
         self.age_doubt = [0, 1].map(|index| {
             // The deviance's second derivative is twice the information.
             let at = |step: f64| deviance(&[0, 1].map(|own| mode[own] + step * f64::from(own == index)));
             let information = (at(STEP) + at(-STEP) - 2.0 * at(0.0)) / (2.0 * STEP * STEP);
             Coefficient(mode[index], (information.max(0.0) + prior[index].1.powi(-2)).powf(-0.5))
         });
+        Ok(())
     }
 }
 

@@ -5,8 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::stats::minimise::{Point, minimise};
-use crate::stats::softmax;
+use crate::stats::minimise::{Point, minimum};
+use crate::stats::{NotConverged, softmax};
 
 /// Each player also gets this many virtual games against their opponents, as in BayesElo: a quarter won, half
 /// drawn and a quarter lost. Without them a perfect score has no finite maximum-likelihood rating, and the
@@ -54,7 +54,7 @@ fn with_virtual_games(players: usize, meetings: &[Meeting]) -> Vec<Meeting> {
 }
 
 impl Strengths {
-    pub fn fit(players: usize, meetings: &[Meeting]) -> Strengths {
+    pub fn fit(players: usize, meetings: &[Meeting]) -> Result<Strengths, NotConverged> {
         let meetings = &with_virtual_games(players, meetings);
         let (advantage, draws, size) = (players, players + 1, players + 2);
         let games = meetings.iter().flat_map(|meeting| meeting.results).sum::<f64>().max(1.0);
@@ -85,17 +85,17 @@ impl Strengths {
             }
             Point { cost: cost / games, gradient: gradient / games, hessian: hessian / games, at, detail: () }
         };
-        let best = minimise(DVector::zeros(size), evaluate);
+        let failure = NotConverged("the ratings");
+        let best = minimum(DVector::zeros(size), evaluate).ok_or(failure)?;
         let draw_rate = 1.0 / (1.0 + 2.0 * (-best.at[draws]).exp());
         let scale = ELO_A_UNIT * (1.0 - draw_rate);
-        let inverse =
-            (&best.hessian * games).cholesky().expect("the prior keeps it positive definite").inverse();
-        Strengths {
+        let inverse = (&best.hessian * games).cholesky().ok_or(failure)?.inverse();
+        Ok(Strengths {
             elo: best.at.iter().take(players).map(|strength| scale * strength).collect(),
             covariance: inverse * scale * scale,
             first_move: scale * best.at[advantage],
             draw_rate,
-        }
+        })
     }
 
     pub fn first_move_se(&self) -> f64 {
@@ -128,7 +128,8 @@ mod tests {
     fn without_draws_it_is_elos_formula() {
         let meetings = [(0, 1, [7500.0, 0.0, 2500.0]), (1, 0, [2500.0, 0.0, 7500.0])];
         let found =
-            Strengths::fit(2, &meetings.map(|(white, black, results)| Meeting { white, black, results }));
+            Strengths::fit(2, &meetings.map(|(white, black, results)| Meeting { white, black, results }))
+                .unwrap();
         assert!(
             (found.elo[0] - found.elo[1] - 400.0 * 3f64.log10()).abs() < 0.1 && found.first_move.abs() < 0.1
         );
@@ -142,7 +143,8 @@ mod tests {
             let found = Strengths::fit(
                 2,
                 &[Meeting { white: 0, black: 1, results }, Meeting { white: 1, black: 0, results: reversed }],
-            );
+            )
+            .unwrap();
             let (difference, error) = (found.elo[0] - found.elo[1], found.error_between(0, 1));
             assert!(
                 (difference - gap).abs() <= 0.1 * gap + 0.01 && (20.0..80.0).contains(&error),
@@ -154,7 +156,7 @@ mod tests {
     #[test]
     fn draws_and_the_first_move_are_told_from_strength() {
         let meeting = |white: usize| Meeting { white, black: 1 - white, results: [2600.0, 5000.0, 2400.0] };
-        let found = Strengths::fit(2, &[meeting(0), meeting(1)]);
+        let found = Strengths::fit(2, &[meeting(0), meeting(1)]).unwrap();
         // White scores 51%, which Elo's formula calls 6.95 points.
         assert!(
             found.elo[0].abs() < 1e-3

@@ -120,7 +120,10 @@ impl Results {
         if meetings.is_empty() {
             return Err("no game has a result and two named players".to_owned());
         }
-        let (fitted, groups) = (Strengths::fit(players.len(), &meetings), groups(&opponents));
+        let (fitted, groups) = (
+            Strengths::fit(players.len(), &meetings).map_err(|failure| failure.to_string())?,
+            groups(&opponents),
+        );
         let los = |a: usize, b: usize| {
             finite((fitted.elo[a] - fitted.elo[b]) / fitted.error_between(a, b))
                 .map(|z| Normal::standard().cdf(z))
