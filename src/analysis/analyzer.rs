@@ -49,6 +49,10 @@ impl Analyzer {
         &self.judge
     }
 
+    pub(crate) fn engine(&self) -> &Engine {
+        self.searcher.engine()
+    }
+
     /// Asks the running engine for its identity, rather than trusting the cache.
     pub(crate) fn confirm(&mut self) -> Result<(), AnalysisError> {
         self.searcher.confirm()?;
@@ -128,7 +132,7 @@ impl Analyzer {
         let queries = wanted.queries();
         let found = self.searcher.look_up(question, &queries)?;
         self.judge.engine.clone_from(self.searcher.identity());
-        corpus.add_judge(self.judge.clone(), &self.searcher.path().to_string_lossy());
+        corpus.add_judge(self.judge.clone(), &self.engine().path().to_string_lossy());
         corpus.judge()?;
         self.searcher.fill(question, &queries, found, progress)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{AnalysisError, Analyzer, Corpus, Selected, SideIndex, Work, record::Record, searcher::Progress};
+use super::{AnalysisError, Corpus, Selected, SideIndex, record::Record};
 use crate::games::{Game, duplicates::OPENING_PLIES};
 
 impl Corpus {
@@ -24,8 +24,8 @@ impl Selected {
         let (mut valued, mut spare) = (Vec::new(), Corpus::default());
         for corpus in earlier.filter(|corpus| corpus.analysed_turns() > 0) {
             let Some(judge) = corpus.judge()? else { continue };
-            self.0.convert(&judge.plan);
-            self.0.add_judge(judge.clone(), "the analysis so far");
+            self.edit().convert(&judge.plan);
+            self.edit().add_judge(judge.clone(), "the analysis so far");
             spare.add_judge(judge.clone(), "the analysis so far");
             valued.extend(corpus.records.iter().filter(|record| !record.values.is_empty()));
         }
@@ -36,7 +36,7 @@ impl Selected {
             by_opening.entry(opening(record)).or_default().push(index);
         }
         let mut is_taken = vec![false; valued.len()];
-        for record in &mut self.0.records {
+        for record in &mut self.edit().records {
             for &index in by_opening.get(&opening(record)).into_iter().flatten() {
                 let other = valued[index];
                 let Some(shared) = record.game.shared_plies(&other.game) else { continue };
@@ -64,29 +64,25 @@ impl Selected {
     /// Each selected side that lacks values or long lines, with the number of searches that it is known to need.
     pub fn lacking(&self) -> Vec<(SideIndex, usize)> {
         let of_record = |(index, record): (usize, &Record)| {
-            let positions = record.game.positions();
+            let positions = (!record.stored).then(|| record.game.positions());
             let owed = self.0.judges.iter().flat_map(|(judge, _)| record.owed(&judge.plan));
-            let plies = Vec::from_iter(record.missing(&positions).filter(|_| !record.stored).chain(owed));
+            let plies =
+                Vec::from_iter(positions.iter().flat_map(|positions| record.missing(positions)).chain(owed));
             let count = |color| plies.iter().filter(|&&ply| record.game.mover(ply) == color).count();
             Vec::from_iter(record.wanted.iter().map(|&color| ((index, color), count(color))))
         };
         self.0.records.iter().enumerate().flat_map(of_record).filter(|(_, searches)| *searches > 0).collect()
     }
 
-    /// Has the engine compute what these sides lack.
-    pub fn analyse_sides(
-        &mut self,
-        sides: &HashSet<SideIndex>,
-        analyzer: &mut Analyzer,
-        progress: Progress<'_>,
-    ) -> Result<Work, AnalysisError> {
+    /// Does `work` while only these sides are selected.
+    pub fn with_only<T>(&mut self, sides: &HashSet<SideIndex>, work: impl FnOnce(&mut Selected) -> T) -> T {
         let selected = Vec::from_iter(self.0.records.iter().map(|record| record.wanted.clone()));
-        for (index, record) in self.0.records.iter_mut().enumerate() {
+        for (index, record) in self.edit().records.iter_mut().enumerate() {
             record.wanted.retain(|&color| sides.contains(&(index, color)));
         }
-        let work = analyzer.complete(&mut self.0, progress);
-        self.0.records.iter_mut().zip(selected).for_each(|(record, wanted)| record.wanted = wanted);
-        work
+        let outcome = work(self);
+        self.edit().records.iter_mut().zip(selected).for_each(|(record, wanted)| record.wanted = wanted);
+        outcome
     }
 
     /// The games that have any values, to be stored. They come after the `spare` ones, since a later listing wins.

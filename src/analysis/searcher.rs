@@ -57,8 +57,8 @@ impl Searcher {
         &self.identity
     }
 
-    pub fn path(&self) -> &Path {
-        self.pool.engine().path()
+    pub fn engine(&self) -> &Engine {
+        self.pool.engine()
     }
 
     /// Asks the running engine for its identity, which may have changed behind an unchanged wrapper script.

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -22,14 +23,15 @@ use crate::problem::{Kind, Problem};
 /// Games as they were read and corrected.
 pub(crate) struct Loaded(Corpus);
 
-/// The games and sides that were asked for. Their moves may not have values yet.
+/// The games and sides that were asked for. Their moves may not have values yet. Copies share the games until
+/// one is changed.
 #[derive(Clone)]
-pub(crate) struct Selected(pub(super) Corpus);
+pub(crate) struct Selected(pub(super) Arc<Corpus>);
 
 /// Selected games whose moves one judge has valued.
 #[derive(Clone)]
 pub(crate) struct Analysed {
-    corpus: Corpus,
+    corpus: Arc<Corpus>,
     judge: Judge,
 }
 
@@ -50,12 +52,12 @@ impl Loaded {
     }
 
     pub fn select(mut self, selection: &Selection) -> Result<(Selected, Vec<Problem>), AnalysisError> {
-        select::select(&mut self.0, selection).map(|problems| (Selected(self.0), problems))
+        select::select(&mut self.0, selection).map(|problems| (Selected(self.0.into()), problems))
     }
 
     /// Selects every game, without identifying the players. The selection may be empty.
     pub fn all(self) -> Selected {
-        Selected(self.0)
+        Selected(self.0.into())
     }
 
     /// Treats the inputs as the parts of one analysis. They must be complete analysis files from one judge.
@@ -76,6 +78,10 @@ impl Loaded {
 }
 
 impl Selected {
+    pub(super) fn edit(&mut self) -> &mut Corpus {
+        Arc::make_mut(&mut self.0)
+    }
+
     pub fn corpus(&self) -> &Corpus {
         &self.0
     }
@@ -101,7 +107,7 @@ impl Selected {
 
     /// Keeps only these sides, and drops the other games.
     pub fn keep_sides(&mut self, sides: &HashSet<SideIndex>) {
-        self.0.retain(|game, wanted| {
+        self.edit().retain(|game, wanted| {
             wanted.retain(|&color| sides.contains(&(game, color)));
             !wanted.is_empty()
         });
@@ -109,7 +115,7 @@ impl Selected {
 
     /// Keeps only these sides and their values, to analyse them further. No game is removed, so indices stay valid.
     pub fn narrowed(mut self, sides: &HashSet<SideIndex>) -> Selected {
-        for (index, Record { game, wanted, values, .. }) in self.0.records.iter_mut().enumerate() {
+        for (index, Record { game, wanted, values, .. }) in self.edit().records.iter_mut().enumerate() {
             wanted.retain(|&color| sides.contains(&(index, color)));
             values.retain(|&ply, _| wanted.contains(&game.mover(ply)));
         }
@@ -125,12 +131,12 @@ impl Selected {
 
     /// Keeps every `step`th game, starting with the one of index `first`.
     pub fn keep_every(&mut self, step: usize, first: usize) {
-        self.0.retain(|game, _| game % step == first);
+        self.edit().retain(|game, _| game % step == first);
     }
 
     /// Keeps shard number `index` of `count`. The first is number 1.
     pub fn keep_shard(&mut self, index: usize, count: usize) {
-        self.0.shard = Some(Shard { index, count, source: self.digest(), failed: 0 });
+        self.edit().shard = Some(Shard { index, count, source: self.digest(), failed: 0 });
         self.keep_every(count, index - 1);
     }
 
@@ -152,16 +158,16 @@ impl Selected {
 
     /// Converts any stored values to those of `plan`, where that needs no engine.
     pub fn convert(&mut self, plan: &Plan) {
-        self.0.convert(plan);
+        self.edit().convert(plan);
     }
 
     /// Lets an engine fill the gaps in games from analysis files too, after discarding their values if `afresh`.
     pub fn reopen(&mut self, afresh: bool) {
-        for record in &mut self.0.records {
+        for record in &mut self.edit().records {
             record.stored = false;
             record.values.retain(|_, _| !afresh);
         }
-        self.0.judges.retain(|_| !afresh);
+        self.edit().judges.retain(|_| !afresh);
     }
 
     /// Whether an engine has work to do here.
@@ -183,12 +189,11 @@ impl Selected {
 
     /// Has the engine compute the missing values. `progress` is as for [`Analyzer::complete_in_stages`].
     pub fn analyse(
-        mut self,
+        &mut self,
         analyzer: &mut Analyzer,
         progress: [Progress<'_>; 5],
-    ) -> Result<(Analysed, Work), AnalysisError> {
-        let work = analyzer.complete_in_stages(&mut self.0, progress)?;
-        Ok((self.with_stored_values()?, work))
+    ) -> Result<Work, AnalysisError> {
+        analyzer.complete_in_stages(self.edit(), progress)
     }
 }
 
@@ -263,7 +268,7 @@ impl Analysed {
         work: &mut Work,
         progress: Progress<'_>,
     ) -> Result<String, AnalysisError> {
-        second::consult(&mut self.corpus, searcher, limit, rules, work, progress)
+        second::consult(Arc::make_mut(&mut self.corpus), searcher, limit, rules, work, progress)
     }
 
     pub fn selected(&self) -> Selected {
@@ -271,12 +276,13 @@ impl Analysed {
     }
 
     /// The corpus, ready to be written. A shard records how many turns `failed`, and any `second` engine.
-    pub fn finish(mut self, failed: usize, second: Option<&str>) -> Corpus {
-        if let Some(shard) = &mut self.corpus.shard {
+    pub fn finish(self, failed: usize, second: Option<&str>) -> Corpus {
+        let mut corpus = Arc::unwrap_or_clone(self.corpus);
+        if let Some(shard) = &mut corpus.shard {
             shard.failed = failed;
             shard.source.extend(second.map(|name| format!(" with {name}")));
         }
-        self.corpus
+        corpus
     }
 }
 

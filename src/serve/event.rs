@@ -8,10 +8,9 @@ use super::failure::{DELETED, Failure, Missing, Outcome};
 use super::feeds::Report;
 use super::lock::lock;
 use super::store::{Folder, Ledger, Mode, Stored};
-use crate::analysis::Corpus;
 use crate::engine::Identity;
 use crate::games::correction::{Correction, MOST_CORRECTIONS};
-use crate::workflow::monitor::{Backlog, Reading};
+use crate::workflow::monitor::{Backlog, Reading, Unsaved};
 use crate::workflow::{Cancel, Standings};
 
 /// How long an answer waits for the worker, so that a small event's next page is complete at once.
@@ -69,8 +68,8 @@ pub(super) struct Findings {
     pub is_scored: bool,
     pub backlog: Backlog,
     pub progress: Progress,
-    /// The values of the screening and of the deeper checks, where they are newer than those on disk.
-    pub unsaved: Arc<[Option<Corpus>; 2]>,
+    /// The values of the screening and of the deeper checks as they were last scored, where they are newer than those on disk.
+    pub unsaved: [Option<Unsaved>; 2],
     /// Whether the stored values of each were damaged.
     pub lost_values: [bool; 2],
     /// Whether a file of a source that is followed cannot be read.

@@ -157,13 +157,15 @@ impl Worker {
         Job::new(switch, move |heard| {
             let found = &mut event.state().found;
             match heard {
-                workflow::Event::Progress { stage: Stage::Searching, done, .. } => {
+                workflow::Event::Progress { stage: Stage::Scoring | Stage::Calibrating, done, total } => {
+                    found.progress.scoring = Some([done, total])
+                }
+                workflow::Event::Progress { done, .. } => {
                     let Progress { ahead, batch, .. } = &mut found.progress;
                     if let Some((_, searches)) = batch.as_mut().filter(|_| done > 0) {
                         (*searches, *ahead) = (*searches + 1, *ahead + 1);
                     }
                 }
-                workflow::Event::Progress { done, total, .. } => found.progress.scoring = Some([done, total]),
                 workflow::Event::Warning(turn) if turn.kind == Kind::EngineFailed => {
                     found.failed_turn = Some(turn.message)
                 }
@@ -192,7 +194,6 @@ impl Worker {
         let (failure, now) =
             (outcome.err().filter(|_| is_over).map(|error| format!("{error:#}")), Instant::now());
         let rest = REST * began.elapsed();
-        let unsaved = (!matches!(step, Step::Score)).then(|| Arc::new(self.monitor.unsaved()));
         event.publish(|state| {
             let (found, backlog) = (&mut state.found, self.monitor.backlog());
             match step {
@@ -216,7 +217,10 @@ impl Worker {
                 _ => {}
             }
             found.progress.scoring = None;
-            found.unsaved = unsaved.unwrap_or_else(|| found.unsaved.clone());
+            // While the values are shared, the next batch has to copy them.
+            if !matches!(step, Step::Search(_)) {
+                found.unsaved = self.monitor.unsaved();
+            }
             if backlog.searches == 0 {
                 (found.progress.done, found.progress.ahead) = (0, 0);
             }

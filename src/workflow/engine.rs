@@ -131,13 +131,19 @@ impl EngineSettings {
         )?)
     }
 
-    /// Analyses what the games lack, if anything.
-    pub(crate) fn analyse(&self, mut games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
+    /// Takes the stored values as those of the plan, as far as that needs no engine.
+    pub(super) fn adopt(&self, games: &mut Selected, job: &Job) -> anyhow::Result<()> {
         self.plan.iter().for_each(|plan| games.convert(plan));
         if self.path.is_some() && !games.lacks_values()? {
             job.note("the input is analysed already, and its values are used; `touchstone analyze --again` analyses afresh");
         }
-        self.fill(games, false, job)
+        Ok(())
+    }
+
+    /// Analyses what the games lack, if anything.
+    pub(crate) fn analyse(&self, mut games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
+        self.adopt(&mut games, job)?;
+        self.fill(games, None, job)
     }
 
     /// The same, and if the engine is the one that made the stored values, it also checks those that jump.
@@ -148,10 +154,11 @@ impl EngineSettings {
         job: &Job,
     ) -> anyhow::Result<(Analysed, Work)> {
         self.plan.iter().for_each(|plan| games.convert(plan));
-        let is_at_hand =
-            |stored: &Judge| self.analyzer(Some(stored), job).is_ok_and(|own| own.judge().matches(stored));
-        if games.has_unchecked_jumps() && games.corpus().judge()?.is_some_and(is_at_hand) {
-            return self.fill(games, true, job);
+        let own =
+            |stored: &Judge| self.analyzer(Some(stored), job).ok().filter(|own| own.judge().matches(stored));
+        if let Some(analyzer) = games.corpus().judge()?.filter(|_| games.has_unchecked_jumps()).and_then(own)
+        {
+            return self.fill(games, Some(analyzer), job);
         }
         self.analyse(games, job)
     }
@@ -174,7 +181,7 @@ impl EngineSettings {
             );
             games.reopen(true);
         }
-        Ok(own.fill(games, false, job)?.0)
+        Ok(own.fill(games, None, job)?.0)
     }
 
     fn check_need(&self, analyzer: &mut Analyzer) -> anyhow::Result<()> {
@@ -188,7 +195,7 @@ impl EngineSettings {
     }
 
     /// Says, before so many searches begin, if they will give less than they could or take longer than they need.
-    fn forewarn(&self, judge: &Judge, searches: usize, job: &Job) {
+    fn forewarn(&self, engine: &Engine, judge: &Judge, searches: usize, job: &Job) {
         let purpose = self.purpose.as_ref().filter(|_| searches > 0);
         if let Some((purpose, other)) = purpose.and_then(|purpose| Some((purpose, purpose.mismatch(judge)?)))
         {
@@ -203,12 +210,10 @@ impl EngineSettings {
             job.warn(if is_lacking { Kind::NoEngineWithFit } else { Kind::NoFit }, message);
         }
         let is_slow = || {
-            let (engine, cache) =
-                (self.engine_after(Some(judge), job).ok()?, Settings::cache(self.cache.as_deref()).ok());
-            Some(build_of(&engine, cache.as_deref()).ok()?.is_slow())
+            let cache = Settings::cache(self.cache.as_deref()).ok();
+            build_of(engine, cache.as_deref()).is_ok_and(|build| build.is_slow())
         };
-        if searches >= MANY_SEARCHES && judge.engine.name.starts_with("Stockfish") && is_slow() == Some(true)
-        {
+        if searches >= MANY_SEARCHES && judge.engine.name.starts_with("Stockfish") && is_slow() {
             job.note(format!(
                 "this build of {} does not use the processor's AVX2; one that does gives the same values in about half \
                  the time. `touchstone engine install` fetches a fast Stockfish, though not for analysis that this one began",
@@ -217,14 +222,36 @@ impl EngineSettings {
         }
     }
 
-    fn fill(&self, games: Selected, rechecks: bool, job: &Job) -> anyhow::Result<(Analysed, Work)> {
-        let (games, work) = if rechecks || games.lacks_values()? {
+    fn fill(
+        &self,
+        mut games: Selected,
+        mut running: Option<Analyzer>,
+        job: &Job,
+    ) -> anyhow::Result<(Analysed, Work)> {
+        let work = self.complete(&mut games, &mut running, job)?;
+        Ok((games.with_stored_values()?, work))
+    }
+
+    /// Has the `running` engine compute what the games lack. Without one, it starts one if there is any need.
+    pub(super) fn complete(
+        &self,
+        games: &mut Selected,
+        running: &mut Option<Analyzer>,
+        job: &Job,
+    ) -> anyhow::Result<Work> {
+        let work = if running.is_some() || games.lacks_values()? {
             let (progress, first) = (job.stage(Stage::Searching)?, Once::new());
-            let mut analyzer = self.analyzer(games.corpus().judge()?, job)?;
-            self.check_need(&mut analyzer)?;
-            let judge = analyzer.judge().clone();
+            let analyzer = match running {
+                Some(analyzer) => analyzer,
+                None => {
+                    let mut analyzer = self.analyzer(games.corpus().judge()?, job)?;
+                    self.check_need(&mut analyzer)?;
+                    running.insert(analyzer)
+                }
+            };
+            let (engine, judge) = (analyzer.engine().clone(), analyzer.judge().clone());
             let progress = |done, total| {
-                first.call_once(|| self.forewarn(&judge, total, job));
+                first.call_once(|| self.forewarn(&engine, &judge, total, job));
                 progress(done, total);
             };
             let later = [
@@ -234,18 +261,18 @@ impl EngineSettings {
                 Stage::SearchingMirrored,
             ];
             let [recheck, long, candidates, mirrored] = later.map(|stage| job.possible_stage(stage));
-            games.analyse(&mut analyzer, [&progress, &recheck, &long, &candidates, &mirrored])?
+            games.analyse(analyzer, [&progress, &recheck, &long, &candidates, &mirrored])?
         } else {
-            (games.with_stored_values()?, Work::default())
+            Work::default()
         };
         job.warn_of_failures(&work.failures);
-        let judge = games.judge();
+        let Some(judge) = games.corpus().judge()? else { return Ok(work) };
         let plan = self.plan.as_ref().unwrap_or(&judge.plan);
         ensure!(
             *plan == judge.plan,
             "the input was analysed by {judge}; for the plan `{0}`, first run `touchstone analyze --again --plan {0}` on it",
             plan.name()
         );
-        Ok((games, work))
+        Ok(work)
     }
 }

@@ -77,15 +77,12 @@ pub(crate) mod expectation;
 mod games;
 mod job;
 pub(crate) mod model;
-#[cfg(feature = "serve")]
-pub(crate) mod monitor;
 mod outside;
 mod rate;
 mod rules;
 mod screen;
 mod second_engine;
 pub(crate) mod settings;
-mod standings;
 #[cfg(feature = "cli")]
 pub(crate) mod tools;
 mod validate;
@@ -111,8 +108,10 @@ pub use model::NamedModel;
 pub use rate::Rate;
 pub use rules::RuleChanges;
 pub use screen::Screen;
+pub(crate) use screen::Standings;
+#[cfg(feature = "serve")]
+pub(crate) use screen::monitor;
 pub use second_engine::SecondEngine;
-pub(crate) use standings::Standings;
 pub use validate::Validate;
 
 pub use crate::cancel::Cancel;

@@ -107,7 +107,7 @@ impl Selected {
         }
         let as_people =
             Stated { speed: Some(Speed::Classical), pool: Some(RatingPool::Fide), ..Stated::default() };
-        for Record { game, values, .. } in &mut self.0.records {
+        for Record { game, values, .. } in &mut self.edit().records {
             game.moves.truncate(MOST_PLIES);
             values.retain(|&ply, _| ply < MOST_PLIES);
             game.clocks = Default::default();
@@ -118,10 +118,9 @@ impl Selected {
 }
 
 impl EngineEvent {
-    /// Its sides in the games that it was drawn from, with the turns that count after the book.
-    pub fn sides(&self, games: &Analysed, rules: &Rules) -> Vec<Side> {
-        let mut own = games.sides_without_turns();
-        own.retain(|side| self.sides.contains(&side.index()));
+    /// Its sides, with the turns that count after the book. `all` are those of the `games` that it was drawn from.
+    pub fn sides(&self, all: &[Side], games: &Analysed, rules: &Rules) -> Vec<Side> {
+        let own = Vec::from_iter(all.iter().filter(|side| self.sides.contains(&side.index())).cloned());
         let mut own = games.with_turns(&own, rules);
         for Side { game, turns, .. } in &mut own {
             turns.retain(|turn| turn.ply >= book_plies(game));

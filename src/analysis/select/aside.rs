@@ -14,7 +14,7 @@ impl Selected {
     /// Deselects what is not one person's ordinary play, and play at another speed than its event's unless `selection`
     /// asks for it. A game's own problems say why it is left out, and the warning speaks for the tiebreaks.
     pub fn set_aside(&mut self, selection: &Selection) -> Option<Problem> {
-        let corpus = &mut self.0;
+        let corpus = self.edit();
         let problems: Vec<(usize, Kind)> = corpus
             .games()
             .enumerate()

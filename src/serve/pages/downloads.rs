@@ -59,7 +59,8 @@ pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {
     let State { stored, found, .. } = visit.event.state().clone();
     // On a full disk the export is still whole, and whoever imports it settles it.
     let _ = ledger.settle(&stored.sources);
-    visit.download("export.zip", archive::export(&visit.event.folder, &found.unsaved)?)
+    let unsaved = found.unsaved.map(|unsaved| Some(unsaved?.values()));
+    visit.download("export.zip", archive::export(&visit.event.folder, &unsaved)?)
 }
 
 pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {

@@ -98,7 +98,8 @@ fn scored<'a>(fit: &Fit, engine: &RatingLikelihood<'a>, standard: Standard) -> V
 
 impl Benchmark<'_> {
     pub fn run(&self) -> Result<RealEngines, Cancelled> {
-        let sides = Vec::from_iter(self.drawn.iter().map(|one| one.sides(self.games, self.rules)));
+        let all = self.games.sides_without_turns();
+        let sides = Vec::from_iter(self.drawn.iter().map(|one| one.sides(&all, self.games, self.rules)));
         let forecasts =
             Vec::from_iter(sides.iter().map(|sides| RatingLikelihood::new(self.fit, &Vec::from_iter(sides))));
         let engines: Vec<_> = self

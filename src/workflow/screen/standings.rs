@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Assessed;
 use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
 use crate::assess::{Assessment, OwnFits, Screening, by_player};
 use crate::fit::Fit;
 use crate::problem::Subject;
+use crate::workflow::Assessed;
 
 pub(crate) struct Standings {
     pub screening: Screening,

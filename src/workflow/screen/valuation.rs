@@ -1,21 +1,34 @@
 //! Games whose values under one plan are filled in a few players at a time, and outlast each reading.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use crate::analysis::{Analyzer, Corpus, Judge, Selected, SideIndex};
+use crate::assess::Earlier;
+use crate::fit::Fit;
 use crate::games::{Color, Players};
-use crate::workflow::{EngineSettings, Job, Stage};
+use crate::workflow::{EngineSettings, Job};
 
 /// Players are added to a batch until it has so many searches. Between batches, the cores are idle for a moment.
 const BATCH: usize = 240;
 
+/// How much of what the games lack is analysed at once.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Batch {
+    Everything,
+    /// The engine is then kept running for the next batch.
+    NextPlayers,
+}
+
 #[derive(Default)]
 pub(super) struct Valuation {
     pub games: Option<Selected>,
+    pub fit: Option<Arc<Fit>>,
+    pub earlier: Earlier,
     /// The values that no selected game has now, such as those of games that are left out. They await an undo.
-    pub spare: Corpus,
+    pub spare: Arc<Corpus>,
     /// Whether it has values that are not stored.
     pub is_unsaved: bool,
     /// For each player who awaits the engine, by their index: their sides, and how many searches those need.
@@ -23,7 +36,7 @@ pub(super) struct Valuation {
     /// The sides on which the engine kept failing, each with the length that its game had then.
     pub given_up: HashSet<(Vec<String>, Color, usize)>,
     pub analyzer: Option<Analyzer>,
-    seated: HashMap<SideIndex, usize>,
+    pub seated: HashMap<SideIndex, usize>,
 }
 
 fn attempt(corpus: &Corpus, (index, color): SideIndex) -> (Vec<String>, Color, usize) {
@@ -33,18 +46,25 @@ fn attempt(corpus: &Corpus, (index, color): SideIndex) -> (Vec<String>, Color, u
 impl Valuation {
     /// The engine and plan of the values so far.
     pub fn judge(&self) -> Option<&Judge> {
-        self.games.iter().map(Selected::corpus).chain([&self.spare]).find_map(|corpus| corpus.judge().ok()?)
+        self.games
+            .iter()
+            .map(Selected::corpus)
+            .chain([&*self.spare])
+            .find_map(|corpus| corpus.judge().ok()?)
     }
 
-    /// All its values, if any have changed since they were stored.
-    pub fn unsaved(&self) -> Option<Corpus> {
-        let all = self.games.as_ref().filter(|_| self.is_unsaved)?.values_with(&self.spare);
-        all.judge().is_ok_and(|judge| judge.is_some()).then_some(all)
+    pub fn has_values(&self) -> bool {
+        self.games.as_ref().is_some_and(|games| games.corpus().analysed_turns() > 0)
     }
 
-    pub fn replace(&mut self, mut games: Selected, players: &Players) -> anyhow::Result<()> {
-        self.spare =
-            games.take_values([&self.spare].into_iter().chain(self.games.as_ref().map(Selected::corpus)))?;
+    /// Gives the values so far to the games that are about to replace these, and keeps the rest as spare.
+    pub fn carry_over(&mut self, games: &mut Selected) -> anyhow::Result<()> {
+        let earlier = [&*self.spare].into_iter().chain(self.games.as_ref().map(Selected::corpus));
+        self.spare = games.take_values(earlier)?.into();
+        Ok(())
+    }
+
+    pub fn set(&mut self, games: Selected, players: &Players) -> anyhow::Result<()> {
         games.corpus().judge()?;
         let seats = players
             .all()
@@ -74,9 +94,7 @@ impl Valuation {
         self.lacking.values().map(|(_, searches)| searches).sum()
     }
 
-    /// Analyses all that the next few players lack. The engine is kept running for the next call.
-    pub fn search(&mut self, engine: &EngineSettings, job: &Job) -> anyhow::Result<()> {
-        let Some(games) = &mut self.games else { return Ok(()) };
+    fn next_players(&self) -> HashSet<SideIndex> {
         let (mut batch, mut searches) = (HashSet::new(), 0);
         for (sides, count) in self.lacking.values() {
             if searches < BATCH {
@@ -84,13 +102,24 @@ impl Valuation {
                 searches += count;
             }
         }
-        let mut analyzer =
-            self.analyzer.take().map_or_else(|| engine.analyzer(games.corpus().judge()?, job), Ok)?;
-        let work = games.analyse_sides(&batch, &mut analyzer, &job.stage(Stage::Searching)?)?;
-        let failed = games.lacking().into_iter().filter(|(side, _)| batch.contains(side));
+        batch
+    }
+
+    pub fn search(&mut self, engine: &EngineSettings, batch: Batch, job: &Job) -> anyhow::Result<()> {
+        let (sides, mut analyzer) =
+            ((batch == Batch::NextPlayers).then(|| self.next_players()), self.analyzer.take());
+        let Some(games) = &mut self.games else { return Ok(()) };
+        let mut complete = |games: &mut Selected| engine.complete(games, &mut analyzer, job);
+        match &sides {
+            Some(sides) => games.with_only(sides, complete)?,
+            None => complete(games)?,
+        };
+        let failed = games
+            .lacking()
+            .into_iter()
+            .filter(|(side, _)| sides.as_ref().is_none_or(|sides| sides.contains(side)));
         self.given_up.extend(failed.map(|(side, _)| attempt(games.corpus(), side)));
-        job.warn_of_failures(&work.failures);
-        (self.analyzer, self.is_unsaved) = (Some(analyzer), true);
+        (self.analyzer, self.is_unsaved) = (analyzer.filter(|_| sides.is_some()), true);
         self.count_lacking();
         Ok(())
     }

@@ -1,0 +1,60 @@
+//! What a screening is asked to do.
+
+use anyhow::ensure;
+
+use crate::analysis::Judge;
+use crate::assess::Offset;
+use crate::engine::Plan;
+use crate::fit::{Fit, applicability::engines_with_plan, catalogue::SpeedAndPool};
+use crate::workflow::expectation::nearest_fit;
+use crate::workflow::{EngineSettings, Games, RuleChanges};
+
+/// Ranks every player of an event, beside what chance alone gives in a field of that size.
+/// The [module's docs](crate::workflow) have an example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Screen {
+    /// The games. Their selection must not name a player.
+    pub games: Games,
+    /// The fit. The default is the shipped one that applies or, if none does, fits made on the field itself.
+    pub fit: Option<Fit>,
+    /// Points to add to every rating, for another pool or speed than the fit's.
+    pub offset: Option<Offset>,
+    /// Whether to calibrate on the field even where the fit applies.
+    pub calibrate_on_field: bool,
+    /// How many of the highest players to assess again under a deeper plan (0).
+    pub follow_up: usize,
+    /// The fit for that, which also names the plan. The default is the shipped one, under [`Plan::double`].
+    pub follow_up_fit: Option<Fit>,
+    /// Which turns count.
+    pub rules: RuleChanges,
+    /// The engine.
+    pub engine: EngineSettings,
+}
+
+impl Screen {
+    /// A screening of these games.
+    pub fn new(games: Games) -> Screen {
+        let (fit, offset, calibrate_on_field, follow_up, follow_up_fit, rules, engine) = Default::default();
+        Screen { games, fit, offset, calibrate_on_field, follow_up, follow_up_fit, rules, engine }
+    }
+
+    /// The plan of a deeper look.
+    pub(super) fn deeper_plan(&self) -> Plan {
+        self.follow_up_fit.as_ref().map_or_else(Plan::double, |fit| fit.judge().plan.clone())
+    }
+
+    /// The fit for a deeper look at games that this judge has analysed, or why there can be none.
+    pub(super) fn deeper_fit(&self, judge: &Judge, games: SpeedAndPool) -> anyhow::Result<Fit> {
+        let plan = self.deeper_plan();
+        ensure!(plan != judge.plan, "the field was screened under `{}` already", plan.name());
+        let wanted = Judge { plan, ..judge.clone() };
+        let fit = nearest_fit(self.follow_up_fit.as_ref(), Some(&wanted), games);
+        ensure!(
+            fit.check_judge(&wanted).is_ok(),
+            "no fit holds for {wanted}.{} `touchstone calibrate` makes a fit of your own, for --follow-up-fit",
+            engines_with_plan(&wanted)
+        );
+        Ok(fit)
+    }
+}
