@@ -33,3 +33,6 @@ pub(crate) mod variance;
 pub(crate) const LEAST_TURNS: usize = 40;
 /// The z from which FIDE's regulations let statistics support other evidence.
 pub(crate) const NOTABLE_Z: f64 = 2.5;
+
+#[cfg(test)]
+mod for_tests;

@@ -22,3 +22,25 @@ pub(super) fn is_random(turns: &[ScoredTurn<'_>]) -> bool {
         turns.iter().filter_map(log_ratios).fold([0.0; 2], |sum, turn| [sum[0] + turn[0], sum[1] + turn[1]]);
     random > LEAST_ODDS.ln() && random > engine
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scoring::for_tests::{scored, turn};
+
+    /// Four of the five moves are sound, so each turn multiplies the odds by (1 + 0.25 / 0.05) / 2 = 3.
+    #[test]
+    fn a_game_is_random_from_odds_of_100_unless_an_engine_explains_it_better() {
+        let played = turn(3);
+        let with = |turns: usize, q: f64| {
+            let one = |_| {
+                let mut one =
+                    ScoredTurn { q: Some(vec![q; 5]), ..scored(&played, &[0.5, 0.2, 0.2, 0.05, 0.05], &[]) };
+                one.scores[4][Test::ScaledError] = 1.0;
+                one
+            };
+            is_random(&Vec::from_iter((0..turns).map(one)))
+        };
+        assert_eq!([with(4, 0.2), with(5, 0.2), with(5, 0.3)], [false, true, false]);
+    }
+}

@@ -72,3 +72,24 @@ pub(crate) fn terms<'a>(weights: [f64; 4], sides: &'a [ScoredSide<'_>], engine: 
     };
     sides.iter().map(term).filter(|term| term.turns > 0.0).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scoring::for_tests::{scored, side, turn};
+    use crate::turn::Turn;
+
+    /// The weights are those of `sf17.1-screen`, rounded. The reference slope is a numerical derivative.
+    #[test]
+    fn a_match_and_a_miss_have_their_reference_values() {
+        let turns = [0, 1].map(|own| Turn { second_moves: vec![("Other".to_owned(), own)], ..turn(0) });
+        let sides =
+            [side(2600.0, turns.iter().map(|turn| scored(turn, &[0.6, 0.4], &[2e-4, -2e-4])).collect())];
+        let found = terms([0.216, 0.097, 0.5, 0.129], &sides, "Other")[0];
+        for (found, expected) in
+            [(found.excess, -0.2279211), (found.variance, 0.4672262), (1e3 * found.per_point, 0.1109051)]
+        {
+            assert!((found - expected).abs() < 1e-6, "{found} is not {expected}");
+        }
+    }
+}

@@ -99,44 +99,20 @@ mod tests {
     //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
 
     use super::*;
-    use crate::analysis::{Corpus, Rules};
-    use crate::turn::Turn;
-
-    /// Each move has its p, its gradient, and its scores x and y.
-    fn scored<'a>(turn: &'a Turn, moves: &[[f64; 4]]) -> ScoredTurn<'a> {
-        let scores = |&[_, _, x, y]: &[f64; 4]| {
-            let mut scores = Scores::zeros();
-            (scores[Test::Overall], scores[Test::Stronger]) = (x, y);
-            scores
-        };
-        let [p, gradient] = [0, 1].map(|column| moves.iter().map(|own| own[column]).collect());
-        ScoredTurn {
-            turn,
-            p,
-            gradient,
-            q: None,
-            scores: moves.iter().map(scores).collect(),
-            criticality_rank: 1,
-            shift: None,
-        }
-    }
+    use crate::scoring::for_tests::{scored, side, turn};
 
     #[test]
     fn the_sums_and_moments_of_two_turns_have_their_reference_values() {
-        let any = Corpus::read(&["tests/stored/1/analysis.jsonl"])
-            .unwrap()
-            .sides(&Rules::default())
-            .remove(0)
-            .turns
-            .remove(0);
-        let [first, second] = [2, 0].map(|played| Turn { played, ..any.clone() });
-        let turns = vec![
-            scored(&first, &[[0.5, 4e-4, 0.2, 0.1], [0.3, -1e-4, -0.1, -0.05], [0.2, -3e-4, 0.6, -0.2]]),
-            scored(&second, &[[0.7, 2e-4, -0.05, 0.03], [0.3, -2e-4, 0.4, -0.1]]),
+        let (first, second) = (turn(2), turn(0));
+        let mut turns = vec![
+            scored(&first, &[0.5, 0.3, 0.2], &[4e-4, -1e-4, -3e-4]),
+            scored(&second, &[0.7, 0.3], &[2e-4, -2e-4]),
         ];
-        let (rating, adjustment) = (ModelRating::CENTRE, Adjustment::NONE);
-        let sums =
-            GameSums::of(&ScoredSide { event: String::new(), rating, adjustment, turns, is_random: false });
+        let moves = turns.iter_mut().flat_map(|turn| &mut turn.scores);
+        for (scores, own) in moves.zip([(0.2, 0.1), (-0.1, -0.05), (0.6, -0.2), (-0.05, 0.03), (0.4, -0.1)]) {
+            (scores[Test::Overall], scores[Test::Stronger]) = own;
+        }
+        let sums = GameSums::of(&side(2200.0, turns));
         let (x, y, mut credited) = (Test::Overall, Test::Stronger, Scores::zeros());
         (credited[x], credited[y]) = (1.0, -0.5);
         for (found, expected) in [

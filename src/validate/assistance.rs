@@ -92,10 +92,18 @@ impl fmt::Display for Assistance {
     }
 }
 
+/// What one statistic makes of a player's draws.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effect {
+    /// The share of them with a z above 2.5.
+    pub caught: f64,
+    pub mean_z: f64,
+}
+
 /// What one kind of assistance does to one player-event.
 pub(super) struct Outcome {
-    /// For each of the fit's statistics, the share of draws that are caught, and their mean z.
-    pub by_statistic: Vec<[f64; 2]>,
+    /// For each of the fit's statistics.
+    pub by_statistic: Vec<Effect>,
     /// The share of draws that raise an early alert.
     pub alerted_early: f64,
     /// Each draw's raw figures.
@@ -154,8 +162,10 @@ impl Played<'_> {
         };
         let by_statistic = self.fit.statistics().map(|statistic| {
             let scores = Vec::from_iter(all.iter().map(|games| statistic.z(games)));
-            [scores.iter().map(|&z| f64::from(z > NOTABLE_Z)).sum::<f64>(), scores.iter().sum()]
-                .map(|total| total / all.len() as f64)
+            Effect {
+                caught: scores.iter().map(|&z| f64::from(z > NOTABLE_Z)).sum::<f64>() / all.len() as f64,
+                mean_z: scores.iter().sum::<f64>() / all.len() as f64,
+            }
         });
         Outcome {
             by_statistic: by_statistic.collect(),

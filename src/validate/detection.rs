@@ -83,10 +83,15 @@ impl Assisted<'_> {
 
     fn point(&self, statistics: &[Statistic], kind: Assistance) -> CurvePoint {
         let caught = |test: usize| {
-            let part = |outcomes, part: usize| of_kind(outcomes, kind).by_statistic[test][part];
-            let (share, interval) =
-                clustered_ratio(&self.0, |(own, outcomes)| (&own.prediction.event, (part(outcomes, 0), 1.0)));
-            Caught { share, interval, mean_z: self.0.iter().map(|(_, outcomes)| part(outcomes, 1)).mean() }
+            let effect = |outcomes| of_kind(outcomes, kind).by_statistic[test];
+            let (share, interval) = clustered_ratio(&self.0, |(own, outcomes)| {
+                (&own.prediction.event, (effect(outcomes).caught, 1.0))
+            });
+            Caught {
+                share,
+                interval,
+                mean_z: self.0.iter().map(|(_, outcomes)| effect(outcomes).mean_z).mean(),
+            }
         };
         CurvePoint {
             assistance: kind,

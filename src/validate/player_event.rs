@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::accuracy::RatingSample;
-use super::assistance::{Assistance, Outcome, Played};
+use super::assistance::{Assistance, Effect, Outcome, Played};
 use super::diagnostics::Diagnostics;
 use super::hidden_event;
 use super::prediction::{PredictionScore, TurnKey, TurnScore, key};
@@ -172,6 +172,6 @@ pub(crate) struct EventResult {
     /// The log-loss, summed over the turns.
     pub log_loss: f64,
     pub z: Option<f64>,
-    /// The share caught and the mean z, with 40% of the moves from the engine that the tests were fitted on.
-    pub assisted: Option<[f64; 2]>,
+    /// With 40% of the moves from the engine that the tests were fitted on.
+    pub assisted: Option<Effect>,
 }

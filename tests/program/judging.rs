@@ -274,8 +274,8 @@ fn a_rating_from_the_years_of_deflation_is_raised_alike_by_every_command() {
     let (later, moved) = (run("assess", "2019.jsonl", &[]), run("assess", SAMPLE, &["--offset", "40"]));
     assert_near(&later["z"], number(&moved["z"]), 0.003);
     assert!(number(&later["z"]) < number(&run("assess", SAMPLE, &[])["z"]) - 0.05);
-    assert_eq!((&later["rating"], &later["warnings"][0]["code"]), (&json!(1800), &json!("deflated")));
-    assert_has(later["warnings"][0]["message"].as_str().unwrap(), "40 points stronger");
+    assert_eq!(later["rating"], 1800);
+    assert_near(&later["conversion"]["for_date"], 0.4 * 200.0 * 61.0 / 123.0, 1e-9);
     assert_eq!(run("assess", "2019.jsonl", &["--rating", "1800"])["z"], later["z"]);
 
     let expected = number(&later["tests"]["move_match"]["expected"]);

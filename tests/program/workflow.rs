@@ -120,7 +120,7 @@ fn the_listener_hears_each_stage_and_every_warning() {
         assert_has(&heard.concat(), &message);
     }
     let sources = Vec::from_iter(outcome.sources.digests().into_iter().map(|digest| digest.file));
-    assert_eq!(sources, ["a.jsonl", "r.csv", "the fit sf15.1-screen-2"]);
+    assert_eq!(sources, ["a.jsonl", "r.csv", "the fit sf15.1-screen"]);
 }
 
 #[test]

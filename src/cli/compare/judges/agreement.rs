@@ -8,6 +8,7 @@ use statrs::statistics::Statistics;
 use crate::analysis::Judge;
 use crate::stats::{finite, regression::Regression};
 use crate::validate::accuracy::Figure;
+use crate::validate::assistance::Effect;
 use crate::validate::player_event::EventResult;
 use crate::validate::{NullSummary, Validation};
 
@@ -37,8 +38,7 @@ pub(crate) struct Agreement {
 struct Pair<'a> {
     event: &'a str,
     z: [f64; 2],
-    /// The share caught and the mean z.
-    assisted: Option<[[f64; 2]; 2]>,
+    assisted: Option<[Effect; 2]>,
 }
 
 impl Agreement {
@@ -57,7 +57,7 @@ impl Agreement {
         let null = |z: &dyn Fn([f64; 2]) -> f64| {
             NullSummary::of(&Vec::from_iter(pairs.iter().map(|pair| (pair.event, z(pair.z)))))
         };
-        let assisted = |terms: &dyn Fn([[f64; 2]; 2]) -> (f64, f64)| {
+        let assisted = |terms: &dyn Fn([Effect; 2]) -> (f64, f64)| {
             Figure::ratio(&Vec::from_iter(
                 pairs.iter().filter_map(|pair| Some((pair.event, terms(pair.assisted?)))),
             ))
@@ -66,7 +66,7 @@ impl Agreement {
             judge: judges[index].0.clone(),
             fit: judges[index].1.fit.clone(),
             null: null(&|z| z[index]),
-            caught: assisted(&|both| (both[index][0], 1.0)),
+            caught: assisted(&|both| (both[index].caught, 1.0)),
         };
         Agreement {
             player_events: pairs.len(),
@@ -76,7 +76,7 @@ impl Agreement {
             correlation: finite(
                 Regression::of(&Vec::from_iter(pairs.iter().map(|pair| pair.z.into()))).correlation,
             ),
-            assisted_z_ratio: assisted(&|[first, second]| (second[1], first[1])),
+            assisted_z_ratio: assisted(&|[first, second]| (second.mean_z, first.mean_z)),
         }
     }
 }

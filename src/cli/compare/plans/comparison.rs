@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::stats::bootstrap::clustered_ratio;
+use crate::validate::assistance::Effect;
 use crate::validate::{NullSummary, Validation, player_event::EventResult};
 
 #[derive(Serialize)]
@@ -54,21 +55,21 @@ impl PlanComparison {
                 .iter()
                 .filter_map(|(own, base)| Some((&own.event, own.assisted?, base.assisted?)))
                 .collect();
-            let mean = |part: usize| {
-                let total: f64 = assisted.iter().map(|(_, own, _)| own[part]).sum();
+            let mean = |part: fn(&Effect) -> f64| {
+                let total: f64 = assisted.iter().map(|(_, own, _)| part(own)).sum();
                 (!assisted.is_empty()).then(|| total / assisted.len() as f64)
             };
             let (ratio, interval) =
-                clustered_ratio(&assisted, |(event, own, base)| (event, (own[1], base[1])));
+                clustered_ratio(&assisted, |(event, own, base)| (event, (own.mean_z, base.mean_z)));
             PlanResult {
                 plan: (*name).to_owned(),
                 log_loss: own.log_loss,
                 log_loss_change,
                 log_loss_change_interval,
-                assisted_z: mean(1),
+                assisted_z: mean(|own| own.mean_z),
                 assisted_z_ratio: Some(ratio).filter(|ratio| ratio.is_finite()),
                 assisted_z_ratio_interval: interval,
-                caught: mean(0),
+                caught: mean(|own| own.caught),
                 null: own.null.clone(),
             }
         };
