@@ -16,18 +16,40 @@ const MOST_LAG: f64 = 250.0;
 /// two differ by 75 to 78 points (root mean square), and less is known of a player who has only the one.
 const STANDARD_RATING_SD: f64 = 100.0;
 
+/// Where the player's rating comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum AssumedRating {
+    /// Each game's own.
+    Listed,
+    /// The middle of this range, which the user stated.
+    Stated([u16; 2]),
+    /// For an unrated player, the median of the field, whose ratings have this standard deviation.
+    OfField { median: u16, sd: f64 },
+}
+
+impl AssumedRating {
+    /// The range whose middle replaces the listed ratings, if one does.
+    pub fn range(self) -> Option<[u16; 2]> {
+        match self {
+            AssumedRating::Listed => None,
+            AssumedRating::Stated(range) => Some(range),
+            AssumedRating::OfField { median, .. } => Some([median; 2]),
+        }
+    }
+
+    pub fn origin(self) -> RatingOrigin {
+        match self {
+            AssumedRating::Listed => RatingOrigin::Listed,
+            AssumedRating::Stated(_) => RatingOrigin::Stated,
+            AssumedRating::OfField { .. } => RatingOrigin::Field,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Assumptions {
-    /// A range whose middle replaces the listed ratings.
-    pub rating: Option<[u16; 2]>,
-    /// Whether that range was taken from the field for an unrated player, and not stated by the user.
-    pub is_stand_in: bool,
-    /// Added to the rating, to bring it to the fit's scale. Any offset says that the pool and speed are allowed for.
-    pub offset: Option<f64>,
-    /// Whether the offset was estimated from the field, on top of any rating map.
-    pub is_offset_from_field: bool,
-    /// The standard deviation, in rating points, of the error in an estimated offset or stand-in.
-    pub estimate_sd: f64,
+    pub rating: AssumedRating,
+    pub offset: AssumedOffset,
     /// The share of players that the intervals cover.
     pub confidence: f64,
     /// The age of a junior whose listed rating is used.
@@ -41,11 +63,8 @@ pub(crate) struct Assumptions {
 impl Default for Assumptions {
     fn default() -> Self {
         Assumptions {
-            rating: None,
-            is_stand_in: false,
-            offset: None,
-            is_offset_from_field: false,
-            estimate_sd: 0.0,
+            rating: AssumedRating::Listed,
+            offset: AssumedOffset::None,
             confidence: 0.95,
             junior: None,
             standard_rating: None,
@@ -58,7 +77,7 @@ impl Assumptions {
     /// Adds what these games say, unless the rating is stated: that a standard rating stands in, and that the player
     /// is a junior, if `fit` does not know better.
     pub fn given<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>> + Clone) -> Assumptions {
-        let seats = seats.filter(|_| self.rating.is_none());
+        let seats = seats.filter(|_| self.rating == AssumedRating::Listed);
         let is_wanted = fit.is_none_or(|fit| !fit.rating_map.knows_ages());
         let age = seats.clone().filter_map(|seat| seat.game.age(seat.color)).min();
         let standing_in =
@@ -82,26 +101,19 @@ impl Assumptions {
 
     /// The player in this game, at the rating at which they are compared with others.
     pub fn case<'a>(&self, seat: Seat<'a>) -> Case<'a> {
-        let case = Case::new(seat, self.rating.map(|[low, high]| ListedRating::from(low.midpoint(high))));
-        Case {
-            origin: if self.is_stand_in { RatingOrigin::Field } else { case.origin },
-            offset: match self.offset {
-                None => AssumedOffset::None,
-                Some(points) if self.is_offset_from_field => {
-                    AssumedOffset::FromField { points, se: self.estimate_sd }
-                }
-                Some(points) => AssumedOffset::Stated(points),
-            },
-            allowance: self.junior_allowance(),
-            ..case
-        }
+        let case =
+            Case::new(seat, self.rating.range().map(|[low, high]| ListedRating::from(low.midpoint(high))));
+        Case { origin: self.rating.origin(), offset: self.offset, allowance: self.junior_allowance(), ..case }
     }
 
     /// u in the docs: the standard deviation of all uncertainty about the rating beyond the fit's own.
     /// Within a stated range or a junior's lag, every rating is taken to be equally likely.
     pub fn extra_rating_sd(&self) -> f64 {
-        let width = self.rating.map_or(self.junior_lag(), |[low, high]| f64::from(high - low));
-        self.estimate_sd
+        let width = self.rating.range().map_or(self.junior_lag(), |[low, high]| f64::from(high - low));
+        let of_field = if let AssumedRating::OfField { sd, .. } = self.rating { sd } else { 0.0 };
+        self.offset
+            .se()
+            .hypot(of_field)
             .hypot(width / 12f64.sqrt())
             .hypot(self.standard_rating.map_or(0.0, |_| STANDARD_RATING_SD))
     }

@@ -11,10 +11,10 @@ use statrs::statistics::Statistics;
 use super::field_fits::FieldFits;
 use super::sections::Division;
 use super::vetting::unnamed;
-use super::{Assessment, Assumptions, Basis, Earlier, Screening, assess};
+use super::{Assessment, AssumedRating, Assumptions, Basis, Earlier, Screening, assess};
 use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::Cancel;
-use crate::fit::applicability::{Case, Mismatch};
+use crate::fit::applicability::{AssumedOffset, Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method};
 use crate::games::Speed;
 use crate::problem::{Kind, Problem, Remedy};
@@ -32,9 +32,6 @@ pub enum Offset {
     /// For each player, the median of how far the others played above their ratings.
     FromField,
 }
-
-/// An offset in rating points, and its standard error.
-type OffsetWithError = (f64, f64);
 
 /// How to screen a field.
 pub(crate) struct Field<'a> {
@@ -69,7 +66,7 @@ impl Field<'_> {
         }
         let offsets = match self.offset.filter(|_| own_fits.is_none()) {
             None => Vec::new(),
-            Some(Offset::Stated(points)) => vec![(points, 0.0); players.len()],
+            Some(Offset::Stated(points)) => vec![AssumedOffset::Stated(points); players.len()],
             Some(Offset::FromField) => self.estimate_offsets(&players)?,
         };
 
@@ -88,26 +85,22 @@ impl Field<'_> {
         let mut assessments = self.assess_all(&players, own_fits.as_ref(), |index| {
             let stand_in = stand_ins[division.of_player[index]]
                 .filter(|_| players[index].iter().all(|side| side.rating.is_none()));
-            let (offset, offset_se) = offsets.get(index).copied().unzip();
             Assumptions {
-                rating: stand_in.map(|(rating, _)| [rating; 2]),
-                is_stand_in: stand_in.is_some(),
-                offset,
-                is_offset_from_field: self.offset == Some(Offset::FromField),
-                estimate_sd: offset_se.unwrap_or_default().hypot(stand_in.map_or(0.0, |(_, sd)| sd)),
+                rating: stand_in.unwrap_or(AssumedRating::Listed),
+                offset: offsets.get(index).copied().unwrap_or_default(),
                 ..Assumptions::default()
             }
         })?;
         for assessment in assessments.iter_mut().filter(|_| own_fits.is_some()) {
             assessment.warnings.retain(applies_to_own_fit);
         }
-        let typical = |part: fn(&OffsetWithError) -> f64| {
-            Some(median(offsets.iter().map(part))).filter(|value| value.abs() > 0.0)
+        let typical = |part: fn(AssumedOffset) -> f64| {
+            Some(median(offsets.iter().copied().map(part))).filter(|value| value.abs() > 0.0)
         };
         let screening = Screening {
             events: events.into_iter().collect(),
-            offset: typical(|(points, _)| *points),
-            offset_se: typical(|(_, se)| *se),
+            offset: typical(AssumedOffset::points),
+            offset_se: typical(AssumedOffset::se),
             calibrated_on_field: own_fits.is_some(),
             warnings,
             ..Screening::of(assessments, division, self.games.judge())
@@ -132,16 +125,7 @@ impl Field<'_> {
         let (fit, assumptions) = match &own_fits {
             Some(fits) => (&**fits.for_player(index), assumptions),
             None => {
-                let (points, estimate_sd) = self.estimate_offsets(&players)?[index];
-                (
-                    self.fit,
-                    Assumptions {
-                        offset: Some(points),
-                        is_offset_from_field: true,
-                        estimate_sd,
-                        ..assumptions
-                    },
-                )
+                (self.fit, Assumptions { offset: self.estimate_offsets(&players)?[index], ..assumptions })
             }
         };
         let mut assessment = assess(Basis::Fit(fit, self.rules), own, self.games.judge(), assumptions);
@@ -223,18 +207,20 @@ impl Field<'_> {
 
     /// Each player's offset. One step of Fisher scoring falls short over a long way, so a second is
     /// taken from where the first ends.
-    fn estimate_offsets(&self, players: &[Vec<Side>]) -> Result<Vec<OffsetWithError>, FitError> {
-        let step_from = |offset: f64| {
+    fn estimate_offsets(&self, players: &[Vec<Side>]) -> Result<Vec<AssumedOffset>, FitError> {
+        let step_from = |points: f64| {
             let assumptions = Assumptions {
-                offset: Some(offset),
-                is_offset_from_field: true,
+                offset: AssumedOffset::FromField { points, se: 0.0 },
                 wants_intrinsic: false,
                 ..Assumptions::default()
             };
             leave_one_out_offsets(&self.assess_all(players, None, |_| assumptions)?)
         };
         let first = median(step_from(0.0)?.iter().map(|(points, _)| *points));
-        Ok(step_from(first)?.into_iter().map(|(points, se)| (first + points, se)).collect())
+        Ok(step_from(first)?
+            .into_iter()
+            .map(|(points, se)| AssumedOffset::FromField { points: first + points, se })
+            .collect())
     }
 }
 
@@ -253,15 +239,17 @@ pub(crate) fn by_player(sides: Vec<Side>) -> Vec<Vec<Side>> {
 }
 
 /// An unrated player is taken for a random member of their section: its median rating, and their standard deviation.
-fn stand_in<'a>(players: impl Iterator<Item = &'a Vec<Side>>) -> Option<(u16, f64)> {
+fn stand_in<'a>(players: impl Iterator<Item = &'a Vec<Side>>) -> Option<AssumedRating> {
     let listed: Vec<f64> = players.filter_map(|sides| sides.iter().find_map(Side::rating)).collect();
-    (listed.len() >= LEAST_FOR_OFFSET)
-        .then(|| (median(listed.iter().copied()) as u16, listed.iter().std_dev()))
+    (listed.len() >= LEAST_FOR_OFFSET).then(|| AssumedRating::OfField {
+        median: median(listed.iter().copied()) as u16,
+        sd: listed.iter().std_dev(),
+    })
 }
 
-/// For each player, the median of how far the others played above their ratings. A mean would absorb
+/// For each player, the median of how far the others played above their ratings, and its standard error. A mean would absorb
 /// the very players whom the screening is for.
-fn leave_one_out_offsets(assessments: &[Assessment]) -> Result<Vec<OffsetWithError>, FitError> {
+fn leave_one_out_offsets(assessments: &[Assessment]) -> Result<Vec<(f64, f64)>, FitError> {
     let above = |assessment: &Assessment| assessment.z.and(assessment.above_rating);
     let known = assessments.iter().filter_map(above).count();
     if known < LEAST_FOR_OFFSET {

@@ -42,7 +42,7 @@ mod timeline;
 pub(crate) mod vetting;
 
 pub use assessment::Assessment;
-pub(crate) use assumptions::Assumptions;
+pub(crate) use assumptions::{AssumedRating, Assumptions};
 pub(crate) use check::check;
 pub use check::{EventSummary, Unscorable};
 pub use context::GivenResults;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::context::{GivenResults, LEAST_TURNS_IN_GAME};
 use super::vetting::{self, Vetting};
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests};
-use super::{Figures, TimeUse, Timeline, UsedRating};
+use super::{AssumedRating, Figures, TimeUse, Timeline, UsedRating};
 use crate::analysis::{Exclusions, Judge, Rules, Side, second, sort_as_played};
 use crate::fit::Fit;
 use crate::fit::intrinsic::{RatingLikelihood, score_and_information};
@@ -63,7 +63,10 @@ impl Assessment {
     /// It cannot know of games that were skipped in reading.
     /// [`workflow::Assess`](crate::workflow::Assess) warns of those too.
     pub fn new(sides: &[Side], judge: &Judge, fit: &Fit, rating: Option<u16>) -> Assessment {
-        let assumptions = Assumptions { rating: rating.map(|rating| [rating; 2]), ..Assumptions::default() };
+        let assumptions = Assumptions {
+            rating: rating.map_or(AssumedRating::Listed, |rating| AssumedRating::Stated([rating; 2])),
+            ..Assumptions::default()
+        };
         assess(Basis::Fit(fit, &fit.rules), sides, judge, assumptions)
     }
 }
@@ -342,7 +345,8 @@ impl Scored<'_> {
             "The play was far below the rating: its total error gives z = {z:.2}. Poor form, illness or a wrong rating are the \
              usual causes. The moves alone cannot tell those from losing on purpose, and are no evidence of that."
         );
-        (z < -NOTABLE_Z && !assumptions.is_stand_in).then(|| Problem::new(Kind::FarBelow, message))
+        (z < -NOTABLE_Z && !matches!(assumptions.rating, AssumedRating::OfField { .. }))
+            .then(|| Problem::new(Kind::FarBelow, message))
     }
 
     /// Warns of games of random moves, at the listed rating or at the intrinsic one.
@@ -381,11 +385,11 @@ impl Scored<'_> {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
             fide_id: all.first().and_then(|side| side.fide_id),
             rating: ratings.get(ratings.len() / 2).map(|rating| rating.round() as u16),
-            stated_rating: assumptions.rating,
+            stated_rating: assumptions.rating.range(),
             rating_sources: UsedRating::all(sides.iter().map(|side| side.seat()), &assumptions),
             listed_rating: span(all.iter().filter_map(Side::rating))
                 .map(|span| span.map(|rating| rating as u16)),
-            offset: assumptions.offset.unwrap_or_default(),
+            offset: assumptions.offset.points(),
             conversion: fit.and_then(|fit| usual_conversion(fit, sides, &assumptions)),
             games: sides.len(),
             turns,

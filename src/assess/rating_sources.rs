@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Assumptions;
+use super::{AssumedRating, Assumptions};
 use crate::analysis::Seat;
 use crate::games::RatingSource;
 use crate::plural::count;
@@ -32,9 +32,9 @@ impl UsedRating {
         let mut sources: IndexMap<RatingSource, Vec<u16>> = IndexMap::new();
         for seat in seats {
             let source = match assumptions.rating {
-                Some(_) if assumptions.is_stand_in => Some(RatingSource::Field),
-                Some(_) => Some(RatingSource::Stated),
-                None => seat.rating_source(),
+                AssumedRating::OfField { .. } => Some(RatingSource::Field),
+                AssumedRating::Stated(_) => Some(RatingSource::Stated),
+                AssumedRating::Listed => seat.rating_source(),
             };
             if let Some((source, rating)) = source.zip(assumptions.case(seat).nominal) {
                 sources.entry(source).or_default().push(rating.0 as u16);

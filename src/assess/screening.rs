@@ -3,8 +3,8 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::Assessment;
 use super::sections::Division;
+use super::{Assessment, AssumedRating};
 use crate::analysis::Judge;
 use crate::problem::{Kind, Problem, Remedy};
 use crate::scoring::NOTABLE_Z;
@@ -149,9 +149,7 @@ impl ScreenedPlayer {
         sections: &[Section],
         index: usize,
     ) -> ScreenedPlayer {
-        if let Some([rating, _]) =
-            assessment.assumptions.rating.filter(|_| assessment.assumptions.is_stand_in)
-        {
+        if let AssumedRating::OfField { median: rating, .. } = assessment.assumptions.rating {
             (assessment.rating, assessment.stated_rating) = (None, None);
             let message = format!(
                 "The player has no rating, and is compared with the field's median of {rating}, with error bars as wide as the field."

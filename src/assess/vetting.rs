@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use shakmaty::Chess;
 
-use super::{Assumptions, split_event};
+use super::{AssumedRating, Assumptions, split_event};
 use crate::analysis::{Rules, Seat, Side};
 use crate::fit::Fit;
-use crate::fit::applicability::Mismatch;
+use crate::fit::applicability::{AssumedOffset, Mismatch};
 use crate::games::Speed;
 use crate::games::pool::{RAISED_BELOW, RatingScale};
 use crate::games::rating_source::MOST_RATING_DRIFT;
@@ -62,7 +62,7 @@ impl Vetting<'_> {
                 Mismatch::NoRating | Mismatch::Rating(..) => {}
             }
         }
-        let (has_offset, fitted) = (self.assumptions.offset.is_some(), self.fit.speed);
+        let (has_offset, fitted) = (self.assumptions.offset != AssumedOffset::None, self.fit.speed);
         let of_speed = |(speed, games)| {
             // One offset cannot serve games of several speeds.
             if has_offset && games == seats.len() {
@@ -98,7 +98,7 @@ impl Vetting<'_> {
     /// Listed ratings that are too far apart within one event to be all true.
     fn of_drift(self, seats: &[Seat<'_>]) -> Option<Problem> {
         // Online ratings change with every game, under one event's name.
-        if self.assumptions.rating.is_some() || self.fit.scale == RatingScale::Online {
+        if self.assumptions.rating != AssumedRating::Listed || self.fit.scale == RatingScale::Online {
             return None;
         }
         let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
@@ -172,7 +172,7 @@ impl Vetting<'_> {
         let has_age = sides.iter().any(|side| side.game.age(side.color).is_some());
         let odd = seats
             .iter()
-            .filter(|_| assumptions.rating.is_none())
+            .filter(|_| assumptions.rating == AssumedRating::Listed)
             .find_map(|seat| seat.odd_rating().zip(seat.rating));
         let mut found = Vec::new();
         if let Some((odd, used)) = odd.map(|(odd, used)| (odd, used.0 as u16)) {
@@ -195,7 +195,7 @@ impl Vetting<'_> {
             );
             found.push(Problem::new(Kind::Junior, message).with(Remedy::SetRating));
         }
-        if assumptions.rating.is_none() && is_born && !has_age {
+        if assumptions.rating == AssumedRating::Listed && is_born && !has_age {
             let message = "A year of birth is given, but no game has a date from that year on, so the player's age is not allowed \
                            for. Mend the year or the Date tags.";
             found.push(Problem::new(Kind::NoAge, message).with(Remedy::SetRating));

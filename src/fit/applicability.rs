@@ -60,6 +60,10 @@ impl AssumedOffset {
         }
     }
 
+    pub fn se(self) -> f64 {
+        if let AssumedOffset::FromField { se, .. } = self { se } else { 0.0 }
+    }
+
     pub fn is_stated(self) -> bool {
         matches!(self, AssumedOffset::Stated(_))
     }

@@ -11,8 +11,9 @@ use super::job::{Job, runs};
 use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage};
 use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
-use crate::assess::{Assessment, Assumptions, Earlier, Field, Offset, Sensitivity, assess};
+use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Offset, Sensitivity, assess};
 use crate::fit::Fit;
+use crate::fit::applicability::AssumedOffset;
 use crate::games::Selection;
 
 /// Compares one player's moves with those expected at their rating.
@@ -143,7 +144,12 @@ impl Assess {
         second.map(|second| second.consult(&mut games, &rules, &mut work, job)).transpose()?;
 
         let Assess { rating, offset, confidence, .. } = self;
-        let assumptions = Assumptions { rating, offset, confidence, ..Assumptions::default() };
+        let assumptions = Assumptions {
+            rating: rating.map_or(AssumedRating::Listed, AssumedRating::Stated),
+            offset: offset.map_or(AssumedOffset::None, AssumedOffset::Stated),
+            confidence,
+            ..Assumptions::default()
+        };
         let (mut sides, mut fit) = (games.sides(&rules), expected.fit().cloned());
         let mut assessment = match (&expected, own) {
             (Expected::Fit(given), Some(own)) => {
