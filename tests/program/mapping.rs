@@ -134,3 +134,21 @@ fn a_calibration_continues_only_from_a_fit_of_its_kind() {
     assert_has(&desk.stderr(&calibrate(&[MAPPED_FIT]), 0), "are copied from");
     assert_has(&desk.read("fit.json"), "board-1");
 }
+
+#[test]
+fn a_new_fit_is_of_the_default_kind_and_allows_for_juniors_until_it_has_measured_ages() {
+    let desk = Desk::new();
+    let made = desk.json(&["calibrate", SAMPLE, "-o", "own.json"]);
+    assert_eq!([&made["model"]["board"], &made["noise"]["overall"]], ["board-1", "credited_ratios"]);
+    desk.write("r.csv", "name,birth year\nAssisted 2000,2013\n");
+    let [unknown, junior] = [&[][..], &["--roster", "r.csv"]].map(|more| {
+        desk.json(
+            &[
+                &["assess", SAMPLE, "--player", "Assisted 2000", "--set-date", "2025", "--fit", "own.json"],
+                more,
+            ]
+            .concat(),
+        )
+    });
+    assert!(codes(&junior).contains(&"junior") && number(&junior["z"]) < number(&unknown["z"]), "{junior}");
+}

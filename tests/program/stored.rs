@@ -148,6 +148,33 @@ fn a_fit_of_version_1_keeps_its_error_bars_and_its_allowance_for_a_junior() {
 }
 
 #[test]
+fn an_online_fit_of_version_1_that_names_no_server_holds_on_any() {
+    let desk = stored(1);
+    desk.write(
+        "online.json",
+        desk.read("fit-basic.json").replacen("\"pool\": \"board\"", "\"pool\": \"online\"", 1),
+    );
+    let z = |fit, pool| {
+        desk.json(&[
+            "assess",
+            SAMPLE,
+            "--player",
+            "Assisted 2000",
+            "--speed",
+            "classical",
+            "--pool",
+            pool,
+            "--fit",
+            fit,
+        ])["z"]
+            .take()
+    };
+    let usual = z("fit-basic.json", "fide");
+    assert!(usual.is_number() && z("online.json", "fide").is_null());
+    assert!(["lichess", "chess.com"].into_iter().all(|pool| z("online.json", pool) == usual));
+}
+
+#[test]
 fn a_fit_with_a_stored_id_its_model_and_its_table_of_sums() {
     let desk = stored(3);
     let expected: Value = serde_json::from_str(&desk.read("expected.json")).unwrap();
