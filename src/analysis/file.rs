@@ -181,10 +181,7 @@ pub(super) fn read_without_moves(
 }
 
 fn parse_header(line: &[u8]) -> Result<Header, String> {
-    let foreign = || {
-        "this is JSON, but not the header that `touchstone analyze` writes as an analysis file's first line"
-            .to_owned()
-    };
+    let foreign = || "this is JSON, but not the header that is an analysis file's first line".to_owned();
     let header: serde_json::Value = serde_json::from_slice(line).map_err(|_| foreign())?;
     if header["format"] != FORMAT {
         return Err(foreign());

@@ -18,7 +18,7 @@ use super::{Spread, reading, record::Record, sample::Sample, second, select, sid
 use crate::cancel::Cancel;
 use crate::engine::{Limit, Plan, Recheck};
 use crate::games::{Game, Player, Selection};
-use crate::problem::{Kind, Problem};
+use crate::problem::{Kind, Problem, Remedy};
 
 /// Games as they were read and corrected.
 pub(crate) struct Loaded(Corpus);
@@ -69,9 +69,8 @@ impl Loaded {
         if !faults.is_empty() {
             return Err(AnalysisError::Merge(faults.concat()));
         } else if !is_analysed {
-            return Err(AnalysisError::Merge(
-                " they must all be analysis files; `touchstone analyze` makes those".to_owned(),
-            ));
+            let message = "these files cannot be merged: they must all be analysis files";
+            return Err(Problem::failure(message, Remedy::Analyse).into());
         }
         self.all().with_stored_values()
     }

@@ -10,6 +10,7 @@ use super::searcher::Answers;
 use super::{Corpus, record::Record};
 use crate::engine::{Values, query::Query};
 use crate::games::notation;
+use crate::problem::{Kind, Problem};
 
 /// What a run of the [`Analyzer`](super::Analyzer) did.
 #[derive(Debug, Default)]
@@ -20,7 +21,7 @@ pub struct Work {
     /// Positions found in the cache.
     pub cached: usize,
     /// Each turn on which the engine kept failing: the game, the move and the cause.
-    pub failures: Vec<String>,
+    pub failures: Vec<Problem>,
 }
 
 /// For each position, the records and plies at which it occurs.
@@ -80,7 +81,9 @@ impl Wanted {
                 store(record, ply, outcome.as_ref().ok());
                 if let Err(error) = &outcome {
                     let (title, number) = (record.game.title(), notation::move_number(&query.position));
-                    work.failures.push(format!("{title}, move {number} (position {}): {error}", query.text));
+                    let message = format!("{title}, move {number} (position {}): {error}", query.text);
+                    work.failures
+                        .push(Problem::new(Kind::EngineFailed, message).with(error.problem().remedy));
                 }
             }
         }

@@ -253,9 +253,10 @@ fn leave_one_out_offsets(assessments: &[Assessment]) -> Result<Vec<(f64, f64)>, 
     let above = |assessment: &Assessment| assessment.z.and(assessment.above_rating);
     let known = assessments.iter().filter_map(above).count();
     if known < LEAST_FOR_OFFSET {
-        return Err(FitError::TooLittle(format!(
-            "an offset from the field takes {LEAST_FOR_OFFSET} players with a z, and there are {known}; leave out --offset, or give it in points"
-        )));
+        let message = format!(
+            "an offset from the field takes {LEAST_FOR_OFFSET} players with a z, and there are {known}"
+        );
+        return Err(Problem::failure(message, Remedy::DropOffset).into());
     }
     let without = |left_out: usize| {
         let others = assessments.iter().enumerate().filter(|(index, _)| *index != left_out);

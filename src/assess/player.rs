@@ -138,10 +138,10 @@ impl<'a> Chosen<'a> {
                     .map(|other| {
                     let message = format!(
                         "The moves were valued by {}, but the fit holds only for {}. Each engine and plan gives other values, \
-                         so there is no expected count and no z. {}",
-                        other.used, other.fitted, other.remedy
+                         so there is no expected count and no z.",
+ other.used, other.fitted
                     );
-                    Problem::new(Kind::NoFit, message)
+                    Problem::new(Kind::NoFit, message).with(other.remedy)
                 });
                 let no_rating = vetting.of_rating(&Vec::from_iter(all.iter().map(Side::seat)));
                 let is_rating_free = no_fit.is_none() && fit.variances.rating_free().is_some();

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::remedy::worded;
 use super::{Console, file};
 use crate::plural::count;
 use crate::workflow::{Analysis, Outcome};
@@ -15,7 +16,7 @@ pub(super) fn save(outcome: &Outcome<Analysis>, output: &Path, console: Console)
     let (games, turns) = (corpus.games().len(), corpus.analysed_turns());
     let result = json!({
         "games": games, "turns": turns, "searched": work.searched, "cached": work.cached,
-        "failed": work.failures, "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
+        "failed": Vec::from_iter(work.failures.iter().map(worded)), "engine": judge.engine, "plan": judge.plan.name(), "second_engine": second,
     });
     console.print_with(&outcome.warnings, &result, || {
         let effort = (work.searched + work.cached > 0).then(|| {

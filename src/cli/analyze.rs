@@ -11,7 +11,8 @@ use super::{engine_args::EngineArgs, facet_args::FacetArgs, input_args::InputArg
 use crate::analysis::{prepare_for_network_disk, shard::MOST_SHARDS};
 use crate::games::source;
 use crate::plural::count;
-use crate::workflow::{Analyse, BadRequest, Games, tools};
+use crate::problem::Problem;
+use crate::workflow::{Analyse, Games, tools};
 
 /// The cores that a task on a cluster uses unless --jobs is given. Its machine has others, which are not ours.
 const TASK_CORES: usize = 1;
@@ -73,9 +74,8 @@ impl Args {
         let (mut output, mut own_cache) = (self.output, None);
         ensure!(
             self.shard.is_none() || !is_among_inputs(&output, &request.games)?,
-            BadRequest(
+            Problem::bad_request(
                 "the other shards would read this one as input; write it outside the input's folder"
-                    .to_owned()
             )
         );
         if let Some(shards) = self.slurm.map(usize::from) {
@@ -123,7 +123,7 @@ fn submit(
 ) -> anyhow::Result<()> {
     ensure!(
         !request.games.files().any(source::is_pipe),
-        BadRequest("every shard reads the input, so --slurm takes files and not a pipe".to_owned())
+        Problem::bad_request("every shard reads the input, so --slurm takes files and not a pipe")
     );
     OutputKind::Analysis.check(output, request.games.files())?;
     let cores = request.engine.jobs();

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Console, console::say, listener};
 use crate::fit::catalogue;
-use crate::report;
+
 use crate::workflow::{load_fit, tools::engines};
 
 /// List the engines on this machine and their fits, or install the one that a fit needs
@@ -38,8 +38,13 @@ enum Command {
 
 fn list(named: Vec<PathBuf>, console: Console) -> anyhow::Result<()> {
     let list = listener::run_tool(move |job| engines::list(&named, job))?.result;
-    console.print(&list, || report::engines::text(&list))
+    console.print(&list, || super::engine_list::text(&list))
 }
+
+/// A job was stopped, so that the command can start again with the engine that was offered.
+#[derive(Debug, thiserror::Error)]
+#[error("the offer of an engine was taken")]
+pub(super) struct OfferTaken;
 
 /// Asks a person at a terminal whether to install the usual engine, and start again with it. A program is not asked.
 pub(super) fn offer() -> bool {

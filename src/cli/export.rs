@@ -8,8 +8,9 @@ use super::fit_args::{self, BasisArgs};
 use super::{Console, file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::plural::count;
+use crate::problem::Problem;
 use crate::report::export::{self, Format, Unit};
-use crate::workflow::{BadRequest, tools::export::Export};
+use crate::workflow::tools::export::Export;
 
 /// Write the moves, turns or games, with values, probabilities and scores, as a table for pandas or R
 #[derive(clap::Args)]
@@ -71,11 +72,11 @@ impl Args {
     }
 }
 
-fn format(path: &Path) -> Result<Format, BadRequest> {
+fn format(path: &Path) -> Result<Format, Problem> {
     match file::format(path).as_str() {
         "csv" => Ok(Format::Csv),
         "json" => Ok(Format::Json),
         "jsonl" | "ndjson" => Ok(Format::JsonLines),
-        _ => Err(BadRequest("give --output a name that ends in .csv, .json or .jsonl".to_owned())),
+        _ => Err(Problem::bad_request("give --output a name that ends in .csv, .json or .jsonl")),
     }
 }

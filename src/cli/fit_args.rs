@@ -7,7 +7,8 @@ use anyhow::ensure;
 use super::model_args::ModelArgs;
 use crate::assess::Offset;
 use crate::fit::Fit;
-use crate::workflow::{BadRequest, Error, Expectation, load_fit};
+use crate::problem::Problem;
+use crate::workflow::{Error, Expectation, load_fit};
 
 /// The fit that a flag names, if it was given.
 pub(super) fn load(name: Option<&str>) -> Result<Option<Fit>, Error> {
@@ -42,7 +43,10 @@ impl BasisArgs {
         }
         let advice =
             "give --sigma and --c too, or make a fit with `touchstone calibrate` and pass it with --fit";
-        ensure!(!self.model.has_parts(), BadRequest(format!("no fit is shipped for that model; {advice}")));
+        ensure!(
+            !self.model.has_parts(),
+            Problem::bad_request(format!("no fit is shipped for that model; {advice}"))
+        );
         Ok(match (load(self.fit.as_deref())?, &self.model.model) {
             (Some(fit), _) => Expectation::Fit(Box::new(fit)),
             (None, Some(model)) => Expectation::ShippedFor(model.clone()),

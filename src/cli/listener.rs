@@ -26,14 +26,14 @@ pub(super) struct Listener {
 /// Runs one of the public jobs, given its `run` method.
 pub(super) fn run<T>(
     job: impl FnOnce(&Cancel, &mut dyn FnMut(Event)) -> Result<Outcome<T>, Error>,
-) -> Result<Outcome<T>, Error> {
+) -> anyhow::Result<Outcome<T>> {
     Listener::default().run(job)
 }
 
 /// Runs one of the jobs that only the command line has.
 pub(super) fn run_tool<T: Send + 'static>(
     work: impl FnOnce(&Job) -> anyhow::Result<T> + Send + 'static,
-) -> Result<Outcome<T>, Error> {
+) -> anyhow::Result<Outcome<T>> {
     Listener::default().run_tool(work)
 }
 
@@ -45,28 +45,30 @@ impl Listener {
     pub fn run<T>(
         mut self,
         job: impl FnOnce(&Cancel, &mut dyn FnMut(Event)) -> Result<Outcome<T>, Error>,
-    ) -> Result<Outcome<T>, Error> {
+    ) -> anyhow::Result<Outcome<T>> {
         // Ctrl-C ends the whole process, and the engines with it. Only taking the offer of an engine cancels.
-        let cancel = Cancel::default();
+        let (cancel, mut is_offer_taken) = (Cancel::default(), false);
         let outcome = job(&cancel, &mut |event| {
             let lacks_engine =
                 matches!(&event, Event::Warning(problem) if problem.kind == Kind::NoEngineWithFit);
             self.hear(event);
             if lacks_engine {
                 self.print_held();
-                if engine::offer() {
+                is_offer_taken = engine::offer();
+                if is_offer_taken {
                     cancel.cancel();
                 }
             }
         });
         self.print_held();
-        outcome
+        anyhow::ensure!(!is_offer_taken, engine::OfferTaken);
+        Ok(outcome?)
     }
 
     pub fn run_tool<T: Send + 'static>(
         self,
         work: impl FnOnce(&Job) -> anyhow::Result<T> + Send + 'static,
-    ) -> Result<Outcome<T>, Error> {
+    ) -> anyhow::Result<Outcome<T>> {
         self.run(|cancel, listener| workflow::run(cancel, listener, work))
     }
 

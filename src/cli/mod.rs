@@ -10,6 +10,7 @@ mod console;
 mod draw;
 mod engine;
 mod engine_args;
+mod engine_list;
 mod export;
 mod facet_args;
 mod fit;
@@ -47,7 +48,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::file;
-use crate::workflow::{BadRequest, Error, ErrorKind};
+use crate::problem::Kind;
+use crate::workflow::problem_of;
 use console::Console;
 
 /// Hides an argument that a command shares with others and cannot use, and says why when it is given.
@@ -137,25 +139,19 @@ fn run() -> anyhow::Result<()> {
     }
 }
 
-fn is_of_kind(error: &anyhow::Error, kind: ErrorKind) -> bool {
-    error.downcast_ref().is_some_and(|error: &Error| error.kind() == kind)
-}
-
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let outcome = match run() {
-        // The user has taken the offer of an engine.
-        Err(error) if is_of_kind(&error, ErrorKind::Cancelled) => {
-            engine::install_as_offered().and_then(|()| run())
-        }
+        Err(error) if error.is::<engine::OfferTaken>() => engine::install_as_offered().and_then(|()| run()),
         outcome => outcome,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    console::say("error", &format!("{error:#}"));
+    let problem = problem_of(&error);
+    console::say("error", &remedy::worded(&problem));
     // The window of a double click closes with the program, and the message with it.
     if cfg!(windows) && implied_command().is_some() && io::stdin().is_terminal() {
         console::say("note", "press Enter to close this window");
         io::stdin().lines().next();
     }
-    ExitCode::from(if error.is::<BadRequest>() || is_of_kind(&error, ErrorKind::BadRequest) { 2 } else { 1 })
+    ExitCode::from(if problem.kind == Kind::BadRequest { 2 } else { 1 })
 }

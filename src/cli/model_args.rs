@@ -8,7 +8,8 @@ use clap::ValueEnum;
 use crate::fit::Method;
 use crate::model::regan::Tie;
 use crate::model::{Curve, Model, ReganModel, Relation, Scale};
-use crate::workflow::{BadRequest, NamedModel};
+use crate::problem::Problem;
+use crate::workflow::NamedModel;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -88,12 +89,11 @@ impl ModelArgs {
                     swing: form.swing || base.swing,
                     tie: form.tie.or(base.tie),
                 };
-                let regan = regan.checked().map_err(|error| BadRequest(error.to_string()))?;
+                let regan = regan.checked().map_err(|error| Problem::bad_request(error.to_string()))?;
                 Ok(Model::Talk(regan).into())
             }
-            Model::Traits(_) => bail!(BadRequest(
+            Model::Traits(_) => bail!(Problem::bad_request(
                 "the trait model has no curve, relation, scale, floor, depths, swing or tie to set"
-                    .to_owned()
             )),
         }
     }
@@ -101,8 +101,8 @@ impl ModelArgs {
     pub fn regan(&self) -> anyhow::Result<ReganModel> {
         match self.named_or_basic()?.definition {
             Model::Talk(regan) => Ok(regan),
-            Model::Traits(_) => bail!(BadRequest(
-                "the trait model has no sigma and c; `touchstone calibrate` fits it".to_owned()
+            Model::Traits(_) => bail!(Problem::bad_request(
+                "the trait model has no sigma and c; `touchstone calibrate` fits it"
             )),
         }
     }

@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use super::file;
 use crate::games::source;
-use crate::workflow::BadRequest;
+use crate::problem::Problem;
 
 #[derive(Clone, Copy)]
 pub(super) enum OutputKind {
@@ -49,7 +49,10 @@ impl OutputKind {
             && inputs.flat_map(source::files).any(|input| input.canonicalize().ok() == target);
         ensure!(
             !is_input,
-            BadRequest(format!("{} is an input; choose another name for the output", output.display()))
+            Problem::bad_request(format!(
+                "{} is an input; choose another name for the output",
+                output.display()
+            ))
         );
         let (what, own) = self.names();
         // The last ending that tells, so that `round1.pgn.bak` is taken for games too.
@@ -57,7 +60,7 @@ impl OutputKind {
         let ending = name.split('.').skip(1).filter(|part| TELLING.contains(part)).last();
         ensure!(
             output != "-" && ending.is_none_or(|ending| own.contains(&ending)),
-            BadRequest(format!(
+            Problem::bad_request(format!(
                 "{} is no name for {what}; give one that ends in .{}",
                 output.display(),
                 own[0]

@@ -5,8 +5,9 @@ use shakmaty::Position;
 use super::fit_args::{self, BasisArgs};
 use super::{Console, engine_args::EngineArgs, listener};
 use crate::games::{Game, Tags, notation, start};
+use crate::problem::Problem;
 use crate::report;
-use crate::workflow::{BadRequest, tools::predict::Predict};
+use crate::workflow::tools::predict::Predict;
 
 /// Say how likely each legal move is in a position, at a rating, and why
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ impl Args {
 
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Predict {
-            game: self.game().map_err(BadRequest)?,
+            game: self.game().map_err(Problem::bad_request)?,
             rating: self.rating,
             expectation: self.basis.expectation()?,
             engine: self.engine.settings(),

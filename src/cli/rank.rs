@@ -8,8 +8,9 @@ use super::model_args::{FormArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, engine_args::EngineArgs, input_args::InputArgs, listener, rule_args::RuleArgs};
 use crate::fit::models;
 use crate::model::{Curve, ModelError, Relation};
+use crate::problem::Problem;
 use crate::report;
-use crate::workflow::{BadRequest, NamedModel, tools::rank::Rank};
+use crate::workflow::{NamedModel, tools::rank::Rank};
 
 /// Rank many models by held-out log-loss and by bias in expected matches
 ///
@@ -56,13 +57,15 @@ fn expand(given: &[String], all: impl Iterator<Item = &'static str>) -> Vec<Stri
 fn parts<T: FromStr<Err = ModelError>>(
     given: &[String],
     all: impl Iterator<Item = &'static str>,
-) -> Result<Vec<Option<T>>, BadRequest> {
+) -> Result<Vec<Option<T>>, Problem> {
     if given.is_empty() {
         return Ok(vec![None]);
     }
     expand(given, all)
         .iter()
-        .map(|name| name.parse().map(Some).map_err(|error: ModelError| BadRequest(error.to_string())))
+        .map(|name| {
+            name.parse().map(Some).map_err(|error: ModelError| Problem::bad_request(error.to_string()))
+        })
         .collect()
 }
 

@@ -1,6 +1,9 @@
 //! Each remedy, in the command line's words.
 
-use crate::problem::{Kind, Problem, Remedy};
+use crate::problem::{Kind, Problem, Remedy, WayToFit};
+
+const AGAIN: &str =
+    "An analysis file keeps its engine's values, until `touchstone analyze --again` replaces them.";
 
 /// A problem's message, and the flags or commands that mend it.
 pub(super) fn worded(problem: &Problem) -> String {
@@ -60,12 +63,39 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         }
         (SettleNames, _) => "; if that is wrong, correct the games or give a --roster",
         (ChooseSource, _) => "; give --ratings-from games or roster, or mend the list",
-        (AddRoster, Kind::ListUnused) => "; --roster takes it",
-        (AddRoster, _) => ", and a list of players goes in --roster",
+        (AddRoster, Kind::Failed | Kind::Ignored) => ", and a list of players goes in --roster",
+        (AddRoster, _) => "; --roster takes it",
         (TakeTiebreaks, _) => "; --with-tiebreaks takes them in",
         (LeaveOutKinds, _) => "; --without leaves them out",
         (CheckGames, _) => "; `touchstone games --all` lists them",
-        (Analyse, _) => ". `touchstone analyze --player` fills them in",
+        (Analyse, Kind::Unanalysed) => ". `touchstone analyze --player` fills them in",
+        (Analyse, _) => "; `touchstone analyze` makes those",
+        (AnalyseAgain(None), _) => "; `touchstone analyze --again` analyses afresh",
+        (AnalyseAgain(Some(plan)), _) => {
+            return format!("; first run `touchstone analyze --again --plan {plan}` on it");
+        }
+        (Calibrate, _) => "; `touchstone calibrate` makes one",
+        (NameFit, Kind::BadRequest) => {
+            "; give --sigma and --c too, or make a fit with `touchstone calibrate` and pass it with --fit"
+        }
+        (NameFit, _) => "; name it with --fit",
+        (NameStart, _) => ", with --continue-from",
+        (InstallEngine, Kind::Remark) => {
+            ". `touchstone engine install` fetches a fast Stockfish, though not for analysis that this one began"
+        }
+        (InstallEngine, _) => {
+            ". `touchstone engine install` fetches Stockfish; or name a UCI engine with --engine PATH"
+        }
+        (NameEngine, _) => "; give --engine the path of the right engine",
+        (NameDownload, _) => {
+            ". Install it yourself and name it with --engine, or give the address of a copy with --from"
+        }
+        (PassUciArgument, _) => "; some engines need --engine-arg=--uci",
+        (RaiseTimeout, _) => " (--engine-timeout sets this limit)",
+        (LimitNodes, _) => "; give it --second-nodes, such as 800",
+        (MoveCache, _) => ". Choose another folder with --cache DIR; a new cache costs only time",
+        (MoveData, _) => "; choose another folder with --data DIR",
+        (ChangePort, _) => "; choose another with --port N, or 0 for any",
         (DeeperPlan, _) => "; a longer --plan sees further",
         (CalibrateOnField, Kind::RatingsRescaled) => {
             ". `screen --calibrate-on-field` does without that assumption"
@@ -80,7 +110,68 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (Validate, _) => "; test them with `touchstone validate`",
         // No flag does this, and the message says how to mend the file.
         (ExchangeNames, _) => "",
-        (GetFit(way), _) => match **way {},
+        (GetFit(way), _) => {
+            let own_fit =
+                "make a fit of your own with `touchstone calibrate RATED-GAMES.pgn --output my-fit.json`";
+            return format!(". {} You can also {own_fit}, and pass it with --fit", to_a_fit(way));
+        }
+        (GetFollowUpFit { has_other_engine }, _) => {
+            let again = if *has_other_engine { format!("{AGAIN} ") } else { String::new() };
+            return format!(". {again}`touchstone calibrate` makes a fit of your own, for --follow-up-fit");
+        }
     };
     words.to_owned()
+}
+
+fn to_a_fit(way: &WayToFit) -> String {
+    let under = |plan: &Option<&str>| plan.map(|plan| format!(" under --plan {plan}")).unwrap_or_default();
+    match way {
+        WayToFit::Fit(name) => format!("The shipped fit {name} does hold: use --fit {name}, and no --model."),
+        WayToFit::Plan(plan, others) => {
+            let others = others.as_ref().map(|others| format!(" {others}. {AGAIN}")).unwrap_or_default();
+            format!("This engine has a fit under the plan `{plan}`: use --plan {plan}.{others}")
+        }
+        WayToFit::UsualOptions(plan) => {
+            format!(
+                "With its usual options this engine has a fit{}: leave out --engine-option. {AGAIN}",
+                under(plan)
+            )
+        }
+        WayToFit::Install(engine, plan) => {
+            format!("`touchstone engine install` fetches {engine}, which has a fit{}. {AGAIN}", under(plan))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Judge;
+    use crate::engine::Plan;
+    use crate::fit::{applicability::way_to_a_shipped_fit, catalogue};
+
+    #[test]
+    fn the_remedy_is_never_to_get_the_engine_in_use() {
+        let engine = |name| catalogue::named(name).unwrap().engine();
+        let remedy = |engine, plan| to_a_fit(&way_to_a_shipped_fit(&Judge { engine, plan }));
+        let (mut other, mut tuned) = (engine("sf17.1-screen"), engine("sf17.1-screen"));
+        other.name = "Stockfish 16".to_owned();
+        tuned.options.insert("Hash".to_owned(), "64".to_owned());
+        let cases = [
+            (remedy(engine("sf17.1-screen"), Plan::full()), "use --fit sf17.1-full", false),
+            (remedy(engine("sf15.1-screen"), "full-20".parse().unwrap()), "use --plan screen", false),
+            (remedy(engine("sf17.1-screen"), Plan::screen()), "use --fit sf17.1-screen", false),
+            (remedy(tuned.clone(), Plan::screen()), "has a fit: leave out --engine-option", false),
+            (
+                remedy(tuned, "full-20".parse().unwrap()),
+                "under --plan screen: leave out --engine-option",
+                false,
+            ),
+            (remedy(other.clone(), Plan::screen()), "17.1, which has a fit.", true),
+            (remedy(other, "full-20".parse().unwrap()), "17.1, which has a fit under --plan screen", true),
+        ];
+        for (remedy, advice, installs) in cases {
+            assert!(remedy.contains(advice) && remedy.contains("engine install") == installs, "{remedy}");
+        }
+    }
 }

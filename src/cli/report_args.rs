@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{file, output::OutputKind};
+use crate::problem::Problem;
 use crate::report::html::Origin;
 use crate::report::spreadsheet::{self, Row};
-use crate::workflow::{BadRequest, Games, Sources};
+use crate::workflow::{Games, Sources};
 
 #[derive(clap::Args)]
 pub(super) struct ReportArgs {
@@ -35,7 +36,7 @@ impl ReportArgs {
                 .iter()
                 .filter_map(|(path, _)| std::path::absolute(path.as_ref()?).ok())
                 .all(|path| named.insert(path)),
-            BadRequest("--report, --csv and --xlsx need different files".to_owned())
+            Problem::bad_request("--report, --csv and --xlsx need different files")
         );
         outputs
             .iter()

@@ -8,8 +8,9 @@ use super::{
     Console, engine_args::EngineArgs, file, fit_args, input_args::InputArgs, listener, output::OutputKind,
 };
 use crate::fit::Fit;
+use crate::problem::Problem;
 use crate::report;
-use crate::workflow::{BadRequest, tools::tally::Tallying};
+use crate::workflow::tools::tally::Tallying;
 
 /// Keep a fit's validation as a table of anonymous sums: add games to it, or sum it up without them
 #[derive(clap::Args)]
@@ -47,7 +48,7 @@ impl Args {
         let fit_file = self.fit.as_deref().filter(|_| self.store).map(Path::new);
         ensure!(
             fit_file.is_none_or(Path::is_file),
-            BadRequest("--store writes into the fit's file, so give --fit that file".to_owned())
+            Problem::bad_request("--store writes into the fit's file, so give --fit that file")
         );
         let games = Some(self.input.games()).filter(|games| !games.inputs.is_empty());
         let is_adding = games.is_some();

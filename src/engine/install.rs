@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::{Engine, EngineError, Identity, build::has_avx2};
+use crate::problem::{Problem, Remedy};
 use crate::web::{Client, WebError};
 
 const RELEASES: &str = "https://github.com/official-stockfish/Stockfish/releases/download";
@@ -17,11 +18,6 @@ const MOST_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum InstallError {
-    #[error(
-        "{0} has no official download for this system. Install it yourself and name it with --engine, or give \
-         the address of a copy with --from"
-    )]
-    Unavailable(String),
     #[error("cannot download {0}: {1}")]
     Download(String, WebError),
     #[error("cannot unpack {0}: {1}")]
@@ -61,15 +57,16 @@ fn archive(version: f64, system: (&str, &str), has_avx2: bool) -> Option<String>
 }
 
 /// The address of the official archive of an engine for this machine.
-pub(crate) fn address(engine: &Identity) -> Result<String, InstallError> {
+pub(crate) fn address(engine: &Identity) -> Result<String, Problem> {
     let of_version = |version: &str| {
         Some(format!("{RELEASES}/sf_{version}/{}", archive(version.parse().ok()?, (OS, ARCH), has_avx2())?))
     };
-    engine
-        .name
-        .strip_prefix("Stockfish ")
-        .and_then(of_version)
-        .ok_or_else(|| InstallError::Unavailable(engine.name.clone()))
+    engine.name.strip_prefix("Stockfish ").and_then(of_version).ok_or_else(|| {
+        Problem::failure(
+            format!("{} has no official download for this system", engine.name),
+            Remedy::NameDownload,
+        )
+    })
 }
 
 /// Extracts the program. Its name varies, but it holds the networks, and so is the archive's largest file. Paths in

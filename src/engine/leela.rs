@@ -15,7 +15,7 @@ pub(crate) fn refuse_as_judge(name: &str) -> Result<(), EngineError> {
     }
     Err(EngineError::Option(format!(
         "{name} cannot value moves by depth: its depth is an average, and for a move that it has not visited it prints \
-         the position's value. Let Stockfish judge, and give this one as --second-engine with --second-nodes, or to \
-         `compare` with --nodes"
+         the position's value. Let Stockfish judge, and run this one with a limit on nodes, as a second engine or \
+         in a comparison"
     )))
 }

@@ -11,6 +11,7 @@ use super::process::Process;
 use super::query::Query;
 use super::search::Search;
 use super::{Engine, EngineError, Limit, leela};
+use crate::problem::{Problem, Remedy};
 
 /// One thread, a fixed depth and a cleared hash of one size give the same result everywhere.
 const STANDARD_OPTIONS: [(&str, &str); 2] = [("Threads", "1"), ("Hash", "4")];
@@ -83,10 +84,10 @@ impl Uci {
     }
 
     /// Why the greeting has failed with this error. A program that only wants a flag waits, or ends well.
-    fn explain(&mut self, error: &EngineError) -> String {
-        const FLAG: &str = "some engines need --engine-arg=--uci";
+    fn explain(&mut self, error: &EngineError) -> Box<Problem> {
         let ending = (!matches!(error, EngineError::Hung(_))).then(|| self.process.ending()).flatten();
-        match (ending.filter(|status| !status.success()), self.process.last_words.text()) {
+        let crash = ending.filter(|status| !status.success());
+        let message = match (crash, self.process.last_words.text()) {
             (Some(status), Some(words)) => format!("it crashed ({status}), and said: {words}"),
             (Some(status), None) => {
                 format!(
@@ -94,11 +95,12 @@ impl Uci {
                 )
             }
             (None, Some(words)) if matches!(error, EngineError::Hung(_)) => {
-                format!("{error}; {FLAG}. It said: {words}")
+                format!("{error}. It said: {words}")
             }
-            (None, Some(words)) => format!("it ended at once; {FLAG}. It said: {words}"),
-            (None, None) => format!("{error}; {FLAG}"),
-        }
+            (None, Some(words)) => format!("it ended at once. It said: {words}"),
+            (None, None) => error.to_string(),
+        };
+        Problem::failure(message, crash.is_none().then_some(Remedy::PassUciArgument)).into()
     }
 
     /// The sets of instructions that a Stockfish was built to use, such as `AVX2`. Other engines cannot be asked.
@@ -177,7 +179,7 @@ impl Uci {
             return Ok(());
         }
         Err(EngineError::Option(format!(
-            "{} cannot value {lines} moves at once (its MultiPV option is missing or too small); use another engine, or give `compare rankings` the option --top 1",
+            "{} cannot value {lines} moves at once (its MultiPV option is missing or too small); use another engine, or compare only first choices",
             self.name
         )))
     }
@@ -283,7 +285,7 @@ impl Uci {
                             if info.nodes > nodes.saturating_mul(4).saturating_add(NODES_BETWEEN_CHECKS) =>
                         {
                             return Err(EngineError::Option(format!(
-                                "{} does not obey a limit on nodes; use --depth or --time",
+                                "{} does not obey a limit on nodes; limit it by depth or by time",
                                 self.name
                             )));
                         }

@@ -9,11 +9,9 @@ use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
 use crate::games::pool::{RAISED_BELOW, RatingScale};
 use crate::games::{Game, Speed};
+use crate::problem::{Problem, Remedy, WayToFit};
 use crate::rating::ListedRating;
 use crate::scoring::variance::Standard;
-
-const AGAIN: &str =
-    "An analysis file keeps its engine's values, until `touchstone analyze --again` replaces them.";
 
 /// One player in one game, with the rating at which they are to be compared with others.
 #[derive(Clone, Copy)]
@@ -103,13 +101,12 @@ pub(crate) struct OtherJudge {
     fit: String,
     pub used: String,
     pub fitted: String,
-    /// What the user can do about it, in whole sentences.
-    pub remedy: String,
+    pub remedy: Remedy,
 }
 
 impl From<OtherJudge> for FitError {
     fn from(OtherJudge { fit, used, fitted, remedy }: OtherJudge) -> FitError {
-        FitError::Unsuitable(format!("the fit {fit} holds only for {fitted}, not for {used}. {remedy}"))
+        Problem::failure(format!("the fit {fit} holds only for {fitted}, not for {used}."), remedy).into()
     }
 }
 
@@ -120,8 +117,7 @@ impl Fit {
             return Ok(());
         }
         let [used, fitted] = judge.told_from(&self.judge);
-        let own_fit = "make a fit of your own with `touchstone calibrate RATED-GAMES.pgn --output my-fit.json`, and pass it with --fit";
-        let remedy = format!("{} You can also {own_fit}.", way_to_a_shipped_fit(judge));
+        let remedy = Remedy::GetFit(way_to_a_shipped_fit(judge).into());
         Err(OtherJudge { fit: self.name.clone(), used, fitted, remedy })
     }
 
@@ -210,81 +206,36 @@ impl Fit {
 }
 
 /// The least change after which a shipped fit would hold.
-fn way_to_a_shipped_fit(judge: &Judge) -> String {
+pub(crate) fn way_to_a_shipped_fit(judge: &Judge) -> WayToFit {
     if let Some(fit) = catalogue::ALL.iter().find(|fit| fit.is_for(judge)) {
-        return format!("The shipped fit {0} does hold: use --fit {0}, and no --model.", fit.name);
+        return WayToFit::Fit(fit.name);
     }
     let defaults = catalogue::defaults;
     if let Some(fit) = defaults().find(|fit| fit.engine().matches(&judge.engine)) {
-        return format!(
-            "This engine has a fit under the plan `{0}`: use --plan {0}.{1}",
-            fit.plan,
-            engines_with_plan(judge)
-        );
+        return WayToFit::Plan(fit.plan, engines_with_plan(judge));
     }
 
-    // The words to add if this engine has no fit under the judge's plan.
+    // The plan to use if this engine has no fit under the judge's plan.
     let with_plan = |fit: &ShippedFit| {
         let has_plan =
             defaults().any(|own| own.is_for(&Judge { engine: fit.engine(), plan: judge.plan.clone() }));
-        if has_plan { String::new() } else { format!(" under --plan {}", fit.plan) }
+        (!has_plan).then_some(fit.plan)
     };
     let differs_in_options = |fit: &&ShippedFit| {
         fit.engine().name == judge.engine.name && fit.engine().options != judge.engine.options
     };
     if let Some(fit) = defaults().find(differs_in_options) {
-        return format!(
-            "With its usual options this engine has a fit{}: leave out --engine-option. {AGAIN}",
-            with_plan(fit)
-        );
+        return WayToFit::UsualOptions(with_plan(fit));
     }
     let installed = catalogue::installed_by_default();
-    format!(
-        "`touchstone engine install` fetches {}, which has a fit{}. {AGAIN}",
-        installed.engine(),
-        with_plan(installed)
-    )
+    WayToFit::Install(installed.engine().to_string(), with_plan(installed))
 }
 
-/// A sentence, after a space, on the engines that have a fit under the judge's plan. Empty if none has.
-pub(crate) fn engines_with_plan(judge: &Judge) -> String {
+/// A sentence on the engines that have a fit under the judge's plan, if any has.
+pub(crate) fn engines_with_plan(judge: &Judge) -> Option<String> {
     let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.single().name());
-    match Vec::from_iter(of_plan.map(|fit| fit.engine().name).collect::<IndexSet<_>>()).join(" and ") {
-        engines if engines.is_empty() => engines,
-        engines => format!(
-            " For the plan `{}`, judge with {engines}, which has such a fit. {AGAIN}",
-            judge.plan.name()
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Plan;
-
-    #[test]
-    fn the_remedy_is_never_to_get_the_engine_in_use() {
-        let engine = |name| catalogue::named(name).unwrap().engine();
-        let remedy = |engine, plan| way_to_a_shipped_fit(&Judge { engine, plan });
-        let (mut other, mut tuned) = (engine("sf17.1-screen"), engine("sf17.1-screen"));
-        other.name = "Stockfish 16".to_owned();
-        tuned.options.insert("Hash".to_owned(), "64".to_owned());
-        let cases = [
-            (remedy(engine("sf17.1-screen"), Plan::full()), "use --fit sf17.1-full", false),
-            (remedy(engine("sf15.1-screen"), "full-20".parse().unwrap()), "use --plan screen", false),
-            (remedy(engine("sf17.1-screen"), Plan::screen()), "use --fit sf17.1-screen", false),
-            (remedy(tuned.clone(), Plan::screen()), "has a fit: leave out --engine-option", false),
-            (
-                remedy(tuned, "full-20".parse().unwrap()),
-                "under --plan screen: leave out --engine-option",
-                false,
-            ),
-            (remedy(other.clone(), Plan::screen()), "17.1, which has a fit.", true),
-            (remedy(other, "full-20".parse().unwrap()), "17.1, which has a fit under --plan screen", true),
-        ];
-        for (remedy, advice, installs) in cases {
-            assert!(remedy.contains(advice) && remedy.contains("engine install") == installs, "{remedy}");
-        }
-    }
+    let engines = Vec::from_iter(of_plan.map(|fit| fit.engine().name).collect::<IndexSet<_>>()).join(" and ");
+    let plan = judge.plan.name();
+    (!engines.is_empty())
+        .then(|| format!("For the plan `{plan}`, judge with {engines}, which has such a fit"))
 }

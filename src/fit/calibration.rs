@@ -96,7 +96,7 @@ impl Calibration<'_> {
             kept.filter(|start| start.fit.judge.plan.single() != self.judge.plan.single())
         {
             return Err(FitError::Unsuitable(format!(
-                "the networks of {} are for the plan `{}`, and must learn again for another; leave out --keep-networks, or use --keep-map",
+                "the networks of {} are for the plan `{}`, and must learn again for another; do not keep them, or keep only the rating map",
                 fit.name,
                 fit.judge.plan.name()
             )));

@@ -1,6 +1,7 @@
 //! The ways in which making or reading a fit fails.
 
 use crate::cancel::Cancelled;
+use crate::problem::Problem;
 use crate::stats::NotConverged;
 
 /// Why there is no fit.
@@ -19,6 +20,9 @@ pub enum FitError {
     /// A fit file is damaged, foreign or from a newer version.
     #[error("{0}")]
     File(String),
+    /// Something that has a remedy.
+    #[error(transparent)]
+    Problem(#[from] Problem),
     /// The job was cancelled.
     #[error("the job was cancelled")]
     Cancelled,

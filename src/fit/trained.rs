@@ -146,7 +146,7 @@ impl Training {
                 (Trained::Networks(TraitModel { definition: settings.clone(), networks }), halves)
             }
             Model::Traits(_) => {
-                let advice = "the trait model is fitted by likelihood only; leave out --method";
+                let advice = "the trait model is fitted by likelihood only; choose no other method";
                 return Err(FitError::Unsuitable(advice.to_owned()));
             }
         };

@@ -149,7 +149,7 @@ pub(crate) fn refusal(name: &str, head: &[u8], wanted: Wanted) -> Option<Problem
         }
     };
     let remedy = (format == Format::Spreadsheet).then_some(Remedy::AddRoster);
-    Some(Problem::from(format!("it is {}; {advice}", format.name())).with(remedy))
+    Some(Problem::failure(format!("it is {}; {advice}", format.name()), remedy))
 }
 
 /// [`refusal`] of the file at this path. A pipe is left unread, and whoever reads a file reports any error in that.

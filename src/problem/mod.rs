@@ -93,6 +93,16 @@ impl Problem {
         Problem { kind, subject, remedy, limits_result, sums_up_input, context, message }
     }
 
+    /// An error that is the request's fault.
+    pub(crate) fn bad_request(message: impl Into<String>) -> Problem {
+        Problem::new(Kind::BadRequest, message)
+    }
+
+    /// Any other error.
+    pub(crate) fn failure(message: impl Into<String>, remedy: impl Into<Option<Remedy>>) -> Problem {
+        Problem::new(Kind::Failed, message).with(remedy)
+    }
+
     pub(crate) fn with(self, remedy: impl Into<Option<Remedy>>) -> Problem {
         Problem { remedy: remedy.into(), ..self }
     }
@@ -141,7 +151,7 @@ impl Problem {
 /// An error that has no remedy of its own.
 impl From<String> for Problem {
     fn from(message: String) -> Problem {
-        Problem::new(Kind::Failed, message)
+        Problem::failure(message, None)
     }
 }
 
@@ -180,6 +190,11 @@ pub(crate) fn by_place<S: Serializer>(problems: &[Problem], serializer: S) -> Re
         let reason = WORDING.get()(&Problem { context: String::new(), ..problem.clone() });
         Listed { kind: problem.code(), place: problem.place(), reason }
     }))
+}
+
+/// Writes a problem as its text alone.
+pub(crate) fn as_text<S: Serializer>(problem: &Option<Problem>, serializer: S) -> Result<S::Ok, S::Error> {
+    problem.as_ref().map(WORDING.get()).serialize(serializer)
 }
 
 /// Writes problems as their codes alone.

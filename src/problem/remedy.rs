@@ -48,10 +48,50 @@ pub enum Remedy {
     UseUnseen,
     /// Test the fit on other players.
     Validate,
+    /// Analyse the games afresh, under this plan if one is named.
+    AnalyseAgain(Option<String>),
+    /// Make a fit of one's own.
+    Calibrate,
+    /// Name the fit.
+    NameFit,
+    /// Name the fit to continue from.
+    NameStart,
+    /// Install Stockfish.
+    InstallEngine,
+    /// Name the engine.
+    NameEngine,
+    /// Name a copy of the engine's download.
+    NameDownload,
+    /// Start the engine with the argument that makes it speak UCI.
+    PassUciArgument,
+    /// Give the engine longer to answer.
+    RaiseTimeout,
+    /// Limit the second engine by nodes.
+    LimitNodes,
+    /// Choose another folder for the cache.
+    MoveCache,
+    /// Choose another folder for the application's events.
+    MoveData,
+    /// Choose another port for the application.
+    ChangePort,
     /// Come to a fit that holds for the engine and plan.
     GetFit(Box<WayToFit>),
+    /// Make a fit for the follow-up or, if `has_other_engine`, analyse afresh with an engine that has one.
+    GetFollowUpFit {
+        /// Whether another engine has a fit under the plan.
+        has_other_engine: bool,
+    },
 }
 
 /// The least change after which a shipped fit would hold.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum WayToFit {}
+pub enum WayToFit {
+    /// Use the shipped fit of this name.
+    Fit(&'static str),
+    /// Use this plan. The sentence, if any, names the engines that have a fit under the plan in use.
+    Plan(&'static str, Option<String>),
+    /// Leave the engine's options alone, and use this plan if one is named.
+    UsualOptions(Option<&'static str>),
+    /// Install this engine, and use this plan if one is named.
+    Install(String, Option<&'static str>),
+}

@@ -58,7 +58,9 @@ impl Filter {
             };
         }
         if kept.is_empty() {
-            return Err(AnalysisError::NoGames("--only and --without leave no game".to_owned()));
+            return Err(AnalysisError::NoGames(
+                "the kinds of play that are asked for leave no game".to_owned(),
+            ));
         }
         games.keep_sides(&kept);
         Ok(left_out.into_iter().map(|(kind, games)| (kind, games.len())).collect())

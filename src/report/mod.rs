@@ -2,14 +2,14 @@
 
 pub(crate) mod answers;
 pub(crate) mod assessment;
-pub(crate) mod engines;
+
 mod evidence;
 pub(crate) mod export;
 pub(crate) mod fit;
 
 pub(crate) mod html;
 mod moves;
-pub(crate) mod plain;
+
 pub(crate) mod plot;
 pub(crate) mod prediction;
 pub(crate) mod ratings;

@@ -8,6 +8,15 @@ pub(crate) use crate::plural::count;
 
 const WIDTH: usize = 88;
 
+/// A message as a sentence. One that opens with a file's name keeps its case.
+pub(crate) fn sentence(message: &str) -> String {
+    let mut text = message.trim_end_matches('.').to_owned() + ".";
+    if text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase())) {
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    }
+    text
+}
+
 /// A table whose columns are aligned by the letters of `alignment`: `l` or `r`.
 pub(crate) fn table(header: &[&str], alignment: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let gap = ContentLineStyle::none().junction(' ');

@@ -65,8 +65,6 @@ impl TestConstants {
         strongest_elo: 2850.0,
     };
 
-    pub const FIRST: TestConstants = TestConstants::SHIPPED;
-
     pub fn are_possible(&self) -> bool {
         let sizes =
             [self.max_error, self.max_swing, self.max_gain, self.critical_half_rank, self.critical_power];

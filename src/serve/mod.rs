@@ -33,7 +33,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use crate::file;
-use crate::problem::Wording;
+use crate::problem::{Problem, Remedy, Wording};
 use crate::workflow::Screen;
 use app::App;
 
@@ -82,22 +82,26 @@ impl Server {
     /// Starts listening, unless the application is running already.
     pub fn start(options: Options) -> anyhow::Result<Server> {
         let data = options.data.clone().or(dirs::data_local_dir().map(|folder| folder.join("touchstone")));
-        let folder =
-            std::path::absolute(data.context("this user has no data folder; name one with --data DIR")?)?
-                .join("events");
+        let folder = std::path::absolute(
+            data.context(Problem::failure("this user has no data folder", Remedy::MoveData))?,
+        )?
+        .join("events");
         let unusable =
-            || format!("cannot keep events in {}; choose another folder with --data DIR", folder.display());
+            || Problem::failure(format!("cannot keep events in {}", folder.display()), Remedy::MoveData);
         let lock =
             make_private(&folder).and_then(|()| File::create(folder.join("lock"))).with_context(unusable)?;
         let address = folder.join("address");
         if let Err(error) = lock.try_lock() {
-            anyhow::ensure!(matches!(error, TryLockError::WouldBlock), "{}: {error}", unusable());
+            anyhow::ensure!(
+                matches!(error, TryLockError::WouldBlock),
+                anyhow::Error::new(error).context(unusable())
+            );
             let url = std::fs::read_to_string(address)
                 .context("Touchstone is running already, or is just starting; use its tab, or try again")?;
             return Ok(Server { url, own: None });
         }
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).with_context(|| {
-            format!("cannot listen on port {}; choose another with --port N, or 0 for any", options.port)
+            Problem::failure(format!("cannot listen on port {}", options.port), Remedy::ChangePort)
         })?;
         let (stopper, stop) = mpsc::channel();
         let port = listener.local_addr()?.port();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::store::safe_name;
-use crate::report::plain;
+use crate::report::text::sentence;
 
 pub(super) type Page = Html<String>;
 
@@ -57,7 +57,7 @@ impl IntoResponse for Failure {
             Failure::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Failure::Fault(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        let message = plain::sentence(&self.to_string());
+        let message = sentence(&self.to_string());
         let mut response = (status, Json(json!({ "error": message }))).into_response();
         response.extensions_mut().insert(Explanation(message));
         response

@@ -39,7 +39,7 @@ pub(super) fn split<'a>(players: &'a [Vec<&'a Side>], count: usize) -> Result<Ve
     players.iter().for_each(|sides| events.entry(event(sides[0])).or_default().push(sides));
     if events.len() < count {
         return Err(FitError::TooLittle(format!(
-            "{count} folds by event need rated players from at least {count} events, and there are {}; add events, or test a finished fit with `touchstone validate --fit`",
+            "{count} folds by event need rated players from at least {count} events, and there are {}; add events, or test a finished fit without folds",
             events.len()
         )));
     }

@@ -81,9 +81,9 @@ impl Analyse {
     pub(crate) fn select(&self, job: &Job) -> anyhow::Result<Selected> {
         require(
             !self.filter.names_turns(),
-            "`analyze` takes whole games; give --only for a phase, standing or attack to `rate`",
+            "an analysis takes whole games; choose a phase, standing or attack when you rate them",
         )?;
-        require(self.every != Some(0), "--every must be at least 1")?;
+        require(self.every != Some(0), "the step from one game to the next must be at least 1")?;
         let is_shard = |(index, count)| (1..=count).contains(&index) && count <= MOST_SHARDS;
         require(
             self.shard.is_none_or(is_shard),
@@ -113,7 +113,7 @@ impl Analyse {
             ensure!(drawn > 0, "no player has {wanted} event of six games or more");
             require(
                 sample.skipped < drawn,
-                format!("--sample-skip leaves none of the {}", count(drawn, "player")),
+                format!("the players to skip leave none of the {}", count(drawn, "player")),
             )?;
             if drawn < players {
                 job.warn(Kind::SmallSample, format!("only {} can be sampled", count(drawn, "player")));

@@ -15,6 +15,7 @@ use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Offs
 use crate::fit::Fit;
 use crate::fit::applicability::AssumedOffset;
 use crate::games::Selection;
+use crate::problem::{Kind, Problem, Remedy};
 
 /// Compares one player's moves with those expected at their rating.
 ///
@@ -117,10 +118,13 @@ impl Assess {
         require(
             self.field.is_none() || self.rating.is_none(),
             "the field's standard is for ratings as its games list them, and a stated rating may be on another scale; \
-             give this player's in a --roster",
-        )?;
+             give this player's in a list of players",
+).map_err(|own| own.with(Remedy::AddRoster))?;
         let is_stated = matches!(self.expectation, Expectation::Stated { .. });
-        require(self.field.is_none() || !is_stated, "--sigma and --c leave nothing to take from the field")?;
+        require(
+            self.field.is_none() || !is_stated,
+            "stated parameters leave nothing to take from the field",
+        )?;
         self.rules.check()?;
         self.expectation.check()?;
         self.second_engine.as_ref().map(SecondEngine::engine).transpose().map(drop)
@@ -174,10 +178,10 @@ impl Assess {
                 assess(expected.basis(&rules), &sides, games.judge(), assumptions)
             }
         };
+        let message = format!("the moves of {} are not analysed in this input", assessment.player);
         ensure!(
             assessment.turns > 0 || assessment.excluded.unanalysed == 0,
-            "the moves of {} are not analysed in this input; `touchstone analyze --player` analyses them",
-            assessment.player
+            Problem::new(Kind::Unanalysed, message).with(Remedy::Analyse)
         );
         assessment.warnings.extend(problems::of_result(games.corpus(), assessment.player_index));
         job.warn_of_player(&assessment);

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use super::error::require;
 use super::job::{Job, runs};
 use super::model::{Background, warn_of_learnt, warn_of_unusable};
-use super::{BadRequest, EngineSettings, Games, NamedModel, RuleChanges, Stage};
+use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage};
 use crate::analysis::{Analysed, Judge, Side};
 use crate::fit::rating_map::{self, PoolMap, kind_of};
 use crate::fit::track_record::TrackRecord;
@@ -96,14 +96,10 @@ impl Calibrate {
     fn work(self, job: &Job) -> anyhow::Result<Calibrated> {
         require(self.folds.is_none_or(|folds| folds >= 2), "there must be at least 2 folds")?;
         self.rules.check()?;
-        require(
-            self.from.is_some() || !self.keep_networks,
-            "name the fit whose networks to keep, with --continue-from",
-        )?;
-        require(
-            self.from.is_some() || !self.keep_map,
-            "name the fit whose rating map to keep, with --continue-from",
-        )?;
+        require(self.from.is_some() || !self.keep_networks, "name the fit whose networks to keep")
+            .map_err(|own| own.with(Remedy::NameStart))?;
+        require(self.from.is_some() || !self.keep_map, "name the fit whose rating map to keep")
+            .map_err(|own| own.with(Remedy::NameStart))?;
         let kept = match (self.keep_networks, self.keep_map) {
             (true, _) => Kept::Networks,
             (false, true) => Kept::Map,
@@ -115,10 +111,10 @@ impl Calibrate {
             &kept.map_or_else(|| self.model.clone(), NamedModel::from);
         require(
             kept.is_none() || self.background.is_empty(),
-            "networks that are kept learn from no --background",
+            "networks that are kept learn from no background games",
         )?;
         start
-            .map(|start| start.networks(model).map_err(|error| BadRequest(error.to_string())))
+            .map(|start| start.networks(model).map_err(|error| Problem::bad_request(error.to_string())))
             .transpose()?;
         let games = self.games.load(job)?;
         let background = Background::load(&self.background, &self.games.rosters, model, job)?;
@@ -170,8 +166,10 @@ impl Calibrate {
         let (stored, mut analyzer) = (games.judge(), self.engine.analyzer(Some(games.judge()), job)?);
         ensure!(
             analyzer.reproduces(games.corpus(), CONFIRMING_TURNS)? && analyzer.judge().matches(stored),
-            "{:#} does not give the input's values, which are from {stored:#}; name that engine with --engine",
-            analyzer.judge()
+            Problem::failure(
+                format!("{:#} does not give the input's values, which are from {stored:#}", analyzer.judge()),
+                Remedy::NameEngine
+            )
         );
         Ok(analyzer.judge().clone())
     }

@@ -14,7 +14,7 @@ use crate::analysis::searcher::{Searcher, build_of};
 use crate::analysis::{Analysed, Analyzer, Judge, Selected, Work};
 use crate::engine::{Engine, Identity, Plan};
 use crate::fit::{FitError, applicability::OtherJudge, catalogue::CLASSICAL_FIDE};
-use crate::problem::Kind;
+use crate::problem::{Kind, Problem, Remedy};
 
 /// From so many searches on, a slow build is worth a note.
 const MANY_SEARCHES: usize = 1000;
@@ -135,7 +135,8 @@ impl EngineSettings {
     pub(super) fn adopt(&self, games: &mut Selected, job: &Job) -> anyhow::Result<()> {
         self.plan.iter().for_each(|plan| games.convert(plan));
         if self.path.is_some() && !games.lacks_values()? {
-            job.note("the input is analysed already, and its values are used; `touchstone analyze --again` analyses afresh");
+            let message = "the input is analysed already, and its values are used";
+            job.report([Problem::new(Kind::Remark, message).with(Remedy::AnalyseAgain(None))]);
         }
         Ok(())
     }
@@ -174,11 +175,9 @@ impl EngineSettings {
         games.convert(plan);
         if let Some(stored) = games.corpus().judge()?.filter(|judge| judge.plan != *plan) {
             let engine = own.analyzer(Some(stored), job)?.judge().engine.clone();
-            ensure!(
-                engine.matches(&stored.engine),
-                "the input was analysed by {:#}, and the engine is {engine:#}; name the first with --engine",
-                stored.engine
-            );
+            let message =
+                format!("the input was analysed by {:#}, and the engine is {engine:#}", stored.engine);
+            ensure!(engine.matches(&stored.engine), Problem::failure(message, Remedy::NameEngine));
             games.reopen(true);
         }
         Ok(own.fill(games, None, job)?.0)
@@ -204,21 +203,22 @@ impl EngineSettings {
             let is_lacking =
                 is_found && self.options.is_empty() && !engine_choice::has_shipped_fit(&judge.engine);
             let message = format!(
-                "no fit holds for {}, so this analysis will give no z, unless a large field is its own standard. {}",
-                other.used, other.remedy
+                "no fit holds for {}, so this analysis will give no z, unless a large field is its own standard.",
+                other.used
             );
-            job.warn(if is_lacking { Kind::NoEngineWithFit } else { Kind::NoFit }, message);
+            let kind = if is_lacking { Kind::NoEngineWithFit } else { Kind::NoFit };
+            job.report([Problem::new(kind, message).with(other.remedy)]);
         }
         let is_slow = || {
             let cache = Settings::cache(self.cache.as_deref()).ok();
             build_of(engine, cache.as_deref()).is_ok_and(|build| build.is_slow())
         };
         if searches >= MANY_SEARCHES && judge.engine.name.starts_with("Stockfish") && is_slow() {
-            job.note(format!(
-                "this build of {} does not use the processor's AVX2; one that does gives the same values in about half \
-                 the time. `touchstone engine install` fetches a fast Stockfish, though not for analysis that this one began",
+            let message = format!(
+                "this build of {} does not use the processor's AVX2; one that does gives the same values in about half the time",
                 judge.engine
-            ));
+            );
+            job.report([Problem::new(Kind::Remark, message).with(Remedy::InstallEngine)]);
         }
     }
 
@@ -268,10 +268,10 @@ impl EngineSettings {
         job.warn_of_failures(&work.failures);
         let Some(judge) = games.corpus().judge()? else { return Ok(work) };
         let plan = self.plan.as_ref().unwrap_or(&judge.plan);
+        let message = format!("the input was analysed by {judge}, not under the plan `{}`", plan.name());
         ensure!(
             *plan == judge.plan,
-            "the input was analysed by {judge}; for the plan `{0}`, first run `touchstone analyze --again --plan {0}` on it",
-            plan.name()
+            Problem::failure(message, Remedy::AnalyseAgain(Some(plan.name().to_owned())))
         );
         Ok(work)
     }

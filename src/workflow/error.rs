@@ -1,14 +1,17 @@
 //! The ways in which a job fails.
 
+use crate::analysis::AnalysisError;
 use crate::cancel::Cancelled;
 use crate::engine::EngineError;
+use crate::fit::FitError;
+use crate::problem::{Kind, Problem, Remedy};
 
-/// Why a job has no result. Its text says what to do.
+/// Why a job has no result.
 #[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("{problem}")]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    problem: Problem,
 }
 
 /// The kinds of [`Error`] that a program may want to tell apart.
@@ -31,27 +34,41 @@ impl Error {
         self.kind
     }
 
+    /// What the user can set or run to mend it, beyond what its text advises.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.problem.remedy.as_ref()
+    }
+
     /// Inside a job, errors gather context with `anyhow`. This is where they leave it.
     pub(super) fn of(error: anyhow::Error) -> Error {
-        let kind = match error.downcast_ref() {
-            Some(EngineError::NotInstalled) => ErrorKind::NoEngine,
-            _ if error.is::<BadRequest>() => ErrorKind::BadRequest,
+        let problem = problem_of(&error);
+        let kind = match (problem.kind, &problem.remedy) {
+            (Kind::BadRequest, _) => ErrorKind::BadRequest,
+            (_, Some(Remedy::InstallEngine)) => ErrorKind::NoEngine,
             _ => ErrorKind::Failed,
         };
-        Error { kind, message: format!("{error:#}") }
+        Error { kind, problem }
     }
 
     pub(super) fn cancelled() -> Error {
-        Error { kind: ErrorKind::Cancelled, message: Cancelled.to_string() }
+        Error { kind: ErrorKind::Cancelled, problem: Cancelled.to_string().into() }
     }
 }
 
-/// Marks an error as the request's fault.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct BadRequest(pub String);
+/// An error with all its context, and with the kind and the remedy of its cause.
+pub(crate) fn problem_of(error: &anyhow::Error) -> Problem {
+    let cause = match error.downcast_ref() {
+        Some(FitError::Problem(problem)) => Some(problem),
+        _ => error.downcast_ref().or(error.downcast_ref().map(|own: &Error| &own.problem)),
+    };
+    let cause = (cause.cloned())
+        .or(error.downcast_ref().map(AnalysisError::problem))
+        .or(error.downcast_ref().map(EngineError::problem));
+    let (kind, remedy) = cause.map_or((Kind::Failed, None), |cause| (cause.kind, cause.remedy));
+    Problem::new(kind, format!("{error:#}")).with(remedy)
+}
 
 /// Refuses a request unless `holds`.
-pub(super) fn require(holds: bool, message: impl Into<String>) -> Result<(), BadRequest> {
-    if holds { Ok(()) } else { Err(BadRequest(message.into())) }
+pub(super) fn require(holds: bool, message: impl Into<String>) -> Result<(), Problem> {
+    if holds { Ok(()) } else { Err(Problem::bad_request(message)) }
 }

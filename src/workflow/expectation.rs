@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 
+use super::Error;
 use super::model::read_file;
-use super::{BadRequest, Error};
 use crate::analysis::{Analysed, Corpus, Judge, Rules};
 use crate::assess::Basis;
 use crate::fit::catalogue::{self, CLASSICAL_FIDE, SpeedAndPool};
 use crate::fit::{Fit, FitError, rating_map::kind_of};
 use crate::model::ReganModel;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
+use crate::problem::{Problem, Remedy};
 use crate::scoring::predictor::Predictor;
 
 /// What to expect of a player.
@@ -85,15 +86,14 @@ pub(crate) enum Expected {
 
 impl Expectation {
     /// Jobs call this first, so that an impossible expectation costs no engine time.
-    pub(super) fn check(&self) -> Result<(), BadRequest> {
+    pub(super) fn check(&self) -> Result<(), Problem> {
         match self {
             Expectation::ShippedFor(model) if catalogue::of_model(model).next().is_none() => {
-                Err(BadRequest(format!(
-                    "no fit is shipped for the model \"{model}\"; give --sigma and --c too, or make a fit with `touchstone calibrate` and pass it with --fit"
-                )))
+                Err(Problem::bad_request(format!("no fit is shipped for the model \"{model}\""))
+                    .with(Remedy::NameFit))
             }
             Expectation::Stated { model, sigma, c } => {
-                model.stated(*sigma, *c).map(drop).map_err(|error| BadRequest(error.to_string()))
+                model.stated(*sigma, *c).map(drop).map_err(|error| Problem::bad_request(error.to_string()))
             }
             _ => Ok(()),
         }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use encoding_rs::Encoding;
 
+use super::Stage;
 use super::job::Job;
 use super::model::read_text;
-use super::{BadRequest, Stage};
 use crate::analysis::{Corrections, Loaded, Selected, aliased};
 use crate::games::correction::{self, Effect};
 use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};
@@ -67,8 +67,8 @@ impl Games {
         self.inputs.iter().chain(&self.rosters).chain(&self.corrections).map(PathBuf::as_path)
     }
 
-    fn encoding(&self) -> Result<Option<&'static Encoding>, BadRequest> {
-        let unknown = |advice| BadRequest(format!("the encoding is unknown; {advice}"));
+    fn encoding(&self) -> Result<Option<&'static Encoding>, Problem> {
+        let unknown = |advice| Problem::bad_request(format!("the encoding is unknown; {advice}"));
         self.encoding.as_deref().map(encoding).transpose().map_err(unknown)
     }
 
@@ -113,7 +113,7 @@ impl Games {
                 continue;
             };
             let address = Address::parse(text)
-                .map_err(|advice| BadRequest(format!("{text} is no address; {advice}")))?;
+                .map_err(|advice| Problem::bad_request(format!("{text} is no address; {advice}")))?;
             if matches!(&address, Address::Broadcast(broadcast) if broadcast.is_round) {
                 job.note(format!("{text} is one round; the tournament's own address gives all of them"));
             }

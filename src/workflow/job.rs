@@ -128,10 +128,8 @@ impl Job {
         }));
     }
 
-    pub fn warn_of_failures(&self, turns: &[String]) {
-        turns.iter().for_each(|turn| {
-            self.report([Problem::new(Kind::EngineFailed, turn).after("could not analyse ")])
-        });
+    pub fn warn_of_failures(&self, turns: &[Problem]) {
+        self.report(turns.iter().map(|turn| turn.clone().after("could not analyse ")));
     }
 
     pub fn warn_of_result(&self, problems: &[Problem]) {

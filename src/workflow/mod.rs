@@ -94,7 +94,7 @@ pub use calibrate::{Calibrate, Calibrated};
 pub use check::{Check, CheckedGames, PlayerSummary};
 pub use engine::EngineSettings;
 
-pub(crate) use error::BadRequest;
+pub(crate) use error::problem_of;
 pub use error::{Error, ErrorKind};
 pub use event::{Event, Stage};
 pub use expectation::{Expectation, load_fit};

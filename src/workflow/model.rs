@@ -7,13 +7,13 @@ use anyhow::{Context, ensure};
 
 use super::error::require;
 use super::job::Job;
-use super::{BadRequest, Error, Games};
+use super::{Error, Games};
 use crate::analysis::{Judge, Rules, Selected, Side};
 use crate::fit::{Fit, models};
 use crate::games::source;
 use crate::model::Model;
 use crate::plural::count;
-use crate::problem::Kind;
+use crate::problem::{Kind, Problem, Remedy};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -74,7 +74,9 @@ pub(super) fn read_file<'a>(
     let known = shipped.collect::<Vec<_>>().join(", ");
     ensure!(
         Path::new(name).exists(),
-        BadRequest(format!("there is no {kind} or file \"{name}\"; the shipped {kind}s are {known}"))
+        Problem::bad_request(format!(
+            "there is no {kind} or file \"{name}\"; the shipped {kind}s are {known}"
+        ))
     );
     read_text(kind, Path::new(name))
 }
@@ -108,7 +110,7 @@ impl Background {
         if files.is_empty() {
             return Ok(Background(None));
         }
-        require(matches!(model, Model::Traits(_)), "--background is for the trait model only")?;
+        require(matches!(model, Model::Traits(_)), "background games are for the trait model only")?;
         Ok(Background(Some(Games { rosters: rosters.to_vec(), ..Games::new(files) }.read(job)?.all())))
     }
 
@@ -119,7 +121,10 @@ impl Background {
         games.convert(&base);
         ensure!(
             !games.lacks_values()? && games.corpus().judge()?.is_some_and(|own| own.plan == base),
-            "the --background games must be analysis files under the plan `screen`; `touchstone analyze` makes them"
+            Problem::failure(
+                "the background games must be analysis files under the plan `screen`",
+                Remedy::Analyse
+            )
         );
         Ok(games.with_stored_values()?.sides(rules))
     }

@@ -76,7 +76,7 @@ impl Rate {
         }
         let difference = |[first, second]: &[String; 2]| {
             let (first, second) = (find(groups, first)?, find(groups, second)?);
-            require(first.label != second.label, format!("--difference names {} twice", first.label))?;
+            require(first.label != second.label, format!("a difference names {} twice", first.label))?;
             Difference::of(first, second).with_context(|| {
                 format!("{} or {} has too few moves for a rating", first.label, second.label)
             })
@@ -96,7 +96,7 @@ fn find<'a>(ratings: &'a [RatedGroup], wanted: &str) -> anyhow::Result<&'a Rated
     let labels: Vec<&str> = candidates.iter().take(20).map(|rated| rated.label.as_str()).collect();
     ensure!(
         found.len() == 1,
-        "--difference: \"{wanted}\" names {} instead of one; choose from: {}",
+        "in a difference, \"{wanted}\" names {} instead of one; choose from: {}",
         count(found.len(), "group"),
         labels.join("; ")
     );

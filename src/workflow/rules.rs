@@ -1,11 +1,11 @@
 //! Changes to the rules that say which turns count.
 
-use super::BadRequest;
 use super::error::require;
 use crate::analysis::Rules;
 use crate::engine::Plan;
 use crate::fit::Fit;
 use crate::model::Model;
+use crate::problem::Problem;
 
 /// Changes to a fit's own [`Rules`]. The default changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ pub struct RuleChanges {
 
 impl RuleChanges {
     /// Refuses an impossible range of moves. Jobs call this first, so that it costs no engine time.
-    pub(crate) fn check(self) -> Result<(), BadRequest> {
+    pub(crate) fn check(self) -> Result<(), Problem> {
         let is_analysed =
             self.first_move.iter().chain(&self.last_move).all(|&number| number >= Plan::FIRST_MOVE);
         require(
@@ -35,7 +35,7 @@ impl RuleChanges {
         let (first, last) = self.first_move.zip(self.last_move).unwrap_or_default();
         require(
             first <= last,
-            format!("--first-move {first} is after --last-move {last}, so no move would count; swap them"),
+            format!("the first move, {first}, is after the last, {last}, so no move would count; swap them"),
         )
     }
 

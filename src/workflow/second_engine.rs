@@ -7,6 +7,7 @@ use super::job::Job;
 use super::{EngineSettings, Stage};
 use crate::analysis::{Analysed, Rules, Work, searcher::Searcher};
 use crate::engine::{Engine, Limit, leela};
+use crate::problem::Remedy;
 
 /// A further engine, whose move at each turn is recorded. It changes neither the values nor the overall z.
 #[derive(Clone, Debug)]
@@ -42,12 +43,9 @@ impl SecondEngine {
     pub(super) fn prepare(&self, settings: &EngineSettings, job: &Job) -> anyhow::Result<Consultant> {
         let searcher = settings.searcher(self.engine()?, 1, job)?;
         let name = &searcher.identity().name;
-        require(
-            self.nodes.is_some() || !leela::is_named(name),
-            format!(
-                "the depth of {name} is an average, and it may never reach a given one; give it --second-nodes, such as 800"
-            ),
-        )?;
+        let message = format!("the depth of {name} is an average, and it may never reach a given one");
+        require(self.nodes.is_some() || !leela::is_named(name), message)
+            .map_err(|own| own.with(Remedy::LimitNodes))?;
         searcher.rest();
         Ok(Consultant { searcher, limit: self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes) })
     }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use crate::engine::Engine;
 use crate::games::source;
+use crate::problem::{Problem, Remedy};
 
 pub(crate) const ENGINE_VARIABLE: &str = "TOUCHSTONE_ENGINE";
 const CACHE_VARIABLE: &str = "TOUCHSTONE_CACHE";
@@ -71,7 +72,7 @@ impl Settings {
             return Ok(folder);
         }
         let folder = Settings::load()?.cache.or(dirs::cache_dir().map(|folder| folder.join("touchstone")));
-        folder.context("this user has no cache folder; name one with --cache DIR")
+        folder.context(Problem::failure("this user has no cache folder", Remedy::MoveCache))
     }
 
     /// The engine that is `named`, or else any that the environment or the settings file names.

@@ -18,8 +18,7 @@ use crate::validate::{Validation, real_engines::Benchmark};
 
 const DEFAULT_FOLDS: usize = 3;
 const DEFAULT_ENGINE_EVENTS: usize = 20;
-const NEEDS_FIT: &str =
-    "real engines are judged by a finished fit; make one with `touchstone calibrate`, and do not refit it";
+const NEEDS_FIT: &str = "real engines are judged by a finished fit, which must not be refitted";
 
 /// Measures how well a fit, or a model, predicts players that it was not made on.
 ///

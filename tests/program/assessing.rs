@@ -63,7 +63,7 @@ fn an_empty_range_of_moves_is_refused() {
     let desk = Desk::new();
     for command in ["screen", "rate", "fit", "validate"] {
         let said = desk.stderr(&[command, SAMPLE, "--first-move", "21", "--last-move", "20"], 2);
-        assert_has(&said, "--first-move 21 is after --last-move 20");
+        assert_has(&said, "the first move, 21, is after the last, 20");
     }
     desk.json(&["rate", SAMPLE, "--first-move", "20", "--last-move", "20"]);
 }

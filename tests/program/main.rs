@@ -29,6 +29,7 @@ mod lichess;
 mod mapping;
 mod memory;
 mod prerequisites;
+mod problems;
 mod rating;
 mod reading;
 mod real;

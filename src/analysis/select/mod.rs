@@ -103,7 +103,7 @@ fn filter(corpus: &mut Corpus, selection: &Selection) -> Result<Option<String>, 
         if !selection.speeds.is_empty() && !selection.speeds.iter().any(|speed| speeds.contains(speed)) {
             let speeds = Vec::from_iter(speeds.iter().map(Speed::to_string)).join(", ");
             let message = format!("no game{whose} has the speed asked for; their speeds are: {speeds}");
-            return Err(Problem::from(message).with(Remedy::SetSpeed).into());
+            return Err(Problem::failure(message, Remedy::SetSpeed).into());
         }
         let advice = warning
             .unwrap_or_else(|| format!("the events{whose} in the input are: {}{more}", shown.join("; ")));

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::searcher::Answers;
+use crate::cli::remedy::worded;
 use crate::engine::{Engine, EngineError, Limit, query::Query};
 
 const VERSION: u32 = 1;
@@ -110,7 +111,7 @@ impl Failure {
         Failure {
             engine: engine.to_owned(),
             position: Failure::EVERYWHERE.to_owned(),
-            cause: error.to_string(),
+            cause: worded(&error.problem()),
         }
     }
 
@@ -125,7 +126,7 @@ impl Failure {
             let failure = |error: EngineError| Failure {
                 engine: engine.to_owned(),
                 position: query.text.clone(),
-                cause: error.to_string(),
+                cause: worded(&error.problem()),
             };
             outcome.map_err(|error| failures.push(failure(error))).ok()
         };

@@ -10,7 +10,8 @@ use crate::analysis::{AnalysisError, searcher::Searcher};
 use crate::cli::run_args::RunArgs;
 use crate::engine::{EngineError, Limit, Question, query::Query};
 use crate::games::source;
-use crate::workflow::{BadRequest, Job, Stage};
+use crate::problem::Problem;
+use crate::workflow::{Job, Stage};
 
 const DEFAULT_DEPTH: u8 = 8;
 
@@ -89,7 +90,10 @@ impl EntrantArgs {
             let searcher = started.with_context(|| format!("cannot use {path}"))?;
             let name = entrant.name.clone().unwrap_or_else(|| searcher.identity().name.clone());
             let is_new = entered.iter().all(|other| other.name != name);
-            ensure!(is_new, BadRequest(format!("two engines are called {name}; give one of them name=…")));
+            ensure!(
+                is_new,
+                Problem::bad_request(format!("two engines are called {name}; give one of them name=…"))
+            );
             entered.push(Entered { name, entrant, searcher });
         }
         Ok(entered)
@@ -146,7 +150,7 @@ impl LimitArgs {
                 Some(0.0)
             };
             let behind = behind.filter(|behind| *behind <= MOST_BEHIND).ok_or_else(|| {
-                BadRequest(format!(
+                Problem::bad_request(format!(
                     "--scale-by-strength needs an elo= for {}, at most {MOST_BEHIND} below the strongest",
                     engine.name
                 ))
@@ -161,7 +165,7 @@ impl LimitArgs {
         let limits = self.of(engines)?;
         ensure!(
             limits.iter().all(|own| own.len() == 1),
-            BadRequest("give one limit; only `compare rankings` takes several".to_owned())
+            Problem::bad_request("give one limit; only `compare rankings` takes several")
         );
         Ok(limits.concat())
     }

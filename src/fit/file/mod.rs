@@ -19,6 +19,7 @@ use super::{Fit, FitError};
 use crate::analysis::{Judge, Rules};
 use crate::games::pool::{RatingPool, RatingScale};
 use crate::games::{Speed, source::Digest};
+use crate::problem::{Problem, Remedy};
 use crate::scoring::constants::TestConstants;
 use crate::scoring::correction::Correction;
 use crate::scoring::definitions::Test;
@@ -92,7 +93,7 @@ impl Fit {
     /// # Errors
     /// If it is no fit, is damaged, or is from a newer version.
     pub fn from_json(text: &str) -> Result<Fit, FitError> {
-        let foreign = || FitError::File("it is not a fit file; `touchstone calibrate` makes one".to_owned());
+        let foreign = || FitError::from(Problem::failure("it is not a fit file", Remedy::Calibrate));
         let damaged = |cause: &dyn std::fmt::Display| {
             FitError::File(format!("it is damaged ({cause}); copy it or calibrate again"))
         };

@@ -12,7 +12,7 @@ use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
 use serde::Serialize;
 
 use super::text::{count, optional, percent, printable, shell_word};
-use super::{answers, assessment, plain, plot, ratings, screening};
+use super::{answers, assessment, plot, ratings, screening};
 use crate::assess::{Screening, name_of};
 use crate::games::source::Digest;
 use crate::rate::Ratings;
@@ -78,8 +78,8 @@ pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment
     }
     templates.add_filter("fixed", optional);
     templates.add_filter("percent", percent);
-    templates.add_filter("plain", plain::without_flags);
-    templates.add_filter("sentence", plain::sentence);
+
+    templates.add_filter("sentence", super::text::sentence);
     templates.add_filter("count", count);
     templates.add_global("least_turns", crate::scoring::LEAST_TURNS);
     templates.add_global("version", env!("CARGO_PKG_VERSION"));

@@ -3,7 +3,7 @@
 use minijinja::{Value, context};
 
 use crate::problem::{Problem, Remedy, Subject};
-use crate::report::plain::sentence;
+use crate::report::text::sentence;
 
 /// What the macro `problem` of `parts.html` shows: the text, and a link within the event's pages.
 pub(crate) fn view(problem: &Problem) -> Value {
@@ -29,10 +29,15 @@ fn link(remedy: &Remedy, subject: &Subject) -> Option<(&'static str, String)> {
         (TakeTiebreaks, _) => "Score the tiebreaks too",
         (CheckGames, _) => "See them all",
         // The status bar offers these on every page.
-        (Analyse | GetFit(_), _) => return None,
+        (Analyse | AnalyseAgain(_) | InstallEngine | GetFit(_) | GetFollowUpFit { .. }, _) => return None,
         // The application has no such setting.
         (SetEncoding | LeaveOutKinds | DeeperPlan | CalibrateOnField | DropOffset | DropParameters, _)
-        | (UseUnseen | Validate, _) => return None,
+        | (
+            UseUnseen | Validate | Calibrate | NameFit | NameStart | NameEngine | NameDownload
+            | PassUciArgument,
+            _,
+        )
+        | (RaiseTimeout | LimitNodes | MoveCache | MoveData | ChangePort, _) => return None,
     };
     Some((action, "check".to_owned()))
 }

@@ -6,6 +6,7 @@ use crate::analysis::Judge;
 use crate::assess::Offset;
 use crate::engine::Plan;
 use crate::fit::{Fit, applicability::engines_with_plan, catalogue::SpeedAndPool};
+use crate::problem::{Problem, Remedy};
 use crate::workflow::expectation::nearest_fit;
 use crate::workflow::{EngineSettings, Games, RuleChanges};
 
@@ -50,10 +51,12 @@ impl Screen {
         ensure!(plan != judge.plan, "the field was screened under `{}` already", plan.name());
         let wanted = Judge { plan, ..judge.clone() };
         let fit = nearest_fit(self.follow_up_fit.as_ref(), Some(&wanted), games);
+        let others = engines_with_plan(&wanted);
+        let remedy = Remedy::GetFollowUpFit { has_other_engine: others.is_some() };
+        let others = others.map(|others| format!(". {others}")).unwrap_or_default();
         ensure!(
             fit.check_judge(&wanted).is_ok(),
-            "no fit holds for {wanted}.{} `touchstone calibrate` makes a fit of your own, for --follow-up-fit",
-            engines_with_plan(&wanted)
+            Problem::failure(format!("no fit holds for {wanted}{others}"), remedy)
         );
         Ok(fit)
     }

@@ -9,7 +9,7 @@ use crate::analysis::Side;
 use crate::assess::{Offset, Screening};
 use crate::problem::{Kind, Problem};
 use crate::workflow::Stage;
-use crate::workflow::error::require;
+use crate::workflow::error::{problem_of, require};
 use crate::workflow::expectation::{given_or_shipped, usual_kind};
 use crate::workflow::job::{Job, runs};
 
@@ -40,7 +40,8 @@ impl Screen {
         if self.follow_up > 0
             && let Err(error) = self.follow_up(&mut screener, &mut standings, job)
         {
-            let problem = Problem::new(Kind::NoFollowUp, format!("There is no follow-up: {error:#}."));
+            let problem = Problem::new(Kind::NoFollowUp, format!("There is no follow-up: {error:#}."))
+                .with(problem_of(&error).remedy);
             job.warn_of_result(std::slice::from_ref(&problem));
             standings.screening.warnings.push(problem);
         }

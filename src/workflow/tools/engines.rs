@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use crate::engine::{Build, Engine, EngineError, Identity, install};
 use crate::fit::catalogue::{self, ShippedFit};
-use crate::problem::Kind;
+use crate::problem::{self, Kind, Problem};
 use crate::workflow::engine_choice::{PATIENCE, choose};
-use crate::workflow::{Job, settings::Settings};
+use crate::workflow::{Job, problem_of, settings::Settings};
 
 #[derive(Clone, Serialize)]
 pub(crate) struct FoundEngine {
@@ -23,7 +23,8 @@ pub(crate) struct FoundEngine {
     /// The shipped fits that were made for it.
     pub fits: Vec<String>,
     /// Why it did not say who it is.
-    pub error: Option<String>,
+    #[serde(serialize_with = "problem::as_text")]
+    pub error: Option<Problem>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +55,7 @@ pub(crate) fn identify(engine: Engine, is_default: bool) -> FoundEngine {
         is_default,
         is_slow,
         fits: fits.map(|fit| fit.name.to_owned()).collect(),
-        error: identity.as_ref().err().map(ToString::to_string),
+        error: identity.as_ref().err().map(EngineError::problem),
         engine: identity.ok(),
     }
 }
@@ -66,7 +67,9 @@ pub(crate) fn list(named: &[PathBuf], job: &Job) -> anyhow::Result<EngineList> {
     if let Err(error) = &default
         && !matches!(error.downcast_ref(), Some(EngineError::NotInstalled))
     {
-        job.warn(Kind::NoDefaultEngine, format!("{error:#}"));
+        let mut problem = problem_of(error);
+        problem.kind = Kind::NoDefaultEngine;
+        job.report([problem]);
     }
     let (default, mut seen) = (default.ok(), HashSet::new());
     let mut engines: Vec<Engine> =

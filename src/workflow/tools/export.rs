@@ -16,6 +16,7 @@ use crate::scoring::definitions::{MoveValue, Test};
 use crate::scoring::{calibrated::CalibratedStatistic, constants::TestConstants, side::ScoredSide};
 use crate::scoring::{statistic::GameTerm, sums::GameSums, variance::GameParts};
 use crate::workflow::expectation::{Expected, usual_kind};
+use crate::workflow::problem_of;
 use crate::workflow::{EngineSettings, Expectation, Games, Job, RuleChanges};
 
 pub(crate) struct Export {
@@ -43,8 +44,9 @@ impl Export {
         let expected =
             self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?.for_judge(games.judge());
         let expected = expected
-            .inspect_err(|error| {
-                warn(job, Problem::new(Kind::NoFit, format!("probabilities are left empty: {error}")))
+            .map_err(|error| {
+                let message = format!("probabilities are left empty: {error}");
+                warn(job, Problem::new(Kind::NoFit, message).with(problem_of(&error.into()).remedy))
             })
             .ok();
         let sides = games.sides(&self.rules.apply(expected.as_ref().and_then(Expected::fit)));

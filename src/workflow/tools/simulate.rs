@@ -57,10 +57,13 @@ impl Simulate {
     }
 
     pub fn work(self, job: &Job) -> anyhow::Result<Simulated> {
-        require((0.0..=1.0).contains(&self.assist), "--assist is a share from 0 to 1, such as 0.4")?;
+        require(
+            (0.0..=1.0).contains(&self.assist),
+            "the assisted moves are a share from 0 to 1, such as 0.4",
+        )?;
         require(
             (0.0..=1.0).contains(&self.assisted_games),
-            "--assisted-games is a share from 0 to 1, such as 0.3",
+            "the assisted games are a share from 0 to 1, such as 0.3",
         )?;
         let (analyzer, fit) = &self.engine.analyzer_with_fit(self.fit.as_ref(), &self.ratings, job)?;
         let helper = match &self.assistant {

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use crate::analysis::{Analysed, Rules, Selected};
 use crate::fit::{Fit, FitError, catalogue};
 use crate::plural::count;
-use crate::problem::Kind;
+use crate::problem::{Kind, Problem, Remedy};
 use crate::validate::plans::pair;
 use crate::validate::tally::{Paired, PassedOver, Tally};
 use crate::workflow::expectation::given_or_shipped;
@@ -43,7 +43,7 @@ impl Tallying {
         let stored = (self.added.is_none() || self.table.exists()).then(|| read(&self.table)).transpose()?;
         let fit = self.fit.clone().or_else(|| own_fit(stored.as_ref()?));
         let tally = stored.or_else(|| fit.as_ref().map(Tally::new));
-        let mut tally = tally.context("a new table needs its fit; name it with --fit")?;
+        let mut tally = tally.context(Problem::failure("a new table needs its fit", Remedy::NameFit))?;
         let Tally { fit_name, fit_id, .. } = &tally;
         let Some(fit) = fit else {
             let lack = format!("the table's fit, {fit_name} with the id {fit_id}, is not a shipped one");

@@ -7,7 +7,8 @@ use anyhow::{Context, ensure};
 
 use super::book::Book;
 use crate::games::Selection;
-use crate::workflow::{BadRequest, Games, Job};
+use crate::problem::Problem;
+use crate::workflow::{Games, Job};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Books")]
@@ -30,7 +31,7 @@ impl BookArgs {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
             ensure!(
                 !selects,
-                BadRequest(format!(
+                Problem::bad_request(format!(
                     "{} is a Polyglot book, which has no players or dates to select",
                     path.display()
                 ))

@@ -14,7 +14,8 @@ use shakmaty::Chess;
 use super::{plots::PlotArgs, positions::set::PositionArgs};
 use crate::cli::Console;
 use crate::games::{Period, Selection, notation};
-use crate::workflow::{BadRequest, Job};
+use crate::problem::Problem;
+use crate::workflow::Job;
 use book::common_positions;
 use building::{BookArgs, file_name};
 use comparison::Comparison;
@@ -56,7 +57,7 @@ impl Args {
     fn work(self, job: &Job) -> anyhow::Result<Comparison> {
         ensure!(
             self.second.is_some() || !self.players.is_empty() || !self.dates.is_empty(),
-            BadRequest("give a second book, or two --players or --dates".to_owned())
+            Problem::bad_request("give a second book, or two --players or --dates")
         );
 
         let given = self.positions.file.as_ref().map(|_| self.positions.load(job)).transpose()?;

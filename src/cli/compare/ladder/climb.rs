@@ -15,6 +15,7 @@ use crate::analysis::{Analysed, AnalysisError, Judge, Side, Turn, Work};
 use crate::cli::compare::entrant::Failure;
 use crate::cli::compare::positions::reading::TestPosition;
 use crate::cli::compare::results::strengths::ELO_A_UNIT;
+use crate::cli::remedy::worded;
 use crate::engine::{BestMove, Limit, query::Query};
 use crate::fit::Fit;
 use crate::fit::intrinsic::RatingLikelihood;
@@ -81,13 +82,13 @@ impl Climb<'_> {
         };
         let consulted =
             self.games.consult(self.engine, Limit::Depth(depth), fit.rules(), &mut work, progress)?;
-        self.failures.extend(work.failures.into_iter().map(|cause| failure("in the games", cause)));
+        self.failures.extend(work.failures.into_iter().map(|cause| failure("in the games", worded(&cause))));
         let intrinsic = intrinsic(fit, &self.games.sides(fit.rules()), &consulted);
         let starts = if depth > 1 { &self.starts[..] } else { &[] };
         for (outcome, start) in duel(self.engine, starts, depth, progress).into_iter().zip(starts) {
             match outcome {
                 Err(AnalysisError::Engine(error)) => {
-                    self.failures.push(failure(&start.query.text, error.to_string()))
+                    self.failures.push(failure(&start.query.text, worded(&error.problem())))
                 }
                 outcome => scores.push(outcome?),
             }

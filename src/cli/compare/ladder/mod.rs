@@ -9,8 +9,9 @@ use anyhow::{bail, ensure};
 use super::entrants::{EntrantArgs, require_result};
 use super::{judge::JudgeArgs, plots::PlotArgs, positions::set::PositionArgs};
 use crate::cli::{Console, input_args::InputArgs};
+use crate::problem::Problem;
 use crate::workflow::expectation::{fit_for, for_judge};
-use crate::workflow::{BadRequest, Job, Stage};
+use crate::workflow::{Job, Stage};
 use climb::{Climb, DepthCurve, Ladder, Rung};
 
 /// Each gives two games between two depths.
@@ -49,7 +50,7 @@ impl Args {
         let engines = self.engines.enter(1, &mut failures, job)?;
         require_result(!engines.is_empty(), &failures)?;
         let Ok([mut engine]) = <[_; 1]>::try_from(engines) else {
-            bail!(BadRequest("name one engine to rate, with --engine PATH".to_owned()))
+            bail!(Problem::bad_request("name one engine to rate, with --engine PATH"))
         };
         let mut starts = self.positions.load(job)?;
         starts.truncate(self.positions.count.unwrap_or(DEFAULT_STARTS));

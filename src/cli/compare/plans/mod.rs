@@ -13,9 +13,10 @@ use crate::cli::{Console, engine_args::EngineArgs, input_args::InputArgs, listen
 use crate::engine::Plan;
 use crate::fit::{Calibration, Method, rated_players};
 use crate::games::Game;
+use crate::problem::Problem;
 use crate::validate::{Validation, plans};
 use crate::workflow::model::Background;
-use crate::workflow::{BadRequest, Job, Stage};
+use crate::workflow::{Job, Stage};
 use comparison::PlanComparison;
 
 /// Measure what analysis plans change in prediction and detection, on the same turns of rated players
@@ -47,7 +48,7 @@ impl Args {
     fn work(self, job: &Job) -> anyhow::Result<PlanComparison> {
         ensure!(
             self.plans.len() > 1,
-            BadRequest("give two or more plans, as in --plans screen,fast".to_owned())
+            Problem::bad_request("give two or more plans, as in --plans screen,fast")
         );
         let (input, folds, engine) = (self.input.games(), usize::from(self.folds), self.engine.settings());
         let (model, games) = (self.model.chosen()?.unwrap_or_default().definition, input.load(job)?);

@@ -17,7 +17,8 @@ use super::{judge::JudgeArgs, lists::Measures, plots::PlotArgs};
 use crate::cli::{Console, fit_args};
 use crate::engine::TopMoves;
 use crate::games::{Game, Selection, Tags, notation};
-use crate::workflow::{BadRequest, Job, Stage};
+use crate::problem::Problem;
+use crate::workflow::{Job, Stage};
 use rankers::{Pair, Ranker, Rankings};
 
 const DEFAULT_POSITIONS: usize = 100;
@@ -63,11 +64,12 @@ fn list(text: &str) -> anyhow::Result<Vec<String>> {
         text.split([' ', ',', ';', '\t', '\n']).filter_map(notation::bare_move).collect();
     ensure!(
         (1..=MOST_LISTED).contains(&moves.len()),
-        BadRequest(format!("a list needs 1 to {MOST_LISTED} moves"))
+        Problem::bad_request(format!("a list needs 1 to {MOST_LISTED} moves"))
     );
     match (0..moves.len()).find(|&index| moves[..index].contains(&moves[index])) {
         Some(index) => {
-            Err(BadRequest(format!("{} is twice in one list, and so has no rank", moves[index])).into())
+            Err(Problem::bad_request(format!("{} is twice in one list, and so has no rank", moves[index]))
+                .into())
         }
         None => Ok(moves),
     }
@@ -118,7 +120,7 @@ impl Args {
             let squares = first.iter().chain(&second).filter(|text| text.parse::<UciMove>().is_ok()).count();
             ensure!(
                 squares == 0 || squares == first.len() + second.len(),
-                BadRequest("write all moves in one notation: either as Nf3, or as g1f3".to_owned())
+                Problem::bad_request("write all moves in one notation: either as Nf3, or as g1f3")
             );
             let measures = Measures::of(&first, &second);
             return Ok(Rankings::of_pairs(vec![Pair::of("first list", "second list", measures.as_slice())]));
@@ -128,8 +130,11 @@ impl Args {
         let limits = self.limits.of(&engines)?;
         let enough = limits.concat().len() + self.book.len() + self.rating.len() > 1;
         require_result(enough, &failures)?;
-        ensure!(enough,
-            BadRequest("give --lists, or two or more of --engine, --book and --rating; several limits, as in --depth 6,8, count too".to_owned())
+        ensure!(
+            enough,
+            Problem::bad_request(
+                "give --lists, or two or more of --engine, --book and --rating; several limits, as in --depth 6,8, count too"
+            )
         );
         let books: Vec<Book> = self
             .book

@@ -21,8 +21,9 @@ use crate::cli::{Console, fit_args};
 use crate::engine::BestMove;
 use crate::fit::Fit;
 use crate::games::{Selection, name, source};
+use crate::problem::Problem;
 use crate::workflow::expectation::{fit_for, for_judge};
-use crate::workflow::{BadRequest, Games, Job};
+use crate::workflow::{Games, Job};
 use chooser::{Chooser, Share};
 use human::OwnTurns;
 use matrix::{Concordance, Matrix};
@@ -94,7 +95,7 @@ impl Args {
             let count = members.map(|member| member.family = Some(family.clone())).count();
             ensure!(
                 count > 0 && !name::key(start).is_empty(),
-                BadRequest(format!("--family: no engine's name begins with \"{start}\""))
+                Problem::bad_request(format!("--family: no engine's name begins with \"{start}\""))
             );
         }
         Ok(())
@@ -124,9 +125,8 @@ impl Args {
         require_result(runs > 1 && !engines.is_empty(), &failures)?;
         ensure!(
             runs > 1 && !engines.is_empty(),
-            BadRequest(
+            Problem::bad_request(
                 "name two or more engines with --engine or --engines, or give --matrix or --ponder-hits"
-                    .to_owned()
             )
         );
         let limits = self.limits.one_of(&engines)?;

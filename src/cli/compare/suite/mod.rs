@@ -12,8 +12,8 @@ use super::entrants::{EntrantArgs, LimitArgs, require_result};
 use super::positions::{reading::Positions, set::warn_of_skipped};
 use crate::cli::{Console, listener};
 use crate::engine::BestMove;
-use crate::problem::Kind;
-use crate::workflow::{BadRequest, Job};
+use crate::problem::{Kind, Problem};
+use crate::workflow::Job;
 use scores::{EngineResult, Key, Suite};
 
 /// Score engines on an EPD test suite, such as STS, by theme
@@ -37,7 +37,7 @@ impl Args {
     fn work(self, job: &Job) -> anyhow::Result<Suite> {
         ensure!(
             !self.engines.is_empty(),
-            BadRequest("name an engine with --engine PATH or --engines FILE".to_owned())
+            Problem::bad_request("name an engine with --engine PATH or --engines FILE")
         );
         let Positions { tests, mut skipped } =
             Positions::read(&self.suite).map_err(|cause| anyhow!(cause))?;

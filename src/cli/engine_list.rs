@@ -1,10 +1,11 @@
 //! The engines on this machine, and the fits that hold for them.
 
-use super::text::{bullet, paragraph, table};
+use super::remedy::worded;
 use crate::engine::leela;
+use crate::report::text::{bullet, paragraph, table};
 use crate::workflow::tools::engines::{EngineList, FitSummary, FoundEngine};
 
-pub(crate) fn text(list: &EngineList) -> String {
+pub(super) fn text(list: &EngineList) -> String {
     let engine = |found: &FoundEngine| {
         let engine = found.engine.as_ref()?;
         let name = format!("{engine}{}", if found.is_default { " (default)" } else { "" });
@@ -20,7 +21,7 @@ pub(crate) fn text(list: &EngineList) -> String {
     let is_ready = list.engines.iter().any(|found| found.is_default && !found.fits.is_empty());
     let parts = [
         Some(if engines.is_empty() { paragraph("No engine was found.") } else { table(&["engine", "path", "fits"], "lll", engines) }),
-        list.engines.iter().filter_map(|found| found.error.as_deref()).map(bullet).reduce(|a, b| a + &b),
+        list.engines.iter().filter_map(|found| found.error.as_ref()).map(|error| bullet(&worded(error))).reduce(|a, b| a + &b),
         Some(table(&["shipped fit", "needs", "plan", "players"], "lllr", list.fits.iter().map(fit))),
         (!is_ready).then(|| paragraph("There is no default engine with a fit, so there will be no z. `touchstone engine install` fetches one.")),
         list.config.as_ref().map(|path| format!("A default engine and cache can be set in {path}\n")),
