@@ -40,7 +40,7 @@ pub struct Assessment {
     /// The first three tests together. Positive is stronger play than expected.
     pub classic_z: Option<f64>,
     /// Whether the moves look like an engine's in a way that no stronger person's do. It needs no rating, and takes
-    /// a fit with a rating map.
+    /// a fit that gives credit for strength, as the default ones do.
     pub rating_free_z: Option<f64>,
     /// The overall z among players who scored as many points, if the fit's validation tells.
     pub given_results: Option<GivenResults>,

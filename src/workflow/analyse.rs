@@ -141,7 +141,7 @@ impl Analyse {
         games.reopen(self.afresh);
         let second =
             self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
-        let (mut games, mut work) = self.engine.analyse(games, job)?;
+        let (mut games, mut work) = self.engine.analyse_and_recheck(games, job)?;
         let any_fits = Rules { without_memory: false, ..Rules::of_trait_model() };
         let second_engine =
             second.map(|second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;

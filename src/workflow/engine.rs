@@ -148,7 +148,6 @@ impl EngineSettings {
     }
 
     /// The same, and if the engine is the one that made the stored values, it also checks those that jump.
-    #[allow(dead_code)]
     pub(crate) fn analyse_and_recheck(
         &self,
         mut games: Selected,

@@ -17,13 +17,11 @@ use crate::problem::{Kind, Problem, Remedy};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// A model's definition, with the name that results give it. The default is the trait model.
+/// A model's definition, with the name that results give it. The default is that of the default fits.
 #[derive(Clone, Debug)]
 pub struct NamedModel {
     pub(crate) name: String,
     pub(crate) definition: Model,
-    /// Nobody chose it, so a job that takes a finished fit takes the default one, whatever its model.
-    pub(super) is_default: bool,
 }
 
 impl NamedModel {
@@ -37,31 +35,26 @@ impl NamedModel {
                 .with_context(|| format!("cannot use the model {name}"))
         };
         let definition = models::get(name).map_or_else(from_file, Ok).map_err(Error::of)?;
-        Ok(NamedModel::chosen(name.to_owned(), definition))
-    }
-
-    fn chosen(name: String, definition: Model) -> NamedModel {
-        NamedModel { name, definition, is_default: false }
+        Ok(NamedModel { name: name.to_owned(), definition })
     }
 }
 
 impl From<&Fit> for NamedModel {
     /// The model that the fit was made with.
     fn from(fit: &Fit) -> NamedModel {
-        NamedModel::chosen(fit.provenance.model.clone(), fit.trained.definition())
+        NamedModel { name: fit.provenance.model.clone(), definition: fit.trained.definition() }
     }
 }
 
 impl Default for NamedModel {
     fn default() -> NamedModel {
-        let model = NamedModel::load(models::DEFAULT).expect("the default model is shipped");
-        NamedModel { is_default: true, ..model }
+        NamedModel::load(models::DEFAULT).expect("the default model is shipped")
     }
 }
 
 impl From<Model> for NamedModel {
     fn from(definition: Model) -> NamedModel {
-        NamedModel::chosen(definition.to_string(), definition)
+        NamedModel { name: definition.to_string(), definition }
     }
 }
 

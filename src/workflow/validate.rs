@@ -99,11 +99,7 @@ impl Validate {
         let (games, _) = engine.analyse(self.games.load(job)?, job)?;
         let judge = games.judge();
         let kind = usual_kind(games.corpus());
-        let shipped = if self.model.is_default {
-            Some(catalogue::nearest_default(Some(judge), kind))
-        } else {
-            catalogue::nearest(&self.model.name, Some(judge), kind)
-        };
+        let shipped = catalogue::nearest(&self.model.name, Some(judge), kind);
         let fit = self
             .fit
             .or_else(|| Some(shipped.filter(|fit| fit.is_for(judge) && self.folds.is_none())?.load()));

@@ -1,6 +1,6 @@
 //! The main job and the commands around it, on the shipped sample.
 
-use crate::support::{Desk, MOVES, SAMPLE, UNMAPPED, assert_has, assert_near, changed_sample, game, number};
+use crate::support::{Desk, MOVES, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 use serde_json::{Value, json};
 
 const PLAYER: &str = "Simulated 2200";
@@ -139,20 +139,20 @@ fn no_z_is_given_that_would_mislead() {
         ("build.jsonl", &[], "no-fit", "build 0"),
         (SAMPLE, &["--first-move", "400"], "few-turns", "nothing to compare"),
     ];
-    let without_a_map: [Case; 4] = [
+    let with_one_pool: [Case; 4] = [
         ("online.jsonl", &[], "other-pool", "different scales"),
         (SAMPLE, &["--rating", "1150"], "rating-outside-fit", "covers 1200 to 2900"),
         ("blitz.jsonl", &[], "other-time-control", "seem to be blitz"),
         ("crowded.jsonl", &[], "other-time-control", "--time-control classical"),
     ];
     under_any_fit.into_iter().for_each(|case| refuses(case, &[]));
-    under_any_fit.into_iter().chain(without_a_map).for_each(|case| refuses(case, UNMAPPED));
+    under_any_fit.into_iter().chain(with_one_pool).for_each(|case| refuses(case, ONE_POOL));
 
-    let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, UNMAPPED].concat());
+    let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, ONE_POOL].concat());
     let usual = assess(&desk, SAMPLE, &[]);
     for offset in [&[][..], &["--offset", "-50"]] {
         let recent = desk
-            .json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset, UNMAPPED].concat());
+            .json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset, ONE_POOL].concat());
         assert_eq!(codes(&recent), ["ratings-rescaled"]);
     }
     let mut recent = assess(&desk, "recent.jsonl", &[]);

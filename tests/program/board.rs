@@ -31,7 +31,7 @@ fn training_learns_leaves_games_aside_and_does_not_depend_on_the_threads() {
 
 #[cfg(unix)]
 fn has_seen_any(desk: &Desk, input: &str) -> bool {
-    let found = desk.json(&["games", input, "--fit", crate::support::MAPPED_FIT]);
+    let found = desk.json(&["games", input, "--fit", crate::support::DEFAULT_FIT]);
     found["warnings"].as_array().unwrap().iter().any(|warning| warning["code"] == "seen-games")
 }
 

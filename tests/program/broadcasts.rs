@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, MOVES, SAMPLE, SAMPLE_PGN, UNMAPPED, assert_has, changed_sample, game, number, reference,
+    Desk, MOVES, ONE_POOL, SAMPLE, SAMPLE_PGN, assert_has, changed_sample, game, number, reference,
 };
 
 fn fault(name: &str) -> String {
@@ -264,7 +264,7 @@ fn a_second_listing_neither_undoes_a_statement_nor_changes_a_rating_in_silence()
     desk.write("named.jsonl", changed_sample(|_, game| game["tags"]["Event"] = json!("Quay Rapid")));
     desk.write("low.pgn", std::fs::read_to_string(SAMPLE_PGN).unwrap().replace("Elo \"2200", "Elo \"2000"));
     let assess =
-        |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs, UNMAPPED].concat());
+        |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs, ONE_POOL].concat());
     for inputs in [["rapid.jsonl", SAMPLE_PGN], [SAMPLE_PGN, "rapid.jsonl"], ["rapid.jsonl", SAMPLE]] {
         assert_eq!(assess(&inputs)["warnings"][0]["code"], "other-time-control");
     }

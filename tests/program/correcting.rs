@@ -6,14 +6,14 @@ mod holding;
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
-use crate::support::{Desk, MAPPED_FIT, MOVES, SAMPLE, assert_has, changed_sample, game, wait_until};
+use crate::support::{DEFAULT_FIT, Desk, MOVES, SAMPLE, assert_has, changed_sample, game, wait_until};
 
 fn corrected(desk: &Desk, input: &str, corrections: Value) -> Value {
     desk.write(
         "c.json",
         json!({ "format": "touchstone-corrections", "version": 1, "corrections": corrections }).to_string(),
     );
-    desk.json(&["screen", input, "--fit", MAPPED_FIT, "--corrections", "c.json"])
+    desk.json(&["screen", input, "--fit", DEFAULT_FIT, "--corrections", "c.json"])
 }
 
 fn scores(screening: &Value) -> Vec<Value> {
@@ -44,10 +44,10 @@ fn each_kind_gives_the_result_of_games_that_were_right() {
     let (player, event) = (json!({ "name": "Simulated 2200" }), "Simulated games, seed 1");
     let plain = |games: String, flags: &[&str]| {
         desk.write("right.jsonl", games);
-        scores(&desk.json(&[&["screen", "right.jsonl", "--fit", MAPPED_FIT], flags].concat()))
+        scores(&desk.json(&[&["screen", "right.jsonl", "--fit", DEFAULT_FIT], flags].concat()))
     };
     let (sample, untouched) =
-        (|| changed_sample(|_, _| ()), scores(&desk.json(&["screen", SAMPLE, "--fit", MAPPED_FIT])));
+        (|| changed_sample(|_, _| ()), scores(&desk.json(&["screen", SAMPLE, "--fit", DEFAULT_FIT])));
     let date = json!({ "kind": "date", "date": "2025-04" });
     let cases = [
         (
@@ -86,7 +86,7 @@ fn each_kind_gives_the_result_of_games_that_were_right() {
         "--player",
         "Simulated 2200",
         "--fit",
-        MAPPED_FIT,
+        DEFAULT_FIT,
         "--corrections",
         "c.json",
     ]);

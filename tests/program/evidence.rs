@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use crate::screening::field;
 use crate::support::{
-    Desk, MAPPED_FIT, SAMPLE, assert_has, assert_near, changed_sample, number, sample_lines,
+    DEFAULT_FIT, Desk, SAMPLE, assert_has, assert_near, changed_sample, number, sample_lines,
 };
 
 fn assess(desk: &Desk, input: &str, player: &str, more: &[&str]) -> Value {
-    desk.json(&[&["assess", input, "--player", player, "--fit", MAPPED_FIT], more].concat())
+    desk.json(&[&["assess", input, "--player", player, "--fit", DEFAULT_FIT], more].concat())
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -124,7 +124,7 @@ fn thinking_as_long_at_every_move_is_unusual_and_leaves_the_overall_z_alone() {
 fn the_raw_figures_are_those_of_the_export() {
     let desk = Desk::new();
     let figures = &assess(&desk, SAMPLE, "Simulated 2200", &[])["figures"];
-    desk.json(&["export", SAMPLE, "--player", "Simulated 2200", "--fit", MAPPED_FIT, "-o", "moves.jsonl"]);
+    desk.json(&["export", SAMPLE, "--player", "Simulated 2200", "--fit", DEFAULT_FIT, "-o", "moves.jsonl"]);
     let moves = desk.json_lines("moves.jsonl");
     let turns = Vec::from_iter(moves.chunk_by(|_, next| next["rank"] != 1));
     let mean = |weight: &str, score: &dyn Fn(&Value, &Value) -> f64| {
@@ -153,7 +153,7 @@ fn a_table_of_sums_gives_one_game_its_percentile_and_a_score_its_company() {
     let desk = Desk::new();
     desk.write(
         "fit.json",
-        std::fs::read(format!("{}/fits/{MAPPED_FIT}.json", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+        std::fs::read(format!("{}/fits/{DEFAULT_FIT}.json", env!("CARGO_MANIFEST_DIR"))).unwrap(),
     );
     let one_game =
         ["assess", SAMPLE, "--player", "Assisted 2000", "--opponent", "Simulated 2200", "--colour", "white"];

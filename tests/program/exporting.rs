@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, MAPPED_FIT, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, changed_sample, number,
+    DEFAULT_FIT, Desk, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, changed_sample, number,
 };
 
 const PLAYER: &str = "Assisted 2000";
@@ -27,7 +27,7 @@ fn moves_turns_and_games_agree_with_each_other_and_give_the_z_of_assess() {
         "two.jsonl",
         changed_sample(|index, game| game["tags"]["Event"] = json!(["North", "South"][index / 6])),
     );
-    for fit in [ONE_POOL_FIT, MAPPED_FIT, "sf15.1-screen-basic"] {
+    for fit in [ONE_POOL_FIT, DEFAULT_FIT, "sf15.1-screen-basic"] {
         let flags = ["--player", PLAYER, "--fit", fit];
         let found = desk.json(&[&["assess", "two.jsonl"], &flags[..]].concat());
         let [moves, turns, games] =

@@ -6,7 +6,7 @@ mod real_engines;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, FAKE_ENGINE, MOVES, SAMPLE, UNMAPPED, assert_has, assert_near, changed_sample, game, number,
+    Desk, FAKE_ENGINE, MOVES, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, game, number,
 };
 
 fn searches(desk: &Desk, depth: u8) -> usize {
@@ -190,7 +190,7 @@ fn thrown_games_are_reported_but_not_for_a_juniors_allowance() {
     let desk = Desk::new();
     let far_below = |flags: &[&str]| {
         let found =
-            desk.json(&[&["assess", "a.jsonl", "--player", "Simulated 2600"], flags, UNMAPPED].concat());
+            desk.json(&[&["assess", "a.jsonl", "--player", "Simulated 2600"], flags, ONE_POOL].concat());
         assert!(found["classic_z"].is_number());
         let warnings = found["warnings"].as_array().unwrap();
         let z = warnings.iter().find(|warning| warning["code"] == "far-below").map(|warning| {
@@ -256,7 +256,7 @@ fn a_junior_is_given_the_range_that_a_user_could_state() {
     desk.write("r.csv", "name,born\nAssisted 2000,2007");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
     let assess = |flags: &[&str]| {
-        desk.json(&[&["assess", "a.jsonl", "--player", "Assisted 2000"], flags, UNMAPPED].concat())
+        desk.json(&[&["assess", "a.jsonl", "--player", "Assisted 2000"], flags, ONE_POOL].concat())
     };
     let junior = assess(&["--roster", "r.csv"]);
     assert_eq!((&junior["z"], &junior["rating"]), (&assess(&["--rating", "2000-2200"])["z"], &json!(2000)));
@@ -269,7 +269,7 @@ fn a_rating_from_the_years_of_deflation_is_raised_alike_by_every_command() {
     // In January 2019 a rating of 1800 had lost 0.4 · 200 · 61/123 points.
     desk.write("2019.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2019.01.??")));
     let run = |command: &str, input: &str, flags: &[&str]| {
-        desk.json(&[&[command, input, "--player", "Simulated 1800"], flags, UNMAPPED].concat())
+        desk.json(&[&[command, input, "--player", "Simulated 1800"], flags, ONE_POOL].concat())
     };
     let (later, moved) = (run("assess", "2019.jsonl", &[]), run("assess", SAMPLE, &["--offset", "40"]));
     assert_near(&later["z"], number(&moved["z"]), 0.003);

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::screening::field;
-use crate::support::{Desk, MAPPED_FIT, SAMPLE, assert_has, assert_near, number};
+use crate::support::{DEFAULT_FIT, Desk, SAMPLE, assert_has, assert_near, number};
 
 fn assess(desk: &Desk, more: &[&str]) -> Value {
-    desk.json(&[&["assess", SAMPLE, "--player", "Simulated 2200", "--fit", MAPPED_FIT], more].concat())
+    desk.json(&[&["assess", SAMPLE, "--player", "Simulated 2200", "--fit", DEFAULT_FIT], more].concat())
 }
 
 fn codes(found: &Value) -> Vec<&str> {
@@ -36,10 +36,18 @@ fn each_speed_and_pool_of_the_map_gets_a_z_and_no_other_does() {
         ["other-time-control"],
         "only the speed is missing"
     );
-    let text =
-        desk.text(&["assess", SAMPLE, "--player", "Simulated 2200", "--fit", MAPPED_FIT, "--speed", "blitz"]);
+    let text = desk.text(&[
+        "assess",
+        SAMPLE,
+        "--player",
+        "Simulated 2200",
+        "--fit",
+        DEFAULT_FIT,
+        "--speed",
+        "blitz",
+    ]);
     assert_has(&text, "for the speed and rating pool");
-    let everyone = desk.text(&["screen", SAMPLE, "--fit", MAPPED_FIT, "--speed", "blitz"]);
+    let everyone = desk.text(&["screen", SAMPLE, "--fit", DEFAULT_FIT, "--speed", "blitz"]);
     assert!(!everyone.contains("for the speed"), "one player's conversion is not the event's");
 }
 
@@ -126,12 +134,12 @@ fn a_calibration_continues_only_from_a_fit_of_its_kind() {
     let desk = Desk::new();
     let calibrate =
         |more: &[&'static str]| [&["calibrate", SAMPLE, "-o", "fit.json", "--continue-from"], more].concat();
-    desk.json(&calibrate(&[MAPPED_FIT, "--keep-networks"]));
+    desk.json(&calibrate(&[DEFAULT_FIT, "--keep-networks"]));
     let fit: Value = serde_json::from_str(&desk.read("fit.json")).unwrap();
-    assert_eq!([&fit["version"], &fit["provenance"]["continues"]], [&json!(3), &json!(MAPPED_FIT)]);
+    assert_eq!([&fit["version"], &fit["provenance"]["continues"]], [&json!(3), &json!(DEFAULT_FIT)]);
     assert_has(&desk.stderr(&calibrate(&["sf15.1-screen-basic"]), 2), "must both be trait models");
-    assert_has(&desk.stderr(&calibrate(&[MAPPED_FIT, "--model", "traits"]), 2), "all its inputs");
-    assert_has(&desk.stderr(&calibrate(&[MAPPED_FIT]), 0), "are copied from");
+    assert_has(&desk.stderr(&calibrate(&[DEFAULT_FIT, "--model", "traits"]), 2), "all its inputs");
+    assert_has(&desk.stderr(&calibrate(&[DEFAULT_FIT]), 0), "are copied from");
     assert_has(&desk.read("fit.json"), "board-1");
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, MAPPED_FIT, SAMPLE, changed_sample, number};
+use crate::support::{DEFAULT_FIT, Desk, SAMPLE, changed_sample, number};
 
 const PLAYER: &str = "Simulated 2200";
 
 fn assess(desk: &Desk, input: &str, more: &[&str]) -> Value {
-    desk.json(&[&["assess", input, "--player", PLAYER, "--fit", MAPPED_FIT], more].concat())
+    desk.json(&[&["assess", input, "--player", PLAYER, "--fit", DEFAULT_FIT], more].concat())
 }
 
 /// The sample, in which both sides take 20 seconds a move from `base`, but three minutes at move `think`.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, UNMAPPED, assert_has, assert_near, changed_sample, number};
+use crate::support::{Desk, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, number};
 
 fn rows(found: &Value) -> &[Value] {
     found["ratings"].as_array().unwrap()
@@ -22,7 +22,7 @@ fn simulated_players_are_rated_near_their_true_ratings_whatever_is_listed() {
         assert_near(&row["above_listed"]["rating"], number(&row["rating"]) - number(&row["listed"]), 0.5);
         assert!(number(&row["above_listed"]["se"]) > number(&row["se"]));
     }
-    let logarithmic = desk.json(&[&["rate", SAMPLE], UNMAPPED].concat());
+    let logarithmic = desk.json(&[&["rate", SAMPLE], ONE_POOL].concat());
     assert!(rows(&logarithmic)[1]["regan"]["interval"].is_null(), "it would be too wide to say anything");
     for row in rows(&logarithmic)[2..].iter().chain(rows(&found)) {
         let [low, high] = [0, 1].map(|end| number(&row["regan"]["interval"][end]));

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, UNMAPPED, assert_has, changed_sample, game, reference};
+use crate::support::{Desk, ONE_POOL, assert_has, changed_sample, game, reference};
 
 #[test]
 fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
@@ -61,7 +61,7 @@ fn a_roster_corrects_games_however_a_spreadsheet_saved_it() {
     let arguments = ["assess", "a.jsonl", "--player", "Simulated 2200", "--roster", "r.csv"];
     assert_has(&desk.stderr(&arguments, 0), "no game has the list's Absent (line 2)");
     assert_has(&desk.text(&arguments), "+29 for the player's age");
-    assert_has(&desk.text(&[&arguments, UNMAPPED].concat()), "was about 15");
+    assert_has(&desk.text(&[&arguments, ONE_POOL].concat()), "was about 15");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("????.??.??")));
     assert_eq!(desk.json(&arguments)["warnings"][0]["code"], "no-age");
 }

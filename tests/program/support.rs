@@ -17,12 +17,12 @@ pub const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.js
 pub const HOSTILE: &str =
     "=cmd|<img src=x onerror=\"document.title='owned'\"></title><script>alert(1)</script>'$(x)";
 
-/// A shipped fit for the sample's engine that has a board network and a rating map.
-pub const MAPPED_FIT: &str = "sf15.1-screen";
+/// The default fit for the sample's engine.
+pub const DEFAULT_FIT: &str = "sf15.1-screen";
 
 /// The fit that played the sample. It is stored in version 1, holds for one speed and pool, and knows no ages.
 pub const ONE_POOL_FIT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/1/fit-shipped.json.zst");
-pub const UNMAPPED: &[&str] = &["--fit", ONE_POOL_FIT];
+pub const ONE_POOL: &[&str] = &["--fit", ONE_POOL_FIT];
 
 /// A made-up game with both castlings from move 9 on, and a repetition.
 pub const MOVES: &str = "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. a3 a6 6. h3 h6 7. e3 b6 8. Nf3 Bb7 \

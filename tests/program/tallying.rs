@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::screening::field;
-use crate::support::{Desk, MAPPED_FIT, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, number};
+use crate::support::{DEFAULT_FIT, Desk, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, number};
 
 fn add<'a>(input: &'a str, more: &[&'a str]) -> Vec<&'a str> {
-    [&["tally", input, "--table", "t.csv", "--fit", MAPPED_FIT], more].concat()
+    [&["tally", input, "--table", "t.csv", "--fit", DEFAULT_FIT], more].concat()
 }
 
 /// Eight events of four players. Each has ratings of its own, since a game is known again by its sums.
@@ -26,13 +26,13 @@ fn a_table_gives_what_validate_gives_and_names_nobody() {
     let desk = Desk::new();
     desk.json(&add(SAMPLE, &["--label", "first", "--baseline", ONE_POOL_FIT]));
     let (table, direct) =
-        (desk.json(&["tally", "--table", "t.csv"]), desk.json(&["validate", SAMPLE, "--fit", MAPPED_FIT]));
+        (desk.json(&["tally", "--table", "t.csv"]), desk.json(&["validate", SAMPLE, "--fit", DEFAULT_FIT]));
     for figure in ["players", "mean", "sd", "highest", "above_2_5"] {
         assert_near(&table["null"][figure], number(&direct["null"][figure]), 0.05);
     }
     let pool = &table["pools"][0];
     assert_near(&pool["intrinsic_error"]["value"], number(&direct["intrinsic"]["mean_error"]["value"]), 1.0);
-    let [own, base] = [MAPPED_FIT, ONE_POOL_FIT]
+    let [own, base] = [DEFAULT_FIT, ONE_POOL_FIT]
         .map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit, "--max-advantage", "300", "--memory"]));
     for (change, figure) in [("log_loss_change", "log_loss"), ("top1_change", "top1")] {
         assert_near(

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
-use crate::support::{Desk, MOVES, SAMPLE, UNMAPPED, assert_has, game, wait_until};
+use crate::support::{Desk, MOVES, ONE_POOL, SAMPLE, assert_has, game, wait_until};
 
 /// An event in the application, which has no engine.
 struct Event<'a> {
@@ -239,7 +239,7 @@ fn a_dossier_lists_only_the_corrections_that_apply() {
         json!({ "format": "touchstone-corrections", "version": 2, "corrections": corrections }).to_string(),
     );
     let flags =
-        ["--player", "Simulated 2200", "--fit", UNMAPPED[1], "--corrections", "c.json", "--report", "r.html"];
+        ["--player", "Simulated 2200", "--fit", ONE_POOL[1], "--corrections", "c.json", "--report", "r.html"];
     let found = desk.json(&[&["assess", SAMPLE], &flags[..]].concat());
     assert_eq!(found["rating_sources"], json!([{ "source": "correction", "rating": 2250, "games": 6 }]));
     let dossier = desk.read("r.html");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, UNMAPPED, assert_has, number, sample_lines};
+use crate::support::{Desk, ONE_POOL, SAMPLE, assert_has, number, sample_lines};
 
 /// Each name is an engine of its own year, with nine games of the sample's two strongest players.
 fn engines(names: &[(&str, u16)], book: usize) -> String {
@@ -30,7 +30,7 @@ fn engines(names: &[(&str, u16)], book: usize) -> String {
 }
 
 fn benchmark(desk: &Desk, flags: &[&str]) -> Value {
-    desk.json(&[&["validate", SAMPLE, "--real-engines", "engines.jsonl"], UNMAPPED, flags].concat())["real_engines"]
+    desk.json(&[&["validate", SAMPLE, "--real-engines", "engines.jsonl"], ONE_POOL, flags].concat())["real_engines"]
         .take()
 }
 
@@ -74,7 +74,7 @@ fn book_moves_do_not_count_and_more_of_an_engines_turns_give_a_higher_z() {
         short["mixed"].as_array().unwrap()[..4].iter().map(|mixed| number(&mixed["all"]["mean_z"])),
     );
     assert!(
-        (by_share[0] - number(&desk.json(&[&["validate", SAMPLE], UNMAPPED].concat())["null"]["mean"])).abs()
+        (by_share[0] - number(&desk.json(&[&["validate", SAMPLE], ONE_POOL].concat())["null"]["mean"])).abs()
             < 1e-9
     );
     assert!(by_share.is_sorted() && by_share[3] > by_share[0] + 0.5, "{by_share:?}");

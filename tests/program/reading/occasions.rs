@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::faulty::{changed, check, each, fault};
-use crate::support::{Desk, MAPPED_FIT, assert_has, changed_sample};
+use crate::support::{DEFAULT_FIT, Desk, assert_has, changed_sample};
 
 fn kind(pgn: &str) -> Value {
     let events = &check(pgn, &[])["events"];
@@ -64,7 +64,7 @@ fn a_lichess_rating_is_of_the_list_for_its_time_control() {
             "--player",
             "Simulated 2200",
             "--fit",
-            MAPPED_FIT,
+            DEFAULT_FIT,
             "--round",
             "1-2",
         ]);

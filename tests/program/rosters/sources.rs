@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{workbook_of, zipped};
-use crate::support::{Desk, MOVES, SAMPLE, UNMAPPED, assert_has, changed_sample, game, number};
+use crate::support::{Desk, MOVES, ONE_POOL, SAMPLE, assert_has, changed_sample, game, number};
 
 pub fn fault(name: &str) -> String {
     format!("{}/tests/faults/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -29,7 +29,7 @@ fn with_list(desk: &Desk, games: &str, file: &str, list: impl AsRef<[u8]>) -> Va
 }
 
 fn assess(desk: &Desk, input: &str, flags: &[&str]) -> Value {
-    desk.json(&[&["assess", input, "--player", "Simulated 2200", "--fit", UNMAPPED[1]], flags].concat())
+    desk.json(&[&["assess", input, "--player", "Simulated 2200", "--fit", ONE_POOL[1]], flags].concat())
 }
 
 const AS_LISTED: &str = "Ashgrove 2000, Brannock 1985, Calloway 2040, Dunmere 1930";
