@@ -14,7 +14,7 @@ use super::shard::Shard;
 use crate::engine::pass::Pass;
 use crate::engine::{Identity, Plan, Values, query::legal_uci};
 use crate::games::{Game, MAX_PLIES, Tags, start};
-use crate::games::{clocks::Clocks, occasion::Stated, problem::FinalPosition};
+use crate::games::{clocks::Clocks, ending::FinalPosition, occasion::Stated};
 
 const FORMAT: &str = "touchstone-analysis";
 const VERSION: u32 = 2;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use shakmaty::{Chess, uci::UciMove};
 
 use crate::engine::{Plan, Values};
-use crate::games::{Color, Game, Speed, correction::Part, occasion::Occasion, signal};
+use crate::games::{Color, Game, Speed, correction::Part, signal};
 
 /// The moves of second engines, by their name and then by ply.
 pub(super) type SecondMoves = BTreeMap<String, BTreeMap<usize, UciMove>>;
@@ -144,7 +144,7 @@ impl Record {
         }
         game.add_doubts(other.doubts);
         game.listings.append(&mut other.listings);
-        game.occasion = Occasion::of(game);
+        game.occasion = game.own_occasion();
         // A listing that does not give the speed may have replaced the event name that did.
         let lost = speeds.into_iter().find_map(|speed| both("speeds", Some(game.occasion.speed), speed));
         let doubt = disputed.or(lost).map(|what| {

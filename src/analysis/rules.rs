@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Side;
 use crate::engine::Plan;
 
 /// Which turns count.
@@ -94,9 +93,9 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Exclusions {
-    pub(crate) fn total<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Exclusions {
+    pub(crate) fn of<'a>(reasons: impl Iterator<Item = &'a Exclusion>) -> Exclusions {
         let mut total = Exclusions::default();
-        for (_, reason) in sides.into_iter().flat_map(|side| &side.left_out) {
+        for reason in reasons {
             *match reason {
                 Exclusion::Opening => &mut total.opening,
                 Exclusion::Late => &mut total.late,

@@ -11,7 +11,7 @@ use super::{
     Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Spread, Turn, memory, spread,
 };
 use crate::engine::Plan;
-use crate::games::{Color, Game, Player, Speed, name, pool};
+use crate::games::{Color, Game, Player, Speed, name, rating_scale};
 use crate::rating::{ListedRating, ModelRating};
 
 /// One player's part in one game.
@@ -57,11 +57,6 @@ impl Side {
         &self.turns
     }
 
-    /// How many turns do not count, by reason.
-    pub fn excluded(&self) -> Exclusions {
-        Exclusions::total([self])
-    }
-
     /// Whether a fit can learn from it, or be judged on it: that takes a name, and a rating that is no stand-in.
     pub(crate) fn can_calibrate(&self) -> bool {
         let source = self.seat().rating_source();
@@ -70,7 +65,7 @@ impl Side {
 
     /// The listed rating, brought to the scale of the fits.
     pub(crate) fn model_rating(&self) -> Option<ModelRating> {
-        self.rating.map(|rating| pool::model_rating(&self.game, rating))
+        self.rating.map(|rating| rating_scale::model_rating(&self.game, rating))
     }
 
     pub(crate) fn index(&self) -> SideIndex {
@@ -107,6 +102,12 @@ impl Side {
     /// A key that identifies the event, for folds and bootstraps.
     pub(crate) fn event_key(&self) -> String {
         name::key(self.game.event())
+    }
+}
+
+impl Exclusions {
+    pub(crate) fn total<'a>(sides: impl IntoIterator<Item = &'a Side>) -> Exclusions {
+        Exclusions::of(sides.into_iter().flat_map(|side| &side.left_out).map(|(_, reason)| reason))
     }
 }
 

@@ -53,9 +53,9 @@ pub use figures::{Figure, Figures};
 pub(crate) use player::{Basis, assess};
 pub use rating_sources::UsedRating;
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
-pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};
 #[cfg(feature = "cli")]
-pub(crate) use screening::{Peers, name_of};
+pub(crate) use screening::Peers;
+pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};
 pub use sensitivity::Sensitivity;
 pub(crate) use timeline::Timeline;
 pub use timeline::{RoundResult, Stretch, UnusualStretch};

@@ -109,7 +109,7 @@ impl<'a> Chosen<'a> {
         // A rating from another event may be years old, so a game without one cannot be scored beside those that have one.
         let needs_rating = matches!(basis, Basis::Fit(..)) && all.iter().any(has_rating);
         let is_unrated = |side: &Side| needs_rating && !has_rating(side);
-        let is_analysed = |side: &Side| !side.turns.is_empty() || side.excluded().unanalysed == 0;
+        let is_analysed = |side: &Side| !side.turns.is_empty() || Exclusions::total([side]).unanalysed == 0;
         let sides: Vec<&Side> = all.iter().filter(|side| is_analysed(side) && !is_unrated(side)).collect();
         let unrated = all.iter().filter(|side| is_unrated(side) && !side.turns.is_empty()).count();
         Chosen {

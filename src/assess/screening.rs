@@ -6,6 +6,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::sections::Division;
 use super::{Assessment, AssumedRating};
 use crate::analysis::Judge;
+use crate::games::occasion::name_of_events;
 use crate::problem::{Kind, Problem, Remedy};
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::{chance_of_any, sidak_z};
@@ -94,7 +95,7 @@ pub struct Screening {
 #[derive(Clone, Copy)]
 pub(crate) struct Peers<'a> {
     pub section: &'a Section,
-    screening: &'a Screening,
+    pub screening: &'a Screening,
     index: usize,
 }
 
@@ -117,28 +118,13 @@ impl Section {
     fn of(events: Vec<String>, scores: impl Iterator<Item = f64> + Clone) -> Section {
         let field = scores.clone().count();
         Section {
-            name: name_of(&events),
+            name: name_of_events(&events),
             events,
             field,
             flags: scores.filter(|&z| z > NOTABLE_Z).count(),
             flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
             chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
         }
-    }
-}
-
-/// One name for these events, if any of them has a name. The sections of one event go by that event's.
-pub(crate) fn name_of(events: &[String]) -> Option<String> {
-    fn whole(section: &str) -> &str {
-        section.rsplit_once(" | ").map_or(section, |(event, _)| event)
-    }
-    match Vec::from_iter(events.iter().map(String::as_str).filter(|&event| event != "?"))[..] {
-        [] => None,
-        ref all @ [first, _, ..] if all.iter().all(|section| whole(section) == whole(first)) => {
-            Some(whole(first).to_owned())
-        }
-        ref few @ ([_] | [_, _] | [_, _, _]) => Some(few.join("; ")),
-        [first, ref others @ ..] => Some(format!("{first} and {} other events", others.len())),
     }
 }
 
@@ -209,8 +195,13 @@ impl Screening {
     }
 
     /// The field in which one of its players is.
+    pub(crate) fn peers_of(&self, player: &ScreenedPlayer) -> Peers<'_> {
+        Peers { section: &self.sections[player.section_index], screening: self, index: player.section_index }
+    }
+
+    /// The same for a player who must first be found.
     pub(crate) fn field_of(&self, player: &Assessment) -> Option<Peers<'_>> {
         let own = self.players.iter().find(|own| own.assessment.player_index == player.player_index)?;
-        self.fields().nth(own.section_index)
+        Some(self.peers_of(own))
     }
 }

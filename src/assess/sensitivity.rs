@@ -11,8 +11,8 @@ use crate::games::{Color, notation};
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Scores;
 use crate::scoring::side::{ScoredSide, ScoredTurn};
+use crate::scoring::standard::Standard;
 use crate::scoring::sums::GameSums;
-use crate::scoring::variance::Standard;
 use crate::stats::moments::weighted_sum;
 
 const SURPRISES: usize = 6;

@@ -9,7 +9,7 @@ use crate::analysis::{Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::fit::applicability::{AssumedOffset, Mismatch};
 use crate::games::Speed;
-use crate::games::pool::{RAISED_BELOW, RatingScale};
+use crate::games::rating_scale::{RAISED_BELOW, RatingScale};
 use crate::games::rating_source::MOST_RATING_DRIFT;
 use crate::problem::{Kind, Problem, Remedy, Subject};
 use crate::scoring::LEAST_TURNS;

@@ -173,3 +173,8 @@ impl InputArgs {
         }
     }
 }
+
+/// Hides an argument that a command shares with others and cannot use, and says why when it is given.
+pub(super) fn refused(reason: &'static str) -> impl FnOnce(clap::Arg) -> clap::Arg {
+    move |argument| argument.hide(true).value_parser(move |_: &str| Err::<String, _>(reason))
+}

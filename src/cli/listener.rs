@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::console::say;
-use super::engine;
+use super::offer::{OfferTaken, offer};
 use super::progress::ProgressDisplay;
 use super::remedy::worded;
 use crate::plural::count;
@@ -54,14 +54,14 @@ impl Listener {
             self.hear(event);
             if lacks_engine {
                 self.print_held();
-                is_offer_taken = engine::offer();
+                is_offer_taken = offer();
                 if is_offer_taken {
                     cancel.cancel();
                 }
             }
         });
         self.print_held();
-        anyhow::ensure!(!is_offer_taken, engine::OfferTaken);
+        anyhow::ensure!(!is_offer_taken, OfferTaken);
         Ok(outcome?)
     }
 

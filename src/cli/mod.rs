@@ -21,6 +21,7 @@ mod listener;
 mod manual;
 mod merge;
 mod model_args;
+mod offer;
 mod output;
 mod plots;
 mod predict;
@@ -51,11 +52,6 @@ use crate::file;
 use crate::problem::Kind;
 use crate::workflow::problem_of;
 use console::Console;
-
-/// Hides an argument that a command shares with others and cannot use, and says why when it is given.
-fn refused(reason: &'static str) -> impl FnOnce(clap::Arg) -> clap::Arg {
-    move |argument| argument.hide(true).value_parser(move |_: &str| Err::<String, _>(reason))
-}
 
 /// Measures chess skill from the moves themselves, and says how many engine matches a player should have had.
 #[derive(Parser)]
@@ -142,7 +138,7 @@ fn run() -> anyhow::Result<()> {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let outcome = match run() {
-        Err(error) if error.is::<engine::OfferTaken>() => engine::install_as_offered().and_then(|()| run()),
+        Err(error) if error.is::<offer::OfferTaken>() => engine::install_as_offered().and_then(|()| run()),
         outcome => outcome,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

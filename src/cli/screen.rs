@@ -1,8 +1,12 @@
 //! `touchstone screen`
 
 use super::remedy::worded;
-use super::{Console, fit_args, listener, refused, report_args::ReportArgs};
-use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
+use super::{Console, fit_args, listener, report_args::ReportArgs};
+use super::{
+    engine_args::EngineArgs,
+    input_args::{InputArgs, refused},
+    rule_args::RuleArgs,
+};
 use crate::assess::Offset;
 use crate::report;
 use crate::workflow::Screen;

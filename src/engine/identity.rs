@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::{EngineError, leela, query::Query, uci::Uci};
+use super::{Engine, EngineError, leela, query::Query, uci::Uci};
 use crate::games::notation::parse_move;
 
 /// The fingerprint searches the position after every sixth ply of this line. Changing the line,
@@ -28,6 +28,13 @@ pub struct Identity {
     /// machine. `None` if the engine is not deterministic, or prints no usable values.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+}
+
+impl Engine {
+    /// Runs the engine to learn which build it is.
+    pub(crate) fn identify(&self) -> Result<Identity, EngineError> {
+        Identity::of(&mut Uci::start(self)?)
+    }
 }
 
 impl Identity {

@@ -30,12 +30,6 @@ pub(crate) enum InstallError {
     Mismatch(Box<Identity>, Box<Identity>),
 }
 
-/// Where installed engines go. [`Engine::find`] looks there first.
-pub(crate) fn folder() -> Option<PathBuf> {
-    let named = std::env::var_os("TOUCHSTONE_ENGINES").map(PathBuf::from);
-    named.or_else(|| Some(dirs::data_local_dir()?.join("touchstone").join("engines")))
-}
-
 /// The name of a release's official archive for a system. All of a release's builds give the same values.
 fn archive(version: f64, system: (&str, &str), has_avx2: bool) -> Option<String> {
     let speed = if has_avx2 { "-avx2" } else { "" };

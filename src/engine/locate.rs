@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{EngineError, Identity, install, uci::Uci};
+use super::EngineError;
 use crate::cancel::Cancel;
 
 /// Other engines that are worth listing, as their packages name them.
@@ -51,14 +51,9 @@ impl Engine {
     /// Whether `touchstone engine install` put it where it is.
     pub(crate) fn is_installed(&self) -> bool {
         let real = |folder: &Path| folder.canonicalize().ok();
-        install::folder()
+        install_folder()
             .and_then(|folder| real(&folder))
             .is_some_and(|folder| self.path.parent().and_then(real) == Some(folder))
-    }
-
-    /// Runs the engine to learn which build it is.
-    pub(crate) fn identify(&self) -> Result<Identity, EngineError> {
-        Identity::of(&mut Uci::start(self)?)
     }
 
     /// The engine at a path, or with a bare name such as `toga2`.
@@ -109,6 +104,12 @@ impl Engine {
     }
 }
 
+/// Where installed engines go. [`Engine::find`] looks there first.
+pub(crate) fn install_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("TOUCHSTONE_ENGINES").map(PathBuf::from);
+    named.or_else(|| Some(dirs::data_local_dir()?.join("touchstone").join("engines")))
+}
+
 fn stockfishes() -> impl Iterator<Item = Engine> {
     // Reverse order of file names, which usually puts the latest version first.
     let files = |folder: PathBuf| {
@@ -120,7 +121,7 @@ fn stockfishes() -> impl Iterator<Item = Engine> {
     let is_named_like_a_download = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("stockfish"))
     };
-    let installed = install::folder().into_iter().flat_map(files);
+    let installed = install_folder().into_iter().flat_map(files);
     let paths = installed
         .chain(["stockfish".into()])
         .chain(folders().into_iter().flat_map(files).filter(is_named_like_a_download));

@@ -13,9 +13,10 @@ pub(crate) struct Mirrored {
     mirrored: Plan,
 }
 
-impl Mirrored {
-    pub(super) fn under(plan: Plan) -> Mirrored {
-        Mirrored { mirrored: plan }
+impl Plan {
+    /// The search of the mirrored board, if the plan has one.
+    pub(crate) fn mirrored(&self) -> Option<Mirrored> {
+        self.twice.then(|| Mirrored { mirrored: self.single() })
     }
 }
 

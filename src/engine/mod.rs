@@ -38,6 +38,7 @@ pub use error::EngineError;
 pub use identity::Identity;
 pub(crate) use limit::Limit;
 pub use locate::Engine;
+pub(crate) use locate::install_folder;
 pub use plan::{Plan, PlanError};
 pub(crate) use question::{BestMove, Question, TopMoves};
 pub(crate) use recheck::Recheck;

@@ -3,14 +3,26 @@
 //! Each line is its move in two bytes, the number of its values, and those values. A value near the one before it is
 //! their difference in one byte, and any other starts with a marker.
 
+use serde::{Deserialize, Serialize};
 use shakmaty::{Role, Square, uci::UciMove};
+use smallvec::SmallVec;
 
-use super::pass::MoveValues;
 use super::score::Score;
 
 const UNLISTED: i8 = i8::MIN;
 const CENTIPAWNS: i8 = i8::MIN + 1;
 const MATE: i8 = i8::MIN + 2;
+
+/// One move with its value at each depth of a pass; `None` at a depth where the engine did not list it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MoveValues(pub UciMove, pub SmallVec<[Option<Score>; 6]>);
+
+impl MoveValues {
+    /// The value at the pass's last depth.
+    pub fn last(&self) -> Option<Score> {
+        *self.1.last()?
+    }
+}
 
 /// Only a damaged file has a move that goes from no square, or over 255 values. They become what is refused too.
 pub(super) fn pack(lines: &[MoveValues]) -> Box<[u8]> {

@@ -2,23 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
+pub(crate) use super::packed::MoveValues;
 use super::{packed, score::Score};
 
 /// The lines that a search reports at one depth, each as its first move and score, in the engine's order.
 pub(crate) type Block = Vec<(UciMove, Score)>;
-
-/// One move with its value at each depth of a pass; `None` at a depth where the engine did not list it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct MoveValues(pub UciMove, pub SmallVec<[Option<Score>; 6]>);
-
-impl MoveValues {
-    /// The value at the pass's last depth.
-    pub fn last(&self) -> Option<Score> {
-        *self.1.last()?
-    }
-}
 
 /// The result of one search over consecutive depths: every move that was listed, with its values. The moves
 /// of the last depth come first, in the engine's order, then those last listed one depth earlier, and so on.

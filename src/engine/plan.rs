@@ -12,7 +12,6 @@ use shakmaty::{Chess, Position, uci::UciMove};
 
 use super::candidates::CandidateSearch;
 use super::long::LongSearch;
-use super::mirrored::Mirrored;
 use super::pass::Pass;
 use super::query::{Query, legal_uci};
 use super::score::Score;
@@ -46,7 +45,7 @@ pub struct Plan {
     pub(crate) candidates: Option<CandidateSearch>,
     /// Whether all this is done a second time, on the mirrored board.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    twice: bool,
+    pub(super) twice: bool,
 }
 
 impl Plan {
@@ -167,11 +166,6 @@ impl Plan {
     /// The moves that this plan's candidate search still has to value, if any.
     pub(crate) fn owes_candidates(&self, values: &Values) -> Option<Vec<UciMove>> {
         self.candidates.filter(|_| values.candidates.is_none())?.moves(values)
-    }
-
-    /// The search of the mirrored board, if the plan has one.
-    pub(crate) fn mirrored(&self) -> Option<Mirrored> {
-        self.twice.then(|| Mirrored::under(self.single()))
     }
 
     /// Whether that search is still to be run. A turn without a deep pass never counts, and needs none.

@@ -5,13 +5,15 @@ use statrs::statistics::Statistics;
 
 use super::catalogue::{self, ShippedFit};
 use super::rating_map::{Conversion, kind_of, telling_age};
+use super::track_record::{Context, PoolRecord};
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
-use crate::games::pool::{RAISED_BELOW, RatingScale};
+use crate::games::rating_scale::{RAISED_BELOW, RatingScale};
 use crate::games::{Game, Speed};
 use crate::problem::{Problem, Remedy, WayToFit};
 use crate::rating::ListedRating;
-use crate::scoring::variance::Standard;
+use crate::scoring::null_summary::NullSummary;
+use crate::scoring::standard::Standard;
 
 /// One player in one game, with the rating at which they are to be compared with others.
 #[derive(Clone, Copy)]
@@ -238,4 +240,30 @@ pub(crate) fn engines_with_plan(judge: &Judge) -> Option<String> {
     let plan = judge.plan.name();
     (!engines.is_empty())
         .then(|| format!("For the plan `{plan}`, judge with {engines}, which has such a fit"))
+}
+
+impl Fit {
+    fn pool_record(&self, pool: usize) -> Option<&PoolRecord> {
+        let own = &self.rating_map.pools[pool];
+        self.validation
+            .as_ref()?
+            .pools
+            .iter()
+            .find(|found| (found.speed, found.pool) == (own.speed, own.pool))
+    }
+
+    /// The overall z of the validation's players in these [standard pools](Fit::standard_pool), as far as it tells
+    /// them apart.
+    pub(crate) fn checked_nulls(&self, pools: impl IntoIterator<Item = usize>) -> Vec<&NullSummary> {
+        let pools = pools.into_iter();
+        match &self.validation {
+            Some(whole) if whole.pools.is_empty() => pools.take(1).map(|_| &whole.null).collect(),
+            _ => pools.filter_map(|pool| Some(&self.pool_record(pool)?.null)).collect(),
+        }
+    }
+
+    /// That of the players of one [standard pool](Fit::standard_pool).
+    pub(crate) fn context(&self, pool: usize) -> Option<&Context> {
+        self.pool_record(pool)?.context.as_ref().filter(|found| found.residual_sd > 0.0)
+    }
 }

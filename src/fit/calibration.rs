@@ -9,11 +9,11 @@ use super::out_of_fold::{self, BlindModels, OutOfFold};
 use super::provenance::{Provenance, digests, name_digest};
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
+use super::start::{Kept, Start};
 use super::trained::Training;
 use super::{Fit, FitError, Method, catalogue, correction, error_bars, models};
 use crate::analysis::{Judge, Rules, Side, second};
 use crate::cancel::Cancel;
-use crate::model::network::Ensemble;
 use crate::model::{Model, NetworkSettings};
 use crate::scoring::constants::TestConstants;
 use crate::scoring::engine_move::EngineMoveModel;
@@ -35,39 +35,6 @@ pub(crate) struct Calibration<'a> {
     pub background: &'a [&'a Side],
     pub start: Option<Start<'a>>,
     pub cancel: &'a Cancel,
-}
-
-/// A fit of the trait model that a calibration continues from.
-#[derive(Clone, Copy)]
-pub(crate) struct Start<'a> {
-    pub fit: &'a Fit,
-    pub kept: Kept,
-}
-
-/// What stays as it is in the fit that a calibration continues from.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kept {
-    /// Its networks and its rating map both learn further.
-    Nothing,
-    /// Its rating map. The networks start afresh, and so may learn from its players again.
-    Map,
-    /// Its networks and its rating map, so that only the correction and the error bars are new.
-    Networks,
-}
-
-impl<'a> Start<'a> {
-    /// Its networks, if `model` can continue from them.
-    pub fn networks(self, model: &Model) -> Result<&'a Ensemble, FitError> {
-        let refusal =
-            |why: &str| FitError::Unsuitable(format!("cannot continue from {}: {why}", self.fit.name));
-        let (Some(own), Model::Traits(settings)) = (self.fit.trained.as_traits(), model) else {
-            return Err(refusal("it and the model must both be trait models"));
-        };
-        if own.networks.0.len() != 2 * settings.pairs || !settings.extends(&own.definition) {
-            return Err(refusal("the model must have as many pairs of networks, and all its inputs"));
-        }
-        Ok(&own.networks)
-    }
 }
 
 impl Fit {

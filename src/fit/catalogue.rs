@@ -5,13 +5,11 @@
 use super::Fit;
 use crate::analysis::Judge;
 use crate::engine::{Identity, Plan};
-use crate::games::{Speed, pool::RatingPool};
+use crate::games::{RatingPool, Speed, SpeedAndPool};
 
 /// The fit whose engine `touchstone engine install` fetches unless told otherwise.
 pub(crate) const INSTALLED_BY_DEFAULT: &str = "sf17.1-screen";
 
-/// The kind of games that a fit is for.
-pub(crate) type SpeedAndPool = (Speed, RatingPool);
 pub(crate) const CLASSICAL_FIDE: SpeedAndPool = (Speed::Classical, RatingPool::Fide);
 
 /// An engine's name and fingerprint.

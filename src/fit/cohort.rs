@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::FitError;
 use super::rating_map::RatingMap;
 use crate::analysis::Side;
-use crate::games::{RatingPool, pool::RatingScale};
+use crate::games::{RatingPool, rating_scale::RatingScale};
 
 const LEAST_PLAYERS: usize = 4;
 const LEAST_TURNS: usize = 200;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::fitted::{Overall, VarianceModels};
+use super::fitted::{Overall, PoolTimeUse, VarianceModels};
 use super::intrinsic::likeliest_rating;
 use super::out_of_fold::OutOfFold;
-use super::own_strength::{OwnScores, PoolTimeUse};
+use super::own_strength::OwnScores;
 use super::rating_map::LEAST_PLAYERS;
 use super::{second_engine, variance};
 use crate::analysis::second;
@@ -17,9 +17,9 @@ use crate::scoring::calibrated::{CalibratedStatistic, Credit};
 use crate::scoring::definitions::Test;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::second_engine::SecondEngineModel;
+use crate::scoring::standard::Adjustment;
 use crate::scoring::statistic::{GameTerm, Statistic};
 use crate::scoring::sums::{GameSums, total_turns};
-use crate::scoring::variance::Adjustment;
 use crate::stats::NotConverged;
 
 type Players<'a> = &'a [Vec<&'a OutOfFold<'a>>];

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::own_strength::PoolTimeUse;
 use super::provenance::Provenance;
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
 use super::track_record::TrackRecord;
 use super::trained::Trained;
 use crate::analysis::{Judge, Rules, Situation};
-use crate::games::pool::{RatingPool, RatingScale};
 use crate::games::{Game, Speed};
+use crate::games::{RatingPool, rating_scale::RatingScale};
 use crate::model::board::BoardNetwork;
 use crate::rating::ModelRating;
 use crate::scoring::calibrated::{CalibratedStatistic, Credit};
@@ -23,6 +22,7 @@ use crate::scoring::engine_move::EngineMoveModel;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::statistic::Statistic;
+use crate::scoring::time_use::TimeUseNull;
 use crate::scoring::variance::VarianceModel;
 
 /// What a player of each rating is expected to do, and how much real players vary.
@@ -66,6 +66,17 @@ pub(crate) struct VarianceModels {
     pub tests: BTreeMap<Test, VarianceModel>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub time_use: Vec<PoolTimeUse>,
+}
+
+/// How the players of one speed and pool use their time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct PoolTimeUse {
+    pub speed: Speed,
+    pub pool: RatingPool,
+    /// How many players it was measured on.
+    pub players: usize,
+    #[serde(flatten)]
+    pub null: TimeUseNull,
 }
 
 /// Which statistic gives the overall z, with the error bars that it needs.

@@ -37,11 +37,12 @@ pub(crate) mod rating_map;
 pub(crate) mod reference;
 pub(crate) mod regan;
 pub(crate) mod second_engine;
+mod start;
 pub(crate) mod track_record;
 pub(crate) mod trained;
 mod variance;
 
-pub(crate) use calibration::{Calibration, Kept, Start};
+pub(crate) use calibration::Calibration;
 pub(crate) use cohort::rated_players;
 pub use error::FitError;
 pub use fitted::Fit;
@@ -50,6 +51,7 @@ pub use regan::criterion::Method;
 pub use regan::estimate::{Bootstrap, Estimate};
 pub use regan::observations::Observations;
 pub use regan::solve::Status;
+pub(crate) use start::{Kept, Start};
 
 #[cfg(test)]
 mod calibration_tests;

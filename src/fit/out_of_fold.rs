@@ -9,7 +9,7 @@ use super::trained::{Trained, Training};
 use crate::analysis::Side;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
-use crate::scoring::variance::Standard;
+use crate::scoring::standard::Standard;
 
 /// Each player's sides, with the model as it would meet that player if they were new.
 pub(super) struct BlindModels<'a>(Vec<(&'a [&'a Side], Trained)>);

@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::Fit;
-use super::catalogue::SpeedAndPool;
 use super::intrinsic::{RatingLikelihood, likeliest_rating};
 use super::rating_map::kind_of;
 use crate::analysis::Side;
-use crate::games::{RatingPool, Speed};
+use crate::games::SpeedAndPool;
 use crate::rating::ModelRating;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
@@ -42,17 +40,6 @@ pub(crate) struct AtOwnStrength {
     /// This and the next are as in [`OwnScores`].
     pub time: Option<(SpeedAndPool, TimeCorrelation)>,
     pub random_games: usize,
-}
-
-/// How the players of one speed and pool use their time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct PoolTimeUse {
-    pub speed: Speed,
-    pub pool: RatingPool,
-    /// How many players it was measured on.
-    pub players: usize,
-    #[serde(flatten)]
-    pub null: TimeUseNull,
 }
 
 impl OwnScores {

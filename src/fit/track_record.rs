@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Fit;
 use crate::games::{RatingPool, Speed};
 use crate::scoring::null_summary::NullSummary;
 
@@ -42,31 +41,5 @@ impl Context {
     /// How many of a hundred real games have a lower z, from 0 to 99.
     pub fn percentile(&self, z: f64) -> usize {
         self.single_games.iter().filter(|&&percentile| percentile < z).count()
-    }
-}
-
-impl Fit {
-    fn pool_record(&self, pool: usize) -> Option<&PoolRecord> {
-        let own = &self.rating_map.pools[pool];
-        self.validation
-            .as_ref()?
-            .pools
-            .iter()
-            .find(|found| (found.speed, found.pool) == (own.speed, own.pool))
-    }
-
-    /// The overall z of the validation's players in these [standard pools](Fit::standard_pool), as far as it tells
-    /// them apart.
-    pub(crate) fn checked_nulls(&self, pools: impl IntoIterator<Item = usize>) -> Vec<&NullSummary> {
-        let pools = pools.into_iter();
-        match &self.validation {
-            Some(whole) if whole.pools.is_empty() => pools.take(1).map(|_| &whole.null).collect(),
-            _ => pools.filter_map(|pool| Some(&self.pool_record(pool)?.null)).collect(),
-        }
-    }
-
-    /// That of the players of one [standard pool](Fit::standard_pool).
-    pub(crate) fn context(&self, pool: usize) -> Option<&Context> {
-        self.pool_record(pool)?.context.as_ref().filter(|found| found.residual_sd > 0.0)
     }
 }

@@ -4,9 +4,10 @@ use argmin::core::{CostFunction, Error, Executor, State, TerminationReason};
 use argmin::solver::neldermead::NelderMead;
 use nalgebra::Vector3;
 
+use crate::scoring::standard::Adjustment;
 use crate::scoring::statistic::{GameTerm, total_excess};
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
-use crate::scoring::variance::{Adjustment, GameParts, VarianceModel, bias_regressors};
+use crate::scoring::variance::{GameParts, VarianceModel, bias_regressors};
 use crate::stats::regression::{self, Coefficient};
 use crate::stats::{NotConverged, finite};
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::selection::SelectionError;
+use super::SelectionError;
 
 pub(super) const MONTHS: [&str; 12] = [
     "january",

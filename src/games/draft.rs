@@ -3,11 +3,11 @@
 use shakmaty::{Chess, Position};
 
 use super::clocks::{Clocks, Reading};
+use super::ending::FinalPosition;
 use super::game::{self, Game, MAX_PLIES};
 use super::lexer::{Remarks, Token};
 use super::notation::{self, MoveError, Word};
 use super::occasion::{self, Stated};
-use super::problem::FinalPosition;
 use super::variation::Variations;
 use super::{Entry, Tags, signal, start};
 

@@ -2,51 +2,23 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
 use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
 
-use super::Speed;
 use super::clocks::Clocks;
 use super::control::Control;
 use super::date::Period;
+use super::ending::FinalPosition;
 use super::notation::{self, Word};
 use super::occasion::{Occasion, Stated};
 use super::pool::RatingPool;
-use super::problem::FinalPosition;
 use super::tags::Tags;
 use super::variation::Continuation;
+use super::{Color, Speed};
 use crate::turn::{Clock, Timing};
 
 pub(crate) const MAX_PLIES: usize = 4000;
 /// The results by White's half points.
 pub(super) const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
-
-/// A side of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Color {
-    /// The white pieces.
-    White,
-    /// The black pieces.
-    Black,
-}
-
-impl Color {
-    pub(crate) const BOTH: [Color; 2] = [Color::White, Color::Black];
-
-    /// The opposing side.
-    #[must_use]
-    pub fn other(self) -> Color {
-        self.pick(Color::Black, Color::White)
-    }
-
-    pub(crate) fn pick<T>(self, white: T, black: T) -> T {
-        match self {
-            Color::White => white,
-            Color::Black => black,
-        }
-    }
-}
 
 /// A game of standard chess or Chess960.
 #[derive(Clone, Debug)]
@@ -78,9 +50,9 @@ impl Game {
     }
 
     pub(crate) fn with(tags: Tags, start: Chess, moves: Vec<Move>, clocks: Clocks, stated: Stated) -> Game {
-        let (predictions, occasion, doubts, copy, listings, final_position, continuation) =
-            Default::default();
-        let mut game = Game {
+        let occasion = Occasion::of(&tags, &start, &clocks, &stated);
+        let (predictions, doubts, copy, listings, final_position, continuation) = Default::default();
+        Game {
             tags,
             start,
             moves,
@@ -93,16 +65,19 @@ impl Game {
             doubts,
             copy,
             listings,
-        };
-        game.occasion = Occasion::of(&game);
-        game
+        }
+    }
+
+    /// The occasion by the game itself and what is stated of it, whatever other games say.
+    pub(crate) fn own_occasion(&self) -> Occasion {
+        Occasion::of(&self.tags, &self.start, &self.clocks, &self.stated)
     }
 
     /// Applies `stated`, which overrides both the game's own evidence and any earlier statement.
     pub(crate) fn state(&mut self, stated: &Stated) {
         if !stated.is_empty() {
             self.stated = stated.clone().or(&self.stated);
-            self.occasion = Occasion::of(self);
+            self.occasion = self.own_occasion();
         }
     }
 

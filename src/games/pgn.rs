@@ -4,37 +4,10 @@ use std::io::{self, BufRead};
 
 use encoding_rs::Encoding;
 
-use super::Game;
+use super::Entry;
 use super::draft::{Draft, excerpt};
 use super::lexer::{Lexer, Token};
 use crate::problem::Problem;
-
-/// One item of a PGN file.
-#[derive(Debug)]
-#[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "nearly every entry is a game")]
-pub enum Entry {
-    /// A game that was read.
-    #[non_exhaustive]
-    Game {
-        /// The game.
-        game: Game,
-        /// The line on which it starts, from 1.
-        line: usize,
-        /// Oddities that the user should hear of.
-        notes: Vec<String>,
-    },
-    /// A game, or stray text, that could not be read.
-    #[non_exhaustive]
-    Broken {
-        /// Its players and event, as far as they are known.
-        title: String,
-        /// The line of the fault, from 1.
-        line: usize,
-        /// The fault.
-        reason: String,
-    },
-}
 
 /// An iterator over the games of a PGN text. A broken game does not stop it; an I/O error does.
 pub struct PgnReader<R> {

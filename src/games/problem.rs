@@ -1,36 +1,11 @@
 //! The problems of one game, such as being no true record of two people's ordinary play. See "Problems" in `docs/games.md`.
 
-use shakmaty::{Chess, Position};
-
+use super::ending::FinalPosition;
 use super::occasion::Billing;
-
 use super::{Color, Game, Period, RatingPool};
 use crate::problem::{Kind, Problem, Remedy};
 
-/// A final position after which no move can be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FinalPosition {
-    MateBy(Color),
-    Stalemate,
-}
-
 const LEFT_OUT: &str = "so it is no part of a field or of a person's z";
-
-impl FinalPosition {
-    pub fn of(position: &Chess) -> Option<FinalPosition> {
-        let last_mover = position.turn().fold_wb(Color::Black, Color::White);
-        let ending =
-            || if position.is_check() { FinalPosition::MateBy(last_mover) } else { FinalPosition::Stalemate };
-        position.legal_moves().is_empty().then(ending)
-    }
-
-    fn white_half_points(self) -> u32 {
-        match self {
-            FinalPosition::MateBy(winner) => winner.pick(2, 0),
-            FinalPosition::Stalemate => 1,
-        }
-    }
-}
 
 impl Game {
     /// Every problem that a result based on this game must carry, by its tags as they are now.

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::text::{Shown, bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
 use crate::assess::attention::{Attention, VALIDATED_Z};
-use crate::assess::{Peers, ScreenedPlayer, Screening, Section};
+use crate::assess::{ScreenedPlayer, Screening, Section};
 use crate::problem::Wording;
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::critical_z;
@@ -201,7 +201,7 @@ pub(crate) fn rows(screening: &Screening) -> Vec<spreadsheet::Row> {
     let row = |player: &ScreenedPlayer| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
-        let size = screening.field_of(&player.assessment).and_then(Peers::size);
+        let size = screening.peers_of(player).size();
         row.insert("named".to_owned(), json!(u8::from(Attention::of(&player.assessment, size).is_named())));
         if screening.sections.len() > 1 {
             row.insert("section".to_owned(), json!(player.section));

@@ -92,7 +92,7 @@ mod tests {
 
     use super::*;
     use crate::rating::ModelRating;
-    use crate::scoring::variance::Adjustment;
+    use crate::scoring::standard::Adjustment;
 
     /// These two are those of `sf17.1-screen`, rounded.
     const STRENGTH: VarianceModel = VarianceModel {

@@ -2,7 +2,7 @@
 
 use super::definitions::Scores;
 use super::side::{ScoredSide, ScoredTurn};
-use super::variance::Adjustment;
+use super::standard::Adjustment;
 use crate::analysis::{Corpus, Rules};
 use crate::rating::ModelRating;
 use crate::turn::Turn;

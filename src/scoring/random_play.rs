@@ -3,7 +3,7 @@
 //! The likelihood ratios weigh an engine against a person, so any play that is unlike a person's can raise them.
 
 use super::definitions::Test;
-use super::side::ScoredTurn;
+use super::scored_turn::ScoredTurn;
 
 /// A random mover is taken to avoid the errors that are this large: about a pawn and a half in a level position.
 const BLUNDER: f64 = 1.0;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::definitions::{Needs, Scores, Test};
+use super::standard::Adjustment;
 use super::sums::GameSums;
-use super::variance::Adjustment;
 use crate::rating::ModelRating;
 
 /// A weighted sum of tests, whose distribution among real players is calibrated.

@@ -4,7 +4,7 @@ use nalgebra::SMatrix;
 
 use super::definitions::{Scores, Test};
 use super::side::{ScoredSide, ScoredTurn};
-use super::variance::Adjustment;
+use super::standard::Adjustment;
 use crate::rating::ModelRating;
 use crate::stats::moments::{mean_and_covariance, third_moments, weighted_sum};
 

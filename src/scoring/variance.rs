@@ -9,6 +9,7 @@ use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::null::NullDistribution;
+use super::standard::Adjustment;
 use super::statistic::{GameTerm, total_excess, total_per_point};
 use crate::rating::ModelRating;
 
@@ -52,46 +53,6 @@ pub(crate) struct GameParts {
     pub variance: f64,
     /// E_g: how far one standard deviation of true strength and of style moves its sum.
     pub player_effect: f64,
-}
-
-/// How one game's error bars differ from the variance model's, for its pool and its player's age.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Adjustment {
-    /// The factor on τ.
-    pub doubt: f64,
-    /// The factor on the variance at a known strength.
-    pub dispersion: f64,
-    /// Added to the first weight of a likelihood ratio's `bias`.
-    pub bias: f64,
-}
-
-impl Adjustment {
-    pub const NONE: Adjustment = Adjustment { doubt: 1.0, dispersion: 1.0, bias: 0.0 };
-
-    /// For a statistic that is no likelihood ratio.
-    pub fn without_bias(self) -> Adjustment {
-        Adjustment { bias: 0.0, ..self }
-    }
-}
-
-/// What a player is measured against in one game.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Standard {
-    pub rating: ModelRating,
-    pub adjustment: Adjustment,
-}
-
-impl From<ModelRating> for Standard {
-    fn from(rating: ModelRating) -> Standard {
-        Standard { rating, adjustment: Adjustment::NONE }
-    }
-}
-
-impl Standard {
-    /// The same for a player who is stronger by these points.
-    pub fn raised(self, points: f64) -> Standard {
-        Standard { rating: self.rating + points, ..self }
-    }
 }
 
 /// A game's mean excess is these numbers, weighted by b₀, b₁ and b₂.

@@ -12,8 +12,8 @@ use super::engines::Engines;
 use super::event::{Event, Findings, Orders, Progress, Results, State};
 use super::failure::OWN_FAULT;
 use super::store::{Extent, Mode, Summary};
-use crate::assess::name_of;
 use crate::file;
+use crate::games::occasion::name_of_events;
 use crate::problem::Kind;
 use crate::workflow::monitor::{Monitor, ReadRequest};
 use crate::workflow::{self, Cancel, Job, Screen, Stage};
@@ -78,7 +78,7 @@ fn summary(state: &State) -> Summary {
         return state.stored.summary.clone();
     };
     Summary {
-        event: name_of(&Vec::from_iter(IndexSet::<String>::from_iter(
+        event: name_of_events(&Vec::from_iter(IndexSet::<String>::from_iter(
             checked.events.iter().map(|event| event.name.clone()),
         ))),
         games: checked.games,

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 
 use super::Error;
-use super::model::read_file;
+use super::small_file::read_file;
 use crate::analysis::{Analysed, Corpus, Judge, Rules};
 use crate::assess::Basis;
-use crate::fit::catalogue::{self, CLASSICAL_FIDE, SpeedAndPool};
+use crate::fit::catalogue::{self, CLASSICAL_FIDE};
 use crate::fit::{Fit, FitError, rating_map::kind_of};
+use crate::games::SpeedAndPool;
 use crate::model::ReganModel;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
 use crate::problem::{Problem, Remedy};

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 
 use super::Stage;
 use super::job::Job;
-use super::model::read_text;
+use super::small_file::read_text;
 use crate::analysis::{Corrections, Loaded, Selected, aliased};
 use crate::games::correction::{self, Effect};
 use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};

@@ -83,6 +83,7 @@ mod rules;
 mod screen;
 mod second_engine;
 pub(crate) mod settings;
+mod small_file;
 #[cfg(feature = "cli")]
 pub(crate) mod tools;
 mod validate;

@@ -1,21 +1,18 @@
 //! The model that a job fits, and any further games that it learns from.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
 use super::error::require;
 use super::job::Job;
+use super::small_file::read_file;
 use super::{Error, Games};
 use crate::analysis::{Judge, Rules, Selected, Side};
 use crate::fit::{Fit, models};
-use crate::games::source;
 use crate::model::Model;
 use crate::plural::count;
 use crate::problem::{Kind, Problem, Remedy};
-
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A model's definition, with the name that results give it. The default is that of the default fits.
 #[derive(Clone, Debug)]
@@ -56,37 +53,6 @@ impl From<Model> for NamedModel {
     fn from(definition: Model) -> NamedModel {
         NamedModel { name: definition.to_string(), definition }
     }
-}
-
-/// The text of a model or fit file, where `name` is none of the `shipped` ones.
-pub(super) fn read_file<'a>(
-    kind: &str,
-    name: &str,
-    shipped: impl Iterator<Item = &'a str>,
-) -> anyhow::Result<String> {
-    let known = shipped.collect::<Vec<_>>().join(", ");
-    ensure!(
-        Path::new(name).exists(),
-        Problem::bad_request(format!(
-            "there is no {kind} or file \"{name}\"; the shipped {kind}s are {known}"
-        ))
-    );
-    read_text(kind, Path::new(name))
-}
-
-/// The text of a small file, which may be compressed.
-pub(super) fn read_text(kind: &str, path: &Path) -> anyhow::Result<String> {
-    let (mut text, name) = (String::new(), path.display());
-    let load = |text: &mut String| -> anyhow::Result<usize> {
-        let plain = niffler::from_path(path)?.0.take(MAX_FILE_BYTES);
-        Ok(source::text(plain).read_to_string(text)?)
-    };
-    let length = load(&mut text).with_context(|| format!("cannot read the {kind} {name}"))?;
-    ensure!(
-        (length as u64) < MAX_FILE_BYTES,
-        "{name} is larger than the limit of 64 MiB; is it a {kind} file?"
-    );
-    Ok(text)
 }
 
 /// Further analysed games, from which only the trait model's networks learn.

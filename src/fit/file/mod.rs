@@ -17,7 +17,7 @@ use super::track_record::TrackRecord;
 use super::trained::Trained;
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Rules};
-use crate::games::pool::{RatingPool, RatingScale};
+use crate::games::{RatingPool, rating_scale::RatingScale};
 use crate::games::{Speed, source::Digest};
 use crate::problem::{Problem, Remedy};
 use crate::scoring::constants::TestConstants;

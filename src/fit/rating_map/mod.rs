@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use outline::LEAST_PLAYERS;
 
-use super::catalogue::SpeedAndPool;
-use crate::games::{Color, Game, RatingPool, Speed, pool};
+use crate::games::SpeedAndPool;
+use crate::games::{Color, Game, RatingPool, Speed, rating_scale};
 use crate::rating::{ListedRating, ModelRating};
-use crate::scoring::variance::{Adjustment, Standard};
+use crate::scoring::standard::{Adjustment, Standard};
 use crate::stats::regression::{Coefficient, fitted};
 
 /// A player is a junior below the first age, and a senior above the second.
@@ -82,13 +82,14 @@ pub(crate) fn telling_age(game: &Game, color: Color) -> Option<u16> {
 
 /// 1 and R′.
 fn line_regressors(game: &Game, rating: ListedRating) -> [f64; 2] {
-    [1.0, pool::model_rating(game, rating).standardised()]
+    [1.0, rating_scale::model_rating(game, rating).standardised()]
 }
 
 /// B, B·R′, T and T·R′. B is 1 before March 2024, and T grows from 0 then to 1 in 2013 and earlier.
 /// All are 0 for a game that is online or undated.
 fn date_regressors(game: &Game, rating: ListedRating) -> [f64; 4] {
-    let ([_, standardised], Some(share)) = (line_regressors(game, rating), pool::share_of_decade(game))
+    let ([_, standardised], Some(share)) =
+        (line_regressors(game, rating), rating_scale::share_of_decade(game))
     else {
         return [0.0; 4];
     };
@@ -122,7 +123,8 @@ impl RatingMap {
     pub fn convert(&self, game: &Game, rating: ListedRating, pool: usize, age: Option<u16>) -> Conversion {
         Conversion {
             listed: rating.0,
-            for_date: pool::deflation(game, rating) + fitted(&self.date, &date_regressors(game, rating)),
+            for_date: rating_scale::deflation(game, rating)
+                + fitted(&self.date, &date_regressors(game, rating)),
             for_pool: fitted(&self.pools[pool].line, &line_regressors(game, rating)),
             for_age: age.map_or(0.0, |age| fitted(&self.age, &age_regressors(game, rating, age))),
         }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{PoolMap, RatingMap, date_regressors, kind_of};
 use crate::analysis::Side;
-use crate::fit::catalogue::{CLASSICAL_FIDE, SpeedAndPool};
-use crate::games::{Speed, pool::RatingScale};
-use crate::scoring::variance::Adjustment;
+use crate::fit::catalogue::CLASSICAL_FIDE;
+use crate::games::SpeedAndPool;
+use crate::games::{Speed, rating_scale::RatingScale};
+use crate::scoring::standard::Adjustment;
 use crate::stats::regression::Coefficient;
 use crate::stats::summary::span;
 

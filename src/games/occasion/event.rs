@@ -41,6 +41,8 @@ const SECTION_TAGS: [&str; 3] = ["Section", "Group", "Division"];
 const STAGE_WORDS: &str = "final finals semi semis semifinal semifinals quarter quarterfinal quarterfinals super grand \
     prelims preliminary preliminaries knockout knockouts stage day tie break breaks tiebreak tiebreaks tiebreaker playoff playoffs armageddon \
     four first second third last round of match and clone";
+/// Lichess writes this between an event and its section, so many names come with it.
+const BEFORE_SECTION: &str = " | ";
 const SEPARATORS: [char; 6] = ['-', '–', '—', '|', ':', ','];
 
 /// The `Event` tag without the pairing that a Lichess study adds to it.
@@ -69,9 +71,24 @@ pub(super) fn without_pairing(tags: &Tags) -> Option<&str> {
 pub(super) fn name(tags: &Tags) -> Option<String> {
     match (whole_name(tags), section(tags)) {
         (Some(whole), Some(section)) if !names_section(&whole, &section) => {
-            Some(format!("{whole} | {section}"))
+            Some(format!("{whole}{BEFORE_SECTION}{section}"))
         }
         (whole, section) => whole.or(section),
+    }
+}
+
+/// One name for these events, if any of them has a name. The sections of one event go by that event's.
+pub(crate) fn name_of_events(events: &[String]) -> Option<String> {
+    fn whole(section: &str) -> &str {
+        section.rsplit_once(BEFORE_SECTION).map_or(section, |(event, _)| event)
+    }
+    match Vec::from_iter(events.iter().map(String::as_str).filter(|&event| event != "?"))[..] {
+        [] => None,
+        ref all @ [first, _, ..] if all.iter().all(|section| whole(section) == whole(first)) => {
+            Some(whole(first).to_owned())
+        }
+        ref few @ ([_] | [_, _] | [_, _, _]) => Some(few.join("; ")),
+        [first, ref others @ ..] => Some(format!("{first} and {} other events", others.len())),
     }
 }
 

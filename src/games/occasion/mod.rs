@@ -4,6 +4,7 @@
 //! round and event say, and what the user has [`Stated`] overrides both.
 
 mod event;
+mod of_game;
 mod speed_signs;
 mod survey;
 mod venue;
@@ -11,11 +12,12 @@ mod venue;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::clocks::Setting;
+use super::clocks::{Clocks, Setting};
 use super::control::Control;
 use super::pool::RatingPool;
 use super::signs::{self, Signs};
-use super::{Color, Game, Period, Speed, Tags};
+use super::{Color, Period, Speed, Tags};
+pub(crate) use event::name_of_events;
 use speed_signs::SpeedSigns;
 pub(crate) use survey::{CROWDED_DAY, Survey};
 
@@ -70,22 +72,6 @@ impl Billing {
     }
 }
 
-impl Default for Occasion {
-    fn default() -> Occasion {
-        let (event, round, date, speed_signs, is_chapter, billing) = Default::default();
-        Occasion {
-            event,
-            round,
-            date,
-            speed: Speed::Classical,
-            pool: RatingPool::Fide,
-            speed_signs,
-            is_chapter,
-            billing,
-        }
-    }
-}
-
 /// Parts of a game's occasion that come from outside the game and override its tags: given by the user, or
 /// inferred from other games that an analysis file leaves out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -117,30 +103,16 @@ impl Stated {
             pool: self.pool.or(other.pool),
         }
     }
-
-    /// What must be stored beside a game, for it to have the same occasion when it is read alone.
-    pub fn needed_by(game: &Game) -> Stated {
-        let (decided, alone) = (&game.occasion, Occasion::of(game));
-        let key = |occasion: &Occasion| occasion.event.as_deref().map(super::name::key);
-        let gained = Stated {
-            event: decided.event.clone().filter(|_| key(decided) != key(&alone)),
-            // Other games never change a round.
-            round: None,
-            date: decided.date.filter(|_| decided.date != alone.date),
-            speed: Some(decided.speed).filter(|&speed| speed != alone.speed),
-            pool: Some(decided.pool).filter(|&pool| pool != alone.pool),
-        };
-        game.stated.clone().or(&gained)
-    }
 }
 
 impl Occasion {
     /// The occasion from the game's own tags, clocks and `stated` overrides, ignoring other games.
-    pub fn of(game: &Game) -> Occasion {
-        let (tags, stated, signs) = (&game.tags, &game.stated, signs(&game.tags));
+    pub fn of(tags: &Tags, start: &Chess, clocks: &Clocks, stated: &Stated) -> Occasion {
+        let signs = signs(tags);
         let (server, is_chapter) = (venue::server(tags, &signs), venue::is_chapter(tags));
         let pool = stated.pool.or(server).unwrap_or(RatingPool::Fide);
-        let speed_signs = SpeedSigns::of(game, &signs, server.is_some(), limits(tags, &signs, pool));
+        let speed_signs =
+            SpeedSigns::of(tags, start, clocks, &signs, server.is_some(), limits(tags, &signs, pool));
         // A chapter that shows a game played on Lichess keeps that game's own time.
         let is_timed = !is_chapter || server == Some(RatingPool::Lichess);
         let dated = |tag| Period::of_tag(tags.known(tag)?).0;
@@ -199,34 +171,5 @@ pub(super) fn clock_setting(tags: &Tags, start: &Chess, first: [Option<f32>; 2])
         may_start_low: server.is_some() || signs.have(signs::BULLET) || plies_before > 1,
         berserk: [0, 1].map(is_berserk),
         plies_before,
-    }
-}
-
-impl Game {
-    /// How fast one side played: as the game was, unless that side went berserk.
-    pub(crate) fn speed_of(&self, color: Color) -> Speed {
-        let own = self.occasion.speed_signs.berserk[color as usize].filter(|_| self.stated.speed.is_none());
-        own.unwrap_or(self.occasion.speed)
-    }
-
-    /// What the games that were played side by side have in common: the event, the round, and a
-    /// broadcast's own name for that round, since its `Round` tags can be stale.
-    pub(crate) fn sitting(&self) -> (&str, Option<u32>, Option<&str>) {
-        (self.event(), self.occasion.round, self.tag("StudyName").or(self.tag("BroadcastName")))
-    }
-
-    /// The game's session: its event and day, if the day on which it was played is known.
-    pub(crate) fn session(&self) -> Option<(&str, [u16; 3])> {
-        let day = self.date().filter(|date| date.is_day() && !self.may_be_dated_by_chapter())?;
-        Some((self.event(), day.first_day()))
-    }
-
-    /// Whether `Date` may be only the day on which the chapter was created. Where a relay gives no `Site` or
-    /// `Date`, Lichess writes its own URL and that day, which can be weeks before the round.
-    fn may_be_dated_by_chapter(&self) -> bool {
-        self.occasion.is_chapter
-            && self.stated.date.is_none()
-            && self.tag("Date") == self.tag("UTCDate")
-            && self.tag("Site").is_none_or(venue::is_chapters_address)
     }
 }

@@ -1,10 +1,11 @@
 //! What one game says of its speed.
 
-use shakmaty::Position;
+use shakmaty::{Chess, Position};
 
+use crate::games::clocks::Clocks;
 use crate::games::control::Control;
 use crate::games::signs::{self, Signs};
-use crate::games::{Color, Game, RatingPool, Speed, Tags};
+use crate::games::{Color, RatingPool, Speed, Tags};
 
 /// The speed of one game according to each kind of evidence in it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,13 +23,20 @@ pub(crate) struct SpeedSigns {
 
 impl SpeedSigns {
     /// `limits` is the pool whose limits between the speeds apply.
-    pub(super) fn of(game: &Game, signs: &Signs, online: bool, limits: RatingPool) -> SpeedSigns {
-        let tagged = game.tag("TimeControl").and_then(|text| Control::read(text, online));
-        let control = game.tag("TimeControl").map(|text| {
+    pub(super) fn of(
+        own: &Tags,
+        start: &Chess,
+        readings: &Clocks,
+        signs: &Signs,
+        online: bool,
+        limits: RatingPool,
+    ) -> SpeedSigns {
+        let tagged = own.known("TimeControl").and_then(|text| Control::read(text, online));
+        let control = own.known("TimeControl").map(|text| {
             let in_words = || by_words(&Signs::of_texts([text])).unwrap_or(Speed::Unclear);
             tagged.map_or_else(in_words, |control| control.speed_in(limits))
         });
-        let of_round = game.tag("StudyName").and_then(|name| by_words(&Signs::of_texts([name])));
+        let of_round = own.known("StudyName").and_then(|name| by_words(&Signs::of_texts([name])));
         let named = of_round.or_else(|| by_words(signs));
         let tags = match (control, named) {
             // `TimeControl` is often not updated when the tiebreaks or the blitz begin.
@@ -42,10 +50,10 @@ impl SpeedSigns {
             _ => control,
         };
         // In a game from a set position, the first readings may be from the middle of it.
-        let shown = game.clocks.control().filter(|_| game.start.fullmoves().get() == 1);
+        let shown = readings.control().filter(|_| start.fullmoves().get() == 1);
         let berserk = Color::BOTH.map(|color| {
-            let first = game.clocks.left(usize::from(game.mover(0) != color));
-            let control = tagged.filter(|_| is_berserk(&game.tags, color, tagged, limits, first))?;
+            let first = readings.left(usize::from(start.turn().is_white() != (color == Color::White)));
+            let control = tagged.filter(|_| is_berserk(own, color, tagged, limits, first))?;
             Some(control.halved().speed_in(limits))
         });
         // The readings leave the base open by two increments, and show neither a delay nor the time before a berserk.
@@ -56,8 +64,7 @@ impl SpeedSigns {
         };
         let clocks = shown
             .map(|shown| tagged.filter(|tagged| confirms(tagged, shown)).unwrap_or(shown).speed_in(limits));
-        let doubtful_clocks =
-            clocks.filter(|&speed| speed != Speed::Classical && game.clocks.may_start_late());
+        let doubtful_clocks = clocks.filter(|&speed| speed != Speed::Classical && readings.may_start_late());
         SpeedSigns { clocks: clocks.filter(|_| doubtful_clocks.is_none()), doubtful_clocks, tags, berserk }
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use super::table::Found;
 use super::{Roster, RosterError, rating_list, table, trf};
 use crate::games::format::{self, Wanted};
 use crate::games::lines::Lines;
@@ -14,8 +15,6 @@ use crate::games::source::{self, Source};
 const HEAD_BYTES: u64 = 64 << 10;
 const WORKBOOKS: [&str; 2] = ["xlsx", "xlsm"];
 const OTHER_WORKBOOKS: [&str; 3] = ["xls", "ods", "numbers"];
-
-pub(super) type Found = Result<Roster, RosterError>;
 
 fn without_folders(name: &str) -> &str {
     name.rsplit(['/', '\\']).next().unwrap_or(name)

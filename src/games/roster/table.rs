@@ -5,12 +5,13 @@ use std::io::{BufRead, Read, Seek};
 
 use calamine::{Data, Reader, Xlsx};
 
-use super::file::Found;
 use super::headings::Column;
 use super::{Entry, OddCell, Roster, RosterError};
 use crate::games::game::parse_rating;
 use crate::games::lines::Lines;
 use crate::games::rating_source::LEAST_RATING;
+
+pub(super) type Found = Result<Roster, RosterError>;
 
 /// The limit on the lines of an event's roster, and of any workbook. A rating list in CSV may have more.
 const MAX_LINES: usize = 100_000;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use minijinja::{Value, context};
 
-use super::{inline, player, remedy};
+use super::{inline::inline, player, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, Peers, ScreenedPlayer, Screening};
 use crate::report::{answers, plot, screening, text::Shown};

@@ -3,7 +3,7 @@
 use minijinja::{Value, context, value::Serde};
 use shakmaty::{CastlingMode, Chess, File, Move, Position, Rank, Square, uci::UciMove};
 
-use super::inline;
+use super::inline::inline;
 use crate::assess::review::{Choice, Review, ReviewedMove};
 use crate::assess::sensitivity::Surprise;
 use crate::games::{Color, notation};

@@ -3,6 +3,7 @@
 
 pub(crate) mod field;
 pub(crate) mod game;
+mod inline;
 pub(crate) mod player;
 mod remedy;
 
@@ -13,7 +14,8 @@ use serde::Serialize;
 
 use super::text::{count, optional, percent, printable, shell_word};
 use super::{answers, assessment, plot, ratings, screening};
-use crate::assess::{Screening, name_of};
+use crate::assess::Screening;
+use crate::games::occasion::name_of_events;
 use crate::games::source::Digest;
 use crate::rate::Ratings;
 use crate::workflow::Assessed;
@@ -104,11 +106,6 @@ pub(crate) fn isolated(page: &str) -> String {
     safe
 }
 
-/// A plot, to stand in a page. The plotting library has escaped any names in it.
-fn inline(svg: plot::Svg) -> anyhow::Result<Value> {
-    Ok(Value::from_safe_string(svg?.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", "", 1)))
-}
-
 pub(crate) fn assessment_limits() -> Vec<&'static str> {
     let depth = "The engine searches only a few moves deep. Help from a stronger one, or at only a few moments, can pass unseen.";
     assessment::LIMITS.into_iter().chain([depth]).collect()
@@ -144,10 +141,10 @@ pub(crate) fn dossier(
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
     let content = context! {
         field => field::view(found),
-        title => origin.title.clone().or(name_of(&found.events)),
+        title => origin.title.clone().or(name_of_events(&found.events)),
         provisional => origin.provisional.or(answers::provisional(found.players.iter().map(|one| &one.assessment))),
         plots => field::plots(found)?,
-        players => Vec::from_iter(found.players.iter().map(|one| player::brief(&one.assessment, Some(found)))),
+        players => Vec::from_iter(found.players.iter().map(|one| player::brief(&one.assessment, Some(found.peers_of(one))))),
         notes => field::notes(found),
         limits => assessment_limits(),
         origin => Serde(origin),
@@ -168,7 +165,7 @@ pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String
         alignment,
         rows,
         notes => ratings::notes(found, ToString::to_string),
-        plots => plot::ratings(found).into_iter().map(|(_, svg)| inline(svg)).collect::<anyhow::Result<Vec<_>>>()?,
+        plots => plot::ratings(found).into_iter().map(|(_, svg)| inline::inline(svg)).collect::<anyhow::Result<Vec<_>>>()?,
         origin => Serde(origin),
         method => ratings::method(found),
         judge => format!("{:#}", found.judge),

@@ -2,7 +2,7 @@
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{game, inline, remedy};
+use super::{game, inline::inline, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::review::Review;
 use crate::assess::{Assessment, GameResult, Peers, Screening, TestResult, TimeUse};
@@ -65,17 +65,16 @@ fn points(games: &[GameResult]) -> String {
 }
 
 /// The player's result in the deeper check, if they have had it.
-fn deeper_result<'a>(found: &Assessment, field: Option<&'a Screening>) -> Option<&'a Assessment> {
-    Some(&field?.followed_up(found)?.assessment)
+fn deeper_result<'a>(found: &Assessment, peers: Option<Peers<'a>>) -> Option<&'a Assessment> {
+    Some(&peers?.screening.followed_up(found)?.assessment)
 }
 
 /// The answer and the games: what an event's report has of every player.
-pub(super) fn brief(found: &Assessment, field: Option<&Screening>) -> Value {
-    let peers = field.and_then(|field| field.field_of(found));
+pub(super) fn brief(found: &Assessment, peers: Option<Peers<'_>>) -> Value {
     let (size, mut games) = (peers.and_then(Peers::size), Vec::from_iter(&found.by_game));
     let attention = Attention::of(found, size);
     games.sort_by_key(|game| game.place);
-    let again = deeper_result(found, field);
+    let again = deeper_result(found, peers);
     let decisive = again.filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
         let rarity = answers::place(found, peers).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
@@ -139,7 +138,7 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
     let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
     let peers = field.and_then(|field| field.field_of(found));
     let (sensitivity, size) = (sensitivity.as_ref(), peers.and_then(Peers::size));
-    let deeper = deeper_result(found, field);
+    let deeper = deeper_result(found, peers);
     let scores = Vec::from_iter(peers.into_iter().flat_map(Peers::assessments).filter_map(|player| player.z));
     let strength = [
         evidence::rating_free(found),
@@ -175,6 +174,6 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         exclusions => assessment::exclusions(found, rules),
         deeper => deeper.map(|again| context! { matches => assessment::matches(again), other_engine => evidence::other_engine(again), method => assessment::method(again) }),
         next_steps => answers::next_steps(Attention::of(deeper.unwrap_or(found), size), deeper.is_some()),
-        ..brief(found, field)
+        ..brief(found, peers)
     })
 }

@@ -7,7 +7,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::engine::{Build, Engine, EngineError, Identity, install};
+use crate::engine::{Build, Engine, EngineError, Identity, install, install_folder};
 use crate::fit::catalogue::{self, ShippedFit};
 use crate::problem::{self, Kind, Problem};
 use crate::workflow::engine_choice::{PATIENCE, choose};
@@ -97,7 +97,7 @@ pub(crate) fn list(named: &[PathBuf], job: &Job) -> anyhow::Result<EngineList> {
 pub(crate) fn install(wanted: &Identity, from: Option<String>, job: &Job) -> anyhow::Result<(PathBuf, bool)> {
     let address = from.map_or_else(|| install::address(wanted), Ok)?;
     let folder =
-        install::folder().context("this user has no data folder; name one with TOUCHSTONE_ENGINES")?;
+        install_folder().context("this user has no data folder; name one with TOUCHSTONE_ENGINES")?;
     job.note(format!("downloading {address}"));
     let path = job.with_client(|client| install::install(wanted, &address, &folder, client))?;
     let is_default = choose(None, None, None)

@@ -11,8 +11,8 @@ use crate::problem::{Kind, Problem, Remedy};
 use crate::validate::plans::pair;
 use crate::validate::tally::{Paired, PassedOver, Tally};
 use crate::workflow::expectation::given_or_shipped;
-use crate::workflow::model::{read_text, warn_of_unusable};
 use crate::workflow::{EngineSettings, Games, Job, Stage, load_fit};
+use crate::workflow::{model::warn_of_unusable, small_file::read_text};
 
 pub(crate) struct Tallying {
     /// It is begun if it does not exist.

@@ -9,7 +9,12 @@ use anyhow::ensure;
 
 use crate::analysis::{Rules, Side};
 use crate::cli::model_args::{BackgroundArgs, ModelArgs};
-use crate::cli::{Console, engine_args::EngineArgs, input_args::InputArgs, listener, refused};
+use crate::cli::{
+    Console,
+    engine_args::EngineArgs,
+    input_args::{InputArgs, refused},
+    listener,
+};
 use crate::engine::Plan;
 use crate::fit::{Calibration, Method, rated_players};
 use crate::games::Game;

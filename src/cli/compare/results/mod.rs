@@ -8,7 +8,10 @@ mod text;
 use anyhow::anyhow;
 
 use super::plots::PlotArgs;
-use crate::cli::{Console, fit_args, input_args::InputArgs, refused};
+use crate::cli::{
+    Console, fit_args,
+    input_args::{InputArgs, refused},
+};
 use crate::workflow::Job;
 use table::Results;
 
