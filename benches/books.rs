@@ -5,11 +5,10 @@
 //! It needs `polyglot`, and `pgn-extract` to clean the games for both, since Polyglot stops at the
 //! first fault. Touchstone's time includes finding duplicates and comparing the books.
 
+mod programs;
 mod targets;
 
 use std::process::{Command, ExitCode};
-
-use touchstone::engine::Engine;
 
 const PLIES: &str = "40";
 const ROUNDS: usize = 2;
@@ -29,8 +28,7 @@ fn main() -> ExitCode {
     let inputs: [String; 2] =
         targets::arguments().try_into().unwrap_or(["games/sample.pgn"; 2].map(str::to_owned));
     let folder = tempfile::tempdir().unwrap();
-    // Debian installs both beside its engines, which is often not on PATH.
-    let program = |name: &str| Command::new(Engine::at(name).unwrap().path());
+    let program = |name: &str| Command::new(programs::find(name));
     let games = ["first.pgn", "second.pgn"].map(|name| folder.path().join(name));
     seconds(&mut [0, 1].map(|book| {
         let mut command = program("pgn-extract");

@@ -3,21 +3,21 @@
 //! `cargo bench --bench engine [-- GAMES.pgn PLAYER]`
 
 mod bare;
+mod programs;
 mod targets;
 
 use std::process::{Command, ExitCode};
 
 use bare::Bare;
 use targets::seconds;
-use touchstone::engine::Engine;
 
 /// A shared machine's speed drifts by more than 3% from one minute to the next. So the bare engine
 /// and Touchstone run at the same time, each confined to one core, and then change cores. One job
 /// and two need the whole machine, so they run in the order 1, 2, 2, 1, in which a steady drift cancels.
 fn main() -> ExitCode {
-    let engine = Engine::find().unwrap();
+    let engine = programs::find("stockfish");
     if let Some(log) = std::env::var_os("REPLAY") {
-        Bare::start(&mut Command::new(engine.path())).replay(&std::fs::read_to_string(log).unwrap());
+        Bare::start(&mut Command::new(&engine)).replay(&std::fs::read_to_string(log).unwrap());
         return ExitCode::SUCCESS;
     }
     let [games, player] =
@@ -36,8 +36,9 @@ fn main() -> ExitCode {
         run(command
             .arg("--cache")
             .arg(folder.path().join(cache))
+            .env("TOUCHSTONE_ENGINE", &engine)
             .env("LOG", &log)
-            .env("ENGINE", engine.path()))
+            .env("ENGINE", &engine))
     };
     let recorder = ["--engine", "/bin/sh", "--engine-arg=-c", "--engine-arg", r#"tee "$LOG" | "$ENGINE""#];
     assess("0", "recording", &recorder);

@@ -4,16 +4,18 @@
 //! `cargo bench --bench plans [-- GAMES.pgn PLAYER]`
 
 mod bare;
+mod programs;
 mod targets;
 
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 
 use bare::Bare;
 use serde_json::Value;
 use targets::seconds;
-use touchstone::analysis::{Analyzer, Corpus};
-use touchstone::engine::{Engine, Plan};
-use touchstone::games::Selection;
+use touchstone::analysis::Corpus;
+use touchstone::engine::Plan;
+use touchstone::workflow::{Analyse, Cancel, Check, Event, Games, Stage};
 
 /// For each analysed turn, the moves that lead to it.
 fn turns(corpus: &Corpus) -> Vec<String> {
@@ -29,30 +31,41 @@ fn turns(corpus: &Corpus) -> Vec<String> {
         .collect()
 }
 
+/// The analysis, and its time from the first search on, which leaves out starting the engine.
+fn analyse(request: &Analyse) -> (Corpus, f64) {
+    let mut began = None;
+    let outcome = request.run(&Cancel::default(), |event| {
+        if let Event::Progress { stage: Stage::Searching, .. } = event {
+            began.get_or_insert_with(Instant::now);
+        }
+    });
+    let (analysis, time) = (outcome.unwrap().result, began.unwrap().elapsed());
+    assert!(analysis.work.failures.is_empty());
+    (analysis.corpus, time.as_secs_f64())
+}
+
 /// All six take turns, a game at a time and on one core, so that a machine's drift falls on them alike.
 fn main() -> ExitCode {
     let [games, player] =
         targets::arguments().try_into().unwrap_or(["games/sample.pgn", "Simulated 2200"].map(str::to_owned));
-    let (engine, mut selection) = (Engine::find().unwrap(), Selection::default());
-    selection.player = Some(player);
-    let mut all = Corpus::read(&[games]).unwrap();
-    all.select(&selection).unwrap();
-    let mut analyzers = [Plan::fast(), Plan::screen(), Plan::full()]
-        .map(|plan| Analyzer::new(engine.clone(), plan, 1, None).unwrap());
-    let mut peer = Bare::start(Command::new("python3").arg("benches/peer.py").arg(engine.path()));
-    let mut bare = Bare::start(&mut Command::new(engine.path()));
+    let (engine, mut request) = (programs::find("stockfish"), Analyse::new(Games::new([games])));
+    request.games.selection.player = Some(player);
+    (request.engine.path, request.engine.jobs) = (Some(engine.clone()), Some(1));
+    let count = Check::new(request.games.clone()).run(&Cancel::default(), drop).unwrap().result.games;
+    let mut peer = Bare::start(Command::new("python3").arg("benches/peer.py").arg(&engine));
+    let mut bare = Bare::start(&mut Command::new(&engine));
     bare.replay("uci\nsetoption name Hash value 4");
     peer.send("", Some("bestmove"));
 
     let (mut times, mut positions) = ([0.0; 6], 0);
-    for game in all.games() {
+    for game in 1..=count {
         let mut analysed = Vec::new();
-        for (analyzer, time) in analyzers.iter_mut().zip(&mut times) {
-            let mut corpus = Corpus::from_games([game.clone()]);
-            corpus.select(&selection).unwrap();
-            *time +=
-                seconds(|| assert!(analyzer.complete(&mut corpus, &|_, _| ()).unwrap().failures.is_empty()));
-            analysed = turns(&corpus);
+        for (plan, time) in [Plan::fast(), Plan::screen(), Plan::full()].into_iter().zip(&mut times) {
+            let cache = tempfile::tempdir().unwrap();
+            (request.engine.plan, request.engine.cache) = (Some(plan), Some(cache.path().to_owned()));
+            request.shard = Some((game, count));
+            let (corpus, taken) = analyse(&request);
+            (*time, analysed) = (*time + taken, turns(&corpus));
         }
         positions += analysed.len();
         times[3] += seconds(|| analysed.iter().for_each(|moves| peer.send(moves, Some("bestmove"))));

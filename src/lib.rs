@@ -12,33 +12,8 @@
 //! # Ok::<(), touchstone::workflow::Error>(())
 //! ```
 //!
-//! The other modules are the parts. A UCI [`engine`] values every legal move of some [`games`]. From that
-//! [`analysis`], a [`model`] with a [`fit`] says how likely a player of each rating is to choose each
-//! move, and [`assess`] compares the moves played with that expectation.
-//!
-//! ```
-//! use touchstone::analysis::{Analyzer, Corpus};
-//! use touchstone::assess::Assessment;
-//! use touchstone::engine::{Engine, Plan};
-//! use touchstone::fit::Fit;
-//! use touchstone::games::Selection;
-//!
-//! let mut corpus = Corpus::read(&["games/sample.pgn"])?;
-//! let mut selection = Selection::default();
-//! selection.player = Some("Simulated 2200".to_owned());
-//! selection.rounds = Some("2".parse()?);
-//! corpus.select(&selection)?;
-//!
-//! // Two engine processes. A folder in place of `None` keeps their work for later runs.
-//! let mut analyzer = Analyzer::new(Engine::find()?, Plan::screen(), 2, None)?;
-//! analyzer.complete(&mut corpus, &|done, total| eprintln!("{done}/{total}"))?;
-//!
-//! if let Some(fit) = Fit::shipped_for(analyzer.judge()) {
-//!     let assessment = Assessment::new(&corpus.sides(fit.rules()), analyzer.judge(), &fit, None);
-//!     assert!(assessment.tests.move_match.expected.is_some());
-//! }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! The other modules hold the types of those requests and results, and one way to extend the library: a [`model`] of
+//! Regan's kind can have a curve, a relation or a scale of your own, and be [`fit`]ted to analysed games.
 //!
 //! The default features `cli` and `serve` build the command line and the application. A library user can turn them off.
 

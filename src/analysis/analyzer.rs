@@ -12,7 +12,7 @@ use crate::engine::{Engine, Plan, Question, Recheck, Values, leela, query::Query
 use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
-pub struct Analyzer {
+pub(crate) struct Analyzer {
     searcher: Searcher,
     judge: Judge,
 }
@@ -61,22 +61,13 @@ impl Analyzer {
     }
 
     /// Analyses the selected turns that lack values. Stored values from another plan are kept if they include
-    /// this plan's passes. `progress` is called with the number of positions searched and the total, first
-    /// for the wide and deep passes, and then for each kind of later search.
+    /// this plan's passes. Each callback hears of the number of positions searched and the total for
+    /// one kind of search, the wide and deep passes first.
     ///
     /// # Errors
     /// If the engine or cache fails altogether, or the corpus has values from another judge.
     /// Single positions that fail are listed in the result instead.
-    pub fn complete(
-        &mut self,
-        corpus: &mut Corpus,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<Work, AnalysisError> {
-        self.complete_in_stages(corpus, [progress; 5])
-    }
-
-    /// Like [`Analyzer::complete`], with a callback for each kind of search.
-    pub(super) fn complete_in_stages(
+    pub(super) fn complete(
         &mut self,
         corpus: &mut Corpus,
         [progress, recheck_progress, long_progress, candidate_progress, mirrored_progress]: [Progress<'_>; 5],

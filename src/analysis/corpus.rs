@@ -8,7 +8,7 @@ use super::{AnalysisError, record::Record, shard::Shard};
 use crate::engine::Plan;
 use crate::games::correction::{Correction, Effect, Members};
 use crate::games::discrepancy::Discrepancy;
-use crate::games::{Color, Game, Players, Speed, copies, occasion::Survey};
+use crate::games::{Color, Game, Players, Speed};
 use crate::problem::Problem;
 
 /// A game's index in a corpus, and a side in that game.
@@ -16,8 +16,8 @@ pub(crate) type SideIndex = (usize, Color);
 
 /// Distinct games, each with whatever analysis it has.
 ///
-/// Its steps go in this order: [`Corpus::read`], [`Corpus::select`], [`Analyzer::complete`](super::Analyzer::complete),
-/// [`Corpus::sides`]. The jobs in [`workflow`](crate::workflow) do all of them, and report every warning.
+/// The jobs in [`workflow`](crate::workflow) read their own. This is for storing an analysis, and for fitting a
+/// model of your own to its [sides](Corpus::sides).
 #[derive(Clone, Debug, Default)]
 pub struct Corpus {
     pub(super) records: Vec<Record>,
@@ -42,12 +42,13 @@ pub struct Corpus {
 
 impl Corpus {
     /// A corpus of these games, none of them analysed.
-    pub fn from_games(games: impl IntoIterator<Item = Game>) -> Corpus {
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) fn from_games(games: impl IntoIterator<Item = Game>) -> Corpus {
         let mut games: Vec<Game> = games.into_iter().collect();
-        for (index, reason) in copies::find(&games.iter().collect::<Vec<_>>(), &[]) {
+        for (index, reason) in crate::games::copies::find(&games.iter().collect::<Vec<_>>(), &[]) {
             games[index].copy = Some(reason);
         }
-        Survey::settle_all(&mut games.iter_mut().collect::<Vec<_>>());
+        crate::games::occasion::Survey::settle_all(&mut games.iter_mut().collect::<Vec<_>>());
         Corpus { records: games.into_iter().map(Record::unanalysed).collect(), ..Corpus::default() }
     }
 
@@ -66,7 +67,7 @@ impl Corpus {
     }
 
     /// The players of the games.
-    pub fn players(&self) -> Players {
+    pub(crate) fn players(&self) -> Players {
         Players::of(self.games())
     }
 
@@ -89,7 +90,7 @@ impl Corpus {
     }
 
     /// How many turns have the engine's values.
-    pub fn analysed_turns(&self) -> usize {
+    pub(crate) fn analysed_turns(&self) -> usize {
         self.records.iter().map(|record| record.values.len()).sum()
     }
 
@@ -97,7 +98,7 @@ impl Corpus {
     ///
     /// # Errors
     /// If the inputs were analysed by different engines or plans.
-    pub fn judge(&self) -> Result<Option<&Judge>, AnalysisError> {
+    pub(crate) fn judge(&self) -> Result<Option<&Judge>, AnalysisError> {
         match &self.judges[..] {
             [] => Ok(None),
             [(judge, _)] => Ok(Some(judge)),
@@ -117,7 +118,7 @@ impl Corpus {
     }
 
     /// Whether selected turns of PGN games, or long lines, are still to be analysed.
-    pub fn needs_engine(&self) -> bool {
+    pub(crate) fn needs_engine(&self) -> bool {
         let incomplete = |record: &Record| record.missing(&record.game.positions()).next().is_some();
         let owes =
             |record: &Record| self.judges.iter().any(|(judge, _)| record.owed(&judge.plan).next().is_some());

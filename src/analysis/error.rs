@@ -10,8 +10,7 @@ use crate::problem::{Problem, Remedy};
 
 /// Why games could not be read, selected or analysed.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum AnalysisError {
+pub(crate) enum AnalysisError {
     /// An input could not be read to its end, or something else that has a remedy.
     #[error(transparent)]
     Problem(#[from] Problem),

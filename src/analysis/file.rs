@@ -35,7 +35,7 @@ pub struct Judge {
 
 impl Judge {
     /// Whether values from the two can be used together.
-    pub fn matches(&self, other: &Judge) -> bool {
+    pub(crate) fn matches(&self, other: &Judge) -> bool {
         self.engine.matches(&other.engine) && self.plan == other.plan
     }
 

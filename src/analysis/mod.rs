@@ -2,15 +2,6 @@
 //!
 //! Engine time dominates the cost of every job, so games are analysed once. Selections, exclusions and models
 //! all apply to the stored analysis.
-//!
-//! ```
-//! use touchstone::analysis::{Corpus, Rules};
-//!
-//! let corpus = Corpus::read(&["games/sample.jsonl.zst"])?;
-//! let sides = corpus.sides(&Rules::default());
-//! assert!(sides.iter().map(|side| side.turns().len()).sum::<usize>() > 100);
-//! # Ok::<(), touchstone::analysis::AnalysisError>(())
-//! ```
 
 mod analyzer;
 mod cache;
@@ -39,12 +30,12 @@ mod stages;
 
 mod wanted;
 
-pub use analyzer::Analyzer;
+pub(crate) use analyzer::Analyzer;
 #[cfg(feature = "cli")]
 pub(crate) use cache::prepare_for_network_disk;
 pub use corpus::Corpus;
 pub(crate) use corpus::SideIndex;
-pub use error::AnalysisError;
+pub(crate) use error::AnalysisError;
 pub use file::Judge;
 pub(crate) use file::is_analysis;
 pub(crate) use input::{Corrections, aliased};

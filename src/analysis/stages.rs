@@ -186,13 +186,13 @@ impl Selected {
         Ok(Analysed { judge: judge.clone(), corpus: self.0 })
     }
 
-    /// Has the engine compute the missing values. `progress` is as for [`Analyzer::complete_in_stages`].
+    /// Has the engine compute the missing values. `progress` is as for [`Analyzer::complete`].
     pub fn analyse(
         &mut self,
         analyzer: &mut Analyzer,
         progress: [Progress<'_>; 5],
     ) -> Result<Work, AnalysisError> {
-        analyzer.complete_in_stages(self.edit(), progress)
+        analyzer.complete(self.edit(), progress)
     }
 }
 
@@ -285,23 +285,15 @@ impl Analysed {
     }
 }
 
-/// The same steps without the stage types. The caller must take them in the right order.
 impl Corpus {
     /// Reads any mix of PGN files, analysis files, folders and `-` (standard input), plain or
     /// compressed. Games that cannot be read are listed in [`Corpus::notices`].
     ///
     /// # Errors
     /// If a file is missing, damaged or from a newer version.
-    pub fn read(inputs: &[impl AsRef<Path>]) -> Result<Corpus, AnalysisError> {
-        Ok(reading::read(inputs, &Corrections::default(), &[], &Cancel::default())?.0)
-    }
-
-    /// Keeps only what `selection` asks for. Returns warnings about games that it may have missed.
-    ///
-    /// # Errors
-    /// If a name picks out no single player, or no game is left.
-    pub fn select(&mut self, selection: &Selection) -> Result<Vec<Problem>, AnalysisError> {
-        select::select(self, selection)
+    pub fn read(inputs: &[impl AsRef<Path>]) -> Result<Corpus, Problem> {
+        let read = reading::read(inputs, &Corrections::default(), &[], &Cancel::default());
+        read.map(|(corpus, _)| corpus).map_err(|error| error.problem())
     }
 
     /// The selected sides of all games, with the turns that count under `rules`.

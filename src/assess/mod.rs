@@ -1,24 +1,4 @@
 //! Assessing one player, or a whole field, against a fit. See `docs/method.md`.
-//!
-//! ```
-//! use touchstone::analysis::Corpus;
-//! use touchstone::assess::Assessment;
-//! use touchstone::fit::Fit;
-//! use touchstone::games::Selection;
-//!
-//! let mut corpus = Corpus::read(&["games/sample.jsonl.zst"])?;
-//! let mut selection = Selection::default();
-//! selection.player = Some("Simulated 2200".to_owned());
-//! corpus.select(&selection)?;
-//! let judge = corpus.judge()?.expect("the sample is analysed");
-//! let fit = Fit::shipped_for(judge).expect("a fit is shipped for the sample's engine");
-//! let assessment = Assessment::new(&corpus.sides(fit.rules()), judge, &fit, None);
-//! assert!(assessment.z.is_some_and(|z| z.abs() < 3.0));
-//!
-//! let everyone = Corpus::read(&["games/sample.jsonl.zst"])?;
-//! assert_eq!(Assessment::new(&everyone.sides(fit.rules()), judge, &fit, None).z, None);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod assessment;
 mod assumptions;
@@ -50,6 +30,8 @@ pub(crate) use earlier::Earlier;
 pub use field::Offset;
 pub(crate) use field::{Field, OwnFits, by_player};
 pub use figures::{Figure, Figures};
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use player::assess_under;
 pub(crate) use player::{Basis, assess};
 pub use rating_sources::UsedRating;
 pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};

@@ -56,19 +56,9 @@ pub(crate) fn assess(
     Chosen::new(basis, sides, assumptions).vet(judge).score().conclude()
 }
 
-impl Assessment {
-    /// Assesses one player's `sides`, which `judge` analysed and the fit's rules selected, at
-    /// `rating` or else at the listed ratings. The intervals are 95%.
-    ///
-    /// It cannot know of games that were skipped in reading.
-    /// [`workflow::Assess`](crate::workflow::Assess) warns of those too.
-    pub fn new(sides: &[Side], judge: &Judge, fit: &Fit, rating: Option<u16>) -> Assessment {
-        let assumptions = Assumptions {
-            rating: rating.map_or(AssumedRating::Listed, |rating| AssumedRating::Stated([rating; 2])),
-            ..Assumptions::default()
-        };
-        assess(Basis::Fit(fit, &fit.rules), sides, judge, assumptions)
-    }
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) fn assess_under(fit: &Fit, sides: &[Side]) -> Assessment {
+    assess(Basis::Fit(fit, &fit.rules), sides, &fit.judge, Assumptions::default())
 }
 
 /// The first stage: the games that can be scored.
@@ -154,10 +144,6 @@ impl<'a> Chosen<'a> {
                 }
             }
         };
-        if all.iter().any(|side| side.player_index != all[0].player_index) {
-            let message = "These moves are by several players, and the error bars hold for one, so there is no z. Select a player first.";
-            warnings.push(Problem::new(Kind::SeveralPlayers, message));
-        }
         if unrated > 0 {
             let message = format!(
                 "{unrated} of the games are left out, since their event lists no rating for this player, and one from another event \
@@ -188,8 +174,7 @@ impl<'a> Vetted<'a> {
 
     /// They hold for any rating and pool, but nobody's bullet has been measured.
     fn suits_rating_free_tests(&self) -> bool {
-        self.warnings.iter().all(|warning| warning.kind != Kind::SeveralPlayers)
-            && self.chosen.sides.iter().all(|side| side.turns.is_empty() || side.speed() != Speed::Bullet)
+        self.chosen.sides.iter().all(|side| side.turns.is_empty() || side.speed() != Speed::Bullet)
     }
 
     fn score(self) -> Scored<'a> {

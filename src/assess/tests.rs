@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::{Assessment, context::LEAST_TURNS_IN_GAME};
+use super::{assess_under, context::LEAST_TURNS_IN_GAME};
 use crate::analysis::{Corpus, Side, Situation, Spread};
 use crate::fit::{Fit, track_record::TrackRecord};
 use crate::games::Speed;
@@ -32,7 +32,7 @@ fn at_random(fit: &Fit, sides: &[Side], share: f64) -> [f64; 2] {
                 turn.played = random.random_range(0..turn.situation.moves.len());
             }
         }
-        let found = Assessment::new(&sides, fit.judge(), fit, None);
+        let found = assess_under(fit, &sides);
         [found.z.unwrap(), found.rating_free_z.unwrap_or(f64::NAN)].map(|z| z / DRAWS as f64)
     };
     (0..DRAWS).map(draw).fold([0.0; 2], |sum, z| [sum[0] + z[0], sum[1] + z[1]])
@@ -54,7 +54,7 @@ fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
     let with_first_game = |choose: &mut dyn FnMut(&[i16]) -> usize| {
         let mut sides = honest.clone();
         sides[0].turns.iter_mut().for_each(|turn| turn.played = choose(turn.situation.spread().values()));
-        Assessment::new(&sides, fit.judge(), &fit, None)
+        assess_under(&fit, &sides)
     };
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let shuffled = with_first_game(&mut |values| {
@@ -65,7 +65,7 @@ fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
             && warning.message.starts_with("In 1 of")
             && warning.message.contains("kept out")
     };
-    let others = Assessment::new(&honest[1..], fit.judge(), &fit, None);
+    let others = assess_under(&fit, &honest[1..]);
     assert!(shuffled.warnings.iter().any(is_of_one_game), "{:?}", shuffled.warnings);
     assert_eq!(shuffled.by_game[0].z, Some(0.0));
     assert_eq!(shuffled.tests.occasional.unwrap().actual, others.tests.occasional.unwrap().actual);
@@ -77,7 +77,7 @@ fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
 #[test]
 fn where_no_move_loses_anything_no_move_is_evidence() {
     let (fit, mut sides) = player("Simulated 2200");
-    let honest = Assessment::new(&sides[..3], fit.judge(), &fit, None);
+    let honest = assess_under(&fit, &sides[..3]);
     for turn in sides[3..].iter_mut().flat_map(|side| &mut side.turns) {
         let Situation { position, moves, history, timing, .. } = turn.situation.clone();
         let level =
@@ -85,7 +85,7 @@ fn where_no_move_loses_anything_no_move_is_evidence() {
         turn.situation = Situation::new(position, (moves, level), history, timing);
         turn.played = turn.situation.moves.len() / 2;
     }
-    let locked = Assessment::new(&sides, fit.judge(), &fit, None);
+    let locked = assess_under(&fit, &sides);
     assert_eq!(locked.tests.occasional.unwrap().actual, honest.tests.occasional.unwrap().actual);
     assert!((locked.z.unwrap() - honest.z.unwrap()).abs() < 0.1);
     assert!(locked.by_game[3..].iter().all(|game| game.z == Some(0.0)));
@@ -121,7 +121,7 @@ fn the_credit_for_strength_grows_with_the_doubt_until_the_rating_does_not_matter
 #[test]
 fn a_player_who_grows_stronger_between_events_is_taken_at_each_strength() {
     let [(fit, weak), (_, strong)] = ["Simulated 1800", "Simulated 2600"].map(player);
-    let z = |sides: &[Side]| Assessment::new(sides, fit.judge(), &fit, None).rating_free_z.unwrap();
+    let z = |sides: &[Side]| assess_under(&fit, sides).rating_free_z.unwrap();
     let in_year = |sides: &[Side], year: &str| {
         let mut sides = sides.to_vec();
         sides
@@ -152,7 +152,7 @@ fn the_false_alarms_that_are_quoted_are_those_of_the_games_own_speed() {
     fit.validation = record([pool("classical", 500, 3, 3.0), pool("rapid", 100, 4, 4.0)]);
     let mut quoted = |speed, games| {
         sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
-        let checked = Assessment::new(&sides, fit.judge(), &fit, None).checked?;
+        let checked = assess_under(&fit, &sides).checked?;
         Some((checked.player_events, checked.above_2_5, checked.highest_z))
     };
     assert_eq!(quoted(Speed::Classical, usize::MAX), Some((500, 3, 3.0)));
@@ -175,7 +175,7 @@ fn a_game_and_a_score_are_set_among_players_of_their_own_speed() {
     fit.validation = record([pool("classical", -50.0), pool("rapid", 50.0)]);
     let mut given = |speed, games| {
         sides.iter_mut().take(games).for_each(|side| side.game.occasion.speed = speed);
-        let found = Assessment::new(&sides, fit.judge(), &fit, None);
+        let found = assess_under(&fit, &sides);
         let percentiles = [found.by_game.first(), found.by_game.last()].map(|game| game.unwrap().percentile);
         (found.given_results.map(|given| given.usual_z), percentiles)
     };

@@ -7,8 +7,7 @@ use crate::problem::{Problem, Remedy};
 
 /// Why an engine gave no answer.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
+pub(crate) enum EngineError {
     /// No engine was named, and none is installed in a usual place.
     #[error("no chess engine was found")]
     NotInstalled,

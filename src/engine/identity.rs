@@ -70,7 +70,7 @@ impl Identity {
 
     /// Whether the two engines should give the same values: they have the same name and options, and the same
     /// fingerprint if both have one.
-    pub fn matches(&self, other: &Identity) -> bool {
+    pub(crate) fn matches(&self, other: &Identity) -> bool {
         let prints = self.fingerprint.as_ref().zip(other.fingerprint.as_ref());
         self.name == other.name && self.options == other.options && prints.is_none_or(|(a, b)| a == b)
     }

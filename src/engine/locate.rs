@@ -13,7 +13,7 @@ const OTHERS: [&str; 7] =
 
 /// A UCI engine on this machine. Nothing runs until there is something to analyse.
 #[derive(Clone, Debug)]
-pub struct Engine {
+pub(crate) struct Engine {
     path: PathBuf,
     pub(crate) arguments: Vec<String>,
     pub(crate) options: BTreeMap<String, String>,
@@ -28,16 +28,8 @@ impl Engine {
     /// How long a search may make no progress, unless [`Engine::timeout`] sets another limit.
     pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// The Stockfish from `touchstone engine install`, or else the one on `PATH` or in the folders that
+    /// Each Stockfish once: first any from `touchstone engine install`, then those on `PATH` or in the folders that
     /// Debian, Homebrew and winget install to.
-    ///
-    /// # Errors
-    /// If there is none.
-    pub fn find() -> Result<Engine, EngineError> {
-        stockfishes().next().ok_or(EngineError::NotInstalled)
-    }
-
-    /// Each Stockfish once, in the order of [`Engine::find`].
     pub(crate) fn stockfishes() -> Vec<Engine> {
         let mut seen = HashSet::new();
         stockfishes().filter(|engine| seen.insert(engine.path.canonicalize().ok())).collect()
@@ -104,7 +96,7 @@ impl Engine {
     }
 }
 
-/// Where installed engines go. [`Engine::find`] looks there first.
+/// Where installed engines go. [`Engine::stockfishes`] looks there first.
 pub(crate) fn install_folder() -> Option<PathBuf> {
     let named = std::env::var_os("TOUCHSTONE_ENGINES").map(PathBuf::from);
     named.or_else(|| Some(dirs::data_local_dir()?.join("touchstone").join("engines")))

@@ -1,12 +1,4 @@
 //! UCI engines: one process, a pool of them, and the plans that say how a position is analysed.
-//!
-//! ```
-//! use touchstone::engine::Engine;
-//!
-//! let engine = Engine::find()?;
-//! assert!(engine.path().is_file());
-//! # Ok::<(), touchstone::engine::EngineError>(())
-//! ```
 
 mod build;
 mod candidates;
@@ -34,11 +26,10 @@ pub(crate) mod uci;
 mod values;
 
 pub(crate) use build::Build;
-pub use error::EngineError;
+pub(crate) use error::EngineError;
 pub use identity::Identity;
 pub(crate) use limit::Limit;
-pub use locate::Engine;
-pub(crate) use locate::install_folder;
+pub(crate) use locate::{Engine, install_folder};
 pub use plan::{Plan, PlanError};
 pub(crate) use question::{BestMove, Question, TopMoves};
 pub(crate) use recheck::Recheck;

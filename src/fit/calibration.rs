@@ -37,24 +37,6 @@ pub(crate) struct Calibration<'a> {
     pub cancel: &'a Cancel,
 }
 
-impl Fit {
-    /// Calibrates `model` on the rated players among `sides`, which `judge` analysed and `rules` selected.
-    ///
-    /// # Errors
-    /// If there are too few players or turns, or the model does
-    /// not suit the method or the analysis.
-    pub fn calibrate<'a>(
-        model: &Model,
-        method: Method,
-        sides: impl IntoIterator<Item = &'a Side>,
-        judge: &Judge,
-        rules: &Rules,
-    ) -> Result<Fit, FitError> {
-        Calibration { model, method, judge, rules, background: &[], start: None, cancel: &Cancel::default() }
-            .fit(sides)
-    }
-}
-
 impl Calibration<'_> {
     pub fn fit<'s>(&self, sides: impl IntoIterator<Item = &'s Side>) -> Result<Fit, FitError> {
         let (sides, kept) =

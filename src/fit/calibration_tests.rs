@@ -11,7 +11,7 @@ use statrs::statistics::Statistics;
 use super::trained::Training;
 use super::{Calibration, Fit, Kept, Method, Start, models};
 use crate::analysis::{Corpus, Side};
-use crate::assess::{Assessment, Assumptions, Basis, assess};
+use crate::assess::{Assumptions, Basis, assess, assess_under};
 use crate::cancel::Cancel;
 use crate::games::{Game, Speed};
 use crate::model::Model;
@@ -72,7 +72,17 @@ fn simulate_with(
 
 /// A fit of `model` to these players, for the judge and the rules of `truth`.
 fn calibrated(model: &Model, players: &[Vec<Side>], truth: &Fit) -> Fit {
-    Fit::calibrate(model, Method::Likelihood, players.iter().flatten(), truth.judge(), truth.rules()).unwrap()
+    let (judge, rules, cancel) = (truth.judge(), truth.rules(), &crate::cancel::Cancel::default());
+    let calibration = super::Calibration {
+        model,
+        method: Method::Likelihood,
+        judge,
+        rules,
+        background: &[],
+        start: None,
+        cancel,
+    };
+    calibration.fit(players.iter().flatten()).unwrap()
 }
 
 /// Networks that learn their own players' moves by heart.
@@ -181,7 +191,7 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
     }
 
     // These players are listed 400 too low.
-    let assessed = |sides: &Vec<Side>| Assessment::new(sides, fit.judge(), &fit, None).rating_free_z;
+    let assessed = |sides: &Vec<Side>| assess_under(&fit, sides).rating_free_z;
     let z: Vec<f64> =
         simulate_with(&truth, 2000..2120, 400.0, |_| {}).par_iter().filter_map(assessed).collect();
     let (mean, sd) = ((&z).mean(), (&z).std_dev());

@@ -137,15 +137,8 @@ pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
 
 impl Fit {
     /// The shipped fit with this name, such as `sf15.1-screen`.
-    pub fn shipped(name: &str) -> Option<Fit> {
+    pub(crate) fn shipped(name: &str) -> Option<Fit> {
         named(name).map(ShippedFit::load)
-    }
-
-    /// The default fit for an engine and plan, in classical games over the board.
-    pub fn shipped_for(judge: &Judge) -> Option<Fit> {
-        Some(nearest_default(Some(judge), CLASSICAL_FIDE))
-            .filter(|fit| fit.is_for(judge))
-            .map(ShippedFit::load)
     }
 }
 

@@ -152,12 +152,12 @@ impl Fit {
     }
 
     /// Whether this rating, on the fit's own scale, is within those that it was made on.
-    pub fn covers(&self, rating: f64) -> bool {
+    pub(crate) fn covers(&self, rating: f64) -> bool {
         (self.ratings[0]..=self.ratings[1]).contains(&rating)
     }
 
     /// Each move's probability, in the order of the situation's spread.
-    pub fn probabilities(&self, situation: &Situation, rating: f64) -> Vec<f64> {
+    pub(crate) fn probabilities(&self, situation: &Situation, rating: f64) -> Vec<f64> {
         self.predictor().predict(situation, ModelRating(rating))
     }
 

@@ -3,10 +3,11 @@
 //! ```
 //! use touchstone::analysis::{Corpus, Rules};
 //! use touchstone::fit::{Method, Observations};
-//! use touchstone::model::ReganModel;
+//! use touchstone::model::{Curve, ReganModel};
 //!
 //! let sides = Corpus::read(&["games/sample.jsonl.zst"])?.sides(&Rules::default());
-//! let model = ReganModel::new("inverse-exp".parse()?, "power-shares".parse()?, "log".parse()?);
+//! let curve = Curve::custom("mine", |x, c| (-x.powf(c)).exp())?;
+//! let model = ReganModel::new(curve, "power-shares".parse()?, "log".parse()?);
 //! let estimate = Observations::of(&model, &sides).fit(Method::Likelihood)?;
 //! assert!(estimate.sigma > 0.05 && estimate.sigma < 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use shakmaty::Chess;
 
 use crate::analysis::{Corpus, Loaded, Rules, Side};
-use crate::assess::{self, Assessment};
+use crate::assess::{AssumedRating, Assumptions, Basis, assess, assess_under, by_player};
 use crate::cli::compare::{books::book::Book, entrant::Entrant};
 use crate::cli::compare::{positions::reading::Positions, similarity::matrix::Matrix};
 use crate::engine::{Plan, info, search::Search};
@@ -70,7 +70,7 @@ pub(super) const GAMES: Parser = Parser {
         let corpus = Corpus::from_games(games);
         let players = corpus.players();
         players.doubts(None);
-        assess::check(&corpus, &players, &FIT);
+        crate::assess::check(&corpus, &players, &FIT);
         !corpus.sides(&Rules::default()).is_empty()
     },
 };
@@ -129,7 +129,7 @@ pub(super) const ANALYSIS: Parser = Parser {
             as_file(bytes, |path| Loaded::read(&[path], &Default::default(), &[], &Default::default()));
         let Ok((read, _)) = read else { return false };
         let mut games = read.all();
-        Assessment::new(&games.corpus().sides(FIT.rules()), FIT.judge(), &FIT, None);
+        by_player(games.corpus().sides(FIT.rules())).iter().for_each(|sides| drop(assess_under(&FIT, sides)));
         games.convert(&Plan::fast());
         !games.corpus().sides(&Rules::default()).is_empty()
     },
@@ -141,7 +141,8 @@ pub(super) const FITS: Parser = Parser {
         static SIDES: LazyLock<Vec<Side>> = LazyLock::new(|| {
             as_file(STORED_ANALYSIS, |path| Corpus::read(&[path]).unwrap().sides(&Rules::default()))
         });
-        let assess = |fit: Fit| Assessment::new(&SIDES, fit.judge(), &fit, Some(2100));
+        let assumptions = Assumptions { rating: AssumedRating::Stated([2100; 2]), ..Assumptions::default() };
+        let assess = |fit: Fit| assess(Basis::Fit(&fit, fit.rules()), &SIDES, fit.judge(), assumptions);
         as_text(bytes, |text| Fit::from_json(text).map(assess).is_ok())
     },
 };

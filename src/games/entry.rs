@@ -4,11 +4,9 @@ use super::Game;
 
 /// One item of a PGN file.
 #[derive(Debug)]
-#[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is a game")]
-pub enum Entry {
+pub(crate) enum Entry {
     /// A game that was read.
-    #[non_exhaustive]
     Game {
         /// The game.
         game: Game,
@@ -18,7 +16,6 @@ pub enum Entry {
         notes: Vec<String>,
     },
     /// A game, or stray text, that could not be read.
-    #[non_exhaustive]
     Broken {
         /// Its players and event, as far as they are known.
         title: String,

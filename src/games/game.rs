@@ -217,7 +217,7 @@ impl Game {
     }
 
     /// Whether castling follows the rules of Chess960.
-    pub fn is_chess960(&self) -> bool {
+    pub(crate) fn is_chess960(&self) -> bool {
         self.castling() == CastlingMode::Chess960
     }
 

@@ -1,15 +1,4 @@
 //! Games and players: PGN in, and which of them are selected.
-//!
-//! ```
-//! use touchstone::games::{Color, Entry, PgnReader};
-//!
-//! let pgn = "[White \"A\"]\n[WhiteElo \"2200\"]\n\n1. e4 e5 2. Nf3 *";
-//! let Some(Ok(Entry::Game { game, .. })) = PgnReader::new(pgn.as_bytes()).next() else {
-//!     panic!("the text holds one game");
-//! };
-//! assert_eq!(game.plies(), 3);
-//! assert_eq!(game.rating(Color::White), Some(2200));
-//! ```
 
 pub(crate) mod census;
 pub(crate) mod clocks;
@@ -56,12 +45,12 @@ pub(crate) mod write;
 
 pub use color::Color;
 pub use date::Period;
-pub use entry::Entry;
+pub(crate) use entry::Entry;
 pub use game::Game;
 pub(crate) use game::MAX_PLIES;
 pub use kind::GameKind;
-pub use pgn::PgnReader;
-pub use players::{Player, PlayerError, Players};
+pub(crate) use pgn::PgnReader;
+pub(crate) use players::{Player, PlayerError, Players};
 pub use pool::RatingPool;
 pub(crate) use pool::SpeedAndPool;
 pub use rating_source::RatingSource;

@@ -10,7 +10,7 @@ use super::lexer::{Lexer, Token};
 use crate::problem::Problem;
 
 /// An iterator over the games of a PGN text. A broken game does not stop it; an I/O error does.
-pub struct PgnReader<R> {
+pub(crate) struct PgnReader<R> {
     lexer: Lexer<R>,
     /// The token that ended the last game by beginning the next.
     pending: Option<Token>,
@@ -121,5 +121,47 @@ impl<R: BufRead> Iterator for PgnReader<R> {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::games::Color;
+
+    const MOVES: &str = "1. d4 d5 2. Nc3 Nf6 3. Bf4 e6 4. Qd2 Be7 5. a3 a6 6. h3 h6 7. e3 b6 8. Nf3 Bb7 \
+    9. O-O-O O-O 10. Kb1 Kh8 11. Kc1 Kg8 12. Kb1 Nc6 13. Bd3 Kh8 14. Ne5 Ne8 15. Ng6+ fxg6 16. Bxg6 Rf7 \
+    17. Bxh6 gxh6 18. e4 Bd6 19. Qxh6+ Rh7 20. Qxh7#";
+
+    #[test]
+    fn a_file_that_ends_anywhere_in_a_game_gives_only_the_finished_ones() {
+        let finished = format!("[Event \"Cup\"]\n[White \"Grünholt\"]\n[Black \"B\"]\n\n{MOVES} *\n\n");
+        let whole = finished.clone()
+            + "[White \"Müller\"]\n[Black \"D\"]\n\n1. e4 {[%clk 1:30:00]} e5 {[%clk 1:30:00]} 2. Nf3 {[%clk 1:29:59]} *";
+        for end in finished.len() + 1..whole.len() - 1 {
+            let games = PgnReader::new(&whole.as_bytes()[..end]).filter_map(|entry| match entry.unwrap() {
+                Entry::Game { game, .. } if game.plies() > 0 => Some(game.name(Color::White).to_owned()),
+                _ => None,
+            });
+            assert_eq!(games.collect::<Vec<_>>(), ["Grünholt"], "{end}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn damage_to_one_game_never_panics_or_hides_the_next(edits in prop::collection::vec((any::<prop::sample::Index>(), 1..=255u8), 1..6)) {
+            let mut bytes = format!("[Event \"A\"]\n[White \"A\"]\n[Black \"B\"]\n\n{MOVES} {{c}} (1. e4 $1) *\n\n").into_bytes();
+            for (place, byte) in edits {
+                *place.get_mut(&mut bytes) = byte;
+            }
+            bytes.extend(b"\n\n[Event \"Last\"]\n\n1. e4 *");
+            let last = format!("{:?}", PgnReader::new(&bytes[..]).last().unwrap().unwrap());
+            prop_assert!(last.starts_with("Game") && last.contains("Last"), "{last}");
+        }
     }
 }

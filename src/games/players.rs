@@ -14,7 +14,7 @@ const MOST_CANDIDATES: usize = 20;
 
 /// One person, under every spelling that shares their FIDE id.
 #[derive(Clone, Debug)]
-pub struct Player {
+pub(crate) struct Player {
     spellings: Vec<String>,
     /// The names and FIDE ids that a list, a correction or a later listing has replaced.
     former: Vec<String>,
@@ -104,8 +104,7 @@ impl fmt::Display for Player {
 
 /// Why a name picks out no single player.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayerError {
+pub(crate) enum PlayerError {
     /// Nobody has that name or id. Holds the query and the nearest names.
     #[error("no player \"{0}\" in these games. The nearest names are:{list}", list = listing(.1))]
     Unknown(String, Vec<String>),
@@ -125,7 +124,7 @@ fn listing(candidates: &[String]) -> String {
 
 /// The named players of a set of games, in order of first appearance.
 #[derive(Clone, Debug)]
-pub struct Players(Vec<Player>);
+pub(crate) struct Players(Vec<Player>);
 
 impl Players {
     /// Groups the games by player. Spellings are joined by FIDE id, and where they differ only in

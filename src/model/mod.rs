@@ -29,7 +29,6 @@ pub use error::ModelError;
 pub use network::settings::NetworkSettings;
 pub use regan::ReganModel;
 pub use regan::curve::Curve;
-pub use regan::power::power_shares;
 pub use regan::relation::Relation;
 pub use scale::Scale;
 

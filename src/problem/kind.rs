@@ -44,7 +44,6 @@ macro_rules! kinds {
 kinds! {
     // A player's result.
     NoFit: "no-fit", Withholds, "engine not measured";
-    SeveralPlayers: "several-players", Withholds, "several players";
     NoRating: "no-rating", Withholds, "no rating";
     RatingOutsideFit: "rating-outside-fit", Withholds, "rating out of range";
     RatingsDiffer: "ratings-differ", Withholds, "ratings differ";

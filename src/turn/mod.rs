@@ -63,17 +63,17 @@ impl Situation {
     }
 
     /// The number of the move to be made.
-    pub fn move_number(&self) -> u32 {
+    pub(crate) fn move_number(&self) -> u32 {
         self.position.fullmoves().get()
     }
 
     /// The legal moves in standard algebraic notation, in the spread's order.
-    pub fn san(&self) -> Vec<String> {
+    pub(crate) fn san(&self) -> Vec<String> {
         self.moves.iter().map(|&legal| SanPlus::from_move(self.position.clone(), legal).to_string()).collect()
     }
 
     /// The legal moves in UCI notation, in the spread's order.
-    pub fn uci(&self) -> Vec<String> {
+    pub(crate) fn uci(&self) -> Vec<String> {
         self.moves.iter().map(|legal| legal.to_uci(self.position.castles().mode()).to_string()).collect()
     }
 }

@@ -414,16 +414,6 @@ fn a_files_encoding_is_guessed_once_or_stated() {
 fn a_file_that_is_being_written_gives_its_finished_games() {
     let finished = game("Grünholt", "B", &tags("Event=Cup"), MOVES);
     let whole = finished.clone() + &game("Müller", "D", "", &timed(5400, 5400));
-    for end in finished.len() + 1..whole.rfind('*').unwrap() {
-        let cut = &whole.as_bytes()[..end];
-        let games = touchstone::games::PgnReader::new(cut).filter_map(|entry| match entry.unwrap() {
-            touchstone::games::Entry::Game { game, .. } if game.plies() > 0 => {
-                Some(game.name(touchstone::games::Color::White).to_owned())
-            }
-            _ => None,
-        });
-        assert_eq!(games.collect::<Vec<_>>(), ["Grünholt"], "{end}");
-    }
     let padded = read([&whole.as_bytes()[..whole.len() - 20], &[0; 99]].concat(), &[]);
     assert_eq!(padded["games"], 1);
     assert_has(&padded["skipped"].to_string(), "may still be being written");

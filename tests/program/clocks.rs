@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use touchstone::games::{Entry, PgnReader};
+use touchstone::analysis::Corpus;
 
 use crate::support::{Desk, MOVES, assert_has, game};
 
@@ -39,10 +39,11 @@ fn every_way_to_write_a_reading_gives_the_same_times() {
         |left, _| format!("{{[%clk {left}]}} (1. h4 {{[%clk 0:00:01]}})"),
     ];
     for form in forms {
-        let Some(Ok(Entry::Game { game, notes, .. })) = PgnReader::new(timed(form).as_bytes()).next() else {
-            panic!("{}", timed(form))
-        };
-        assert_eq!((game.time_left(16), notes), (Some(Duration::from_secs(5598)), vec![]));
+        let desk = Desk::new();
+        desk.write("g.pgn", timed(form));
+        let corpus = Corpus::read(&[desk.path("g.pgn")]).unwrap();
+        let game = corpus.games().next().unwrap();
+        assert_eq!((game.time_left(16), corpus.notices().len()), (Some(Duration::from_secs(5598)), 0));
         assert!(
             (2..39).all(|ply| game.time_spent(ply) == Some(Duration::from_secs(ply as u64))),
             "{}",

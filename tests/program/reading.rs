@@ -9,10 +9,7 @@ mod times;
 use std::io::Write;
 
 use crate::support::{Desk, MOVES, assert_has, game};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use touchstone::games::PgnReader;
 
 fn clean() -> String {
     game("Müller, José", "Núñez, Åsa", "[WhiteElo \"2200\"]", MOVES)
@@ -328,21 +325,6 @@ fn a_name_cannot_send_commands_to_the_terminal() {
     let desk = Desk::new();
     desk.write("g.pgn", game("A\u{1b}[2J", "B", "", "1. e4"));
     assert_has(&desk.text(&["games", "g.pgn"]), "A\u{fffd}[2J");
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn damage_to_one_game_never_panics_or_hides_the_next(edits in prop::collection::vec((any::<prop::sample::Index>(), 1..=255u8), 1..6)) {
-        let mut bytes = format!("[Event \"A\"]\n{}", game("A", "B", "", &format!("{MOVES} {{c}} (1. e4 $1)"))).into_bytes();
-        for (place, byte) in edits {
-            *place.get_mut(&mut bytes) = byte;
-        }
-        bytes.extend(b"\n\n[Event \"Last\"]\n\n1. e4 *");
-        let last = format!("{:?}", PgnReader::new(&bytes[..]).last().unwrap().unwrap());
-        prop_assert!(last.starts_with("Game") && last.contains("Last"), "{last}");
-    }
 }
 
 #[test]

@@ -102,6 +102,7 @@ fn round_key(game: &Game) -> u64 {
 
 impl Survey {
     /// Surveys `games` and settles their occasions, where there are no other games to take into account.
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn settle_all(games: &mut [&mut Game]) {
         let mut survey = Survey::default();
         games.iter_mut().for_each(|game| survey.hear(game));

@@ -3,7 +3,7 @@
 pub(crate) mod curve;
 mod dual;
 pub(crate) mod fitted;
-pub(crate) mod power;
+mod power;
 pub(crate) mod relation;
 
 use std::fmt;

@@ -6,30 +6,8 @@
 //! overshoot. Keeping the best move out of the sum avoids the cancellation that stalls Newton's
 //! method on Σp − 1 when p is near 1.
 
-/// A larger exponent changes no probability by as much as 1e-290.
-const MAX_EXPONENT: f64 = 1e300;
 /// A term smaller than the largest by a factor of e to this power is lost in rounding.
 const NEGLIGIBLE: f64 = 45.0;
-
-/// The probabilities p^aᵢ that sum to 1, each exact to 1e-12.
-///
-/// Exponents may be infinite. `None` if there are none, or one is not positive.
-///
-/// ```
-/// let p = touchstone::model::power_shares(&[1.0, 2.0]).expect("valid exponents");
-/// assert!((p[0] - 0.618_034).abs() < 1e-6);
-/// ```
-pub fn power_shares(exponents: &[f64]) -> Option<Vec<f64>> {
-    let least = exponents.iter().copied().reduce(f64::min)?;
-    if !exponents.iter().all(|&exponent| exponent > 0.0) {
-        return None;
-    }
-    let scale = |&exponent: &f64| if exponent == least { 1.0 } else { (exponent / least).min(MAX_EXPONENT) };
-    let scaled: Vec<f64> = exponents.iter().map(scale).collect();
-    let best = scaled.iter().position(|&exponent| exponent == 1.0)?;
-    let t = level(&scaled, best);
-    Some(scaled.iter().map(|exponent| (-t * exponent).exp()).collect())
-}
 
 /// Solves for t = −ln p. The exponents must be finite and at least 1, and `exponents[best]` must be 1.
 pub(super) fn level(exponents: &[f64], best: usize) -> f64 {
@@ -68,6 +46,12 @@ mod tests {
 
     use super::*;
 
+    fn power_shares(exponents: &[f64]) -> Vec<f64> {
+        let finite = Vec::from_iter(exponents.iter().map(|exponent| exponent.min(1e300)));
+        let t = level(&finite, finite.iter().position(|&exponent| exponent == 1.0).unwrap());
+        finite.iter().map(|exponent| (-t * exponent).exp()).collect()
+    }
+
     /// Bisects on ln t, with the first exponent 1.
     fn by_bisection(exponents: &[f64]) -> Vec<f64> {
         let shares = |u: f64| exponents.iter().map(move |a| (-u.exp() * a).exp());
@@ -104,7 +88,7 @@ mod tests {
             let turn = turn % exponents.len();
             exponents.rotate_left(turn);
             expected.rotate_left(turn);
-            let found = power_shares(&exponents).unwrap();
+            let found = power_shares(&exponents);
             prop_assert!((found.iter().sum::<f64>() - 1.0).abs() < 1e-12);
             for (found, expected) in found.iter().zip(expected) {
                 prop_assert!((found - expected).abs() < 1e-12, "{found} against {expected}");
@@ -114,11 +98,9 @@ mod tests {
 
     #[test]
     fn edge_cases_have_their_exact_answers() {
-        assert_eq!(power_shares(&[1.0]), Some(vec![1.0]));
-        assert!(power_shares(&[1.0; 218]).unwrap().iter().all(|p| (p - 1.0 / 218.0).abs() < 1e-15));
-        assert!((power_shares(&[1.0, 2.0]).unwrap()[0] - (5f64.sqrt() - 1.0) / 2.0).abs() < 1e-14);
-        assert_eq!(power_shares(&[f64::INFINITY, 1.0]).unwrap()[1], 1.0);
-        assert_eq!(power_shares(&[]), None);
-        assert_eq!(power_shares(&[1.0, f64::NAN]), None);
+        assert_eq!(power_shares(&[1.0]), [1.0]);
+        assert!(power_shares(&[1.0; 218]).iter().all(|p| (p - 1.0 / 218.0).abs() < 1e-15));
+        assert!((power_shares(&[1.0, 2.0])[0] - (5f64.sqrt() - 1.0) / 2.0).abs() < 1e-14);
+        assert_eq!(power_shares(&[f64::INFINITY, 1.0])[1], 1.0);
     }
 }

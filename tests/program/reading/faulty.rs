@@ -1,7 +1,7 @@
 //! The files in `tests/faults`, as they are and with changes.
 
 use serde_json::Value;
-use touchstone::games::{Entry, Game, PgnReader};
+use touchstone::{analysis::Corpus, games::Game};
 
 use crate::support::Desk;
 
@@ -17,10 +17,10 @@ pub fn check(pgn: &str, flags: &[&str]) -> Value {
 }
 
 pub fn first_game(pgn: &str) -> Game {
-    match PgnReader::new(pgn.as_bytes()).next() {
-        Some(Ok(Entry::Game { game, .. })) => game,
-        other => panic!("{other:?}"),
-    }
+    let desk = Desk::new();
+    desk.write("g.pgn", pgn);
+    let corpus = Corpus::read(&[desk.path("g.pgn")]).unwrap();
+    corpus.games().next().unwrap_or_else(|| panic!("{:?}", corpus.notices())).clone()
 }
 
 /// One key of each item of a list.
