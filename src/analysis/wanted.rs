@@ -12,7 +12,7 @@ use crate::engine::{Values, query::Query};
 use crate::games::notation;
 use crate::problem::{Kind, Problem};
 
-/// What a run of the [`Analyzer`](super::Analyzer) did.
+/// What the engines did in one analysis.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Work {

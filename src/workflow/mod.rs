@@ -102,7 +102,6 @@ pub use expectation::{Expectation, load_fit};
 pub use games::Games;
 #[cfg(feature = "cli")]
 pub(crate) use games::encoding;
-#[cfg(feature = "cli")]
 pub(crate) use job::{Job, run};
 pub use job::{Outcome, Sources};
 pub use model::NamedModel;
