@@ -1,6 +1,7 @@
 //! Each remedy, in the command line's words.
 
 use crate::problem::{Kind, Problem, Remedy, WayToFit};
+use crate::scoring::LEAST_TURNS;
 
 const AGAIN: &str =
     "An analysis file keeps its engine's values, until `touchstone analyze --again` replaces them.";
@@ -16,7 +17,7 @@ pub(super) fn worded(problem: &Problem) -> String {
     format!("{fact}{}{stop}", advice(remedy, problem.kind))
 }
 
-/// The words that follow the message, with the mark that joins them to it. Each remedy's last arm suits any kind.
+/// The words that follow the message, with the mark that joins them to it. A kind needs no arm of its own.
 fn advice(remedy: &Remedy, kind: Kind) -> String {
     use Remedy::*;
     let words = match (remedy, kind) {
@@ -121,6 +122,38 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         }
     };
     words.to_owned()
+}
+
+/// Why a group of players would get no z, and what to do about it.
+pub(super) fn for_field(reason: &Problem, [low, high]: [f64; 2]) -> (String, &'static str) {
+    match (reason.kind, &reason.remedy) {
+        (Kind::NoRating, _) => (
+            "No rating".to_owned(),
+            "Give the event's start list or FIDE's rating list with --roster. Failing that, `screen` compares them with the \
+             middle of the field, if 20 others are rated.",
+        ),
+        (Kind::RatingOutsideFit, _) => (
+            format!("A rating outside {low:.0} to {high:.0}"),
+            "If it is wrong, give the right one in a --roster, with --ratings-from roster. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
+        ),
+        (_, Some(Remedy::KeepSpeed(fitted))) => (
+            format!("Games that are not {fitted}, or may not be"),
+            "Leave those out with --only-speed, or state the speed with --time-control if it was misread. Where all \
+             are of one speed, `screen` calibrates on the field, with 30 rated players.",
+        ),
+        (Kind::OtherPool, _) => (
+            "Ratings from another pool than the fit's".to_owned(),
+            "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
+        ),
+        (Kind::RatingsDiffer, _) => (
+            "Ratings far apart within one event".to_owned(),
+            "Give the right one in a --roster, with --ratings-from roster.",
+        ),
+        (Kind::FewTurns, _) => {
+            (format!("Fewer than {LEAST_TURNS} moves after the opening"), "Add more of their games.")
+        }
+        _ => (worded(reason), ""),
+    }
 }
 
 fn to_a_fit(way: &WayToFit) -> String {

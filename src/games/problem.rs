@@ -22,8 +22,8 @@ impl Game {
             Problem::new(kind, line.to_string())
         });
         let is_new = |doubt: &&String| variation.as_ref().is_none_or(|own| own.message != **doubt);
-        let mut found = Vec::from_iter(self.copy.iter().map(|copy| Problem::new(Kind::CopiedMoves, copy)));
-        found.extend(self.doubts.iter().filter(is_new).cloned().map(odd));
+        let stored = self.copy.iter().chain(self.doubts.iter().filter(is_new));
+        let mut found = Vec::from_iter(stored.cloned().map(odd));
         found.extend(self.against_position().into_iter().chain(variation).chain(self.problems_of_players()));
         found.extend(date.into_iter().chain(speed.map(|message| odd(message).with(Remedy::SetSpeed))));
         found

@@ -102,7 +102,6 @@ kinds! {
     Consultation: "consultation", Warning, "several people on a side";
     SelfPlay: "self-play", Warning, "both sides have one name";
     Berserk: "berserk", Warning, "a player had half the time";
-    CopiedMoves: "input", Warning, "the same moves as in another game";
     OddGame: "input", Warning, "something else is odd in a game";
     // Lists of players, corrections and the selection.
     ListDisagrees: "list-disagrees", Warning, "a list disagrees about a player";

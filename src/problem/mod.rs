@@ -132,9 +132,10 @@ impl Problem {
         if let Subject::Input(place) = &self.subject { Some(place) } else { None }
     }
 
-    /// What those problems of games have in common that differ only in a detail.
+    /// What those problems of games have in common that differ only in a detail. Analysis files store an odd
+    /// game's words and no kind, so those words, up to the detail in brackets, stand in for one.
     pub(crate) fn likeness(&self) -> (Kind, Option<String>) {
-        (self.kind, (self.kind == Kind::OddGame).then(|| self.message.clone()))
+        (self.kind, self.message.split('(').next().filter(|_| self.kind == Kind::OddGame).map(str::to_owned))
     }
 
     /// How serious it is.

@@ -51,6 +51,19 @@ fn a_problem_with_one_game_or_one_player_is_shown_to_those_concerned_and_to_nobo
 }
 
 #[test]
+fn odd_games_are_listed_together_only_if_they_differ_in_no_more_than_a_detail() {
+    let (desk, doubts) = (Desk::new(), ["it is odd (early)", "it is strange", "it is odd (late)"]);
+    desk.write(
+        "a.jsonl",
+        changed_sample(|index, game| game["doubts"] = json!(Vec::from_iter(doubts.get(index)))),
+    );
+    let found = desk.json(&["games", "a.jsonl"])["warnings"].take();
+    assert_eq!(found.as_array().unwrap().len(), 2, "{found}");
+    assert_has(&found[0].to_string(), "and likewise in 1 more: it is odd (early).");
+    assert_has(&found[1].to_string(), "round 2: it is strange.");
+}
+
+#[test]
 fn only_the_command_line_names_flags_and_commands() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     // The second prints the commands that reproduce a dossier.

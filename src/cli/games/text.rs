@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 
 use crate::analysis::shard::spans;
 use crate::assess::EventSummary;
-use crate::cli::remedy::worded;
-use crate::problem::{Kind, Problem, Remedy};
+use crate::cli::remedy::{for_field, worded};
+use crate::problem::{Kind, Problem};
 use crate::report::text::{self, count};
-use crate::scoring::LEAST_TURNS;
+
 use crate::workflow::CheckedGames;
 
 /// The summary, with each list cut to `most` rows.
@@ -82,7 +82,7 @@ fn no_z(found: &CheckedGames, most: usize) -> String {
     let mut out =
         format!("{} would get no z under the fit {}:\n", count(found.no_z.len(), "player"), found.fit);
     for (reason, names) in reasons.values() {
-        let (why, remedy) = advice(reason, found.covered);
+        let (why, remedy) = for_field(reason, found.covered);
         let more =
             if names.len() > most { format!("; and {} more", names.len() - most) } else { String::new() };
         out += &text::bullet(&format!("{why} ({}). {remedy}", count(names.len(), "player")));
@@ -105,36 +105,4 @@ fn event_row(event: &EventSummary) -> Vec<String> {
         .into_iter()
         .chain(counts)
         .collect()
-}
-
-/// Why a group of players would get no z, and what to do about it.
-fn advice(reason: &Problem, [low, high]: [f64; 2]) -> (String, &'static str) {
-    match (reason.kind, &reason.remedy) {
-        (Kind::NoRating, _) => (
-            "No rating".to_owned(),
-            "Give the event's start list or FIDE's rating list with --roster. Failing that, `screen` compares them with the \
-             middle of the field, if 20 others are rated.",
-        ),
-        (Kind::RatingOutsideFit, _) => (
-            format!("A rating outside {low:.0} to {high:.0}"),
-            "If it is wrong, give the right one in a --roster, with --ratings-from roster. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
-        ),
-        (_, Some(Remedy::KeepSpeed(fitted))) => (
-            format!("Games that are not {fitted}, or may not be"),
-            "Leave those out with --only-speed, or state the speed with --time-control if it was misread. Where all \
-             are of one speed, `screen` calibrates on the field, with 30 rated players.",
-        ),
-        (Kind::OtherPool, _) => (
-            "Ratings from another pool than the fit's".to_owned(),
-            "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
-        ),
-        (Kind::RatingsDiffer, _) => (
-            "Ratings far apart within one event".to_owned(),
-            "Give the right one in a --roster, with --ratings-from roster.",
-        ),
-        (Kind::FewTurns, _) => {
-            (format!("Fewer than {LEAST_TURNS} moves after the opening"), "Add more of their games.")
-        }
-        _ => (worded(reason), ""),
-    }
 }

@@ -47,13 +47,13 @@ impl Tallying {
         let Tally { fit_name, fit_id, .. } = &tally;
         let Some(fit) = fit else {
             let lack = format!("the table's fit, {fit_name} with the id {fit_id}, is not a shipped one");
-            ensure!(self.added.is_none(), "{lack}; name its file with --fit");
+            ensure!(self.added.is_none(), Problem::failure(lack, Remedy::NameFit));
             job.note(format!("{lack}, so each z is as its rows record it, to two decimals"));
             return Ok((tally, None));
         };
         ensure!(
             *fit_id == fit.id,
-            "the table's sums are from another fit, or from another making of {fit_name}; begin a new table, or leave out --fit to sum it up"
+            "the table's sums are from another fit, or from another making of {fit_name}; begin a new table, or name no fit to sum it up"
         );
         let Some((games, sample)) = &self.added else { return Ok((tally, Some(fit))) };
 
