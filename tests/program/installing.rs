@@ -120,10 +120,13 @@ fn completions_and_manual_pages_know_the_commands() {
 #[test]
 fn the_commands_that_make_the_shipped_fits_have_help_but_are_not_in_the_main_help() {
     let desk = Desk::new();
-    let help = desk.text(&["--help"]);
-    assert_has(&help, "\n  calibrate ");
-    for command in ["draw", "tally", "train-board"] {
-        assert!(!help.contains(&format!("\n  {command} ")), "{help}");
-        assert_has(&desk.text(&[command, "--help"]), &format!("{command} [OPTIONS]"));
+    let main = desk.text(&["--help"]);
+    for (command, is_listed) in
+        [("calibrate", true), ("draw", false), ("tally", false), ("train-board", false)]
+    {
+        let own = desk.text(&[command, "--help"]);
+        let (summary, usage) = own.split_once(" Usage: ").unwrap();
+        assert_has(usage, &format!("{command} [OPTIONS]"));
+        assert_eq!(main.contains(&format!("{command} {summary}")), is_listed, "{main}");
     }
 }
