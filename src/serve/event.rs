@@ -68,7 +68,7 @@ pub(super) struct Findings {
     pub is_scored: bool,
     pub backlog: Backlog,
     pub progress: Progress,
-    /// The values of the screening and of the deeper checks as they were last scored, where they are newer than those on disk.
+    /// The values of the screening and of the deeper checks, where they are newer than those on disk.
     pub unsaved: [Option<Unsaved>; 2],
     /// Whether the stored values of each were damaged.
     pub lost_values: [bool; 2],

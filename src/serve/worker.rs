@@ -217,10 +217,7 @@ impl Worker {
                 _ => {}
             }
             found.progress.scoring = None;
-            // While the values are shared, the next batch has to copy them.
-            if !matches!(step, Step::Search(_)) {
-                found.unsaved = self.monitor.unsaved();
-            }
+            found.unsaved = self.monitor.unsaved();
             if backlog.searches == 0 {
                 (found.progress.done, found.progress.ahead) = (0, 0);
             }
