@@ -280,7 +280,7 @@ fn folds_are_by_event_and_rankings_put_the_better_model_first() {
         "rank",
         "events.jsonl",
         "--model",
-        "full",
+        "depth-mixture",
         "--curve",
         "inverse-exp",
         "--scale",
@@ -290,7 +290,7 @@ fn folds_are_by_event_and_rankings_put_the_better_model_first() {
     ]);
     let models = ranked["models"].as_array().unwrap();
     let basic = models.iter().find(|model| model["model"] == "inverse-exp power-shares log").unwrap();
-    assert_eq!((models.len(), &models[0]["model"]), (3, &json!("full")));
+    assert_eq!((models.len(), &models[0]["model"]), (3, &json!("depth-mixture")));
     assert_near(&basic["log_loss"], number(&found["uncorrected_log_loss"]), 1e-9);
 }
 

@@ -161,7 +161,7 @@ fn results_do_not_depend_on_the_number_of_threads() {
 fn the_full_model_beats_the_basic_one_and_a_tie_costs_a_parameter() {
     let desk = Desk::new();
     let [basic, full, tied] =
-        ["basic", "full", "ridge"].map(|model| desk.json(&["fit", SAMPLE, "--model", model]));
+        ["basic", "depth-mixture", "ridge"].map(|model| desk.json(&["fit", SAMPLE, "--model", model]));
     assert!(
         number(&full["log_loss"]) < number(&basic["log_loss"]) - 0.05
             && number(&basic["log_loss"]) <= number(&tied["log_loss"])
@@ -194,7 +194,7 @@ fn a_model_file_is_the_same_as_its_flags() {
     ];
     assert_eq!(desk.json(&["fit", SAMPLE, "--model", "m.toml"]), desk.json(&flags));
     let faults =
-        [("flor = 0.1", "unknown field `flor`"), ("version = 3", "upgrade"), ("swing = 3", "boolean")];
+        [("flor = 0.1", "unknown field `flor`"), ("version = 4", "upgrade"), ("swing = 3", "boolean")];
     for (line, cause) in faults {
         desk.write("m.toml", format!("{file}{line}"));
         assert_has(&desk.stderr(&["fit", SAMPLE, "--model", "m.toml"], 1), cause);
