@@ -175,6 +175,7 @@ impl<R: BufRead> Lexer<R> {
 }
 
 /// Whitespace, including the byte-order marks and DOS end-of-file marks found inside concatenated files.
+#[inline]
 fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }

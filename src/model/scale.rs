@@ -78,6 +78,7 @@ impl Scale {
     }
 
     /// δ, for values in centipawns; 0 unless `value` is below `best`.
+    #[inline]
     pub fn loss(&self, best: i16, value: i16) -> f64 {
         let best = best.clamp(-CLIP, CLIP);
         let place = |value: i16| (value.clamp(-CLIP, best) + CLIP) as usize;

@@ -7,6 +7,7 @@ pub(crate) mod minimise;
 pub(crate) mod moments;
 pub(crate) mod normal;
 pub(crate) mod regression;
+pub(crate) mod rows;
 pub(crate) mod runs;
 pub(crate) mod summary;
 

@@ -12,8 +12,14 @@ pub(crate) fn mean_and_covariance<const N: usize>(
     values: &[SVector<f64, N>],
 ) -> (SVector<f64, N>, SMatrix<f64, N, N>) {
     let mean = weighted_sum(p, values);
-    let gaps = values.iter().map(|value| value - mean);
-    (mean, gaps.zip(p).map(|(gap, p)| gap * gap.transpose() * *p).sum())
+    let mut covariance = [[0.0; N]; N];
+    for (value, p) in values.iter().zip(p) {
+        let gap: [f64; N] = (value - mean).into();
+        for (column, factor) in covariance.iter_mut().zip(gap) {
+            (0..N).for_each(|row| column[row] += gap[row] * factor * p);
+        }
+    }
+    (mean, covariance.into())
 }
 
 /// The third central moment of each component.

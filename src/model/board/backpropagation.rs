@@ -4,10 +4,11 @@ use multiversion::multiversion;
 use rand::{Rng, RngExt};
 
 use super::inputs::{DESTINATION_ROWS, Inputs};
-use super::layers::{self, Active, Context, MoveLayer, MoveUnits, Weights, add, add_scaled, dot};
+use super::layers::{self, Active, Context, MoveLayer, MoveUnits, Weights, dot};
 use super::layers::{
     BASES, CONTEXT, MOVE_UNITS, MOVES, POSITION, POSITION_UNITS, SLOPES, SQUARES, SUMMARY_UNITS,
 };
+use crate::stats::rows::{add, add_scaled};
 
 /// Weights to start training from. Rows that no game ever selects stay zero, and take no room in a file.
 pub(crate) fn initial_weights(random: &mut impl Rng) -> Weights {

@@ -6,6 +6,7 @@
 use aligned_vec::{AVec, ConstAlign};
 
 use super::inputs::{Inputs, MOVE_ROWS, POSITION_ROWS, ROLES, SQUARE_ROWS};
+use crate::stats::rows::{add, add_scaled};
 
 /// The hidden units for the position.
 pub(super) const POSITION_UNITS: usize = 256;
@@ -58,20 +59,10 @@ pub(crate) fn zeros() -> Weights {
 }
 
 #[inline(always)]
-pub(super) fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N]) {
-    (0..N).for_each(|unit| sum[unit] += row[unit]);
-}
-
-#[inline(always)]
-pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, row: &[f32; N]) {
-    (0..N).for_each(|unit| sum[unit] += factor * row[unit]);
-}
-
-#[inline(always)]
 pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut totals = [0.0; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        (0..LANES).for_each(|lane| totals[lane] += a[lane] * b[lane]);
+    for start in (0..N / LANES).map(|chunk| chunk * LANES) {
+        (0..LANES).for_each(|lane| totals[lane] += a[start + lane] * b[start + lane]);
     }
     // Without this, the compiler narrows the vectors above to suit the sum below.
     let totals = std::hint::black_box(totals);

@@ -25,7 +25,7 @@ impl<'a> Past<'a> {
         let history = &situation.history;
         let earlier = history.earlier.as_ref().map(|(_, spread)| {
             let last: Vec<f64> = Scale::log().losses(spread.values()).collect();
-            let shares = rough_shares(&last).0;
+            let shares = rough_shares(&Vec::from_iter(last.iter().copied().map(compressed))).0;
             [last, losses(spread, 0), shares]
         });
         Past { situation, history, earlier }

@@ -14,6 +14,7 @@ pub(crate) struct FeatureValue {
 }
 
 impl FeatureValue {
+    #[inline]
     pub fn value(self) -> f32 {
         f32::from(self.value) * UNIT.recip()
     }
@@ -134,10 +135,12 @@ impl Features {
         self.ends.push(self.features.len() as u32);
     }
 
+    #[inline]
     pub(super) fn set(&mut self, name: Feature, value: impl Into<f64>) {
         self.set_member(name, 0, value);
     }
 
+    #[inline]
     pub(super) fn set_member(&mut self, name: Feature, member: usize, value: impl Into<f64>) {
         debug_assert!(member < DECLARED[name as usize].2);
         let value = (value.into() * f64::from(UNIT)).round() as i16;

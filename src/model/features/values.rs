@@ -15,9 +15,9 @@ pub(crate) fn compressed(loss: f64) -> f64 {
     (loss / NOTICEABLE).ln_1p() / 2.0
 }
 
-/// A rough probability for each move from its loss alone, and the log of the number of real options.
+/// A rough probability for each move from its compressed loss alone, and the log of the number of real options.
 pub(super) fn rough_shares(losses: &[f64]) -> (Vec<f64>, f64) {
-    let mut shares: Vec<f64> = losses.iter().map(|&loss| -5.0 * compressed(loss)).collect();
+    let mut shares: Vec<f64> = losses.iter().map(|&loss| -5.0 * loss).collect();
     let options = softmax(&mut shares);
     (shares, options)
 }
@@ -36,6 +36,7 @@ pub(super) fn losses(spread: &Spread, depth_index: usize) -> Vec<f64> {
 pub(super) struct ValuesByDepth<'a> {
     situation: &'a Situation,
     losses: [Vec<f64>; DEPTHS],
+    compressed: [Vec<f64>; DEPTHS],
     options: [f64; DEPTHS],
     /// Each move's rough probability, averaged over depths.
     shares: Vec<f64>,
@@ -45,17 +46,18 @@ pub(super) struct ValuesByDepth<'a> {
 impl<'a> ValuesByDepth<'a> {
     pub fn new(situation: &'a Situation) -> Self {
         let losses = std::array::from_fn(|depth_index| losses(situation.spread(), depth_index));
+        let compressed = losses.each_ref().map(|row| Vec::from_iter(row.iter().copied().map(compressed)));
         let moves = situation.moves.len();
         let (mut shares, mut mean_losses, mut options) = (vec![0.0; moves], vec![0.0; moves], [0.0; DEPTHS]);
-        for (row, options) in losses.iter().zip(&mut options) {
+        for (row, options) in compressed.iter().zip(&mut options) {
             let rough;
             (rough, *options) = rough_shares(row);
             for index in 0..moves {
                 shares[index] += rough[index] / DEPTHS as f64;
-                mean_losses[index] += compressed(row[index]) / DEPTHS as f64;
+                mean_losses[index] += row[index] / DEPTHS as f64;
             }
         }
-        ValuesByDepth { situation, losses, options, shares, mean_losses }
+        ValuesByDepth { situation, losses, compressed, options, shares, mean_losses }
     }
 
     pub fn describe_position(&self, features: &mut Features) {
@@ -89,7 +91,7 @@ impl<'a> ValuesByDepth<'a> {
             } else {
                 (Feature::DeepLoss, Feature::DeepBest, depth_index - SHALLOW)
             };
-            features.set_member(loss_feature, member, compressed(loss) - 0.5);
+            features.set_member(loss_feature, member, self.compressed[depth_index][index] - 0.5);
             features.set_member(best, member, loss == 0.0);
         }
         let log_rank = |row: &[f64]| {

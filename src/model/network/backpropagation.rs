@@ -2,7 +2,7 @@
 
 use super::layers::{FLOORS, Network, UNITS, Units, output};
 use crate::model::features::{FeatureValue, Features};
-use crate::stats::softmax;
+use crate::stats::{rows::add_scaled, softmax};
 
 /// One turn to learn from.
 pub(crate) struct Example {
@@ -33,8 +33,7 @@ impl Network {
 
         let add_to_rows = |gradient: &mut [Units], features: &[FeatureValue], by_sum: &Units| {
             for feature in features.iter().filter(|feature| feature.index < known) {
-                let (row, value) = (&mut gradient[usize::from(feature.index)], feature.value());
-                row.iter_mut().zip(by_sum).for_each(|(total, by_sum)| *total += value * by_sum);
+                add_scaled(&mut gradient[usize::from(feature.index)], feature.value(), by_sum);
             }
         };
         let (mut by_position, mut by_head) = ([0.0; UNITS], [0.0; UNITS]);

@@ -1,6 +1,9 @@
 //! One network's weights, and its forward pass.
 
+use multiversion::multiversion;
+
 use crate::model::features::{self, FeatureValue, Features};
+use crate::stats::rows::add_scaled;
 
 pub(crate) const UNITS: usize = 32;
 /// The number of linear hidden units. They come first, and the others are ReLU.
@@ -29,12 +32,8 @@ impl Network {
     pub const ROWS: usize = features::COUNT + 2;
 
     /// Adds the features with an index below `known` to `sums`.
-    pub fn add(&self, mut sums: Units, features: &[FeatureValue], known: u16) -> Units {
-        for feature in features.iter().filter(|feature| feature.index < known) {
-            let (row, value) = (&self.0[usize::from(feature.index)], feature.value());
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
-        }
-        sums
+    pub fn add(&self, sums: Units, features: &[FeatureValue], known: u16) -> Units {
+        add_rows(&self.0, sums, features, known)
     }
 
     /// For each move, the hidden units' sums before their activation.
@@ -47,6 +46,14 @@ impl Network {
     pub fn head(&self, standardised: f32) -> Units {
         std::array::from_fn(|unit| self.0[Network::BASE][unit] + standardised * self.0[Network::SLOPE][unit])
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_rows(rows: &[Units], mut sums: Units, features: &[FeatureValue], known: u16) -> Units {
+    for feature in features.iter().filter(|feature| feature.index < known) {
+        add_scaled(&mut sums, feature.value(), &rows[usize::from(feature.index)]);
+    }
+    sums
 }
 
 /// The output layer: a weighted sum of the hidden units.
