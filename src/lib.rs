@@ -35,6 +35,7 @@ pub mod fit;
 pub mod fuzz;
 pub mod games;
 pub mod model;
+mod parallel;
 mod plural;
 pub mod problem;
 pub mod rate;

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use shakmaty::{Chess, Position};
 
 use crate::analysis::{AnalysisError, Analyzer};
@@ -12,6 +11,7 @@ use crate::engine::{BestMove, Plan, Question, pool::EnginePool, query::Query};
 use crate::fit::Fit;
 use crate::games::{Color, Game, Tags, ending};
 use crate::model::cheat::Cheat;
+use crate::parallel::Parallel;
 
 /// A move number and a margin in centipawns: from that move on, a game within the margin is agreed drawn.
 const AGREED_DRAW: (u32, i16) = (50, 20);
@@ -81,7 +81,7 @@ impl Simulation<'_> {
             progress(done.fetch_add(1, Relaxed) + 1, count);
             game
         };
-        (0..count).into_par_iter().with_max_len(1).map(game).collect()
+        (0..count).try_par_map(game)
     }
 
     fn game(

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufRead, Read, Write};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position, uci::UciMove};
 
@@ -15,6 +14,7 @@ use crate::engine::pass::Pass;
 use crate::engine::{Identity, Plan, Values, query::legal_uci};
 use crate::games::{Game, MAX_PLIES, Tags, start};
 use crate::games::{clocks::Clocks, ending::FinalPosition, occasion::Stated};
+use crate::parallel::Parallel;
 
 const FORMAT: &str = "touchstone-analysis";
 const VERSION: u32 = 2;
@@ -141,8 +141,7 @@ pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item))
             let parse = |(number, line): (usize, Vec<u8>)| {
                 (number, parse_game(&line, plan).map_or_else(Item::Broken, Item::Game))
             };
-            let items: Vec<_> = batch.par_drain(..).map(parse).collect();
-            items.into_iter().for_each(|(number, item)| visit(number, item));
+            batch.drain(..).par_map(parse).for_each(|(number, item)| visit(number, item));
             bytes = 0;
         }
         if line.is_empty() {

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::{AnalysisError, cache::Cache};
 use crate::engine::{
     Build, Engine, EngineError, Identity, Question, pool::EnginePool, query::Query, uci::Uci,
 };
+use crate::parallel::Parallel;
 
 /// A callback that receives the number of items done, such as positions searched, and the total.
 pub(crate) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -91,7 +91,7 @@ impl Searcher {
             self.pool.engine().cancel.check()?;
             self.cache.get(shelf, &query.key())
         };
-        let found: Vec<Option<_>> = queries.par_iter().map(look_up).collect::<Result<_, _>>()?;
+        let found: Vec<Option<_>> = queries.iter().try_par_map(look_up)?;
         if found.iter().any(Option::is_none) {
             self.confirm()?;
         }

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rayon::prelude::*;
 use shakmaty::Position;
 
 use super::record::Record;
@@ -12,6 +11,7 @@ use super::{
 };
 use crate::engine::Plan;
 use crate::games::{Color, Game, Player, Speed, name, rating_scale};
+use crate::parallel::Parallel;
 use crate::rating::{ListedRating, ModelRating};
 
 /// One player's part in one game.
@@ -148,10 +148,10 @@ pub(super) fn seated(corpus: &Corpus) -> Vec<Side> {
             left_out: Vec::new(),
         }
     };
-    let records = corpus.records.par_iter().enumerate();
-    records
-        .flat_map_iter(|(index, record)| record.wanted.iter().map(move |&color| side(index, record, color)))
-        .collect()
+    let records = corpus.records.iter().enumerate();
+    let seats =
+        records.flat_map(|(index, record)| record.wanted.iter().map(move |&color| (index, record, color)));
+    seats.par_map(|(index, record, color)| side(index, record, color)).collect()
 }
 
 /// Gives these sides the turns that count under `rules`. A player's selected sides must all be there, or none.
@@ -163,9 +163,9 @@ pub(super) fn with_turns(corpus: &Corpus, mut sides: Vec<Side>, rules: &Rules) -
             .for_each(|player| players.entry(player).or_default().push(side.index()));
     }
     let familiar: HashMap<_, _> =
-        players.into_par_iter().flat_map_iter(|(_, own)| memory::familiar_plies(corpus, own)).collect();
+        players.into_iter().par_map(|(_, own)| memory::familiar_plies(corpus, own)).flatten().collect();
     let plan = corpus.judge().ok().flatten().map(|judge| &judge.plan);
-    sides.par_iter_mut().for_each(|side| {
+    sides.iter_mut().par_each(|side| {
         let (record, familiar) = (&corpus.records[side.game_index], familiar.get(&side.index()));
         (side.turns, side.left_out) = turns(record, side.color, plan, rules, familiar);
     });

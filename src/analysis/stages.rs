@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use shakmaty::Move;
 
 use super::searcher::{Progress, Searcher};
@@ -18,6 +17,7 @@ use super::{Spread, reading, record::Record, sample::Sample, second, select, sid
 use crate::cancel::Cancel;
 use crate::engine::{Limit, Plan, Recheck};
 use crate::games::{Game, Player, Selection};
+use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy};
 
 /// Games as they were read and corrected.
@@ -228,8 +228,7 @@ impl Analysed {
         for side in self.sides_without_turns() {
             players.entry(side.player_index.ok_or(side.index())).or_default().push(side);
         }
-        let players = Vec::from_iter(players.into_values());
-        players.into_par_iter().map(|sides| work(side::with_turns(&self.corpus, sides, rules))).collect()
+        players.into_values().par_map(|sides| work(side::with_turns(&self.corpus, sides, rules))).collect()
     }
 
     /// For each ply of a game, the legal moves and their values, if it is analysed.

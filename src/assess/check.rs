@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Position;
 
@@ -15,6 +14,7 @@ use crate::fit::Fit;
 use crate::games::correction::Who;
 use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Player, Players, RatingPool, Speed, span};
+use crate::parallel::Parallel;
 
 use crate::problem::{Problem, Severity};
 
@@ -63,7 +63,7 @@ pub(crate) fn check(
     players: &Players,
     fit: &Fit,
 ) -> (Vec<EventSummary>, Vec<Unscorable>, Vec<Discrepancy>) {
-    let seats: Vec<Vec<Seat<'_>>> = players.all().par_iter().map(|player| seats_of(corpus, player)).collect();
+    let seats: Vec<Vec<Seat<'_>>> = players.all().iter().par_map(|player| seats_of(corpus, player)).collect();
     let mut rated: Vec<[bool; 2]> =
         corpus.games().map(|game| Color::BOTH.map(|color| game.rating(color).is_some())).collect();
     seats
@@ -78,15 +78,20 @@ pub(crate) fn check(
             .or_default()
             .push((game, rated == [true; 2]));
     }
-    let odd_ratings = players.all().par_iter().zip(&seats).filter_map(|(player, seats)| {
-        let (seat, odd) = seats.iter().find_map(|seat| Some((seat, seat.odd_rating()?)))?;
-        Some(Discrepancy::OddRating {
-            player: Who::of(player),
-            game: seat.game.title(),
-            odd,
-            used: seat.rating?.0 as u16,
+    let odd_ratings = players
+        .all()
+        .iter()
+        .zip(&seats)
+        .par_map(|(player, seats)| {
+            let (seat, odd) = seats.iter().find_map(|seat| Some((seat, seat.odd_rating()?)))?;
+            Some(Discrepancy::OddRating {
+                player: Who::of(player),
+                game: seat.game.title(),
+                odd,
+                used: seat.rating?.0 as u16,
+            })
         })
-    });
+        .flatten();
     let odd_ratings = odd_ratings.collect();
     let unscorable = |(player, mut seats): (&Player, Vec<Seat<'_>>)| {
         seats.retain(|seat| corpus.is_selected((seat.game_index, seat.color)));
@@ -99,7 +104,7 @@ pub(crate) fn check(
     };
     (
         events.values().map(|games| EventSummary::of(games)).collect(),
-        players.all().par_iter().zip(seats).filter_map(unscorable).collect(),
+        players.all().iter().zip(seats).par_map(unscorable).flatten().collect(),
         odd_ratings,
     )
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 use statrs::statistics::Statistics;
 
 use super::field_fits::FieldFits;
@@ -17,6 +16,7 @@ use crate::cancel::Cancel;
 use crate::fit::applicability::{AssumedOffset, Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method};
 use crate::games::Speed;
+use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy};
 use crate::stats::summary::{median, median_with_error};
 
@@ -152,7 +152,7 @@ impl Field<'_> {
             (self.scoring)(done.fetch_add(1, Relaxed) + 1, players.len());
             Ok(assessment)
         };
-        players.par_iter().enumerate().map(one).collect()
+        players.iter().enumerate().par_map(one).collect()
     }
 
     /// Fits from the field itself, if they are asked for, or the fit is for another judge, or all the
@@ -176,7 +176,7 @@ impl Field<'_> {
             return Ok(None);
         }
         let players: &Vec<_> =
-            &players.par_iter().map(|sides| self.games.with_turns(sides, self.rules)).collect();
+            &players.iter().par_map(|sides| self.games.with_turns(sides, self.rules)).collect();
         match FieldFits::count_players(players) {
             Err(message) if self.must_calibrate => Err(FitError::TooLittle(message)),
             Err(message) => {

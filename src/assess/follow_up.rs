@@ -1,10 +1,9 @@
 //! A second, deeper look at some players of a screening.
 
-use rayon::prelude::*;
-
 use super::{Assessment, Earlier, FollowUp, ScreenedPlayer, Screening, by_player};
 use crate::analysis::{Analysed, Rules, Side};
 use crate::fit::Fit;
+use crate::parallel::Parallel;
 
 impl Screening {
     /// Assesses again, on the same assumptions, the players who are still selected in `games`. Those are the games
@@ -31,7 +30,7 @@ impl Screening {
         };
         FollowUp {
             judge: games.judge().clone(),
-            players: self.players.par_iter().filter_map(again).collect(),
+            players: self.players.iter().par_map(again).flatten().collect(),
         }
     }
 

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
 use super::context::{GivenResults, LEAST_TURNS_IN_GAME};
 use super::vetting::{self, Vetting};
 use super::{Assessment, Assumptions, Checked, GameResult, SecondEngineResult, TestResult, Tests};
@@ -17,6 +15,7 @@ use crate::fit::track_record::Context;
 use crate::games::Speed;
 use crate::model::Scale;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
+use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy, Severity};
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::calibrated::CalibratedStatistic;
@@ -193,8 +192,8 @@ impl<'a> Vetted<'a> {
                 let forecast = |side: &'a Side| predictor.forecast_side(&side.turns, side.event_key());
                 (
                     sides
-                        .par_iter()
-                        .map(|side| ScoredSide::new(predictor, &forecast(side), rating(side)))
+                        .iter()
+                        .par_map(|side| ScoredSide::new(predictor, &forecast(side), rating(side)))
                         .collect(),
                     None,
                 )
@@ -204,8 +203,8 @@ impl<'a> Vetted<'a> {
                 let likelihood = RatingLikelihood::new(fit, sides);
                 let games = if self.fit.is_some() { &likelihood.games[..] } else { &[] };
                 let scored = games
-                    .par_iter()
-                    .map(|(side, forecast)| ScoredSide::new(fit.predictor(), forecast, rating(side)));
+                    .iter()
+                    .par_map(|(side, forecast)| ScoredSide::new(fit.predictor(), forecast, rating(side)));
                 let intrinsic = assumptions.wants_intrinsic.then(|| likelihood.rating()).flatten();
                 at_own_strength = intrinsic
                     .filter(|_| self.suits_rating_free_tests())

@@ -1,6 +1,5 @@
 //! A closer look at one assessment: what it rests on, and what it could have shown.
 
-use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Chess;
 
@@ -8,6 +7,7 @@ use super::Assumptions;
 use crate::analysis::Side;
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::games::{Color, notation};
+use crate::parallel::Parallel;
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Scores;
 use crate::scoring::side::{ScoredSide, ScoredTurn};
@@ -70,9 +70,10 @@ impl Sensitivity {
             .unzip();
         let forecasts = RatingLikelihood::new(fit, &sides).games;
         let scored_at = |bonus: f64| -> Vec<ScoredSide<'_>> {
-            let games = forecasts.par_iter().zip(&standards);
-            games
-                .map(|((_, forecast), standard)| {
+            forecasts
+                .iter()
+                .zip(&standards)
+                .par_map(|((_, forecast), standard)| {
                     ScoredSide::new(fit.predictor(), forecast, standard.raised(bonus))
                 })
                 .collect()

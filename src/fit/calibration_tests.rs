@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::Statistics;
 
@@ -15,6 +14,7 @@ use crate::assess::{Assumptions, Basis, assess, assess_under};
 use crate::cancel::Cancel;
 use crate::games::{Game, Speed};
 use crate::model::Model;
+use crate::parallel::Parallel;
 use crate::rating::{ListedRating, ModelRating};
 
 const GAMES_EACH: usize = 5;
@@ -98,7 +98,7 @@ fn the_trait_model_gives_new_players_a_standard_normal_z() {
     let fit = calibrated(&model, &known, &truth);
     let assumptions = Assumptions { wants_intrinsic: false, ..Assumptions::default() };
     let z = |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), assumptions).z;
-    let z: Vec<f64> = simulate(&truth, 1000..1400).par_iter().filter_map(z).collect();
+    let z: Vec<f64> = simulate(&truth, 1000..1400).iter().par_map(z).flatten().collect();
     let (mean, sd) = ((&z).mean(), (&z).std_dev());
     assert!(
         z.len() == 400 && mean.abs() < 0.25 && (0.87..1.13).contains(&sd),
@@ -170,7 +170,7 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
     for players in mixed_field(&truth, 1000, 100) {
         let assessed =
             |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), assumptions);
-        let found: Vec<_> = players.par_iter().map(assessed).collect();
+        let found: Vec<_> = players.iter().par_map(assessed).collect();
         let z = Vec::from_iter(found.iter().filter_map(|found| found.z));
         let (mean, sd) = ((&z).mean(), (&z).std_dev());
         assert!(
@@ -193,7 +193,7 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
     // These players are listed 400 too low.
     let assessed = |sides: &Vec<Side>| assess_under(&fit, sides).rating_free_z;
     let z: Vec<f64> =
-        simulate_with(&truth, 2000..2120, 400.0, |_| {}).par_iter().filter_map(assessed).collect();
+        simulate_with(&truth, 2000..2120, 400.0, |_| {}).iter().par_map(assessed).flatten().collect();
     let (mean, sd) = ((&z).mean(), (&z).std_dev());
     assert!(
         z.len() > 110 && mean.abs() < 0.4 && (0.75..1.25).contains(&sd),

@@ -2,8 +2,8 @@
 //! would say that each test's expected and actual totals agree, when weighted by each regressor.
 
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
-use rayon::prelude::*;
 
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::correction::{CORRECTED, Correction, REGRESSORS, corrected_scores, regressors};
@@ -63,7 +63,7 @@ pub(super) fn fit(
     constants: &TestConstants,
 ) -> Result<Correction, NotConverged> {
     let games: Vec<_> =
-        games.par_iter().map(|&(side, rating)| Uncorrected::of(side, rating, constants)).collect();
+        games.iter().par_map(|&(side, rating)| Uncorrected::of(side, rating, constants)).collect();
     let turns = games.iter().map(Vec::len).sum::<usize>() as f64;
     let unpack = |at: &DVector<f64>| {
         Correction(std::array::from_fn(|row| std::array::from_fn(|test| at[row * CORRECTED + test])))
@@ -71,7 +71,7 @@ pub(super) fn fit(
     let evaluate = |at: DVector<f64>| {
         let correction = unpack(&at);
         let of_game = |game: &Vec<Uncorrected>| total(game.iter().map(|turn| turn.derivatives(&correction)));
-        let (cost, gradient, hessian) = total(games.par_iter().map(of_game).collect::<Vec<_>>().into_iter());
+        let (cost, gradient, hessian) = total(games.iter().par_map(of_game));
         Point {
             cost: (cost + PRIOR * at.norm_squared() / 2.0) / turns,
             gradient: (DVector::from_column_slice(gradient.as_slice()) + PRIOR * &at) / turns,

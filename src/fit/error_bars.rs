@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::fitted::{Overall, PoolTimeUse, VarianceModels};
 use super::intrinsic::likeliest_rating;
 use super::out_of_fold::OutOfFold;
@@ -12,6 +10,7 @@ use super::rating_map::LEAST_PLAYERS;
 use super::{second_engine, variance};
 use crate::analysis::second;
 use crate::games::Speed;
+use crate::parallel::Parallel;
 use crate::scoring::LEAST_TURNS;
 use crate::scoring::calibrated::{CalibratedStatistic, Credit};
 use crate::scoring::definitions::Test;
@@ -26,8 +25,8 @@ type Players<'a> = &'a [Vec<&'a OutOfFold<'a>>];
 
 fn sums(predictor: Predictor<'_>, players: Players<'_>) -> Vec<Vec<GameSums>> {
     players
-        .par_iter()
-        .map(|games| games.iter().map(|game| GameSums::of(&game.scored(predictor))).collect())
+        .iter()
+        .par_map(|games| games.iter().map(|game| GameSums::of(&game.scored(predictor))).collect())
         .collect()
 }
 
@@ -64,7 +63,7 @@ pub(super) fn variances(
         classic: fit(Statistic::Classic)?,
         overall,
         strength,
-        tests: tests.into_par_iter().map(of_test).collect::<Result<_, _>>()?,
+        tests: tests.into_iter().par_map(of_test).collect::<Result<_, _>>()?,
         time_use: Vec::new(),
     })
 }
@@ -85,7 +84,7 @@ pub(super) fn add_own_strength(
         let OwnScores { games, time, .. } = OwnScores::new(predictor, &games, ratings)?;
         (total_turns(&games) >= LEAST_TURNS).then_some((games, time))
     };
-    let (sums, times): (Vec<_>, Vec<_>) = players.par_iter().filter_map(score).unzip();
+    let (sums, times): (Vec<_>, Vec<_>) = players.iter().par_map(score).flatten().unzip();
     *rating_free = variance::fit_with_style(&credited_terms(Credit::Whole, &sums), &variances.strength)?;
 
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -130,8 +129,8 @@ pub(super) fn second_engines(
 ) -> Result<BTreeMap<String, SecondEngineModel>, NotConverged> {
     let has_moves = |game: &&&OutOfFold<'_>| game.side.turns.iter().any(|turn| !turn.second_moves.is_empty());
     let scored: Vec<Vec<_>> = players
-        .par_iter()
-        .map(|games| games.iter().filter(has_moves).map(|game| game.scored(predictor)).collect())
+        .iter()
+        .par_map(|games| games.iter().filter(has_moves).map(|game| game.scored(predictor)).collect())
         .collect();
     let engines = second::names(players.iter().flatten().map(|game| game.side)).into_iter();
     let fit = |engine: &str| Ok(second_engine::fit(&scored, engine)?.map(|model| (engine.to_owned(), model)));

@@ -1,9 +1,8 @@
 //! The direct intrinsic rating: the one under which a fit makes the moves played likeliest.
 
-use rayon::prelude::*;
-
 use super::Fit;
 use crate::analysis::Side;
+use crate::parallel::Parallel;
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::LEAST_TURNS;
 use crate::scoring::predictor::{Predictor, SideForecast};
@@ -74,7 +73,7 @@ pub(crate) fn scored_for_strength<'a>(
 }
 
 fn strength_sums(predictor: Predictor<'_>, sides: &[&SideForecast<'_>], rating: f64) -> Vec<GameSums> {
-    sides.par_iter().map(|side| GameSums::of(&scored_for_strength(predictor, side, rating))).collect()
+    sides.iter().par_map(|side| GameSums::of(&scored_for_strength(predictor, side, rating))).collect()
 }
 
 /// The rating at which these sides' moves are likeliest.
@@ -97,7 +96,7 @@ impl<'a> RatingLikelihood<'a> {
     pub fn new(fit: &'a Fit, sides: &[&'a Side]) -> RatingLikelihood<'a> {
         let forecast =
             |&side: &&'a Side| (side, fit.predictor().forecast_side(&side.turns, side.event_key()));
-        RatingLikelihood { fit, games: sides.par_iter().map(forecast).collect() }
+        RatingLikelihood { fit, games: sides.iter().par_map(forecast).collect() }
     }
 
     /// The rating of the sides that are `chosen`, if they have enough turns.

@@ -1,8 +1,8 @@
 //! Conditional logits with few weights, by maximum likelihood.
 
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
-use rayon::prelude::*;
 
+use crate::parallel::Parallel;
 use crate::stats::minimise::{Point, minimum};
 use crate::stats::softmax;
 
@@ -36,10 +36,10 @@ pub(super) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> Option<[f64;
             }
             (cost + total - odds(*taken), gradient + mean - features(*taken), hessian)
         };
-        let parts: Vec<_> = choices.par_chunks(CHUNK).map(|chunk| chunk.iter().fold(zero, add)).collect();
+        let parts = choices.chunks(CHUNK).par_map(|chunk| chunk.iter().fold(zero, add));
         let prior = (PRIOR * weights.norm_squared() / 2.0, PRIOR * weights, PRIOR * SMatrix::identity());
         let (cost, gradient, hessian): (_, _, SMatrix<f64, N, N>) =
-            parts.iter().fold(prior, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2));
+            parts.fold(prior, |sum, part| (sum.0 + part.0, sum.1 + part.1, sum.2 + part.2));
         Point {
             cost: cost / count,
             gradient: DVector::from_column_slice(gradient.as_slice()) / count,

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::examples::{Examples, Stored};
 use super::{FitError, cross_fitting::CrossFitting};
@@ -16,6 +15,7 @@ use crate::cancel::Cancel;
 use crate::model::NetworkSettings;
 use crate::model::features::{self, FIRST_OF_CLOCK, FIRST_OF_HISTORY, Features};
 use crate::model::network::{Ensemble, Network, UNITS, backpropagation::Example};
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 use crate::stats::adamw::AdamW;
 
@@ -48,12 +48,12 @@ pub(super) fn train(
             played: turn.played,
             standardised,
         };
-        Ok((
+        Ok::<_, FitError>((
             side.player_key(),
             side.turns.iter().map(|turn| file.store(&example(turn))).collect::<Result<Vec<_>, _>>()?,
         ))
     };
-    let games: Vec<_> = sides.par_iter().map(examples).collect::<Result<_, FitError>>()?;
+    let games = sides.iter().try_par_map(examples)?;
     let network = |index: usize| {
         let own = games.iter().filter(|(player, _)| halves.teaches(player, index));
         let start = start.map(|start| &*start.0[index]);
@@ -67,7 +67,7 @@ pub(super) fn train(
         )
         .map(Arc::new)
     };
-    (0..2 * settings.pairs).into_par_iter().map(network).collect::<Result<_, _>>().map(Ensemble)
+    (0..2 * settings.pairs).try_par_map(network).map(Ensemble)
 }
 
 /// An unbiased stand-in for a move's derivative, which is `None` for most that are less than `small`.

@@ -2,11 +2,10 @@
 //!
 //! A model knows its own players too well, so all that follows training is fitted on these.
 
-use rayon::prelude::*;
-
 use super::rating_map::RatingMap;
 use super::trained::{Trained, Training};
 use crate::analysis::Side;
+use crate::parallel::Parallel;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
 use crate::scoring::standard::Standard;
@@ -21,9 +20,11 @@ impl<'a> BlindModels<'a> {
 
     /// Each player's games.
     pub fn forecasts(&self, map: &RatingMap) -> Vec<Vec<OutOfFold<'_>>> {
-        let players = self.0.par_iter();
-        players
-            .map(|(sides, model)| sides.iter().filter_map(|side| OutOfFold::of(model, side, map)).collect())
+        self.0
+            .iter()
+            .par_map(|(sides, model)| {
+                sides.iter().filter_map(|side| OutOfFold::of(model, side, map)).collect()
+            })
             .collect()
     }
 }

@@ -4,13 +4,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::Fit;
 use super::intrinsic::{RatingLikelihood, likeliest_rating};
 use super::rating_map::kind_of;
 use crate::analysis::Side;
 use crate::games::SpeedAndPool;
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
@@ -51,7 +51,7 @@ impl OwnScores {
         ratings: [f64; 2],
     ) -> Option<OwnScores> {
         let highest = ratings[1].min(predictor.constants.strong_elo);
-        let scored = games.par_iter().map(|&(_, side, intrinsic)| {
+        let scored = games.iter().par_map(|&(_, side, intrinsic)| {
             (intrinsic >= ratings[0])
                 .then(|| ScoredSide::new(predictor, side, ModelRating(intrinsic.min(highest))))
         });
@@ -132,7 +132,7 @@ impl RatingLikelihood<'_> {
         let sums = |(_, side): &(&Side, SideForecast<'_>)| {
             GameSums::of(&ScoredSide::new(self.fit.predictor(), side, rating))
         };
-        let games: Vec<_> = self.games.par_iter().map(sums).collect();
+        let games: Vec<_> = self.games.iter().par_map(sums).collect();
         finite(variance.z(&Statistic::Test(test).terms(&games), 0.0))
     }
 }

@@ -1,7 +1,6 @@
 //! Regan's intrinsic rating: fit σ and c to the player, compute their expected error on a fixed set of
 //! positions, and map that to Elo by a line. The fixed set keeps easy games from raising the rating.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
@@ -9,6 +8,7 @@ use super::out_of_fold::OutOfFold;
 use super::{Method, Observations};
 use crate::analysis::{Side, Spread};
 use crate::model::ReganModel;
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 use crate::scoring::constants::MAX_ERROR;
 use crate::stats::regression::Regression;
@@ -48,7 +48,7 @@ impl ReferenceSet {
                 reference.projected_error(&Observations::of(&reference.model, enough.then_some(&sides)?))?,
             ))
         };
-        let points: Vec<(f64, f64)> = players.par_iter().filter_map(point).collect();
+        let points: Vec<(f64, f64)> = players.iter().par_map(point).flatten().collect();
         let Regression { intercept, slope, .. } = Regression::of(&points);
         (points.len() >= LEAST_PLAYERS && slope < 0.0)
             .then(|| ReferenceSet { line: [intercept, slope], ..reference })

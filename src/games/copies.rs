@@ -7,11 +7,11 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::duplicates::{DISTINCTIVE_PLIES, OPENING_PLIES, RECENT_GAMES};
 use super::{Color, Game, name};
+use crate::parallel::Parallel;
 
 /// Games that share this many first plies are the same game, however they end. Opening
 /// theory can explain fewer.
@@ -54,7 +54,7 @@ pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
             (hash_of_first(OPENING_PLIES + 1, game), Color::BOTH.map(|color| game.name(color)));
         [FixedState::default().hash_one((opening, names)), opening, hash_of_first(TELLING_PLIES, game)]
     };
-    let starts: Vec<[u64; 3]> = games.par_iter().map(starts).collect();
+    let starts: Vec<[u64; 3]> = games.iter().par_map(starts).collect();
     let mut openings: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
     for (index, game) in games.iter().enumerate().filter(|(_, game)| game.plies() > OPENING_PLIES) {
         for start in starts[index] {
@@ -81,9 +81,7 @@ pub(crate) fn find(games: &[&Game], elsewhere: &[u64]) -> Vec<(usize, String)> {
 
 fn on_two_boards(games: &[&Game], elsewhere: &[u64]) -> Vec<usize> {
     let mut boards: HashMap<u64, SmallVec<[usize; 1]>> = HashMap::default();
-    for (index, prints) in
-        games.par_iter().map(|game| fingerprints(game)).collect::<Vec<_>>().into_iter().enumerate()
-    {
+    for (index, prints) in games.iter().par_map(|game| fingerprints(game)).enumerate() {
         prints.into_iter().for_each(|print| boards.entry(print).or_default().push(index));
     }
     let elsewhere: HashSet<u64> =

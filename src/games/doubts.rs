@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::name::Parts;
 use super::{Player, Players};
+use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy, Subject, Who};
 
 /// Within an event, each name is compared with this many predecessors in each of three sort orders. Comparing
@@ -42,7 +42,7 @@ impl Players {
     /// The same, with the players' indices.
     pub(crate) fn identity_doubts(&self, player: Option<&Player>) -> Vec<Doubt> {
         let all = self.all();
-        let parts: Vec<Parts> = all.par_iter().map(|one| Parts::of(one.name())).collect();
+        let parts: Vec<Parts> = all.iter().par_map(|one| Parts::of(one.name())).collect();
         let may_be_one = |&(a, b): &(usize, usize)| {
             let (one, other) = (&all[a], &all[b]);
             let have_met = || !one.events.is_disjoint(&other.events);
@@ -62,7 +62,11 @@ impl Players {
                 .map(|other| (own.min(other), own.max(other)))
                 .filter(may_be_one)
                 .collect(),
-            None => neighbours(all, &parts).into_par_iter().filter(may_be_one).collect(),
+            None => neighbours(all, &parts)
+                .into_iter()
+                .par_map(|pair| Some(pair).filter(may_be_one))
+                .flatten()
+                .collect(),
         };
         let mut doubts = Vec::new();
         for (index, one) in all.iter().enumerate() {
@@ -108,7 +112,7 @@ fn neighbours(all: &[Player], parts: &[Parts]) -> Vec<(usize, usize)> {
         let given = given.map(String::as_str).collect::<Vec<_>>().join(" ");
         [format!("{} {given}", parts.surname), format!("{given} {}", parts.surname), parts.sorted().join(" ")]
     };
-    let orders: Vec<[String; 3]> = parts.par_iter().map(orders).collect();
+    let orders: Vec<[String; 3]> = parts.iter().par_map(orders).collect();
     let of_event = |(_, mut field): (u64, Vec<usize>)| {
         let mut pairs = Vec::new();
         for order in [0, 1, 2] {
@@ -125,5 +129,5 @@ fn neighbours(all: &[Player], parts: &[Parts]) -> Vec<(usize, usize)> {
         pairs.dedup();
         pairs
     };
-    Vec::from_iter(events).into_par_iter().flat_map_iter(of_event).collect()
+    events.into_iter().par_map(of_event).flatten().collect()
 }

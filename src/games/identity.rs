@@ -6,10 +6,10 @@ use std::hash::BuildHasher;
 use foldhash::fast::{FixedState, RandomState};
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 
 use super::pool::RatingPool;
 use super::{Color, Game, name};
+use crate::parallel::Parallel;
 
 /// The most people of one name that are told apart in a round. A name with more games than this is giving a
 /// simultaneous display, or the round is misnumbered.
@@ -85,8 +85,7 @@ pub(super) fn seats<'a>(
                 && (seat.game.plies() > 0 || !name::is_bye(seat.spelling))
         })
     };
-    let mut seats: Vec<Appearance<'a>> =
-        Vec::from_iter(games).into_par_iter().enumerate().flat_map_iter(of_game).collect();
+    let mut seats: Vec<Appearance<'a>> = games.into_iter().enumerate().par_map(of_game).flatten().collect();
     let mut spellings = IndexSet::<&str, RandomState>::default();
     seats.iter_mut().for_each(|seat| seat.name = spellings.insert_full(seat.spelling).0);
     let names = join_spellings(&spellings);

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::play::Play;
 use super::{Facet, Filter, RatedGroup};
 use crate::analysis::{Analysed, Exclusions, Rules, Side, Turn};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::Fit;
+use crate::parallel::Parallel;
 
 /// So many turns are unpacked together, at some 10 kB each. A larger group is streamed, which takes longer.
 pub(super) const MOST_HELD: usize = 20_000;
@@ -116,15 +116,15 @@ impl Division<'_> {
             return keys.iter().map(|key| self.rate_one(key, &play)).collect();
         }
         let (parts, mut groups): (Vec<_>, IndexMap<Key, Vec<Side>>) =
-            ((0..players.len()).into_par_iter().map(unpack).collect(), IndexMap::new());
+            ((0..players.len()).par_map(unpack).collect(), IndexMap::new());
         parts.into_iter().flatten().for_each(|(key, sides)| groups.entry(key).or_default().extend(sides));
         self.rate_held(groups)
     }
 
     fn rate_held(&self, groups: IndexMap<Key, Vec<Side>>) -> Result<Vec<RatedGroup>, Cancelled> {
-        Vec::from_iter(groups)
-            .into_par_iter()
-            .map(|(key, sides)| self.rate_one(&key, &Play::held(self.fit, &sides)))
+        groups
+            .into_iter()
+            .par_map(|(key, sides)| self.rate_one(&key, &Play::held(self.fit, &sides)))
             .collect()
     }
 

@@ -1,10 +1,9 @@
 //! The sides of one group, which a rating goes through several times.
 
-use rayon::prelude::*;
-
 use crate::analysis::Side;
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
+use crate::parallel::Parallel;
 use crate::scoring::predictor::SideForecast;
 
 pub(super) enum Play<'a> {
@@ -30,7 +29,7 @@ impl<'a> Play<'a> {
         work: impl Fn(&Side, &SideForecast<'_>) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         let of_all = |likelihood: &RatingLikelihood<'_>| -> Vec<_> {
-            likelihood.games.par_iter().map(|(side, forecast)| (side.place(), work(side, forecast))).collect()
+            likelihood.games.iter().par_map(|(side, forecast)| (side.place(), work(side, forecast))).collect()
         };
         let mut results = match *self {
             Play::Held(ref likelihood) => of_all(likelihood),
@@ -40,8 +39,7 @@ impl<'a> Play<'a> {
                         .check()
                         .map(|()| of_all(&RatingLikelihood::new(fit, &Vec::from_iter(&unpack(player)))))
                 };
-                let players: Vec<_> =
-                    (0..players).into_par_iter().map(of_player).collect::<Result<_, _>>()?;
+                let players: Vec<_> = (0..players).try_par_map(of_player)?;
                 players.into_iter().flatten().collect()
             }
         };

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 use shakmaty::{Chess, EnPassantMode, Position, fen::Fen, san::SanPlus};
 
 use super::spreadsheet::{self, Row};
 use crate::analysis::Side;
+use crate::parallel::Parallel;
 use crate::rate::Facet;
 use crate::scoring::definitions::{Scores, Test};
 use crate::scoring::side::ScoredTurn;
@@ -44,7 +44,7 @@ pub(crate) fn write(found: &Exported, unit: Unit, format: Format, out: &mut dyn 
         Unit::Game => vec![of_game(found, side, games.get(&side.index()))],
     };
     for batch in found.sides.chunks(SIDES_AT_ONCE) {
-        let rows: Vec<Row> = batch.par_iter().flat_map_iter(rows).collect();
+        let rows: Vec<Row> = batch.iter().par_map(rows).flatten().collect();
         if format == Format::Csv {
             spreadsheet::write(&rows, written == 0, out)?;
         } else {

@@ -1,11 +1,11 @@
 //! Where a model's probabilities agree with what people played, and where they do not.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::analysis::{Side, Turn};
 use crate::model::regan::Parameters;
 use crate::model::{ReganModel, Scale};
+use crate::parallel::Parallel;
 
 const PROBABILITY_BINS: usize = 20;
 /// Losses are binned by their logarithm, after a bin for no loss at all.
@@ -72,8 +72,8 @@ impl Diagnostics {
             sums
         };
         sides
-            .par_iter()
-            .map(of_side)
+            .iter()
+            .par_map(of_side)
             .collect::<Vec<_>>()
             .iter()
             .fold(Diagnostics::default(), Diagnostics::merge)

@@ -1,6 +1,5 @@
 //! Many models side by side, each fitted by rating and scored on events that it has not seen.
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::folds;
@@ -10,6 +9,7 @@ use crate::analysis::{Side, Turn, searcher::Progress};
 use crate::cancel::Cancel;
 use crate::fit::{FitError, Method, Status, rated_players, trained::Training};
 use crate::model::Model;
+use crate::parallel::Parallel;
 use crate::scoring::predictor::Predictor;
 use crate::stats::bootstrap::clustered_ratio;
 
@@ -65,7 +65,7 @@ pub(crate) fn rank(
             let predictor = Predictor::uncalibrated(trained.model());
             let predict =
                 |side: &Side, turn: &Turn| Some(predictor.predict(&turn.situation, side.model_rating()?));
-            predictions.par_extend(fold.held_out.par_iter().map(|sides| score(sides, &predict)));
+            predictions.extend(fold.held_out.iter().par_map(|sides| score(sides, &predict)));
         }
         results.push((name, predictions, Some(status)));
     }

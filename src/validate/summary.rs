@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::accuracy::Accuracy;
@@ -20,12 +19,13 @@ use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Calibration, Fit, FitError, rated_players};
 use crate::model::Model;
+use crate::parallel::Parallel;
 use crate::scoring::statistic::Statistic;
 use crate::stats::bootstrap::clustered_ratio;
 
 fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<PlayerEvent>>, Cancelled> {
-    let scored = players.par_iter().map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides)));
-    let mut scored = scored.collect::<Result<Vec<_>, _>>()?;
+    let mut scored =
+        players.iter().try_par_map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides)))?;
     PlayerEvent::try_in_timelines(fit, &mut scored, cancel)?;
     Ok(scored)
 }

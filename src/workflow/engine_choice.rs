@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::settings::Settings;
 use crate::analysis::searcher::build_of;
 use crate::engine::{Build, Engine, EngineError, Identity};
 use crate::fit::catalogue;
+use crate::parallel::Parallel;
 
 /// Enough for an engine to load its networks, and short for a program that is none.
 pub(super) const PATIENCE: Duration = Duration::from_secs(10);
@@ -73,7 +72,7 @@ pub(super) fn choose(
         Some(Candidate { place, standing: Standing::of(engine, &build.identity), build })
     };
     let working: Vec<_> =
-        found.par_iter().enumerate().filter(|_| found.len() > 1).filter_map(candidate).collect();
+        found.iter().enumerate().filter(|_| found.len() > 1).par_map(candidate).flatten().collect();
     // If none works, the first gets to say why.
     Ok(found.into_iter().nth(best(&working, wanted).unwrap_or(0)).ok_or(EngineError::NotInstalled)?)
 }

@@ -7,7 +7,6 @@ use multiversion::multiversion;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use shakmaty::{Chess, Move, Position};
 
 use crate::cancel::{Cancel, Cancelled};
@@ -15,6 +14,7 @@ use crate::fit::networks;
 use crate::model::board::backpropagation::{Example, add_gradient, initial_weights};
 use crate::model::board::inputs::Scene;
 use crate::model::board::layers::{Weights, zeros};
+use crate::parallel::Parallel;
 use crate::stats::adamw::{AdamW, Step};
 use crate::turn::Speed;
 
@@ -136,14 +136,15 @@ pub(super) fn train(
         for (batch, (done, step)) in strands.chunks(BATCH).zip(&mut steps) {
             cancel.check()?;
             progress(done, total);
-            let parts = batch.par_chunks(batch.len().div_ceil(SHARDS));
-            shards.par_iter_mut().zip(parts).for_each(|(shard, part)| shard.learn(&weights, part));
+            let parts = batch.chunks(batch.len().div_ceil(SHARDS));
+            shards.iter_mut().zip(parts).par_each(|(shard, part)| shard.learn(&weights, part));
             let [first, second] = shards.each_mut().map(|shard| &mut shard.gradient);
             let [own, means, squares, first, second] =
-                [&mut weights, &mut means, &mut squares, first, second]
-                    .map(|all| all.par_chunks_mut(STRETCH));
-            (own, means, squares, first, second).into_par_iter().for_each(
-                |(own, means, squares, first, second)| update(step, own, [means, squares, first, second]),
+                [&mut weights, &mut means, &mut squares, first, second].map(|all| all.chunks_mut(STRETCH));
+            own.zip(means.zip(squares)).zip(first.zip(second)).par_each(
+                |((own, (means, squares)), (first, second))| {
+                    update(step, own, [means, squares, first, second])
+                },
             );
         }
         let totals = shards

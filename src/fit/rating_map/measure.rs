@@ -1,13 +1,13 @@
 //! Measuring a rating map: a regression of how far each player-event was played above its mapped rating.
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::{RatingMap, age_doubt, age_regressors, date_regressors, line_regressors, telling_age};
 use crate::analysis::Side;
 use crate::fit::intrinsic::score_and_information;
 use crate::fit::out_of_fold::OutOfFold;
 use crate::fit::variance;
+use crate::parallel::Parallel;
 use crate::rating::ListedRating;
 use crate::scoring::predictor::Predictor;
 use crate::scoring::side::ScoredSide;
@@ -132,7 +132,7 @@ impl RatingMap {
         let (mut unknowns, strength) = (self.unknowns(), variance::prior());
         for _ in 0..MOST_STEPS {
             let one = |event| Some((event, self.residual(predictor, event, &unknowns)?));
-            let residuals: Vec<_> = events.par_iter().filter_map(one).collect();
+            let residuals: Vec<_> = events.iter().par_map(one).flatten().collect();
             let points = residuals.iter().map(|(event, residual)| {
                 let regressors = self.regressors(event, residual.side, residual.rating);
                 let y = fitted(&unknowns, &regressors) + residual.points;

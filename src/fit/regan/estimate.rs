@@ -1,12 +1,12 @@
 //! One σ and c for a set of turns, with their uncertainty.
 
-use rayon::prelude::*;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
 use super::solve::Problem;
 use super::{FitError, Method, Observations, Status};
 use crate::model::regan::{Evaluation, Parameters};
+use crate::parallel::Parallel;
 use crate::stats::bootstrap::{self, LEAST_CLUSTERS};
 use crate::stats::normal::critical_t;
 
@@ -177,7 +177,7 @@ impl Observations {
             });
             losses.sum::<f64>()
         };
-        let games: Vec<f64> = self.games.par_iter().map_init(Evaluation::default, of_game).collect();
-        games.iter().sum::<f64>() / self.turns.len() as f64
+        self.games.iter().par_map(|game| of_game(&mut Evaluation::default(), game)).sum::<f64>()
+            / self.turns.len() as f64
     }
 }

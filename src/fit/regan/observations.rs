@@ -3,10 +3,9 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::analysis::{Side, Spread};
 use crate::model::ReganModel;
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 
 /// With fewer games than this, standard errors cannot reliably be clustered by game.
@@ -70,7 +69,7 @@ impl Observations {
             depth,
         };
         for batch in turns.chunks(4096) {
-            let rows: Vec<Vec<f64>> = batch.par_iter().map(|(_, spread, ..)| model.inputs(spread)).collect();
+            let rows: Vec<Vec<f64>> = batch.iter().par_map(|(_, spread, ..)| model.inputs(spread)).collect();
             for (&(_, spread, played, standardised), row) in batch.iter().zip(rows) {
                 let inputs = observations.inputs.len()..observations.inputs.len() + row.len();
                 observations.inputs.extend(row);

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use nalgebra::{DMatrix, DVector};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{FitError, Method, Observations};
 use crate::model::regan::{Evaluation, fitted::LinearSkill};
+use crate::parallel::Parallel;
 use crate::stats::minimise::{Point, minimise};
 
 const LEAST_TURNS: usize = 8;
@@ -164,9 +164,9 @@ impl<'a> Problem<'a> {
         let drawn: Vec<_> = self.clusters.iter().filter(|(game, _)| weight(*game) > 0.0).collect();
         // Collected in order and summed on one thread, so that the thread count changes no digit.
         let tallies: Vec<ClusterSums> = drawn
-            .par_iter()
-            .map_init(Evaluation::default, |evaluation, (_, turns)| {
-                tally(observations, turns.clone(), &line, method, free, by_rating, evaluation)
+            .iter()
+            .par_map(|(_, turns)| {
+                tally(observations, turns.clone(), &line, method, free, by_rating, &mut Evaluation::default())
             })
             .collect();
         let turns: f64 = drawn.iter().map(|(game, turns)| weight(*game) * turns.len() as f64).sum();

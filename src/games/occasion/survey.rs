@@ -6,12 +6,12 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::{Billing, event};
 use crate::games::pool::RatingPool;
 use crate::games::{Color, Game, Period, Speed, name};
+use crate::parallel::Parallel;
 
 /// A day is crowded if one player has this many games in it. Weekend events fit three classical games
 /// into a day, but not four.
@@ -144,7 +144,7 @@ impl Survey {
 
     /// Decides the occasions of games that were passed to `hear`. They must be free of duplicates.
     pub fn settle(&self, games: &mut [&mut Game]) {
-        let is_assumed: Vec<bool> = games.par_iter_mut().map(|game| self.settle_one(game)).collect();
+        let is_assumed: Vec<bool> = games.iter_mut().par_map(|game| self.settle_one(game)).collect();
         for (index, is_crowded) in crowded_games(games).into_iter().enumerate() {
             if is_crowded && is_assumed[index] {
                 games[index].occasion.speed = Speed::Unclear;
@@ -197,7 +197,7 @@ impl Survey {
 
 /// For each game, whether someone in its event played many games on its day.
 fn crowded_games(games: &[&mut Game]) -> Vec<bool> {
-    let sessions: Vec<_> = games.par_iter().map(|game| game.session()).collect();
+    let sessions: Vec<_> = games.iter().par_map(|game| game.session()).collect();
     let (mut played, mut crowded): (HashMap<_, usize>, HashSet<_>) = Default::default();
     for (game, session) in games.iter().zip(&sessions).filter(|(_, session)| session.is_some()) {
         let players = Color::BOTH.map(|color| game.name(color)).into_iter();

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::assistance::Assistance;
@@ -18,6 +17,7 @@ use crate::analysis::sample::{BAND_NAMES, band};
 use crate::analysis::{Analysed, Rules, Side};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
+use crate::parallel::Parallel;
 use crate::rating::ModelRating;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::standard::Standard;
@@ -104,9 +104,9 @@ impl Benchmark<'_> {
             Vec::from_iter(sides.iter().map(|sides| RatingLikelihood::new(self.fit, &Vec::from_iter(sides))));
         let engines: Vec<_> = self
             .drawn
-            .par_iter()
+            .iter()
             .zip(&forecasts)
-            .map(|(one, forecasts)| self.alone(one, forecasts))
+            .par_map(|(one, forecasts)| self.alone(one, forecasts))
             .collect();
         let people = self
             .people

@@ -7,7 +7,6 @@ pub(crate) mod summary;
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::prediction::PredictionScore;
@@ -19,6 +18,7 @@ use crate::fit::intrinsic::RatingLikelihood;
 use crate::fit::rating_map::kind_of;
 use crate::fit::{Fit, rated_players};
 use crate::games::{RatingPool, Speed};
+use crate::parallel::Parallel;
 use crate::scoring::LEAST_TURNS;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::GameTerm;
@@ -142,7 +142,7 @@ impl Paired {
         };
         Paired {
             baseline: baseline.name.clone(),
-            changes: sides.par_iter().zip(base_sides).filter_map(change).collect(),
+            changes: sides.iter().zip(base_sides).par_map(change).flatten().collect(),
         }
     }
 }
@@ -176,7 +176,7 @@ impl Tally {
         let scored = |((event, ..), mut sides): ((_, _, _), Vec<&Side>)| {
             (event, rows(fit, sample, &mut sides, paired))
         };
-        let mut members: Vec<_> = Vec::from_iter(members).into_par_iter().map(scored).collect();
+        let mut members: Vec<_> = members.into_iter().par_map(scored).collect();
         // The input's order must not show in the table.
         members.sort_by_cached_key(|(_, rows)| {
             digest(&format!("{:?}", Vec::from_iter(rows.iter().map(Row::mark))))

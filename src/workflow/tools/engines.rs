@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::engine::{Build, Engine, EngineError, Identity, install, install_folder};
 use crate::fit::catalogue::{self, ShippedFit};
+use crate::parallel::Parallel;
 use crate::problem::{self, Kind, Problem};
 use crate::workflow::engine_choice::{PATIENCE, choose};
 use crate::workflow::{Job, problem_of, settings::Settings};
@@ -76,9 +76,9 @@ pub(crate) fn list(named: &[PathBuf], job: &Job) -> anyhow::Result<EngineList> {
         default.iter().cloned().chain(named).chain(Engine::stockfishes()).chain(Engine::others()).collect();
     engines.retain(|engine| seen.insert(engine.path().canonicalize().ok()));
     let engines = engines
-        .into_par_iter()
+        .into_iter()
         .enumerate()
-        .map(|(index, engine)| identify(engine, index == 0 && default.is_some()));
+        .par_map(|(index, engine)| identify(engine, index == 0 && default.is_some()));
     let summary = |fit: &ShippedFit| FitSummary {
         name: fit.name.to_owned(),
         engine: fit.engine(),

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::ensure;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use crate::analysis::{Side, SideIndex, Turn};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::model::Scale;
+use crate::parallel::Parallel;
 use crate::plural::count;
 use crate::problem::{Kind, Problem, Remedy};
 use crate::rating::{ListedRating, ModelRating};
@@ -126,9 +126,9 @@ impl Exported {
 
     /// The sums of each side that is scored and has turns. Those of a named player under a fit have their part too.
     pub fn games(&self) -> HashMap<SideIndex, (GameSums, Option<PartOfZ>)> {
-        let with_turns = self.sides.par_iter().filter(|side| !side.turns.is_empty());
+        let with_turns = self.sides.iter().filter(|side| !side.turns.is_empty());
         let sums: Vec<_> =
-            with_turns.filter_map(|side| Some((side, GameSums::of(&self.scored(side)?)))).collect();
+            with_turns.par_map(|side| Some((side, GameSums::of(&self.scored(side)?)))).flatten().collect();
         let mut players: HashMap<Option<usize>, (Vec<SideIndex>, Vec<GameSums>)> = HashMap::new();
         for (side, sums) in sums {
             players.entry(side.player_index).or_default().extend([(side.index(), sums)]);

@@ -4,7 +4,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand::RngExt;
-use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Position;
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -20,6 +19,7 @@ use crate::engine::{BestMove, Limit, query::Query};
 use crate::fit::Fit;
 use crate::fit::intrinsic::RatingLikelihood;
 use crate::games::ending;
+use crate::parallel::Parallel;
 use crate::rating::RatingEstimate;
 use crate::stats::regression;
 use crate::stats::{bootstrap::intervals, finite};
@@ -148,7 +148,7 @@ fn duel(
         progress(done.fetch_add(2, Relaxed) + 2, 2 * starts.len());
         Ok(score)
     };
-    starts.par_iter().with_max_len(1).map(both).collect()
+    starts.iter().par_map(both).collect()
 }
 
 /// The Elo difference of pairs of games with these scores. One won and one lost pair are added,

@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use shakmaty::{Chess, Position};
 
 use super::reading::TestPosition;
@@ -15,6 +14,7 @@ use crate::analysis::AnalysisError;
 use crate::analysis::searcher::{Progress, Searcher};
 use crate::engine::{Limit, TopMoves, query::Query};
 use crate::games::Game;
+use crate::parallel::Parallel;
 
 const MOVES: RangeInclusive<u32> = 12..=50;
 /// In centipawns: the largest advantage allowed, and the gap to the second move that makes a
@@ -89,10 +89,8 @@ impl Drawing<'_> {
         // Limit the number of games, or an engine whose games give too few positions would never finish.
         for first in (0..self.count.max(10) * 2).step_by(GAMES_AT_ONCE) {
             if kept.len() < self.count {
-                let games: Vec<Vec<TestPosition>> = (first..first + GAMES_AT_ONCE)
-                    .into_par_iter()
-                    .map(|number| self.play(number))
-                    .collect::<Result<_, _>>()?;
+                let games: Vec<Vec<TestPosition>> =
+                    (first..first + GAMES_AT_ONCE).try_par_map(|number| self.play(number))?;
                 self.sift(games.into_iter().flatten(), &mut kept)?;
             }
         }
