@@ -70,12 +70,11 @@ pub(crate) enum Discrepancy {
 }
 
 impl Discrepancy {
-    /// A list, or its row for the player with this `name`, is not used. The message says why, and what to do.
-    pub fn of_list(message: String, name: Option<&str>) -> Discrepancy {
-        let player = |name: &str| Subject::Players(vec![Who { name: name.to_owned(), fide_id: None }]);
-        Discrepancy::Unused(
-            Problem::new(Kind::ListUnused, message).about(name.map_or(Subject::Everyone, player)),
-        )
+    /// A list, or its row for the players with these `names`, is not used. The message says why, and what to do.
+    pub fn of_list(message: String, names: &[&str]) -> Discrepancy {
+        let players = names.iter().map(|&name| Who { name: name.to_owned(), fide_id: None });
+        let subject = if names.is_empty() { Subject::Everyone } else { Subject::Players(players.collect()) };
+        Discrepancy::Unused(Problem::new(Kind::ListUnused, message).about(subject))
     }
 
     /// The players of the games in whom it was found.

@@ -89,7 +89,10 @@ fn a_second_engines_moves_are_stored_and_counted() {
         (&found["tests"]["move_match"]["actual"], &found["turns"])
     );
     assert!(matches["expected"].is_null() && desk.read("commands") == commands);
-    assert_has(&desk.text(&["assess", "a.jsonl", "--player", "A"]), "a fit that knows this engine");
+    assert_has(
+        &desk.text(&["assess", "a.jsonl", "--player", "A"]),
+        "a fit that was calibrated with this second engine",
+    );
 
     let mut lines = desk.json_lines("a.jsonl");
     lines[1]["second_engines"]["Fake 1 at depth 10"]["16"] = json!("a1h8");

@@ -67,7 +67,7 @@ pub(crate) fn complete(
         for (roster, seats) in &listings {
             facts.rate(roster, seats);
             let refusal = facts.date_birth(roster, seats).err();
-            found.extend(refusal.map(|message| Discrepancy::of_list(message, Some(player.name()))));
+            found.extend(refusal.map(|message| Discrepancy::of_list(message, &[player.name()])));
         }
         listings.iter().for_each(|(roster, seats)| facts.stand_in(roster, seats));
     }
@@ -85,7 +85,7 @@ pub(crate) fn complete(
     }
     let unused = files.into_iter().filter(|(_, is_used)| !is_used).map(|(file, _)| {
         let advice = "check that it is this event's, and that it has their names or FIDE ids";
-        Discrepancy::of_list(format!("the list {file} matches no player of these games; {advice}"), None)
+        Discrepancy::of_list(format!("the list {file} matches no player of these games; {advice}"), &[])
     });
     unused.chain(found).collect()
 }

@@ -116,7 +116,8 @@ pub(crate) struct Roster {
 #[derive(Default)]
 pub(crate) struct Usage {
     applied: HashSet<usize>,
-    conflicts: BTreeMap<usize, String>,
+    /// The name in the games that contradicts an entry, and how.
+    conflicts: BTreeMap<usize, (String, String)>,
     /// The names in the games that match several entries.
     ambiguous: BTreeSet<String>,
 }
@@ -237,7 +238,7 @@ impl Roster {
             }
             let conflict =
                 format!("the games give its FIDE id to {written}; correct the id, or list that spelling");
-            usage.conflicts.insert(index, conflict);
+            usage.conflicts.insert(index, (written.to_owned(), conflict));
         }
         let index = match self.bearers(written)[..] {
             _ if self.is_list && id.is_some() => return None,
@@ -259,7 +260,7 @@ impl Roster {
             }
             _ => return Some(index),
         };
-        usage.conflicts.entry(index).or_insert(conflict);
+        usage.conflicts.entry(index).or_insert((written.to_owned(), conflict));
         None
     }
 
@@ -285,13 +286,13 @@ impl Roster {
     /// What is not used although the games may need it: odd cells, and entries that are contradicted or ambiguous.
     fn unused(&self, usage: &Usage) -> impl Iterator<Item = Discrepancy> {
         let conflicts = usage.conflicts.iter().filter(|(index, _)| !usage.applied.contains(index));
-        let conflicts = conflicts.map(|(&index, conflict)| {
+        let conflicts = conflicts.map(|(&index, (written, conflict))| {
             let message = format!("{} is not used, since {conflict}", self.row(index));
-            Discrepancy::of_list(message, Some(&self.entries[index].name))
+            Discrepancy::of_list(message, &[written, &self.entries[index].name])
         });
         let ambiguous = usage.ambiguous.iter().map(|name| {
             let message = format!("several players in the list are called {name}, so none is used; give the FIDE id in the games, or in the event's start list");
-            Discrepancy::of_list(message, Some(name))
+            Discrepancy::of_list(message, &[name])
         });
         // Nobody can be asked to mend a rating list, so its odd cells are only notes.
         let cells = self
@@ -299,7 +300,7 @@ impl Roster {
             .filter(|_| !self.is_list)
             .map(|cell| format!("in the list {}, {cell}", self.name));
         let of_file =
-            self.faults.iter().cloned().chain(cells).map(|message| Discrepancy::of_list(message, None));
+            self.faults.iter().cloned().chain(cells).map(|message| Discrepancy::of_list(message, &[]));
         of_file.chain(conflicts).chain(ambiguous)
     }
 
