@@ -6,17 +6,17 @@ set -eu
 cd "$(dirname "$0")/.."
 target=${1:-$(rustc --print host-tuple)}
 dist=${CARGO_TARGET_DIR:-target}/dist
-program=${CARGO_TARGET_DIR:-target}/$target/release/touchstone
+program=${CARGO_TARGET_DIR:-target}/$target/published/touchstone
 case $target in *windows*) program=$program.exe ;; esac
 # Otherwise the program needs Microsoft's runtime library, which a laptop may lack.
 export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="-C target-feature=+crt-static"
 
 if [ -n "${GLIBC:-}" ]; then
-    cargo zigbuild --release --locked --target "$target.$GLIBC"
+    cargo zigbuild --profile published --locked --target "$target.$GLIBC"
     needed=$({ echo "$GLIBC" && objdump -T "$program" | sed -n 's/.*GLIBC_\([0-9.]*\).*/\1/p'; } | sort -V | tail -n 1)
     [ "$needed" = "$GLIBC" ] || { echo "The program needs glibc $needed." >&2 && exit 1; }
 else
-    cargo build --release --locked --target "$target"
+    cargo build --profile published --locked --target "$target"
 fi
 
 touchstone() {

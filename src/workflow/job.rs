@@ -1,5 +1,6 @@
 //! Runs a job on a thread of its own, and carries its events to the caller's.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -180,6 +181,19 @@ pub(crate) fn run<T: Send + 'static>(
     mut listener: impl FnMut(Event),
     work: impl FnOnce(&Job) -> anyhow::Result<T> + Send + 'static,
 ) -> Result<Outcome<T>, Error> {
+    let Outcome { result, warnings, sources } =
+        supervise(cancel, &mut listener, Box::new(|job| Ok(Box::new(work(job)?))))?;
+    Ok(Outcome { result: *result.downcast().expect("it is what `work` gave"), warnings, sources })
+}
+
+/// Work that hides its type, so that the threads and channels around it are compiled once, and not for every job.
+type AnyWork = Box<dyn FnOnce(&Job) -> anyhow::Result<Box<dyn Any + Send>> + Send>;
+
+fn supervise(
+    cancel: &Cancel,
+    listener: &mut dyn FnMut(Event),
+    work: AnyWork,
+) -> Result<Outcome<Box<dyn Any + Send>>, Error> {
     // The job has a switch of its own, since the caller's may be shared with other jobs.
     let (switch, (sender, events)) = (CancelOnDrop(Cancel::default()), mpsc::channel());
     // Sending fails only once the caller has left a cancelled job.
