@@ -14,7 +14,8 @@ use crate::scoring::sums::GameSums;
 const LIMITS: [f64; 2] = [0.0, 4500.0];
 const LONGEST_STEP: f64 = 500.0;
 const TOLERANCE_ELO: f64 = 0.05;
-const MOST_STEPS: usize = 40;
+/// A search that has not settled after so many steps goes on by bisection, which always does.
+const SCORING_STEPS: usize = 40;
 
 /// The likelihood of some sides' moves as a function of the rating.
 pub(crate) struct RatingLikelihood<'a> {
@@ -27,13 +28,15 @@ pub(crate) struct RatingLikelihood<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct FisherScoring {
     pub at: f64,
+    /// What the maximum is known to lie between.
     limits: [f64; 2],
-    steps_left: usize,
+    steps: usize,
+    is_done: bool,
 }
 
 impl FisherScoring {
     pub fn of_rating(start: f64) -> FisherScoring {
-        FisherScoring { at: start, limits: LIMITS, steps_left: MOST_STEPS }
+        FisherScoring { at: start, limits: LIMITS, steps: 0, is_done: false }
     }
 
     /// For points that are added to ratings.
@@ -45,15 +48,19 @@ impl FisherScoring {
     }
 
     pub fn is_done(&self) -> bool {
-        self.steps_left == 0
+        self.is_done
     }
 
     /// Moves on, given the score and the information where it is.
     pub fn step(&mut self, (score, information): (f64, f64)) {
         let step = (score / information.max(f64::MIN_POSITIVE)).clamp(-LONGEST_STEP, LONGEST_STEP);
         let earlier = self.at;
-        self.at = (earlier + step).clamp(self.limits[0], self.limits[1]);
-        self.steps_left = if (self.at - earlier).abs() < TOLERANCE_ELO { 0 } else { self.steps_left - 1 };
+        self.limits[usize::from(score < 0.0)] = earlier.clamp(self.limits[0], self.limits[1]);
+        let [low, high] = self.limits;
+        self.at =
+            if self.steps < SCORING_STEPS { (earlier + step).clamp(low, high) } else { low.midpoint(high) };
+        self.steps += 1;
+        self.is_done = self.at.is_nan() || (self.at - earlier).abs() < TOLERANCE_ELO;
     }
 }
 
@@ -110,5 +117,21 @@ impl<'a> RatingLikelihood<'a> {
 
     pub fn rating(&self) -> Option<RatingEstimate> {
         self.rating_of(|_| true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_finds_the_maximum_even_if_the_information_is_far_too_small() {
+        for information in [1.0, 0.5, 0.01] {
+            let mut search = FisherScoring::of_rating(2200.0);
+            while !search.is_done() {
+                search.step((2345.0 - search.at, information));
+            }
+            assert!((search.at - 2345.0).abs() < 2.0 * TOLERANCE_ELO, "{information}: {}", search.at);
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
 use super::out_of_fold::OutOfFold;
-use super::{Method, Observations};
+use super::{Method, Observations, Status};
 use crate::analysis::{Side, Spread};
 use crate::model::ReganModel;
 use crate::parallel::Parallel;
@@ -55,7 +55,8 @@ impl ReferenceSet {
     }
 
     fn projected_error(&self, turns: &Observations) -> Option<f64> {
-        let estimate = turns.fit(Method::Likelihood).ok()?;
+        let estimate =
+            turns.fit(Method::Likelihood).ok().filter(|found| found.status != Status::NotConverged)?;
         let error = |values: &Vec<i16>| {
             let p = self.model.probabilities(&Spread::new(values)?, estimate.sigma, estimate.c).ok()?;
             Some(self.model.scale.losses(values).zip(p).map(|(loss, p)| p * loss.min(MAX_ERROR)).sum::<f64>())
