@@ -17,9 +17,8 @@ pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, 
     let mode = position.castles().mode();
     let mut moves: Vec<Move> = position.legal_moves().to_vec();
     moves.sort_by_cached_key(|legal| {
-        let rank = |pass: &[MoveValues]| {
-            pass.iter().position(|line| line.0 == legal.to_uci(mode) && line.last().is_some())
-        };
+        let uci = legal.to_uci(mode);
+        let rank = |pass: &[MoveValues]| pass.iter().position(|line| line.0 == uci && line.last().is_some());
         (rank(deep).unwrap_or(usize::MAX), rank(wide).unwrap_or(usize::MAX))
     });
     let (wide_lines, deep_lines) = (lines_of(&moves, wide, mode), lines_of(&moves, deep, mode));

@@ -87,11 +87,11 @@ pub(crate) fn parse_move(position: &Chess, text: &str) -> Result<Move, MoveError
     let text = text.strip_suffix("e.p").or(text.strip_suffix("ep")).unwrap_or(text);
     let mut letters = smallvec::SmallVec::<[u8; 8]>::new();
     letters.extend(text.bytes().filter(|c| !matches!(c, b'x' | b':' | b'-' | b'=')));
-    let candidates = if letters.iter().all(|c| matches!(c, b'O' | b'o' | b'0')) {
+    if letters.iter().all(|c| matches!(c, b'O' | b'o' | b'0')) {
         match letters.len() {
-            2 => position.castling_moves(CastlingSide::KingSide),
-            3 => position.castling_moves(CastlingSide::QueenSide),
-            _ => return Err(MoveError::Unreadable),
+            2 => only(position.castling_moves(CastlingSide::KingSide).iter()),
+            3 => only(position.castling_moves(CastlingSide::QueenSide).iter()),
+            _ => Err(MoveError::Unreadable),
         }
     } else {
         let written = Written::parse(&letters).ok_or(MoveError::Unreadable)?;
@@ -100,13 +100,15 @@ pub(crate) fn parse_move(position: &Chess, text: &str) -> Result<Move, MoveError
             let uci = UciMove::Normal { from, to: written.to, promotion: written.promotion };
             return uci.to_move(position).map_err(|_| MoveError::Illegal);
         }
-        let mut candidates = position.san_candidates(written.role.unwrap_or(Role::Pawn), written.to);
-        candidates.retain(|candidate| written.describes(*candidate));
-        candidates
-    };
-    match candidates[..] {
-        [only] => Ok(only),
-        [] => Err(MoveError::Illegal),
+        let candidates = position.san_candidates(written.role.unwrap_or(Role::Pawn), written.to);
+        only(candidates.iter().filter(|&&candidate| written.describes(candidate)))
+    }
+}
+
+fn only<'a>(mut candidates: impl Iterator<Item = &'a Move>) -> Result<Move, MoveError> {
+    match (candidates.next(), candidates.next()) {
+        (Some(&only), None) => Ok(only),
+        (None, _) => Err(MoveError::Illegal),
         _ => Err(MoveError::Ambiguous),
     }
 }

@@ -39,6 +39,7 @@ impl Tags {
         self.bounds.is_empty()
     }
 
+    #[inline]
     fn part(&self, from: u32, to: u32) -> &str {
         &self.text[from as usize..to as usize]
     }
@@ -47,24 +48,28 @@ impl Tags {
         self.bounds.iter().map(|&[name, value, end, _]| (self.part(name, value), self.part(value, end)))
     }
 
-    /// The tags whose names have the same outline as `name`, and so may equal it.
+    /// The value of the first tag that `is_wanted`, among those whose names have the same outline as `name`.
     #[inline]
-    fn alike(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+    fn find(&self, name: &str, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
         let wanted = outline(name);
-        let alike = self.bounds.iter().filter(move |bounds| bounds[3] == wanted);
-        alike.map(|&[name, value, end, _]| (self.part(name, value), self.part(value, end)))
+        for &[name, value, end, own] in &self.bounds {
+            if own == wanted && is_wanted(self.part(name, value)) {
+                return Some(self.part(value, end));
+            }
+        }
+        None
     }
 
     /// The value under exactly this name.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.alike(name).find(|(own, _)| *own == name).map(|(_, value)| value)
+        self.find(name, |own| own == name)
     }
 
     /// A value, whatever the case of its name. Placeholders such as `?` give `None`.
     #[inline]
     pub fn known(&self, name: &str) -> Option<&str> {
-        let in_any_case = || Some(self.alike(name).find(|(own, _)| own.eq_ignore_ascii_case(name))?.1);
+        let in_any_case = || self.find(name, |own| own.eq_ignore_ascii_case(name));
         let value = self.get(name).or_else(in_any_case)?;
         let placeholder = value.bytes().all(|byte| matches!(byte, b'?' | b'-' | b'.' | b'*' | b' '));
         (!placeholder).then_some(value.trim())
@@ -102,7 +107,7 @@ impl Tags {
 
     /// Sets a tag, replacing any whose name is the same apart from case.
     pub fn set(&mut self, name: &str, value: &str) {
-        if self.alike(name).any(|(own, _)| own.eq_ignore_ascii_case(name)) {
+        if self.find(name, |own| own.eq_ignore_ascii_case(name)).is_some() {
             let kept = self.iter().filter(|(own, _)| *own == name || !own.eq_ignore_ascii_case(name));
             *self = kept.map(|(own, old)| (own, if own == name { value } else { old })).collect();
         }

@@ -32,6 +32,7 @@ pub(crate) fn regressors(rating: ModelRating, move_number: u32) -> [f64; REGRESS
 }
 
 /// A move's score in each corrected test.
+#[inline]
 pub(crate) fn corrected_scores(value: &MoveValue, constants: &TestConstants) -> [f64; CORRECTED] {
     TESTS.map(|test| test.value_score().expect("the corrected tests need no model")(value, constants))
 }
@@ -47,7 +48,10 @@ impl Correction {
         let lambda: [f64; CORRECTED] =
             std::array::from_fn(|test| self.0.iter().zip(regressors).map(|(row, x)| row[test] * x).sum());
         for (p, scores) in p.iter_mut().zip(scores) {
-            let exponent: f64 = scores.iter().zip(lambda).map(|(score, lambda)| score * lambda).sum();
+            let mut exponent = 0.0;
+            for test in 0..CORRECTED {
+                exponent += scores[test] * lambda[test];
+            }
             *p *= exponent.clamp(-30.0, 30.0).exp();
         }
         let sum: f64 = p.iter().sum();

@@ -4,7 +4,14 @@ use nalgebra::{SMatrix, SVector};
 
 /// Σ weight · value: the mean, if the weights are probabilities.
 pub(crate) fn weighted_sum<const N: usize>(weights: &[f64], values: &[SVector<f64, N>]) -> SVector<f64, N> {
-    values.iter().zip(weights).map(|(value, weight)| value * *weight).sum()
+    let mut sum = [0.0; N];
+    for (value, weight) in values.iter().zip(weights) {
+        let value: [f64; N] = (*value).into();
+        for row in 0..N {
+            sum[row] += value[row] * weight;
+        }
+    }
+    sum.into()
 }
 
 pub(crate) fn mean_and_covariance<const N: usize>(
@@ -16,7 +23,9 @@ pub(crate) fn mean_and_covariance<const N: usize>(
     for (value, p) in values.iter().zip(p) {
         let gap: [f64; N] = (value - mean).into();
         for (column, factor) in covariance.iter_mut().zip(gap) {
-            (0..N).for_each(|row| column[row] += gap[row] * factor * p);
+            for row in 0..N {
+                column[row] += gap[row] * factor * p;
+            }
         }
     }
     (mean, covariance.into())

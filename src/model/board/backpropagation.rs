@@ -126,7 +126,9 @@ fn through_moves(
         }
         let mut by_sums = context.head(weights, legal.role);
         add_scaled(&mut by_sums, *standardised, &SLOPES.of(weights)[legal.role]);
-        (0..MOVE_UNITS).for_each(|unit| by_sums[unit] *= error * 2.0 * units[unit].sqrt());
+        for unit in 0..MOVE_UNITS {
+            by_sums[unit] *= error * 2.0 * units[unit].sqrt();
+        }
         add_to_rows(MOVES.of_mut(gradient), inputs.rows(legal), by_sums);
         add_scaled(&mut BASES.of_mut(gradient)[legal.role], error, units);
         add_scaled(&mut SLOPES.of_mut(gradient)[legal.role], error * standardised, units);

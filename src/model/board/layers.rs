@@ -62,7 +62,9 @@ pub(crate) fn zeros() -> Weights {
 pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut totals = [0.0; LANES];
     for start in (0..N / LANES).map(|chunk| chunk * LANES) {
-        (0..LANES).for_each(|lane| totals[lane] += a[start + lane] * b[start + lane]);
+        for lane in 0..LANES {
+            totals[lane] += a[start + lane] * b[start + lane];
+        }
     }
     // Without this, the compiler narrows the vectors above to suit the sum below.
     let totals = std::hint::black_box(totals);
@@ -82,7 +84,9 @@ fn sum_of_rows<const N: usize>(mut sum: [f32; N], table: &[[f32; N]], rows: &[u1
 
 #[inline(always)]
 fn relu<const N: usize>(mut units: [f32; N]) -> [f32; N] {
-    units.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
+    for unit in &mut units {
+        *unit = if *unit > 0.0 { *unit } else { 0.0 };
+    }
     units
 }
 
@@ -166,7 +170,9 @@ impl MoveLayer {
         for legal in &inputs.moves {
             let (MoveUnits(shared), leaving) = self.pieces[legal.piece];
             let mut units = relu(sum_of_rows(shared, table, inputs.rows(legal)));
-            units.iter_mut().for_each(|unit| *unit *= *unit);
+            for unit in &mut units {
+                *unit *= *unit;
+            }
             let arriving = dot(&summary, &squares[legal.square_row]);
             self.log_odds.push([
                 dot(&units, &context.head(weights, legal.role)) + (leaving + arriving),

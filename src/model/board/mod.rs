@@ -1,5 +1,7 @@
 //! The board network: each legal move's probability from the position, the last moves, the rating and
 //! the speed, with no engine. See "The board network" in `docs/models.md`.
+//!
+//! It is written by hand, since its work is to sum rows that sparse inputs select, and not to multiply matrices.
 
 #[cfg(any(test, feature = "cli"))]
 pub(crate) mod backpropagation;

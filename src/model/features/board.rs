@@ -21,6 +21,9 @@ pub(super) fn attackers(board: &Board, square: Square, by: Color) -> Bitboard {
 pub(super) fn exchange(board: &Board, square: Square, by: Color) -> i32 {
     fn gain(board: &Board, square: Square, by: Color, occupied: Bitboard, prize: i32) -> i32 {
         let able = board.attacks_to(square, by, occupied) & occupied;
+        if able.is_empty() {
+            return 0;
+        }
         let cheapest =
             Role::ALL.into_iter().find_map(|role| Some((role, (able & board.by_role(role)).first()?)));
         cheapest.map_or(0, |(role, from)| {

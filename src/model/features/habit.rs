@@ -1,7 +1,7 @@
 //! Features from the board network: what people habitually play in such a position, whatever it is worth.
 
 use super::sparse::{Feature, Features};
-use super::values::ValuesByDepth;
+use super::values::{ValuesByDepth, log_rank};
 use crate::model::board::{BoardNetwork, inputs::Scene};
 use crate::stats::softmax;
 use crate::turn::{Situation, Timing};
@@ -52,7 +52,7 @@ impl<'a> Habits<'a> {
         let rank = self.p.iter().filter(|&&other| other > self.p[index]).count();
         features.set(Feature::Habit, self.strength(index));
         features.set(Feature::HabitShare, 2.0 * self.p[index].sqrt());
-        features.set(Feature::HabitRank, (rank as f64).ln_1p() / 2.0 - 0.5);
+        features.set(Feature::HabitRank, log_rank(rank));
         features.set(Feature::HabitFirst, rank == 0);
         features.set(Feature::HabitSlope, (3.0 * self.slopes[index]).clamp(-3.0, 3.0));
         features.set(Feature::HabitAmongGood, 2.0 * self.among_good[index].sqrt());

@@ -143,7 +143,9 @@ impl Features {
     #[inline]
     pub(super) fn set_member(&mut self, name: Feature, member: usize, value: impl Into<f64>) {
         debug_assert!(member < DECLARED[name as usize].2);
-        let value = (value.into() * f64::from(UNIT)).round() as i16;
+        // This is `round`, without a call to the C library.
+        let units = value.into() * f64::from(UNIT);
+        let value = (units + 0.5f64.next_down().copysign(units)) as i16;
         if value != 0 {
             self.features.push(FeatureValue { index: (OFFSETS[name as usize] + member) as u16, value });
         }

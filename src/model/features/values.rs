@@ -1,5 +1,7 @@
 //! Features from the engine's values: how good a move is, and how good it looks at each depth.
 
+use std::sync::LazyLock;
+
 use super::sparse::{Feature, Features};
 use crate::model::Scale;
 use crate::stats::softmax;
@@ -13,6 +15,13 @@ const NOTICEABLE: f64 = 0.08;
 /// A loss on a logarithmic scale, which tells small losses apart and keeps large ones from dominating.
 pub(crate) fn compressed(loss: f64) -> f64 {
     (loss / NOTICEABLE).ln_1p() / 2.0
+}
+
+/// A move's rank, from 0, on a logarithmic scale. It is needed five times for every move, and so is tabulated.
+pub(super) fn log_rank(rank: usize) -> f64 {
+    static TABLE: LazyLock<[f64; 256]> =
+        LazyLock::new(|| std::array::from_fn(|rank| (rank as f64).ln_1p() / 2.0 - 0.5));
+    TABLE[rank.min(255)]
 }
 
 /// A rough probability for each move from its compressed loss alone, and the log of the number of real options.
@@ -94,9 +103,7 @@ impl<'a> ValuesByDepth<'a> {
             features.set_member(loss_feature, member, self.compressed[depth_index][index] - 0.5);
             features.set_member(best, member, loss == 0.0);
         }
-        let log_rank = |row: &[f64]| {
-            (row.iter().filter(|&&other| other < row[index]).count() as f64).ln_1p() / 2.0 - 0.5
-        };
+        let rank_in = |row: &[f64]| log_rank(row.iter().filter(|&&other| other < row[index]).count());
         let spread = self.situation.spread();
         let (rank, long_share) = (spread.deep_rank(index), spread.long_share(index));
         if rank < 5 {
@@ -107,16 +114,17 @@ impl<'a> ValuesByDepth<'a> {
         features.set(Feature::LongCandidate, long_share > 0.0);
         features.set(Feature::LongRefuted, rank == 0 && index > 0);
         features.set(Feature::Error, own[DEPTHS - 1].min(2.0));
-        features.set(Feature::LogRank, (rank as f64).ln_1p() / 2.0 - 0.5);
+        features.set(Feature::LogRank, log_rank(rank));
         features.set(Feature::Tied, rank > 0 && own[DEPTHS - 1] == 0.0);
         features.set(Feature::FirstError, own[0].min(2.0));
-        features.set(Feature::FirstRank, log_rank(&self.losses[0]));
-        features.set(Feature::WideRank, log_rank(&self.losses[SHALLOW - 1]));
+        features.set(Feature::FirstRank, rank_in(&self.losses[0]));
+        features.set(Feature::WideRank, rank_in(&self.losses[SHALLOW - 1]));
         features.set(Feature::MeanLoss, self.mean_losses[index] - 0.5);
-        features.set(Feature::LeastLoss, compressed(own.into_iter().fold(f64::INFINITY, f64::min)) - 0.5);
-        features.set(Feature::MostLoss, compressed(own.into_iter().fold(0.0, f64::max)) - 0.5);
+        let by_depth = self.compressed.iter().map(|row| row[index]);
+        features.set(Feature::LeastLoss, by_depth.clone().fold(f64::INFINITY, f64::min) - 0.5);
+        features.set(Feature::MostLoss, by_depth.fold(0.0, f64::max) - 0.5);
         features.set(Feature::MeanShare, self.shares[index].ln() / 3.0 + 1.0);
-        features.set(Feature::MeanRank, log_rank(&self.mean_losses));
+        features.set(Feature::MeanRank, rank_in(&self.mean_losses));
         self.describe_rivals(index, features);
     }
 

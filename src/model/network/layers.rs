@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use crate::model::features::{self, FeatureValue, Features};
-use crate::stats::rows::add_scaled;
+use crate::stats::rows::{add, add_scaled};
 
 pub(crate) const UNITS: usize = 32;
 /// The number of linear hidden units. They come first, and the others are ReLU.
@@ -33,13 +33,18 @@ impl Network {
 
     /// Adds the features with an index below `known` to `sums`.
     pub fn add(&self, sums: Units, features: &[FeatureValue], known: u16) -> Units {
-        add_rows(&self.0, sums, features, known)
+        fastest_sum(&self.0, sums, features, known)
     }
 
     /// For each move, the hidden units' sums before their activation.
     pub fn sums<'a>(&'a self, features: &'a Features) -> impl Iterator<Item = Units> + 'a {
         let position = self.add([0.0; UNITS], features.position(), u16::MAX);
         features.moves().map(move |row| self.add(position, row, u16::MAX))
+    }
+
+    /// For each move, the base and the slope of its log-odds.
+    pub fn log_odds(&self, features: &Features) -> Vec<[f32; 2]> {
+        forward(&self.0, features)
     }
 
     /// The output layer's weights for a player of this standardised rating.
@@ -49,7 +54,23 @@ impl Network {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn add_rows(rows: &[Units], mut sums: Units, features: &[FeatureValue], known: u16) -> Units {
+fn forward(rows: &[Units], features: &Features) -> Vec<[f32; 2]> {
+    let position = sum_of_rows(rows, [0.0; UNITS], features.position(), u16::MAX);
+    let mut log_odds = Vec::with_capacity(features.moves().len());
+    for own in features.moves() {
+        let sums = sum_of_rows(rows, position, own, u16::MAX);
+        log_odds.push([output(&sums, &rows[Network::BASE]), output(&sums, &rows[Network::SLOPE])]);
+    }
+    log_odds
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn fastest_sum(rows: &[Units], sums: Units, features: &[FeatureValue], known: u16) -> Units {
+    sum_of_rows(rows, sums, features, known)
+}
+
+#[inline(always)]
+fn sum_of_rows(rows: &[Units], mut sums: Units, features: &[FeatureValue], known: u16) -> Units {
     for feature in features.iter().filter(|feature| feature.index < known) {
         add_scaled(&mut sums, feature.value(), &rows[usize::from(feature.index)]);
     }
@@ -57,11 +78,18 @@ fn add_rows(rows: &[Units], mut sums: Units, features: &[FeatureValue], known: u
 }
 
 /// The output layer: a weighted sum of the hidden units.
+#[inline(always)]
 pub(super) fn output(sums: &Units, head: &Units) -> f32 {
     // Four running totals, which the compiler can keep in one register.
     let mut totals = [0.0; 4];
+    let mut terms = [0.0; UNITS];
     for unit in 0..UNITS {
-        totals[unit % 4] += head[unit] * if sums[unit] > FLOORS[unit] { sums[unit] } else { FLOORS[unit] };
+        terms[unit] = head[unit] * if sums[unit] > FLOORS[unit] { sums[unit] } else { FLOORS[unit] };
     }
-    totals.iter().sum()
+    for four in terms.as_chunks().0 {
+        add(&mut totals, four);
+    }
+    // Without this, the compiler takes the totals apart above to suit the sum below.
+    let totals: [f32; 4] = std::hint::black_box(totals);
+    totals[0] + totals[1] + totals[2] + totals[3]
 }

@@ -20,7 +20,6 @@ use crate::rating::ModelRating;
 use crate::stats::softmax;
 use crate::turn::Situation;
 pub(crate) use ensemble::Ensemble;
-use layers::output;
 pub(crate) use layers::{Network, UNITS};
 
 /// The share of probability spread evenly over all moves. The networks learn how common blunders
@@ -42,10 +41,9 @@ impl ChoiceModel for TraitModel {
         let (features, networks) = (Features::of(situation, self.definition.sources()), &self.networks.0);
         let mut odds = vec![[0.0; 2]; features.moves().len()];
         for network in networks {
-            for (odds, sums) in odds.iter_mut().zip(network.sums(&features)) {
-                for (part, row) in odds.iter_mut().zip([Network::BASE, Network::SLOPE]) {
-                    *part += f64::from(output(&sums, &network.0[row])) / networks.len() as f64;
-                }
+            for ([base, slope], own) in odds.iter_mut().zip(network.log_odds(&features)) {
+                *base += f64::from(own[0]) / networks.len() as f64;
+                *slope += f64::from(own[1]) / networks.len() as f64;
             }
         }
         Box::new(LogOdds(odds))
