@@ -16,7 +16,7 @@ use crate::games::Speed;
 use crate::model::Scale;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
 use crate::parallel::Parallel;
-use crate::problem::{Kind, Problem, Remedy, Severity};
+use crate::problem::{Kind, Problem, Severity};
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
@@ -114,24 +114,10 @@ impl<'a> Chosen<'a> {
     fn vet(self, judge: &'a Judge) -> Vetted<'a> {
         let Chosen { all, turns, unrated, .. } = self;
         let (mut warnings, fit) = match self.basis {
-            Basis::Stated(_) => {
-                let message = "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \
-                               independent, which overstates the evidence, so there is no overall z.";
-                (vec![Problem::new(Kind::Uncalibrated, message).with(Remedy::DropParameters)], None)
-            }
+            Basis::Stated(_) => (vec![vetting::uncalibrated()], None),
             Basis::Fit(fit, rules) => {
                 let vetting = Vetting { fit, assumptions: &self.assumptions };
-                let no_fit = fit
-                    .check_judge(judge)
-                    .err()
-                    .map(|other| {
-                    let message = format!(
-                        "The moves were valued by {}, but the fit holds only for {}. Each engine and plan gives other values, \
-                         so there is no expected count and no z.",
- other.used, other.fitted
-                    );
-                    Problem::new(Kind::NoFit, message).with(other.remedy)
-                });
+                let no_fit = vetting.of_judge(judge);
                 let no_rating = vetting.of_rating(&Vec::from_iter(all.iter().map(Side::seat)));
                 let is_rating_free = no_fit.is_none() && fit.variances.rating_free().is_some();
                 let obstacles: Vec<Problem> = no_fit.into_iter().chain(no_rating).collect();
@@ -143,15 +129,7 @@ impl<'a> Chosen<'a> {
                 }
             }
         };
-        if unrated > 0 {
-            let message = format!(
-                "{unrated} of the games are left out, since their event lists no rating for this player, and one from another event \
-                 may be out of date."
-            );
-            warnings.push(Problem::new(Kind::UnratedGames, message).with(Remedy::SetRating));
-        }
-        warnings.extend(vetting::few_turns(turns));
-        warnings.extend(vetting::unanalysed(Exclusions::total(all).unanalysed));
+        warnings.extend(vetting::of_any_player(all, turns, unrated));
         Vetted { chosen: self, judge, warnings, fit }
     }
 }

@@ -1,11 +1,14 @@
-//! The warnings that follow from comparing one player's games with those that the fit was made on.
+//! The warnings on one player's result that are known before any move is scored.
+//!
+//! [`of_any_player`] always runs. The methods of [`Vetting`] compare the games with those that the fit was made on:
+//! `of_games` runs if the fit holds for the engine and the rating, and `of_moves` also if only the rating is at fault.
 
 use std::collections::BTreeMap;
 
 use shakmaty::Chess;
 
 use super::{AssumedRating, Assumptions, split_event};
-use crate::analysis::{Rules, Seat, Side};
+use crate::analysis::{Exclusions, Judge, Rules, Seat, Side};
 use crate::fit::Fit;
 use crate::fit::applicability::{AssumedOffset, Mismatch};
 use crate::games::Speed;
@@ -117,6 +120,17 @@ impl Vetting<'_> {
         Some(Problem::new(Kind::RatingsDiffer, message).with(Remedy::SetRating))
     }
 
+    /// The warning that the fit is for another engine or plan.
+    pub fn of_judge(self, judge: &Judge) -> Option<Problem> {
+        let other = self.fit.check_judge(judge).err()?;
+        let message = format!(
+            "The moves were valued by {}, but the fit holds only for {}. Each engine and plan gives other values, \
+             so there is no expected count and no z.",
+            other.used, other.fitted
+        );
+        Some(Problem::new(Kind::NoFit, message).with(other.remedy))
+    }
+
     /// Every way in which the games that count differ from those that the error bars were measured on.
     pub fn of_games(self, rules: &Rules, sides: &[&Side]) -> Vec<Problem> {
         let seats: Vec<Seat<'_>> = counted(sides).map(Side::seat).collect();
@@ -210,6 +224,28 @@ impl Vetting<'_> {
         }
         found
     }
+}
+
+/// The warnings that need no fit. `all` has each of the player's selected sides. So many `turns` count in them, and so
+/// many games are left out as `unrated`.
+pub(super) fn of_any_player(all: &[Side], turns: usize, unrated: usize) -> impl Iterator<Item = Problem> {
+    [unrated_games(unrated), few_turns(turns), unanalysed(Exclusions::total(all).unanalysed)]
+        .into_iter()
+        .flatten()
+}
+
+pub(super) fn uncalibrated() -> Problem {
+    let message = "Sigma and c were stated, not calibrated on real players. The ranges and each test's z treat turns as \
+                   independent, which overstates the evidence, so there is no overall z.";
+    Problem::new(Kind::Uncalibrated, message).with(Remedy::DropParameters)
+}
+
+fn unrated_games(games: usize) -> Option<Problem> {
+    let message = format!(
+        "{games} of the games are left out, since their event lists no rating for this player, and one from another event \
+         may be out of date."
+    );
+    (games > 0).then(|| Problem::new(Kind::UnratedGames, message).with(Remedy::SetRating))
 }
 
 pub(super) fn few_turns(turns: usize) -> Option<Problem> {

@@ -33,7 +33,7 @@ const FAILURE: NotConverged = NotConverged("the error bars");
 /// Given ln ω as a sixth unknown, and b₂ as a third part of the bias, it has those too.
 fn model(unknowns: &[f64], bias: &[f64]) -> VarianceModel {
     VarianceModel {
-        dispersion: unknowns[0].exp(),
+        per_turn: unknowns[0].exp(),
         correlation: unknowns[1].exp(),
         rating_sd_at_centre: unknowns[2].exp(),
         rating_sd_slope: unknowns[3],
@@ -219,7 +219,7 @@ mod tests {
     fn a_known_model_is_recovered_and_gives_unit_z_at_any_number_of_games() {
         let (rating_sd_at_centre, rating_sd_slope, lasting_share) = (170.0, -0.5, 0.5);
         let truth = VarianceModel {
-            dispersion: 1.1,
+            per_turn: 1.1,
             correlation: 0.02,
             rating_sd_at_centre,
             rating_sd_slope,

@@ -96,7 +96,7 @@ mod tests {
 
     /// These two are those of `sf17.1-screen`, rounded.
     const STRENGTH: VarianceModel = VarianceModel {
-        dispersion: 1.138,
+        per_turn: 1.138,
         correlation: 0.001,
         rating_sd_at_centre: 59.7,
         rating_sd_slope: -0.279,
@@ -106,7 +106,7 @@ mod tests {
         elite_bias: None,
     };
     const RATIOS: VarianceModel = VarianceModel {
-        dispersion: 1.116,
+        per_turn: 1.116,
         correlation: 0.002,
         rating_sd_at_centre: 57.4,
         rating_sd_slope: -0.303,

@@ -7,11 +7,11 @@ use crate::rating::ModelRating;
 /// How one game's error bars differ from the variance model's, for its pool and its player's age.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Adjustment {
-    /// The factor on τ.
+    /// f_τ in the docs: the factor on τ.
     pub doubt: f64,
-    /// The factor on the variance at a known strength.
+    /// f_V: the factor on the variance at a known strength.
     pub dispersion: f64,
-    /// Added to the first weight of a likelihood ratio's `bias`.
+    /// β, which is added to the first weight of a likelihood ratio's `bias`.
     pub bias: f64,
 }
 

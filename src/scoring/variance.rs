@@ -19,8 +19,7 @@ const ELITE: ModelRating = ModelRating(2400.0);
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct VarianceModel {
     /// a: a game of n turns has its textbook variance times a + ρ·(n − 1).
-    #[serde(rename = "per_turn")]
-    pub dispersion: f64,
+    pub per_turn: f64,
     /// ρ: the covariance of two turns of one game, in units of a turn's textbook variance.
     pub correlation: f64,
     /// τ(2200): the standard deviation of true strength around a rating of 2200.
@@ -51,7 +50,7 @@ pub(crate) struct GameParts {
     pub mean: f64,
     /// Its variance if the player's true strength were known.
     pub variance: f64,
-    /// E_g: how far one standard deviation of true strength and of style moves its sum.
+    /// E_g in the docs: how far one standard deviation of true strength and of style moves its sum.
     pub player_effect: f64,
 }
 
@@ -70,14 +69,14 @@ impl VarianceModel {
 
     /// Multiplies the standard deviation of every sum by `factor`.
     pub fn widen(&mut self, factor: f64) {
-        self.dispersion *= factor * factor;
+        self.per_turn *= factor * factor;
         self.correlation *= factor * factor;
         self.rating_sd_at_centre *= factor;
         self.style = self.style.map(|style| style * factor);
     }
 
     pub fn is_possible(&self) -> bool {
-        self.dispersion > 0.0
+        self.per_turn > 0.0
             && self.correlation >= 0.0
             && self.style.is_none_or(|style| style > 0.0)
             && (0.0..=1.0).contains(&self.lasting_share)
@@ -85,7 +84,7 @@ impl VarianceModel {
 
     pub fn parts(&self, game: &GameTerm<'_>) -> GameParts {
         let Adjustment { doubt, dispersion, bias } = game.adjustment;
-        let variance = game.variance * (self.dispersion + self.correlation * (game.turns - 1.0));
+        let variance = game.variance * (self.per_turn + self.correlation * (game.turns - 1.0));
         let of_strength = game.per_point * self.rating_sd(game.rating) * doubt;
         GameParts {
             mean: bias_regressors(game).dot(&Vector3::new(
