@@ -45,7 +45,7 @@ fn values_without_a_recheck_need_no_engine_and_get_it_from_their_own() {
         assert_eq!(desk.json_lines("copy.jsonl"), lines);
     }
     assert_eq!(desk.json(&["analyze", "old.jsonl", "--cache", "other", "-o", "new.jsonl"])["searched"], 2);
-    assert_eq!(desk.read("new.jsonl"), desk.read("checked.jsonl"));
+    assert_eq!(desk.json_lines("new.jsonl"), desk.json_lines("checked.jsonl"));
 }
 
 #[test]
