@@ -60,6 +60,8 @@ fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
     for figure in ["turns", "z", "classic_z", "rating_free_z"] {
         assert_near(&found[figure], number(&expected["assess"][figure]), 1e-4);
     }
+    // This fit's likelihood is so bent that Fisher scoring alone circles the maximum, where `export` has a score of 0.
+    assert_near(&found["intrinsic"]["rating"], 2407.2, 0.1);
     let table = desk.json(&["tally", "--table", "sums.csv", "--fit", "fit.json.zst"]);
     for figure in ["players", "mean", "sd", "highest"] {
         assert_near(&table["null"][figure], number(&expected["tally"][figure]), 1e-4);
@@ -115,7 +117,7 @@ fn a_table_of_sums_knows_its_fit_by_its_id_whatever_became_of_the_name() {
     // Without the fit, the rows give each z.
     assert_near(&desk.json(&tally(&[]))["null"]["highest"], 4.91, 1e-8);
     assert_has(&desk.stderr(&tally(&["--fit", "sf15.1-screen"]), 1), "another fit");
-    assert_has(&desk.stderr(&tally(&[SAMPLE, "--label", "more"]), 1), "name its file");
+    assert_has(&desk.stderr(&tally(&[SAMPLE, "--label", "more"]), 1), "name it with --fit");
 
     let renamed = stored(2).json(&["tally", "--table", "sums-shipped.csv"]);
     assert_eq!((&renamed["fit"], &renamed["null"]["players"]), (&json!("sf15.1-screen"), &json!(4)));
