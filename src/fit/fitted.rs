@@ -152,7 +152,7 @@ impl Fit {
     }
 
     /// Whether this rating, on the fit's own scale, is within those that it was made on.
-    pub(crate) fn covers(&self, rating: f64) -> bool {
+    pub fn covers(&self, rating: f64) -> bool {
         (self.ratings[0]..=self.ratings[1]).contains(&rating)
     }
 
