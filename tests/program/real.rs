@@ -104,13 +104,21 @@ fn with_stockfish_15_random_moves_in_a_locked_position_are_no_evidence() {
 #[ignore = "needs the reference games and Stockfish 15.1"]
 fn with_reference_and_stockfish_15_the_analysis_is_the_reference_one() {
     let (games, analysis) = (reference("analysis/one-player.pgn"), reference("analysis/one-player.jsonl"));
-    let (desk, expected) = (Desk::new(), json_lines(&std::fs::read_to_string(analysis).unwrap()));
+    let (desk, expected) = (Desk::new(), json_lines(&std::fs::read_to_string(&analysis).unwrap()));
     let name = desk.json(&["games", &games])["players"][0]["name"].clone();
     let run = desk.json(&["analyze", &games, "--player", name.as_str().unwrap(), "-o", "a.jsonl"]);
     assert_eq!(run["engine"]["name"], expected[0]["engine"]["name"]);
     let turns =
         |lines: &[serde_json::Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
-    assert_eq!(turns(&desk.json_lines("a.jsonl")), turns(&expected));
+    let mut found = turns(&desk.json_lines("a.jsonl"));
+    desk.json(&["analyze", &analysis, "-o", "rechecked.jsonl"]);
+    assert_eq!(found, turns(&desk.json_lines("rechecked.jsonl")));
+
+    // The reference has the first searches alone.
+    let all = found.iter_mut().filter_map(|game| game.as_array_mut()).flatten();
+    let rechecks = all.filter_map(|turn| turn.as_object_mut()?.remove("recheck")).count();
+    assert!((1..10).contains(&rechecks), "{rechecks}");
+    assert_eq!(found, turns(&expected));
 }
 
 /// The values are from an independent implementation.
