@@ -185,13 +185,12 @@ fn turns(
     let mut seen = HashSet::new();
     let is_decided =
         |spread: &Spread| spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage;
-    let (mut earlier, mut earlier_mirrored) = (None, None);
+    let mut earlier = None;
     for ply in (0..game.plies()).filter(|&ply| game.mover(ply) == color) {
         let (position, values) = (&positions[ply], record.values.get(&ply));
         let values = values.filter(|values| plan.is_some_and(|plan| plan.searches_owed(values) == 0));
         let repeated = !seen.insert(memory::hash(position));
         let offer = values.zip(plan).map(|(values, plan)| spread::of(values, position, plan));
-        let mirrored = values.and_then(|values| Some(spread::of(values.mirrored.as_ref()?, position, plan?)));
         let number = position.fullmoves().get();
         match &offer {
             _ if number < rules.first_counted_move() => left_out.push((ply, Exclusion::Opening)),
@@ -211,15 +210,9 @@ fn turns(
                 let second_moves = record.second_moves.iter().filter_map(|(name, moves)| {
                     Some((name.clone(), place(moves.get(&ply)?.to_move(position).ok()?)?))
                 });
-                let situation = |offer: &(Vec<_>, Spread), earlier| {
-                    let history = History::new(&game.moves[..ply], &positions, earlier);
-                    Situation::new(position.clone(), offer.clone(), history, game.timing(ply))
-                };
-                let open = mirrored.as_ref().filter(|(_, spread)| !is_decided(spread));
+                let history = History::new(&game.moves[..ply], &positions, earlier.as_ref());
                 turns.push(Turn {
-                    situation: situation(offer, earlier.as_ref()),
-                    mirrored: open
-                        .map(|offer| situation(offer, earlier_mirrored.as_ref().or(earlier.as_ref())).into()),
+                    situation: Situation::new(position.clone(), offer.clone(), history, game.timing(ply)),
                     played,
                     ply,
                     spent: game.clocks.spent(ply),
@@ -227,7 +220,7 @@ fn turns(
                 });
             }
         }
-        (earlier, earlier_mirrored) = (offer, mirrored);
+        earlier = offer;
     }
     (turns, left_out)
 }

@@ -1,19 +1,22 @@
 //! Joins an engine's passes into one value for each legal move at each depth. See "The spread" in `docs/method.md`.
 
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
+use statrs::statistics::Statistics;
 
 use crate::engine::pass::{MoveValues, Pass};
 use crate::engine::score::Score;
 use crate::engine::{Plan, Values};
-use crate::turn::{CLIP, LongLine, Spread};
+use crate::stats::finite;
+use crate::turn::{CLIP, Candidate, Deeper, Spread};
 
 /// Every legal move, and their spread in the same order.
 ///
 /// A move that the deep pass does not list keeps its distance from the best in the wide
 /// pass, but never ranks above the last listed line. Without a deep pass the wide values stand.
 pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, Spread) {
-    let passes = [Some(&values.wide), values.trusted(), values.long.as_ref()];
-    let [wide, deep, long] = &passes.map(|pass| Vec::from_iter(pass.into_iter().flat_map(Pass::lines)));
+    let passes = [Some(&values.wide), values.trusted(), values.long.as_ref(), values.candidates.as_ref()];
+    let [wide, deep, long, candidates] =
+        &passes.map(|pass| Vec::from_iter(pass.into_iter().flat_map(Pass::lines)));
     let mode = position.castles().mode();
     let mut moves: Vec<Move> = position.legal_moves().to_vec();
     moves.sort_by_cached_key(|legal| {
@@ -47,9 +50,9 @@ pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, 
     let mut moves: Vec<Move> = order.iter().map(|&index| moves[index]).collect();
     let mut spread = Spread::of_table(moves.len(), table, listed, wide_depth);
     if plan.long.is_some() {
-        let long = long_line(&lines_of(&moves, long, mode));
-        moves[..=long.deep_rank].rotate_right(1);
-        spread.add_long_line(long);
+        let found = |(legal, rank): (&Move, u8)| deeper(legal.to_uci(mode), rank, long, candidates);
+        let order = spread.deepen(&Vec::from_iter(moves.iter().zip(0..).map(found)));
+        moves = order.into_iter().map(|index| moves[index]).collect();
     }
     (moves, spread)
 }
@@ -59,14 +62,23 @@ fn lines_of<'a>(moves: &[Move], pass: &'a [MoveValues], mode: CastlingMode) -> V
     moves.iter().map(|legal| legal.to_uci(mode)).map(|uci| pass.iter().find(|line| line.0 == uci)).collect()
 }
 
-/// Summarises the long search. `lines` has each move's values in it, in the order of the deep pass.
-fn long_line(lines: &[Option<&MoveValues>]) -> LongLine {
-    let first = lines.iter().position(|line| line.is_some_and(|line| line.last().is_some())).unwrap_or(0);
-    let share = |line: &MoveValues| line.1.iter().flatten().count() as f32 / line.1.len() as f32;
-    LongLine {
-        deep_rank: first,
-        shares: lines.iter().map(|line| line.map_or(0.0, share)).collect(),
-        value: lines[first].and_then(MoveValues::last).map(Score::clipped),
+/// What the long line and the candidate search found of one move.
+fn deeper(uci: UciMove, deep_rank: u8, long: &[MoveValues], candidates: &[MoveValues]) -> Deeper {
+    let long = long.iter().find(|line| line.0 == uci);
+    let candidate = candidates.iter().zip(0..).find(|(line, _)| line.0 == uci).and_then(|(line, rank)| {
+        let value = line.last()?.clipped();
+        let earlier = line.1.iter().rev().skip(1).map(|own| f64::from(own.map_or(value, Score::clipped)));
+        Some(Candidate {
+            rank,
+            value,
+            earlier_value: finite(earlier.mean()).map_or(value, |mean| mean.round() as i16),
+        })
+    });
+    Deeper {
+        deep_rank,
+        long_share: long.map_or(0.0, |line| line.1.iter().flatten().count() as f32 / line.1.len() as f32),
+        long_value: long.and_then(MoveValues::last).map(Score::clipped),
+        candidate,
     }
 }
 

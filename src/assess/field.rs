@@ -197,6 +197,7 @@ impl Field<'_> {
                     judge: games.judge(),
                     rules,
                     background: &[],
+                    real_engines: &[],
                     start: None,
                     cancel,
                 };

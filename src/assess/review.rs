@@ -62,7 +62,9 @@ fn choices(
         chosen: moves[index],
         san: SanPlus::from_move(position.clone(), moves[index]).to_string(),
         value: spread.values()[index],
-        is_rough: moves.len() > 1 && spread.deep_rank(index) >= spread.listed(),
+        is_rough: moves.len() > 1
+            && usize::from(spread.deeper(index).deep_rank) >= spread.listed()
+            && spread.deeper(index).candidate.is_none(),
         probability: p.map(|p| p[index]),
         is_played: moves[index] == played,
     };

@@ -28,6 +28,12 @@ pub(super) struct Args {
     /// Keep only that map, and train the networks afresh: for the same players under another plan
     #[arg(long, requires = "continue_from", conflicts_with = "keep_networks")]
     keep_map: bool,
+    /// Engines' own games, from which the fit learns how engines move; may be repeated
+    #[arg(long, value_name = "GAMES")]
+    real_engines: Vec<PathBuf>,
+    /// How many of those engines to draw, each with nine games of one event [default: 20]
+    #[arg(long, value_name = "N", requires = "real_engines", value_parser = clap::value_parser!(u16).range(1..))]
+    real_sample: Option<u16>,
     /// Also validate in K folds by event, and store the false alarms in the fit
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
     folds: Option<u16>,
@@ -56,6 +62,8 @@ impl Args {
             model,
             method: self.method.into(),
             background: self.background.background,
+            real_engines: self.real_engines,
+            real_sample: self.real_sample.map(usize::from),
             from,
             keep_networks: self.keep_networks,
             keep_map: self.keep_map,
@@ -66,7 +74,10 @@ impl Args {
         };
         OutputKind::Fit.check(
             &self.output,
-            request.games.files().chain(request.background.iter().map(PathBuf::as_path)),
+            request
+                .games
+                .files()
+                .chain(request.background.iter().chain(&request.real_engines).map(PathBuf::as_path)),
         )?;
         let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
         let Calibrated { fit, validation } = &outcome.result;

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::cohort::{Cohort, is_of_own_pool, rated_players};
-use super::logit::{self, DiscreteChoice};
 use super::mapping::Mapping;
 use super::out_of_fold::{self, BlindModels, OutOfFold};
 use super::provenance::{Provenance, digests, name_digest};
@@ -11,17 +10,13 @@ use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
 use super::start::{Kept, Start};
 use super::trained::Training;
-use super::{Fit, FitError, Method, catalogue, correction, error_bars, models};
-use crate::analysis::{Judge, Rules, Side, second};
+use super::{Fit, FitError, Method, catalogue, correction, engine_moves, error_bars, models};
+use crate::analysis::{Judge, Rules, Side};
 use crate::cancel::Cancel;
 use crate::model::{Model, NetworkSettings};
-use crate::scoring::constants::TestConstants;
 use crate::scoring::engine_move::EngineMoveModel;
 use crate::scoring::predictor::Predictor;
 use crate::stats::NotConverged;
-
-/// With fewer of a second engine's moves, the model of an engine's moves is taken from a shipped fit.
-const LEAST_ENGINE_MOVES: usize = 1000;
 
 /// How to make a fit: everything but the players.
 #[derive(Clone, Copy)]
@@ -33,6 +28,8 @@ pub(crate) struct Calibration<'a> {
     /// Further sides, which may lack the judge's long line or be from another engine. The trait
     /// model's networks learn from them, but the correction and the error bars do not.
     pub background: &'a [&'a Side],
+    /// Sides that real engines played, from which the model of an engine's moves learns.
+    pub real_engines: &'a [Side],
     pub start: Option<Start<'a>>,
     pub cancel: &'a Cancel,
 }
@@ -84,7 +81,7 @@ impl Calibration<'_> {
         let correction = correction::fit(&forecasts, uncorrected.constants)?;
         let corrected = Predictor { correction: Some(&correction), ..uncorrected };
         self.cancel.check()?;
-        let engine_moves = self.engine_moves(&own.concat(), corrected.constants)?;
+        let engine_moves = self.engine_moves(corrected, &own.concat())?;
         let predictor = Predictor { engine_moves: engine_moves.as_ref(), ..corrected };
         self.cancel.check()?;
         let (mut variances, second_engines) =
@@ -182,33 +179,19 @@ impl Calibration<'_> {
         }
     }
 
-    /// The model of an engine's moves, q. It is fitted on the second engine that has the most moves,
-    /// unless that is the judge; without one it is taken from a shipped fit. Any fixed q gives a valid
-    /// test, and a good one a powerful test. Under Regan's models the likelihood ratios detect less
-    /// than the counts do, so those get none.
+    /// The model of an engine's moves, q. Any fixed q gives a valid test, and a good one a powerful test. Under Regan's
+    /// models the likelihood ratios detect less than the counts do, so those get none.
     fn engine_moves(
         &self,
+        predictor: Predictor<'_>,
         games: &[&OutOfFold<'_>],
-        constants: &TestConstants,
     ) -> Result<Option<EngineMoveModel>, NotConverged> {
         if !matches!(self.model, Model::Traits(_)) {
             return Ok(None);
         }
-        let turns = || games.iter().flat_map(|game| &game.forecast.turns);
-        let count = |engine: &str| turns().filter(|(turn, _)| turn.move_of(engine).is_some()).count();
-        let engines = second::names(games.iter().map(|game| game.side)).into_iter();
-        let best =
-            engines.filter(|engine| !self.judge.is_engine_of(engine)).max_by_key(|engine| count(engine));
-        let Some(engine) = best.filter(|engine| count(engine) >= LEAST_ENGINE_MOVES) else {
-            return Ok(catalogue::nearest_in_plan(&self.judge.plan).and_then(|fit| fit.load().engine_moves));
-        };
-        let choices = turns().filter_map(|(turn, forecast)| {
-            let taken = turn.move_of(engine)?;
-            let options = forecast.engine_features(constants).into_iter().map(|features| (0.0, features));
-            Some(DiscreteChoice { options: options.collect(), taken })
-        });
-        let weights =
-            logit::fit(&choices.collect::<Vec<_>>()).ok_or(NotConverged("the model of an engine's moves"))?;
-        Ok(Some(EngineMoveModel { engine: engine.to_owned(), weights }))
+        let of_start = self.start.map(|start| start.fit).filter(|fit| fit.judge.plan == self.judge.plan);
+        Ok(engine_moves::fit(predictor, self.real_engines, games, self.judge)?
+            .or_else(|| of_start?.engine_moves.clone())
+            .or_else(|| catalogue::nearest_in_plan(&self.judge.plan)?.load().engine_moves))
     }
 }

@@ -79,6 +79,7 @@ fn calibrated(model: &Model, players: &[Vec<Side>], truth: &Fit) -> Fit {
         judge,
         rules,
         background: &[],
+        real_engines: &[],
         start: None,
         cancel,
     };
@@ -214,6 +215,7 @@ fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
             judge,
             rules,
             background: &[],
+            real_engines: &[],
             start,
             cancel: &cancel,
         }

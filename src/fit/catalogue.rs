@@ -126,12 +126,16 @@ fn nearest_of<'a>(
     })
 }
 
-/// The fit for Stockfish 15.1 under this plan or, without one, under a plan like it. Its q was fitted on the moves of a
-/// stronger engine than its judge, and serves other trait models as well as one of their own does.
+/// The reference engine's fit under this plan or, without one, under a plan like it. Its q serves other engines and
+/// trait models as well as one of their own does.
 pub(super) fn nearest_in_plan(plan: &Plan) -> Option<&'static ShippedFit> {
-    defaults().filter(|fit| fit.build == STOCKFISH_15_1).min_by_key(|fit| {
+    defaults().filter(|fit| fit.build == STOCKFISH_17_1).min_by_key(|fit| {
         let own = fit.judge().plan;
-        (own != plan.single(), own.long.is_some() != plan.long.is_some())
+        (
+            own != *plan,
+            own.candidates.is_some() != plan.candidates.is_some(),
+            own.long.is_some() != plan.long.is_some(),
+        )
     })
 }
 

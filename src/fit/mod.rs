@@ -21,6 +21,7 @@ pub(crate) mod catalogue;
 mod cohort;
 mod correction;
 mod cross_fitting;
+mod engine_moves;
 mod error;
 mod error_bars;
 mod examples;

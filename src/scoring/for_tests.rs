@@ -16,7 +16,7 @@ pub(super) fn turn(played: usize) -> Turn {
 /// Every score is 0.
 pub(super) fn scored<'a>(turn: &'a Turn, p: &[f64], gradient: &[f64]) -> ScoredTurn<'a> {
     let (scores, p, gradient) = (vec![Scores::zeros(); p.len()], p.to_vec(), gradient.to_vec());
-    ScoredTurn { turn, p, gradient, q: None, scores, criticality_rank: 1, shift: None }
+    ScoredTurn { turn, p, gradient, q: None, scores, criticality_rank: 1 }
 }
 
 pub(super) fn side(rating: f64, turns: Vec<ScoredTurn<'_>>) -> ScoredSide<'_> {

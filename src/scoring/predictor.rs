@@ -23,8 +23,6 @@ pub(crate) struct Forecast<'a> {
     pub situation: &'a Situation,
     prepared: Box<dyn PreparedTurn + 'a>,
     pub values: Vec<MoveValue>,
-    /// The same from the search of the mirrored board, if there was one.
-    pub mirrored: Option<Box<Forecast<'a>>>,
 }
 
 /// The forecasts for one player's side of one game.
@@ -68,15 +66,14 @@ impl<'a> Predictor<'a> {
             // The correction must not give the model a sense of swing that it does not have.
             values.iter_mut().for_each(|value| value.swing = 0.0);
         }
-        Forecast { situation, prepared: self.model.prepare(situation), values, mirrored: None }
+        Forecast { situation, prepared: self.model.prepare(situation), values }
     }
 
     pub fn forecast_side(&self, turns: &'a [Turn], event: String) -> SideForecast<'a> {
-        let of_turn = |turn: &'a Turn| {
-            let mirrored = turn.mirrored.as_deref().map(|situation| self.forecast(situation).into());
-            (turn, Forecast { mirrored, ..self.forecast(&turn.situation) })
-        };
-        SideForecast { event, turns: turns.iter().map(of_turn).collect() }
+        SideForecast {
+            event,
+            turns: turns.iter().map(|turn| (turn, self.forecast(&turn.situation))).collect(),
+        }
     }
 
     /// p: each move's probability for a person of this rating.

@@ -27,18 +27,7 @@ impl<'a> ScoredSide<'a> {
         standard: impl Into<Standard>,
     ) -> ScoredSide<'a> {
         let Standard { rating, adjustment } = standard.into();
-        let first = Vec::from_iter(side.turns.iter().map(|(turn, forecast)| (*turn, forecast)));
-        let mut turns = score(predictor, &first, rating);
-        if predictor.engine_moves.is_some() && first.iter().any(|(_, forecast)| forecast.mirrored.is_some()) {
-            let second = Vec::from_iter(
-                first.iter().map(|&(turn, own)| (turn, own.mirrored.as_deref().unwrap_or(own))),
-            );
-            for ((own, other), (_, forecast)) in
-                turns.iter_mut().zip(score(predictor, &second, rating)).zip(&second)
-            {
-                own.average_with(&other, &forecast.situation.moves);
-            }
-        }
+        let mut turns = score(predictor, &side.turns, rating);
         let is_random = is_random(&turns);
         if is_random {
             turns.iter_mut().for_each(ScoredTurn::set_aside);
@@ -47,20 +36,19 @@ impl<'a> ScoredSide<'a> {
     }
 }
 
-/// Scores one game's turns by one search. Each turn's lists are in the order of its forecast.
 fn score<'a>(
     predictor: Predictor<'_>,
-    turns: &[(&'a Turn, &Forecast<'_>)],
+    turns: &[(&'a Turn, Forecast<'_>)],
     rating: ModelRating,
 ) -> Vec<ScoredTurn<'a>> {
     let constants = predictor.constants;
     let p: Vec<Vec<f64>> = turns.iter().map(|(_, forecast)| predictor.p(forecast, rating)).collect();
-    let expected_error = |(p, (_, forecast)): (&Vec<f64>, &(&Turn, &Forecast<'_>))| {
+    let expected_error = |(p, (_, forecast)): (&Vec<f64>, &(&Turn, Forecast<'_>))| {
         forecast.values.iter().zip(p).map(|(value, p)| value.error(constants) * p).sum()
     };
     let ranks = criticality_ranks(&p.iter().zip(turns).map(expected_error).collect::<Vec<f64>>());
 
-    let turns = turns.iter().zip(p).zip(ranks).map(|((&(turn, forecast), p), criticality_rank)| {
+    let turns = turns.iter().zip(p).zip(ranks).map(|((&(turn, ref forecast), p), criticality_rank)| {
         let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
         let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
         let gap = (constants.stronger_elo - rating.0).max(constants.stronger_gap);
@@ -70,7 +58,7 @@ fn score<'a>(
             let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
             score_move(value, &odds, constants)
         });
-        ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank, shift: None }
+        ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank }
     });
     turns.collect()
 }

@@ -56,7 +56,7 @@ impl GameSums {
             mixed_moments,
             per_point,
         };
-        for ScoredTurn { turn, p, gradient, scores, shift, .. } in turns {
+        for ScoredTurn { turn, p, gradient, scores, .. } in turns {
             let (expected, covariance) = mean_and_covariance(p, scores);
             sums.turns += 1;
             sums.actual += scores[turn.played];
@@ -69,10 +69,6 @@ impl GameSums {
                 sums.mixed_moments.xyy += p * x * y * y;
             }
             sums.per_point += weighted_sum(gradient, scores);
-            if let Some(shift) = shift {
-                sums.expected += shift.expected;
-                sums.per_point += shift.per_point;
-            }
         }
         sums
     }

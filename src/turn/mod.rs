@@ -11,7 +11,7 @@ use shakmaty::{Chess, Move, Position, san::SanPlus};
 
 pub use speed::Speed;
 pub use spread::Spread;
-pub(crate) use spread::{CLIP, LongLine};
+pub(crate) use spread::{CLIP, Candidate, Deeper};
 pub(crate) use timing::{Clock, Timing};
 
 /// What led to a position, as far as it is known.
@@ -82,8 +82,6 @@ impl Situation {
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub(crate) situation: Situation,
-    /// The same choice as a search of the mirrored board sees it, if there was one and it finds the game undecided.
-    pub(crate) mirrored: Option<Box<Situation>>,
     pub(crate) played: usize,
     pub(crate) ply: usize,
     /// The seconds that the move took, if they are known.

@@ -20,18 +20,31 @@ pub struct Spread {
     /// How many moves have a value of their own at the last depth.
     listed: usize,
     wide_depth: usize,
-    long: Option<LongLine>,
+    /// One for each move, or none if the plan has no long line.
+    deeper: Vec<Deeper>,
 }
 
-/// What the single-line search that follows the deep pass found.
-#[derive(Clone, Debug)]
-pub(crate) struct LongLine {
-    /// The rank that the long line's move had after the deep pass, starting at 0.
-    pub deep_rank: usize,
-    /// For each move, the share of the line's depths at which it was the engine's choice.
-    pub shares: Vec<f32>,
-    /// The long line's value at its last depth, if it was searched.
-    pub value: Option<i16>,
+/// What the searches after the deep pass found of one move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Deeper {
+    /// The rank that it had after the deep pass, from 0.
+    pub deep_rank: u8,
+    /// The share of the long line's depths at which it was the engine's choice.
+    pub long_share: f32,
+    /// The long line's value at its last depth, if this was its move.
+    pub long_value: Option<i16>,
+    pub candidate: Option<Candidate>,
+}
+
+/// One of the moves of the candidate search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Candidate {
+    /// Its rank at that search's last depth, from 0.
+    pub rank: u8,
+    /// Its value there.
+    pub value: i16,
+    /// Its mean value at the depths before.
+    pub earlier_value: i16,
 }
 
 impl Spread {
@@ -44,24 +57,40 @@ impl Spread {
             table,
             listed: moves,
             wide_depth: 1,
-            long: None,
+            deeper: Vec::new(),
         })
     }
 
     /// `table` has one row of `moves` values for each depth from 1, and its last row is sorted.
     pub(crate) fn of_table(moves: usize, table: Vec<i16>, listed: usize, wide_depth: usize) -> Spread {
-        Spread { moves, table, listed, wide_depth, long: None }
+        Spread { moves, table, listed, wide_depth, deeper: Vec::new() }
     }
 
-    /// Adds a last row, in which the long line's move has the best value, and puts that move first.
-    /// One line says nothing of the other moves, so they keep their values.
-    pub(crate) fn add_long_line(&mut self, mut long: LongLine) {
-        let (first, mut last) = (long.deep_rank, self.values().to_vec());
-        last[first] = self.best();
+    /// Adds a last row for what the later searches found, and sorts the moves by it. Returns each move's former index.
+    ///
+    /// The deepest search's move gets the deep pass's best value, so that all plans agree on who is ahead, and every
+    /// candidate is as far behind as that search says. Of the other moves they say nothing, so those keep their values.
+    pub(crate) fn deepen(&mut self, deeper: &[Deeper]) -> Vec<usize> {
+        let (best, mut last) = (self.best(), self.values().to_vec());
+        let best_candidate = deeper.iter().filter_map(|own| Some(own.candidate?.value)).max();
+        for (own, value) in deeper.iter().zip(&mut last) {
+            *value = match own.candidate.zip(best_candidate) {
+                Some((own, first)) if own.rank > 0 => (best - (first - own.value)).max(-CLIP),
+                Some(_) => best,
+                None if own.long_value.is_some() => best,
+                None => *value,
+            };
+        }
+        let mut order = Vec::from_iter(0..self.moves);
+        order.sort_by_key(|&index| {
+            let Deeper { candidate, long_value, .. } = deeper[index];
+            (-last[index], candidate.map_or(u8::MAX, |own| own.rank), long_value.is_none())
+        });
         self.table.extend(last);
-        self.table.chunks_mut(self.moves).for_each(|row| row[..=first].rotate_right(1));
-        long.shares[..=first].rotate_right(1);
-        self.long = Some(long);
+        self.table =
+            self.table.chunks(self.moves).flat_map(|row| order.iter().map(|&index| row[index])).collect();
+        self.deeper = order.iter().map(|&index| deeper[index]).collect();
+        order
     }
 
     /// Each move's value at the last depth.
@@ -84,7 +113,7 @@ impl Spread {
         Spread::of_table(self.moves, self.values().to_vec(), self.listed, 1)
     }
 
-    /// The last depth. A long line counts as one depth more than the deep pass.
+    /// The last depth. The searches after the deep pass count as one depth more.
     pub fn depth(&self) -> usize {
         self.table.len() / self.moves
     }
@@ -101,26 +130,44 @@ impl Spread {
 
     /// The last depth of the deep pass.
     pub(crate) fn deep_depth(&self) -> usize {
-        self.depth() - usize::from(self.long.is_some())
+        self.depth() - usize::from(!self.deeper.is_empty())
     }
 
-    /// The rank that a move had after the deep pass, before the long line's move was put first.
-    pub(crate) fn deep_rank(&self, index: usize) -> usize {
-        let former = self.long.as_ref().map_or(0, |long| long.deep_rank);
-        if index == 0 { former } else { index - usize::from(index <= former) }
+    /// What the searches after the deep pass found of a move, which is nothing if there were none.
+    pub(crate) fn deeper(&self, index: usize) -> Deeper {
+        self.deeper.get(index).copied().unwrap_or(Deeper { deep_rank: index as u8, ..Deeper::default() })
     }
 
-    /// The share of the long line's depths at which it chose this move; 0 if there was no long line.
-    pub(crate) fn long_share(&self, index: usize) -> f64 {
-        self.long.as_ref().map_or(0.0, |long| long.shares[index].into())
-    }
-
-    /// The value of the engine's move in the long line itself, if there was such a search.
-    pub(crate) fn long_value(&self) -> Option<i16> {
-        self.long.as_ref()?.value
+    /// Whether a long line was searched.
+    pub(crate) fn has_long_line(&self) -> bool {
+        self.deeper.iter().any(|own| own.long_value.is_some())
     }
 
     pub(crate) fn wide_depth(&self) -> usize {
         self.wide_depth
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_deepest_search_orders_the_moves_and_gives_their_distances() {
+        let deepened = |long_move: usize, candidates: [Option<(u8, i16)>; 4]| {
+            let deeper = candidates.iter().zip(0..).map(|(candidate, deep_rank)| Deeper {
+                deep_rank,
+                long_share: 0.0,
+                long_value: (usize::from(deep_rank) == long_move).then_some(500),
+                candidate: candidate.map(|(rank, value)| Candidate { rank, value, earlier_value: 0 }),
+            });
+            let mut spread = Spread::new(&[30, 20, 0, -40]).unwrap();
+            let order = spread.deepen(&Vec::from_iter(deeper));
+            assert!((0..4).all(|index| usize::from(spread.deeper(index).deep_rank) == order[index]));
+            (spread.at_depth(1).to_vec(), spread.values().to_vec())
+        };
+        assert_eq!(deepened(2, [None; 4]), (vec![0, 30, 20, -40], vec![30, 30, 20, -40]));
+        let candidates = [Some((2, -100)), Some((0, 80)), Some((1, 75)), None];
+        assert_eq!(deepened(2, candidates), (vec![20, 0, -40, 30], vec![30, 25, -40, -150]));
     }
 }

@@ -7,8 +7,9 @@ use anyhow::ensure;
 use super::error::require;
 use super::job::{Job, runs};
 use super::model::{Background, warn_of_learnt, warn_of_unusable};
-use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage};
-use crate::analysis::{Analysed, Judge, Side};
+use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, real_engines};
+use crate::analysis::real_engines::EngineEvent;
+use crate::analysis::{Analysed, EngineGroup, Judge, Rules, Selected, Side};
 use crate::fit::rating_map::{self, PoolMap, kind_of};
 use crate::fit::track_record::TrackRecord;
 use crate::fit::{Calibration, Fit, Kept, Method, Start, rated_players};
@@ -43,6 +44,10 @@ pub struct Calibrate {
     pub method: Method,
     /// Analysis files of other players, from which the trait model also learns.
     pub background: Vec<PathBuf>,
+    /// Games of real engines, from which the model of an engine's moves learns. The held-out engines are passed over.
+    pub real_engines: Vec<PathBuf>,
+    /// How many of them to draw, each with nine games of one event (20).
+    pub real_sample: Option<usize>,
     /// A fit of the trait model to continue from: training starts with its networks and its rating map.
     pub from: Option<Fit>,
     /// Whether to keep that fit's networks and rating map as they are, and ignore `model`. Only the correction
@@ -83,6 +88,8 @@ impl Calibrate {
             model,
             method,
             background,
+            real_engines: Vec::new(),
+            real_sample: None,
             from,
             keep_networks,
             keep_map,
@@ -118,6 +125,8 @@ impl Calibrate {
             .transpose()?;
         let games = self.games.load(job)?;
         let background = Background::load(&self.background, &self.games.rosters, model, job)?;
+        let draw = || real_engines::draw(&self.real_engines, EngineGroup::Design, self.real_sample, job);
+        let real_engines = (!self.real_engines.is_empty()).then(draw).transpose()?;
         let (games, _) = self.engine.analyse(games, job)?;
         let judge =
             &if self.confirm_engine { self.confirmed_judge(&games, job)? } else { games.judge().clone() };
@@ -126,8 +135,18 @@ impl Calibrate {
         warn_of_unusable(&sides, job);
 
         let background = &Vec::from_iter(&background);
-        let calibration =
-            Calibration { model, method: self.method, judge, rules, background, start, cancel: &job.cancel };
+        let real_engines =
+            &real_engines.map_or(Ok(Vec::new()), |drawn| self.engine_sides(drawn, judge, rules, job))?;
+        let calibration = Calibration {
+            model,
+            method: self.method,
+            judge,
+            rules,
+            background,
+            real_engines,
+            start,
+            cancel: &job.cancel,
+        };
         let in_folds = |count| {
             anyhow::Ok(Validation::in_folds(
                 &calibration,
@@ -159,6 +178,24 @@ impl Calibrate {
         }
         job.sum_up_input(games.corpus());
         Ok(Calibrated { fit, validation })
+    }
+
+    /// The drawn engines' sides, as the `judge` values them.
+    fn engine_sides(
+        &self,
+        (games, drawn): (Selected, Vec<EngineEvent>),
+        judge: &Judge,
+        rules: &Rules,
+        job: &Job,
+    ) -> anyhow::Result<Vec<Side>> {
+        let games = self.engine.analyse_under(&judge.plan, games, job)?;
+        let mismatch = format!(
+            "the real engines' moves were valued by {:#}, and the people's by {judge:#}",
+            games.judge()
+        );
+        ensure!(games.judge().matches(judge), Problem::failure(mismatch, Remedy::NameEngine));
+        let all = games.sides_without_turns();
+        Ok(drawn.iter().flat_map(|one| one.sides(&all, &games, rules)).collect())
     }
 
     /// The engine as it names itself now, with its fingerprint, if it gives the games' stored values.

@@ -79,6 +79,7 @@ mod job;
 pub(crate) mod model;
 mod outside;
 mod rate;
+mod real_engines;
 mod rules;
 mod screen;
 mod second_engine;

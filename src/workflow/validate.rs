@@ -2,22 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
-
 use super::error::require;
 use super::expectation::{for_judge, given_or_shipped, usual_kind};
 use super::job::{Job, runs};
 use super::model::{Background, unusable_turns, warn_of_learnt, warn_of_unusable, warn_of_unusable_turns};
-use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, outside};
-use crate::analysis::real_engines::{EngineEvent, GAMES};
-use crate::analysis::{Analysed, EngineGroup, Rules, Selected, Side};
+use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, outside, real_engines};
+use crate::analysis::{Analysed, EngineGroup, Rules, Side};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method, catalogue};
 use crate::problem::{Kind, Problem, Remedy};
 use crate::validate::{Validation, real_engines::Benchmark};
 
 const DEFAULT_FOLDS: usize = 3;
-const DEFAULT_ENGINE_EVENTS: usize = 20;
 const NEEDS_FIT: &str = "real engines are judged by a finished fit, which must not be refitted";
 
 /// Measures how well a fit, or a model, predicts players that it was not made on.
@@ -92,7 +88,9 @@ impl Validate {
         let is_refitted = self.folds.is_some() || self.method.is_some() || !self.background.is_empty();
         require(self.real_engines.is_empty() || !is_refitted, NEEDS_FIT)?;
         // They are read first, so that a fault in them costs no engine time.
-        let real_engines = (!self.real_engines.is_empty()).then(|| self.draw_engines(job)).transpose()?;
+        let real_engines = (!self.real_engines.is_empty())
+            .then(|| real_engines::draw(&self.real_engines, self.real_group, self.real_sample, job))
+            .transpose()?;
         let given = self.fit.as_ref().filter(|_| !is_refitted);
         let engine =
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
@@ -137,8 +135,16 @@ impl Validate {
                 let background = Background::load(&self.background, &self.games.rosters, model, job)?
                     .sides(judge, rules)?;
                 let background = &Vec::from_iter(&background);
-                let calibration =
-                    Calibration { model, method, judge, rules, background, start: None, cancel: &job.cancel };
+                let calibration = Calibration {
+                    model,
+                    method,
+                    judge,
+                    rules,
+                    background,
+                    real_engines: &[],
+                    start: None,
+                    cancel: &job.cancel,
+                };
                 let folds = self.folds.unwrap_or(DEFAULT_FOLDS);
                 Validation::in_folds(&calibration, &sides, folds, &job.stage(Stage::CrossValidating)?)?
             }
@@ -146,23 +152,6 @@ impl Validate {
         validation.compare_with(&outside, &sides);
         job.sum_up_input(games.corpus());
         Ok(validation)
-    }
-
-    fn draw_engines(&self, job: &Job) -> anyhow::Result<(Selected, Vec<EngineEvent>)> {
-        let mut games = Games::new(&self.real_engines).read(job)?.all();
-        let count = self.real_sample.unwrap_or(DEFAULT_ENGINE_EVENTS);
-        let drawn = games.keep_engine_events(self.real_group, count);
-        ensure!(
-            !drawn.is_empty(),
-            "no engine of that group has {GAMES} slow games of 25 moves or more in one event; give more games, or the other group"
-        );
-        if drawn.len() < count && self.real_sample.is_some() {
-            job.note(format!(
-                "the games have only {} of the {count} engines that were asked for",
-                drawn.len()
-            ));
-        }
-        Ok((games, drawn))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::sparse::{Feature, Features};
 use crate::model::Scale;
 use crate::stats::softmax;
-use crate::turn::{Situation, Spread};
+use crate::turn::{Deeper, Situation, Spread};
 
 const SHALLOW: usize = 6;
 const DEPTHS: usize = 10;
@@ -79,7 +79,7 @@ impl<'a> ValuesByDepth<'a> {
             compressed(sorted.get(1).copied().unwrap_or(0.0))
         };
         features.set(Feature::Always, 1);
-        features.set(Feature::KnowsLongLine, spread.long_share(0) > 0.0);
+        features.set(Feature::KnowsLongLine, spread.has_long_line());
         features.set(Feature::Advantage, worth(spread.best()));
         features.set(Feature::Imbalance, worth(spread.best()).abs());
         features.set(Feature::HiddenAdvantage, worth(spread.best()) - worth(first_best));
@@ -105,14 +105,15 @@ impl<'a> ValuesByDepth<'a> {
         }
         let rank_in = |row: &[f64]| log_rank(row.iter().filter(|&&other| other < row[index]).count());
         let spread = self.situation.spread();
-        let (rank, long_share) = (spread.deep_rank(index), spread.long_share(index));
+        let Deeper { deep_rank, long_share, long_value, .. } = spread.deeper(index);
+        let rank = usize::from(deep_rank);
         if rank < 5 {
             features.set_member(Feature::Rank, rank, 1);
         }
-        features.set(Feature::LongMove, index == 0 && long_share > 0.0);
+        features.set(Feature::LongMove, long_value.is_some());
         features.set(Feature::LongShare, long_share);
         features.set(Feature::LongCandidate, long_share > 0.0);
-        features.set(Feature::LongRefuted, rank == 0 && index > 0);
+        features.set(Feature::LongRefuted, rank == 0 && long_value.is_none() && spread.has_long_line());
         features.set(Feature::Error, own[DEPTHS - 1].min(2.0));
         features.set(Feature::LogRank, log_rank(rank));
         features.set(Feature::Tied, rank > 0 && own[DEPTHS - 1] == 0.0);

@@ -80,6 +80,7 @@ impl Args {
                 judge,
                 rules: &rules,
                 background,
+                real_engines: &[],
                 cancel: &job.cancel,
             };
             let progress = job.stage(Stage::Other(format!("folds under {}", judge.plan.name())))?;
