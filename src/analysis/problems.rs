@@ -5,9 +5,10 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::Corpus;
+use super::{Corpus, seats_of};
 use crate::games::discrepancy::Discrepancy;
 use crate::games::{Player, Players, name, roster};
+use crate::plural::count;
 use crate::problem::{Kind, Problem, Remedy, Subject, Who};
 
 const MOST_IN_SUMMARY: usize = 10;
@@ -82,6 +83,31 @@ pub(crate) fn discrepancies<'a>(corpus: &Corpus, players: impl FnOnce() -> &'a P
             Discrepancy::Unused(Problem::new(Kind::ListUnused, message).with(Remedy::AddRoster))
         });
     corpus.discrepancies.iter().filter(is_playing).cloned().chain(unused).collect()
+}
+
+/// One problem for each reason why ratings of the selected sides are unsure.
+pub(crate) fn of_unsure_ratings(corpus: &Corpus, players: &Players) -> Vec<Problem> {
+    let mut by_reason = IndexMap::new();
+    for player in players.all() {
+        let seats = seats_of(corpus, player);
+        let selected = seats.iter().filter(|seat| corpus.is_selected((seat.game_index, seat.color)));
+        let unsure = selected.filter_map(|seat| seat.unsure_rating().zip(seat.rating));
+        if let Some((why, rating)) = unsure.max_by(|a, b| a.0.sd().total_cmp(&b.0.sd())) {
+            by_reason.entry(why.to_string()).or_insert((rating.0, Vec::new())).1.push(Who::of(player));
+        }
+    }
+    let problem = |(why, (rating, named)): (String, (f64, Vec<Who>))| {
+        let likewise = match named.len() - 1 {
+            0 => String::new(),
+            more => format!(", and likewise for {}", count(more, "other player")),
+        };
+        let message = format!(
+            "The rating {rating:.0} of {} is unsure{likewise}: {why}. That widens the error bars, and no fit learns from such games",
+            named[0].name
+        );
+        Problem::new(Kind::OddListing, message).with(Remedy::SetRating).about(Subject::Players(named))
+    };
+    by_reason.into_iter().map(problem).map(Problem::with_full_stop).collect()
 }
 
 /// The doubts from the selection.

@@ -18,7 +18,7 @@ use crate::games::duplicates::Duplicates;
 use crate::games::format::{self, Wanted};
 use crate::games::occasion::Survey;
 use crate::games::roster::{self, Usage};
-use crate::games::{Color, Entry, Game, PgnReader, copies};
+use crate::games::{Color, Entry, Game, PgnReader, copies, unsure_rating};
 use crate::problem::{self, Kind, Problem};
 
 /// Each broken game adds a notice, so without a limit a large file that is not PGN would fill the memory.
@@ -271,6 +271,7 @@ impl Reading<'_> {
             });
             by_hand.correct_names(&mut games_of(&mut self.corpus));
         }
+        unsure_rating::find_steps(&mut games_of(&mut self.corpus));
         let Corrections { rosters, ratings_from, .. } = self.corrections;
         self.corpus.has_start_list = rosters.iter().any(|roster| roster.is_start_list());
         if rosters.is_empty() && by_hand.is_none() {

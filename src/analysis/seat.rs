@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Corpus;
 use crate::games::rating_source::{MOST_RATING_DRIFT, usual_range};
-use crate::games::{Color, Game, Player, RatingPool, RatingSource};
+use crate::games::{Color, Game, Player, RatingPool, RatingSource, Unsure};
 use crate::rating::ListedRating;
 
 /// A missing rating is borrowed only from games within this many days, because one event name can cover a
@@ -27,6 +27,11 @@ impl Seat<'_> {
     /// The rating that the game lists, if it is too far from the player's others to be used.
     pub fn odd_rating(&self) -> Option<u16> {
         self.game.rating(self.color).filter(|&own| self.rating.is_some_and(|used| used != own.into()))
+    }
+
+    /// Why the rating says less of the player's strength than a settled one would, if it does.
+    pub fn unsure_rating(&self) -> Option<Unsure> {
+        self.game.unsure_rating(self.color, self.rating?.0 as u16)
     }
 
     pub fn rating_source(&self) -> Option<RatingSource> {

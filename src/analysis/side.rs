@@ -57,10 +57,9 @@ impl Side {
         &self.turns
     }
 
-    /// Whether a fit can learn from it, or be judged on it: that takes a name, and a rating that is no stand-in.
+    /// Whether a fit can learn from it, or be judged on it: that takes a name, and a settled rating.
     pub(crate) fn can_calibrate(&self) -> bool {
-        let source = self.seat().rating_source();
-        self.player_index.is_some() && source.is_some_and(|source| !source.is_of_other_speed())
+        self.player_index.is_some() && self.rating.is_some() && self.seat().unsure_rating().is_none()
     }
 
     /// The listed rating, brought to the scale of the fits.

@@ -42,6 +42,8 @@ pub struct Game {
     /// The ids by which corrections name this game: one for each time that it is listed. Only a job that has
     /// corrections works them out.
     pub(crate) listings: Vec<String>,
+    /// How far each side's rating moves from game to game about this one, where no tag says so.
+    pub(crate) rating_steps: [Option<u16>; 2],
 }
 
 impl Game {
@@ -65,6 +67,7 @@ impl Game {
             doubts,
             copy,
             listings,
+            rating_steps: [None; 2],
         }
     }
 

@@ -40,6 +40,7 @@ pub(crate) mod start;
 mod tags;
 pub(crate) mod tiebreaks;
 mod unpack_limit;
+pub(crate) mod unsure_rating;
 mod variation;
 pub(crate) mod write;
 
@@ -58,5 +59,6 @@ pub use roster::RatingsFrom;
 pub use selection::{Rounds, Selection};
 pub use selection_error::SelectionError;
 pub(crate) use tags::Tags;
+pub(crate) use unsure_rating::Unsure;
 
 pub use crate::turn::Speed;

@@ -128,6 +128,7 @@ impl CheckedGames {
         let learnt = corpus.games().filter(|game| fit.board_has_seen(game)).count();
         let mut others =
             Vec::from_iter(problems::of_selection(corpus).iter().cloned().map(Problem::with_full_stop));
+        others.extend(problems::of_unsure_ratings(corpus, known));
         others.extend(assess::vetting::seen_games(learnt));
         let warnings = (discrepancies.iter().map(|own| own.problem().with_full_stop()))
             .chain(others.iter().cloned())

@@ -103,7 +103,10 @@ pub(super) fn warn_of_unusable_turns(turns: usize, job: &Job) {
     if turns > 0 {
         job.warn(
             Kind::Unusable,
-            format!("left out: {} by players without a name or a rating of their own", count(turns, "turn")),
+            format!(
+                "left out: {} by players without a name or a settled rating of their own",
+                count(turns, "turn")
+            ),
         );
     }
 }

@@ -5,6 +5,7 @@ mod occasions;
 mod problems;
 mod refusals;
 mod times;
+mod unsure;
 
 use std::io::Write;
 

@@ -130,7 +130,7 @@ fn a_standard_rating_stands_in_for_a_rapid_one_with_wider_error_bars() {
     assert!(codes(&loose).contains(&"standard-rating") && !codes(&firm).contains(&"standard-rating"));
     let validate = ["validate", "b.jsonl", "--fit", "sf15.1-screen-basic"];
     assert_eq!(desk.json(&validate)["players"], 3);
-    assert_has(&desk.stderr(&validate, 0), "without a name or a rating of their own");
+    assert_has(&desk.stderr(&validate, 0), "without a name or a settled rating of their own");
 }
 
 #[test]
