@@ -7,24 +7,14 @@ use shakmaty::Position;
 
 use super::searcher::{Answers, Progress, Searcher};
 use super::wanted::{Wanted, Work};
-use super::{AnalysisError, Corpus, History, Judge, Situation, record::Record, spread};
-use crate::engine::{Engine, Plan, Question, Recheck, Values, leela, query::Query};
+use super::{AnalysisError, Corpus, History, Judge, Situation, spread};
+use crate::engine::{Engine, Plan, Question, Values, leela, query::Query};
 use crate::games::Game;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
 pub(crate) struct Analyzer {
     searcher: Searcher,
     judge: Judge,
-}
-
-/// What stores a further search beside a turn's values. If the engine failed on it, the turn is left unanalysed.
-fn adding<T: Clone>(add: impl Fn(&mut Values, T)) -> impl Fn(&mut Record, usize, Option<&T>) {
-    move |record, ply, answer| {
-        if let Some((mut values, answer)) = record.values.remove(&ply).zip(answer) {
-            add(Arc::make_mut(&mut values), answer.clone());
-            record.values.insert(ply, values);
-        }
-    }
 }
 
 impl Analyzer {
@@ -70,7 +60,7 @@ impl Analyzer {
     pub(super) fn complete(
         &mut self,
         corpus: &mut Corpus,
-        [progress, recheck_progress, long_progress, candidate_progress, mirrored_progress]: [Progress<'_>; 5],
+        [progress, later_progress @ ..]: [Progress<'_>; 4],
     ) -> Result<Work, AnalysisError> {
         let (plan, mut work) = (self.judge.plan.clone(), Work::default());
         corpus.convert(&plan);
@@ -82,31 +72,19 @@ impl Analyzer {
             record.values.extend(values.map(|values| (ply, Arc::new(values.clone()))));
         });
 
-        let rechecks = Wanted::owing(corpus, |values| Recheck::is_due(values).then(Vec::new));
-        if !rechecks.is_empty() {
-            let answers = self.answers(&plan.recheck(), &rechecks, corpus, recheck_progress)?;
-            // If the engine fails here, the turn keeps the values that it has.
-            rechecks.deliver(answers, corpus, &mut work, |record, ply, pass| {
+        for (search, progress) in plan.later_searches().zip(later_progress) {
+            let wanted = Wanted::owing(corpus, |values| search.due(values));
+            if wanted.is_empty() {
+                continue;
+            }
+            let answers = self.answers(&search, &wanted, corpus, progress)?;
+            wanted.deliver(answers, corpus, &mut work, |record, ply, pass| {
                 if let Some((values, pass)) = record.values.get_mut(&ply).zip(pass) {
-                    Arc::make_mut(values).set_recheck(pass.clone());
+                    plan.add(&search, Arc::make_mut(values), pass.clone());
+                } else if search.is_owed() {
+                    record.values.remove(&ply);
                 }
             });
-        }
-        if let Some(long) = plan.long {
-            let wanted = Wanted::owing(corpus, |values| plan.owes(values).map(|_| Vec::new()));
-            let answers = self.answers(&long, &wanted, corpus, long_progress)?;
-            wanted.deliver(answers, corpus, &mut work, adding(|values, pass| values.long = Some(pass)));
-        }
-        if let Some(candidates) = plan.candidates {
-            let wanted = Wanted::owing(corpus, |values| plan.owes_candidates(values));
-            let answers = self.answers(&candidates, &wanted, corpus, candidate_progress)?;
-            wanted.deliver(answers, corpus, &mut work, adding(|values, pass| values.candidates = Some(pass)));
-        }
-        if let Some(mirrored) = plan.mirrored() {
-            let wanted = Wanted::owing(corpus, |values| plan.owes_mirrored(values).then(Vec::new));
-            let answers = self.answers(&mirrored, &wanted, corpus, mirrored_progress)?;
-            let add = adding(|values, found| values.mirrored = Some(Box::new(found)));
-            wanted.deliver(answers, corpus, &mut work, add);
         }
         Ok(work)
     }
@@ -156,17 +134,16 @@ impl Analyzer {
         Ok(Situation::new(positions[ply].clone(), spread(ply)?, history, game.timing(ply)))
     }
 
-    /// All but the search of the mirrored board. A jump is checked only if `rechecks`.
+    /// A jump is checked only if `rechecks`.
     fn values(&self, query: Query, rechecks: bool) -> Result<Values, AnalysisError> {
         let plan = &self.judge.plan;
         let mut values = self.searcher.answer(&plan.base(), &query)?;
-        if rechecks && Recheck::is_due(&values) {
-            values.set_recheck(self.searcher.answer(&plan.recheck(), &query)?);
-        }
-        values.long = plan.owes(&values).map(|long| self.searcher.answer(&long, &query)).transpose()?;
-        if let Some((search, moves)) = plan.candidates.zip(plan.owes_candidates(&values)) {
-            values.candidates =
-                Some(self.searcher.answer(&search, &Query { candidates: moves.into(), ..query })?);
+        for search in plan.later_searches().filter(|search| rechecks || search.is_owed()) {
+            if let Some(moves) = search.due(&values) {
+                let pass =
+                    self.searcher.answer(&search, &Query { candidates: moves.into(), ..query.clone() })?;
+                plan.add(&search, &mut values, pass);
+            }
         }
         Ok(values)
     }

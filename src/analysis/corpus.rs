@@ -125,11 +125,16 @@ impl Corpus {
         self.records.iter().any(|record| !record.stored && incomplete(record) || owes(record))
     }
 
-    /// Converts the stored values to `plan`, if they come from plans that include its passes. Long lines of
-    /// another depth are dropped. An unselected side that would then lack a long line loses all its values.
-    pub(super) fn convert(&mut self, plan: &Plan) {
+    /// Whether any values are of another plan, and all include the passes of this one.
+    pub(super) fn can_convert(&self, plan: &Plan) -> bool {
         let plans = || self.judges.iter().map(|(judge, _)| &judge.plan);
-        if plans().all(|own| own == plan) || plans().any(|own| !own.holds_passes_of(plan)) {
+        plans().any(|own| own != plan) && plans().all(|own| own.holds_passes_of(plan))
+    }
+
+    /// Converts the stored values to `plan`, if they come from plans that include its passes. Long lines of
+    /// another depth are dropped. An unselected side that would then lack a search loses all its values.
+    pub(crate) fn convert(&mut self, plan: &Plan) {
+        if !self.can_convert(plan) {
             return;
         }
         for (judge, origin) in std::mem::take(&mut self.judges) {

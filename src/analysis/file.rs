@@ -39,11 +39,6 @@ impl Judge {
         self.engine.matches(&other.engine) && self.plan == other.plan
     }
 
-    /// Whether a fit that was made with this judge holds for values from `other`.
-    pub(crate) fn covers(&self, other: &Judge) -> bool {
-        self.engine.matches(&other.engine) && (self.plan == other.plan || self.plan == other.plan.single())
-    }
-
     /// Describes two judges that do not match, in enough detail to tell them apart.
     pub(crate) fn told_from(&self, other: &Judge) -> [String; 2] {
         let alike = self.to_string() == other.to_string();
@@ -54,7 +49,7 @@ impl Judge {
 impl fmt::Display for Judge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.engine.fmt(f)?;
-        write!(f, " under the plan `{}`", self.plan.name())
+        write!(f, " under the plan {}", self.plan)
     }
 }
 
@@ -68,6 +63,9 @@ pub(super) struct Header {
     pub games: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Whether turns may lack the plan's later searches, as when the application is stopped in the middle of them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unfinished: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -137,9 +135,9 @@ pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item))
         let blank = line.trim_ascii().is_empty();
         let is_header = !blank && (plan.is_none() || line.starts_with(b"{\"format\""));
         let is_due = line.is_empty() || is_header || batch.len() == BATCH_LINES || bytes >= BATCH_BYTES;
-        if let Some(plan) = plan.as_ref().filter(|_| is_due) {
+        if let Some((plan, unfinished)) = plan.as_ref().filter(|_| is_due) {
             let parse = |(number, line): (usize, Vec<u8>)| {
-                (number, parse_game(&line, plan).map_or_else(Item::Broken, Item::Game))
+                (number, parse_game(&line, plan, *unfinished).map_or_else(Item::Broken, Item::Game))
             };
             batch.drain(..).par_map(parse).for_each(|(number, item)| visit(number, item));
             bytes = 0;
@@ -148,7 +146,7 @@ pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item))
             return Ok(());
         } else if is_header {
             let header = parse_header(&line).map_err(|cause| format!("line {number}: {cause}"))?;
-            plan = Some(header.judge.plan.clone());
+            plan = Some((header.judge.plan.clone(), header.unfinished));
             visit(number, Item::Header(header));
         } else if !blank {
             bytes += line.len();
@@ -201,7 +199,7 @@ fn parse_header(line: &[u8]) -> Result<Header, String> {
     Ok(header)
 }
 
-fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
+fn parse_game(line: &[u8], plan: &Plan, unfinished: bool) -> Result<Record, String> {
     let line: GameLine = serde_json::from_slice(line).map_err(|error| {
         let what = if error.is_eof() { "cut short".to_owned() } else { format!("damaged ({error})") };
         format!("the line is {what}; copy the file or analyse the game again")
@@ -233,7 +231,9 @@ fn parse_game(line: &[u8], plan: &Plan) -> Result<Record, String> {
         let values = Values { wide: wide.into_owned(), deep, recheck, long, candidates, mirrored };
         let position =
             positions[..game.plies()].get(ply).ok_or_else(|| format!("ply {ply} has values, but no move"))?;
+        let lacking = plan.owed(&values).next().filter(|_| !unfinished);
         plan.check(&values, position)
+            .and_then(|()| lacking.map_or(Ok(()), |search| Err(format!("the {} is missing", search.name()))))
             .map_err(|cause| format!("the values at ply {ply} are damaged: {cause}"))?;
         all.insert(ply, values.into());
     }
@@ -260,6 +260,8 @@ pub(super) fn write(
             judge: judge.clone(),
             games: Some(records.len()),
             shard: shard.cloned(),
+            unfinished: (records.iter().flat_map(|record| record.values.values()))
+                .any(|values| judge.plan.searches_owed(values) > 0),
         },
     )?;
     for Record { game, values, second_moves, .. } in records {

@@ -157,7 +157,14 @@ impl Selected {
 
     /// Converts any stored values to those of `plan`, where that needs no engine.
     pub fn convert(&mut self, plan: &Plan) {
-        self.edit().convert(plan);
+        if self.0.can_convert(plan) {
+            self.edit().convert(plan);
+        }
+    }
+
+    /// Adds something that every result from these games must say.
+    pub fn add_doubt(&mut self, doubt: Problem) {
+        self.edit().doubts.push(doubt);
     }
 
     /// Lets an engine fill the gaps in games from analysis files too, after discarding their values if `afresh`.
@@ -190,7 +197,7 @@ impl Selected {
     pub fn analyse(
         &mut self,
         analyzer: &mut Analyzer,
-        progress: [Progress<'_>; 5],
+        progress: [Progress<'_>; 4],
     ) -> Result<Work, AnalysisError> {
         analyzer.complete(self.edit(), progress)
     }

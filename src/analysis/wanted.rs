@@ -27,34 +27,40 @@ pub struct Work {
 /// For each position, the records and plies at which it occurs.
 pub(super) struct Wanted(IndexMap<Query, SmallVec<[(usize, usize); 1]>>);
 
+type Positions<'a> = LazyCell<Vec<Chess>, &'a dyn Fn() -> Vec<Chess>>;
+
 impl Wanted {
-    /// Collects the turns that `plies` picks from each record, given the position before each of its moves.
-    pub fn of(corpus: &Corpus, plies: impl Fn(&Record, &[Chess]) -> Vec<usize>) -> Wanted {
+    /// Collects the turns that `pick` gives for each record, each with the only moves to search, or none for all. It can
+    /// ask for the position before each of the game's moves.
+    fn collect(
+        corpus: &Corpus,
+        pick: impl Fn(&Record, &Positions<'_>) -> Vec<(usize, Vec<UciMove>)>,
+    ) -> Wanted {
         let mut wanted = IndexMap::<_, SmallVec<_>>::new();
         for (index, record) in corpus.records.iter().enumerate() {
-            let positions = record.game.positions();
-            for ply in plies(record, &positions) {
+            let replay = || record.game.positions();
+            let positions: Positions<'_> = LazyCell::new(&replay);
+            for (ply, moves) in pick(record, &positions) {
                 let query = Query::after(&positions, &record.game.moves[..ply]);
-                wanted.entry(query).or_default().push((index, ply));
+                wanted.entry(Query { candidates: moves.into(), ..query }).or_default().push((index, ply));
             }
         }
         wanted.shrink_to_fit();
         Wanted(wanted)
     }
 
+    /// Collects the turns that `plies` picks from each record, given the position before each of its moves.
+    pub fn of(corpus: &Corpus, plies: impl Fn(&Record, &[Chess]) -> Vec<usize>) -> Wanted {
+        Wanted::collect(corpus, |record, positions| {
+            plies(record, positions).into_iter().map(|ply| (ply, Vec::new())).collect()
+        })
+    }
+
     /// Collects the selected turns whose values lack a search. `owed` gives the moves to keep it to, if any.
     pub fn owing(corpus: &Corpus, owed: impl Fn(&Values) -> Option<Vec<UciMove>>) -> Wanted {
-        let mut wanted = IndexMap::<_, SmallVec<_>>::new();
-        for (index, record) in corpus.records.iter().enumerate() {
-            let positions = LazyCell::new(|| record.game.positions());
-            for (ply, moves) in
-                record.selected_values().filter_map(|(ply, values)| Some((ply, owed(values)?)))
-            {
-                let query = Query::after(&positions, &record.game.moves[..ply]);
-                wanted.entry(Query { candidates: moves.into(), ..query }).or_default().push((index, ply));
-            }
-        }
-        Wanted(wanted)
+        Wanted::collect(corpus, |record, _| {
+            record.selected_values().filter_map(|(ply, values)| Some((ply, owed(values)?))).collect()
+        })
     }
 
     pub fn is_empty(&self) -> bool {

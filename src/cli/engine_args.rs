@@ -12,7 +12,7 @@ pub(super) struct EngineArgs {
     /// A UCI engine [default: as `touchstone engine` shows]
     #[arg(long, value_name = "PATH", env = ENGINE_VARIABLE)]
     engine: Option<PathBuf>,
-    /// How positions are searched: fast, screen, full, double, candidates, or full-N for depth N [default: the input's plan, or screen]
+    /// How positions are searched: fast, screen, or full, the deeper check [default: the input's plan, or screen]
     #[arg(long, value_name = "NAME")]
     plan: Option<Plan>,
     /// A UCI option for the engine; may be repeated

@@ -129,7 +129,6 @@ fn progress_of(stage: &Stage) -> ProgressDisplay {
         Stage::SearchingLongLines => ProgressDisplay::of_searches("long lines"),
         Stage::Rechecking => ProgressDisplay::of_searches("values that jumped"),
         Stage::SearchingCandidates => ProgressDisplay::of_searches("positions' candidate moves"),
-        Stage::SearchingMirrored => ProgressDisplay::of_searches("mirrored positions"),
         Stage::SearchingSecondEngine => ProgressDisplay::of_searches("positions for the second engine"),
         Stage::Reading => ProgressDisplay::new("games"),
         Stage::Calibrating => ProgressDisplay::new("fits"),

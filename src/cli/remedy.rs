@@ -97,7 +97,10 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (MoveCache, _) => ". Choose another folder with --cache DIR; a new cache costs only time",
         (MoveData, _) => "; choose another folder with --data DIR",
         (ChangePort, _) => "; choose another with --port N, or 0 for any",
-        (DeeperPlan, _) => "; a longer --plan sees further",
+        (DeeperPlan, Kind::FormerPlan) => {
+            ". For the deeper result, give --plan full: the engine adds only what they lack"
+        }
+        (DeeperPlan, _) => "; --plan full sees furthest",
         (CalibrateOnField, Kind::RatingsRescaled) => {
             ". `screen --calibrate-on-field` does without that assumption"
         }
@@ -190,18 +193,19 @@ mod tests {
         let (mut other, mut tuned) = (engine("sf17.1-screen"), engine("sf17.1-screen"));
         other.name = "Stockfish 16".to_owned();
         tuned.options.insert("Hash".to_owned(), "64".to_owned());
+        let former = || {
+            let mut plan = Plan::full();
+            plan.candidates = None;
+            plan
+        };
         let cases = [
             (remedy(engine("sf17.1-screen"), Plan::full()), "use --fit sf17.1-full", false),
-            (remedy(engine("sf15.1-screen"), "full-20".parse().unwrap()), "use --plan screen", false),
+            (remedy(engine("sf15.1-screen"), former()), "use --plan full", false),
             (remedy(engine("sf17.1-screen"), Plan::screen()), "use --fit sf17.1-screen", false),
             (remedy(tuned.clone(), Plan::screen()), "has a fit: leave out --engine-option", false),
-            (
-                remedy(tuned, "full-20".parse().unwrap()),
-                "under --plan screen: leave out --engine-option",
-                false,
-            ),
+            (remedy(tuned, former()), "under --plan screen: leave out --engine-option", false),
             (remedy(other.clone(), Plan::screen()), "17.1, which has a fit.", true),
-            (remedy(other, "full-20".parse().unwrap()), "17.1, which has a fit under --plan screen", true),
+            (remedy(other, former()), "17.1, which has a fit under --plan screen", true),
         ];
         for (remedy, advice, installs) in cases {
             assert!(remedy.contains(advice) && remedy.contains("engine install") == installs, "{remedy}");

@@ -24,10 +24,10 @@ pub(super) struct Args {
     /// Take the expectations from this event's other players, even where a shipped fit applies
     #[arg(long, conflicts_with = "offset")]
     calibrate_on_field: bool,
-    /// Then assess the N highest players again under the deeper `double` plan, with z adjusted for the whole field
+    /// Then assess the N highest players again under the deeper `full` plan, with z adjusted for the whole field
     #[arg(long, value_name = "N", conflicts_with = "calibrate_on_field", value_parser = clap::value_parser!(u16).range(1..))]
     follow_up: Option<u16>,
-    /// The fit for --follow-up, whose plan is then used [default: the shipped fit, under `double`]
+    /// The fit for --follow-up, whose plan is then used [default: the shipped fit, under `full`]
     #[arg(long, value_name = "NAME|FILE", requires = "follow_up")]
     follow_up_fit: Option<String>,
     /// Make the --report this player's dossier, with their place in the field

@@ -24,7 +24,7 @@ pub(super) struct Args {
     /// A shipped fit or a file from `calibrate`, for every event [default: the shipped fit for the engine]
     #[arg(long, value_name = "NAME|FILE")]
     fit: Option<String>,
-    /// The fit for the deeper check, whose plan is then used [default: the shipped fit, under `double`]
+    /// The fit for the deeper check, whose plan is then used [default: the shipped fit, under `full`]
     #[arg(long, value_name = "NAME|FILE")]
     follow_up_fit: Option<String>,
     /// A UCI engine [default: one that has fits]

@@ -63,12 +63,6 @@ impl Pass {
             .filter(|pass| pass.best().is_some())
     }
 
-    /// With each move as it is on the mirrored board.
-    pub fn mirrored(&self) -> Pass {
-        Vec::from_iter(self.lines().map(|MoveValues(uci, values)| MoveValues(uci.to_mirrored(), values)))
-            .into()
-    }
-
     /// The first line's value at the last depth.
     pub fn best(&self) -> Option<Score> {
         self.lines().next()?.last()

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use shakmaty::{CastlingMode, Chess, EnPassantMode, FromSetup, Move, Position, fen::Fen, uci::UciMove};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
 /// A position with the history that can still matter. The move played from it is not part of it.
 #[derive(Clone, Debug)]
@@ -36,22 +36,6 @@ impl Query {
         if moves.is_empty() { moves } else { format!(" searchmoves{moves}") }
     }
 
-    /// The same position with the colours exchanged and the board turned over, so that a1 is a8.
-    pub fn mirrored(&self) -> Option<Query> {
-        let text = self.text.strip_prefix("fen ")?;
-        let (fen, moves) = text.split_once(" moves ").unwrap_or((text, ""));
-        let mode = self.position.castles().mode();
-        let start = Chess::from_setup(fen.parse::<Fen>().ok()?.into_setup().into_mirrored(), mode).ok()?;
-        let (mut positions, mut played) = (vec![start], Vec::new());
-        for uci in moves.split_whitespace() {
-            let before = &positions[played.len()];
-            let next = uci.parse::<UciMove>().ok()?.to_mirrored().to_move(before).ok()?;
-            positions.push(before.clone().play(next).ok()?);
-            played.push(next);
-        }
-        Some(Query::after(&positions, &played))
-    }
-
     pub fn is_chess960(&self) -> bool {
         self.position.castles().mode() == CastlingMode::Chess960
     }
@@ -82,38 +66,4 @@ impl Hash for Query {
 /// The legal moves as an engine writes them: castling is `e1g1`, but `e1h1` in Chess960.
 pub(crate) fn legal_uci(position: &Chess) -> Vec<UciMove> {
     position.legal_moves().iter().map(|legal| legal.to_uci(position.castles().mode())).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::{notation::parse_move, start::from_fen};
-
-    #[test]
-    fn a_mirrored_query_has_the_history_and_the_rights_of_the_other_colour() {
-        let cases = [
-            ("r3k2r/8/8/3pP3/8/8/8/R3K2R w Kq d6 0 9", "", "fen r3k2r/8/8/8/3Pp3/8/8/R3K2R b Qk d3 0 9"),
-            (
-                "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 7 9",
-                "O-O Rh7",
-                "fen r3k2r/8/8/8/8/8/8/R3K2R b Qk - 7 9 moves e8g8 h1h2",
-            ),
-            (
-                "1r4k1/8/8/8/8/8/8/1R3K1R w H - 0 9",
-                "O-O",
-                "fen 1r3k1r/8/8/8/8/8/8/1R4K1 b k - 0 9 moves f8h8",
-            ),
-        ];
-        for (fen, line, mirrored) in cases {
-            let (mut positions, mut moves) = (vec![from_fen(fen, false).unwrap()], Vec::new());
-            for san in line.split_whitespace() {
-                let played = parse_move(&positions[moves.len()], san).unwrap();
-                positions.push(positions[moves.len()].clone().play(played).unwrap());
-                moves.push(played);
-            }
-            let query = Query::after(&positions, &moves);
-            assert_eq!(query.mirrored().unwrap().text, mirrored);
-            assert_eq!(query.mirrored().unwrap().mirrored().unwrap(), query);
-        }
-    }
 }

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pass::Pass;
 
-/// The passes of one position. Each after the deep pass starts with an empty hash table, so that it can be added
-/// later to stored values.
+/// The passes of one position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Values {
     /// Every legal move, from depth 1.
@@ -22,7 +21,7 @@ pub(crate) struct Values {
     /// The moves that were close after those searches, at the last depths of a much longer one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Pass>,
-    /// What the wide, deep and long searches found on the mirrored board, with the moves turned back.
+    /// What the former plan `double` found on the mirrored board. Nothing reads it, but a file that is written again keeps it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mirrored: Option<Box<Values>>,
 }
@@ -38,13 +37,8 @@ impl Values {
         self.trusted().and_then(Pass::best).is_some_and(|best| best.clipped().unsigned_abs() <= limit)
     }
 
-    /// Takes a recheck. Whether the later searches are due depends on it, so any that were made are dropped.
-    pub fn set_recheck(&mut self, pass: Pass) {
-        (self.recheck, self.long, self.candidates) = (Some(pass), None, None);
-    }
-
     /// Which later searches have been made. Of two records of one position by one judge, the greater supersedes the other.
     pub fn extent(&self) -> [bool; 4] {
-        [self.recheck.is_some(), self.candidates.is_some(), self.mirrored.is_some(), self.long.is_some()]
+        [self.recheck.is_some(), self.candidates.is_some(), self.long.is_some(), self.mirrored.is_some()]
     }
 }

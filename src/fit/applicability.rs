@@ -8,6 +8,7 @@ use super::rating_map::{Conversion, kind_of, telling_age};
 use super::track_record::{Context, PoolRecord};
 use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
+use crate::engine::Plan;
 use crate::games::rating_scale::{RAISED_BELOW, RatingScale};
 use crate::games::{Game, Speed};
 use crate::problem::{Problem, Remedy, WayToFit};
@@ -115,7 +116,7 @@ impl From<OtherJudge> for FitError {
 impl Fit {
     /// Checks that the moves were valued as they were for the fit.
     pub(crate) fn check_judge(&self, judge: &Judge) -> Result<(), OtherJudge> {
-        if self.judge.covers(judge) {
+        if self.judge.matches(judge) {
             return Ok(());
         }
         let [used, fitted] = judge.told_from(&self.judge);
@@ -213,7 +214,9 @@ pub(crate) fn way_to_a_shipped_fit(judge: &Judge) -> WayToFit {
         return WayToFit::Fit(fit.name);
     }
     let defaults = catalogue::defaults;
-    if let Some(fit) = defaults().find(|fit| fit.engine().matches(&judge.engine)) {
+    let of_engine = defaults().filter(|fit| fit.engine().matches(&judge.engine));
+    // Whoever has values of a former plan chose a deep one.
+    if let Some(fit) = of_engine.min_by_key(|fit| judge.plan.is_former() && fit.plan != Plan::full().name()) {
         return WayToFit::Plan(fit.plan, engines_with_plan(judge));
     }
 
@@ -235,7 +238,7 @@ pub(crate) fn way_to_a_shipped_fit(judge: &Judge) -> WayToFit {
 
 /// A sentence on the engines that have a fit under the judge's plan, if any has.
 pub(crate) fn engines_with_plan(judge: &Judge) -> Option<String> {
-    let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.single().name());
+    let of_plan = catalogue::defaults().filter(|fit| fit.plan == judge.plan.name());
     let engines = Vec::from_iter(of_plan.map(|fit| fit.engine().name).collect::<IndexSet<_>>()).join(" and ");
     let plan = judge.plan.name();
     (!engines.is_empty())

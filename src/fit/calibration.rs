@@ -38,9 +38,7 @@ impl Calibration<'_> {
     pub fn fit<'s>(&self, sides: impl IntoIterator<Item = &'s Side>) -> Result<Fit, FitError> {
         let (sides, kept) =
             (rated_players(sides).concat(), self.start.filter(|start| start.kept == Kept::Networks));
-        if let Some(Start { fit, .. }) =
-            kept.filter(|start| start.fit.judge.plan.single() != self.judge.plan.single())
-        {
+        if let Some(Start { fit, .. }) = kept.filter(|start| start.fit.judge.plan != self.judge.plan) {
             return Err(FitError::Unsuitable(format!(
                 "the networks of {} are for the plan `{}`, and must learn again for another; do not keep them, or keep only the rating map",
                 fit.name,

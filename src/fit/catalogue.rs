@@ -75,7 +75,7 @@ impl ShippedFit {
 
     /// Whether it holds for this engine and plan.
     pub fn is_for(&self, judge: &Judge) -> bool {
-        self.judge().covers(judge)
+        self.judge().matches(judge)
     }
 }
 

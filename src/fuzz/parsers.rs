@@ -222,7 +222,7 @@ pub(super) const ARGUMENTS: Parser = Parser {
         b"line:d/(100+abs(v))",
         b"2013.04.27",
         b"1,3-5",
-        b"full-16",
+        b"full",
         b"toga2,name=T,elo=2800,arg=-x,option.Hash=8",
         b"https://lichess.org/broadcast/cup/round-1/abcdEFGH",
     ],

@@ -15,7 +15,7 @@ const MOST_ROWS: usize = 36;
 
 /// By plan: the standard deviation of the difference in a player's z between Stockfish 15.1 and 17.1. See "Two engines" in
 /// `docs/validation.md`.
-const BETWEEN_ENGINES: [(&str, f64); 3] = [("screen", 0.9), ("full", 0.7), ("double", 0.6)];
+const BETWEEN_ENGINES: [(&str, f64); 2] = [("screen", 0.9), ("full", 0.7)];
 
 /// A part of a report, for text and HTML alike.
 #[derive(Serialize)]

@@ -13,7 +13,7 @@ use super::{Expectation, Stage, engine_choice};
 use crate::analysis::searcher::{Searcher, build_of};
 use crate::analysis::{Analysed, Analyzer, Judge, Selected, Work};
 use crate::engine::{Engine, Identity, Plan};
-use crate::fit::{FitError, applicability::OtherJudge, catalogue::CLASSICAL_FIDE};
+use crate::fit::{Fit, FitError};
 use crate::problem::{Kind, Problem, Remedy};
 
 /// From so many searches on, a slow build is worth a note.
@@ -53,12 +53,12 @@ pub(crate) struct Purpose {
 }
 
 impl Purpose {
-    fn engine(&self) -> Option<&Identity> {
-        if let Expectation::Fit(fit) = &self.expectation { Some(&fit.judge().engine) } else { None }
+    fn fit(&self) -> Option<&Fit> {
+        if let Expectation::Fit(fit) = &self.expectation { Some(fit) } else { None }
     }
 
-    fn mismatch(&self, judge: &Judge) -> Option<OtherJudge> {
-        self.expectation.resolve(judge, CLASSICAL_FIDE).ok()?.fit()?.check_judge(judge).err()
+    fn engine(&self) -> Option<&Identity> {
+        self.fit().map(|fit| &fit.judge().engine)
     }
 }
 
@@ -82,12 +82,23 @@ impl Default for EngineSettings {
 impl EngineSettings {
     /// For a job that gives more with this expectation, and something without it.
     pub(crate) fn wanting(&self, expectation: Expectation) -> EngineSettings {
-        EngineSettings { purpose: Some(Purpose { expectation, is_needed: false }), ..self.clone() }
+        self.with_purpose(Purpose { expectation, is_needed: false })
     }
 
     /// For a job that fails unless this expectation holds for the engine and plan.
     pub(crate) fn needing(&self, expectation: Expectation) -> EngineSettings {
-        EngineSettings { purpose: Some(Purpose { expectation, is_needed: true }), ..self.clone() }
+        self.with_purpose(Purpose { expectation, is_needed: true })
+    }
+
+    fn with_purpose(&self, purpose: Purpose) -> EngineSettings {
+        EngineSettings { plan: self.plan_for(purpose.fit()), purpose: Some(purpose), ..self.clone() }
+    }
+
+    /// The plan that is asked for. A former plan cannot be named, so a fit for one brings it along, as the user's `full`.
+    pub(super) fn plan_for(&self, fit: Option<&Fit>) -> Option<Plan> {
+        let is_open = self.plan.as_ref().is_none_or(|plan| *plan == Plan::full());
+        let former = fit.map(|fit| &fit.judge().plan).filter(|plan| is_open && plan.is_former());
+        former.or(self.plan.as_ref()).cloned()
     }
 
     pub(crate) fn jobs(&self) -> usize {
@@ -134,6 +145,10 @@ impl EngineSettings {
     /// Takes the stored values as those of the plan, as far as that needs no engine.
     pub(super) fn adopt(&self, games: &mut Selected, job: &Job) -> anyhow::Result<()> {
         self.plan.iter().for_each(|plan| games.convert(plan));
+        self.note_if_unused(games, job)
+    }
+
+    fn note_if_unused(&self, games: &Selected, job: &Job) -> anyhow::Result<()> {
         if self.path.is_some() && !games.lacks_values()? {
             let message = "the input is analysed already, and its values are used";
             job.report([Problem::new(Kind::Remark, message).with(Remedy::AnalyseAgain(None))]);
@@ -143,6 +158,9 @@ impl EngineSettings {
 
     /// Analyses what the games lack, if anything.
     pub(crate) fn analyse(&self, mut games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
+        if let (None, Some(purpose)) = (&self.plan, &self.purpose) {
+            purpose.expectation.fall_back(&mut games);
+        }
         self.adopt(&mut games, job)?;
         self.fill(games, None, job)
     }
@@ -156,11 +174,11 @@ impl EngineSettings {
         self.plan.iter().for_each(|plan| games.convert(plan));
         let own =
             |stored: &Judge| self.analyzer(Some(stored), job).ok().filter(|own| own.judge().matches(stored));
-        if let Some(analyzer) = games.corpus().judge()?.filter(|_| games.has_unchecked_jumps()).and_then(own)
-        {
-            return self.fill(games, Some(analyzer), job);
+        let running = games.corpus().judge()?.filter(|_| games.has_unchecked_jumps()).and_then(own);
+        if running.is_none() {
+            self.note_if_unused(&games, job)?;
         }
-        self.analyse(games, job)
+        self.fill(games, running, job)
     }
 
     /// Analyses the games under `plan`. If their stored values are of no use to that, the same engine starts afresh.
@@ -184,10 +202,13 @@ impl EngineSettings {
 
     fn check_need(&self, analyzer: &mut Analyzer) -> anyhow::Result<()> {
         let Some(purpose) = self.purpose.as_ref().filter(|purpose| purpose.is_needed) else { return Ok(()) };
-        if purpose.mismatch(analyzer.judge()).is_some() {
+        if purpose.expectation.mismatch(analyzer.judge()).is_some() {
             // The cache may be wrong about what is behind a wrapper script.
             analyzer.confirm()?;
-            purpose.mismatch(analyzer.judge()).map_or(Ok(()), |other| Err(FitError::from(other)))?;
+            purpose
+                .expectation
+                .mismatch(analyzer.judge())
+                .map_or(Ok(()), |other| Err(FitError::from(other)))?;
         }
         Ok(())
     }
@@ -195,7 +216,10 @@ impl EngineSettings {
     /// Says, before so many searches begin, if they will give less than they could or take longer than they need.
     fn forewarn(&self, engine: &Engine, judge: &Judge, searches: usize, job: &Job) {
         let purpose = self.purpose.as_ref().filter(|_| searches > 0);
-        if let Some((purpose, other)) = purpose.and_then(|purpose| Some((purpose, purpose.mismatch(judge)?)))
+        let purpose =
+            purpose.filter(|purpose| self.plan.is_some() || purpose.expectation.fallback(judge).is_none());
+        if let Some((purpose, other)) =
+            purpose.and_then(|purpose| Some((purpose, purpose.expectation.mismatch(judge)?)))
         {
             let is_found =
                 purpose.engine().is_none() && matches!(Settings::engine(self.path.as_deref()), Ok(None));
@@ -253,25 +277,18 @@ impl EngineSettings {
                 first.call_once(|| self.forewarn(&engine, &judge, total, job));
                 progress(done, total);
             };
-            let later = [
-                Stage::Rechecking,
-                Stage::SearchingLongLines,
-                Stage::SearchingCandidates,
-                Stage::SearchingMirrored,
-            ];
-            let [recheck, long, candidates, mirrored] = later.map(|stage| job.possible_stage(stage));
-            games.analyse(analyzer, [&progress, &recheck, &long, &candidates, &mirrored])?
+            let later = [Stage::Rechecking, Stage::SearchingLongLines, Stage::SearchingCandidates];
+            let [recheck, long, candidates] = later.map(|stage| job.possible_stage(stage));
+            games.analyse(analyzer, [&progress, &recheck, &long, &candidates])?
         } else {
             Work::default()
         };
         job.warn_of_failures(&work.failures);
         let Some(judge) = games.corpus().judge()? else { return Ok(work) };
         let plan = self.plan.as_ref().unwrap_or(&judge.plan);
-        let message = format!("the input was analysed by {judge}, not under the plan `{}`", plan.name());
-        ensure!(
-            *plan == judge.plan,
-            Problem::failure(message, Remedy::AnalyseAgain(Some(plan.name().to_owned())))
-        );
+        let message = format!("the input was analysed by {judge}, not under the plan {plan}");
+        let name = if plan.is_former() { Plan::full() } else { plan.clone() }.name().to_owned();
+        ensure!(*plan == judge.plan, Problem::failure(message, Remedy::AnalyseAgain(Some(name))));
         Ok(work)
     }
 }

@@ -50,8 +50,6 @@ pub enum Stage {
     /// A stage of a job that is not public, with the name of what it counts.
     #[doc(hidden)]
     Other(String),
-    /// The engine searches the mirrored boards of [`Plan::double`](crate::engine::Plan::double). Positions are counted.
-    SearchingMirrored,
 }
 
 impl fmt::Display for Stage {
@@ -62,7 +60,6 @@ impl fmt::Display for Stage {
             Stage::Rechecking => "checking values that jumped",
             Stage::SearchingLongLines => "searching long lines",
             Stage::SearchingCandidates => "searching the candidate moves",
-            Stage::SearchingMirrored => "searching the mirrored positions",
             Stage::SearchingSecondEngine => "searching with the second engine",
             Stage::Calibrating => "calibrating",
             Stage::CrossValidating => "cross-validating",

@@ -6,14 +6,16 @@ use anyhow::Context;
 
 use super::Error;
 use super::small_file::read_file;
-use crate::analysis::{Analysed, Corpus, Judge, Rules};
+use crate::analysis::{Analysed, Corpus, Judge, Rules, Selected};
 use crate::assess::Basis;
+use crate::engine::Plan;
+use crate::fit::applicability::OtherJudge;
 use crate::fit::catalogue::{self, CLASSICAL_FIDE};
 use crate::fit::{Fit, FitError, rating_map::kind_of};
 use crate::games::SpeedAndPool;
 use crate::model::ReganModel;
 use crate::model::regan::{Parameters, fitted::FittedRegan};
-use crate::problem::{Problem, Remedy};
+use crate::problem::{Kind, Problem, Remedy};
 use crate::scoring::predictor::Predictor;
 
 /// What to expect of a player.
@@ -98,6 +100,35 @@ impl Expectation {
             }
             _ => Ok(()),
         }
+    }
+
+    /// How the fit differs from this judge, if it does not hold for it.
+    pub(super) fn mismatch(&self, judge: &Judge) -> Option<OtherJudge> {
+        self.resolve(judge, CLASSICAL_FIDE).ok()?.fit()?.check_judge(judge).err()
+    }
+
+    /// If neither this nor any shipped fit holds for a judge's values: the deepest plan that it does hold for, of those
+    /// whose searches they have.
+    pub(super) fn fallback(&self, judge: &Judge) -> Option<Plan> {
+        if catalogue::ALL.iter().any(|fit| fit.is_for(judge)) {
+            return None;
+        }
+        let mut held = Plan::all().into_iter().filter(|plan| *plan != judge.plan && judge.plan.holds(plan));
+        let holds = |plan: &Plan| self.mismatch(&Judge { plan: plan.clone(), ..judge.clone() }).is_none();
+        held.find(holds).filter(|_| self.mismatch(judge).is_some())
+    }
+
+    /// Reads stored values under their [fallback](Expectation::fallback), if they have one. Every result then says so.
+    pub(super) fn fall_back(&self, games: &mut Selected) {
+        let Ok(Some(stored)) = games.corpus().judge() else { return };
+        let Some(plan) = self.fallback(stored) else { return };
+        let message = format!(
+            "The values are of the plan {}, which has no fit, so they are read under {plan}",
+            stored.plan
+        );
+        let remedy = stored.plan.is_former().then_some(Remedy::DeeperPlan);
+        games.convert(&plan);
+        games.add_doubt(Problem::new(Kind::FormerPlan, message).with(remedy));
     }
 
     pub(super) fn resolve(&self, judge: &Judge, games: SpeedAndPool) -> anyhow::Result<Expected> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text::{id_of, text_of};
 use crate::analysis::{Judge, Rules};
+use crate::engine::{Identity, StoredPlan};
 use crate::fit::Fit;
 use crate::fit::fitted::PoolTimeUse;
 use crate::fit::fitted::{Overall, VarianceModels};
@@ -32,8 +33,8 @@ pub(super) struct EarlierFit {
     format: String,
     version: u32,
     name: String,
-    #[serde(flatten)]
-    judge: Judge,
+    engine: Identity,
+    plan: StoredPlan,
     rules: Rules,
     pace: Speed,
     #[serde(default)]
@@ -111,7 +112,7 @@ impl From<EarlierFit> for Fit {
         Fit {
             id,
             name: earlier.name,
-            judge: earlier.judge,
+            judge: Judge { engine: earlier.engine, plan: earlier.plan.into() },
             rules: earlier.rules,
             speed: earlier.pace,
             scale: earlier.pool,

@@ -149,6 +149,13 @@ impl Monitor {
             selected.reopen(true);
         }
         self.screener.field.carry_over(&mut selected)?;
+        // An event keeps the plan that it was begun under, unless that is a former part of the one that is asked for.
+        let stored = selected.corpus().judge()?.map(|judge| &judge.plan).filter(|plan| plan.is_former());
+        let asked = self.screener.request.engine.plan.clone();
+        if let Some(plan) = asked.filter(|plan| stored.is_some_and(|stored| plan.holds(stored))) {
+            selected.convert(&plan);
+            self.screener.field.convert(&plan);
+        }
         self.screener.take(selected.clone())?;
         let (games, players) = (selected, self.screener.players.clone());
         let plan = self.screener.request.engine.plan.clone().unwrap_or_else(Plan::screen);

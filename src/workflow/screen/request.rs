@@ -26,7 +26,7 @@ pub struct Screen {
     pub calibrate_on_field: bool,
     /// How many of the highest players to assess again under a deeper plan (0).
     pub follow_up: usize,
-    /// The fit for that, which also names the plan. The default is the shipped one, under [`Plan::double`].
+    /// The fit for that, which also names the plan. The default is the shipped one, under [`Plan::full`].
     pub follow_up_fit: Option<Fit>,
     /// Which turns count.
     pub rules: RuleChanges,
@@ -43,7 +43,7 @@ impl Screen {
 
     /// The plan of a deeper look.
     pub(super) fn deeper_plan(&self) -> Plan {
-        self.follow_up_fit.as_ref().map_or_else(Plan::double, |fit| fit.judge().plan.clone())
+        self.follow_up_fit.as_ref().map_or_else(Plan::full, |fit| fit.judge().plan.clone())
     }
 
     /// The fit for a deeper look at games that this judge has analysed, or why there can be none.

@@ -27,7 +27,8 @@ pub(super) struct Screener {
 }
 
 impl Screener {
-    pub fn new(request: Screen) -> Screener {
+    pub fn new(mut request: Screen) -> Screener {
+        request.engine.plan = request.engine.plan_for(request.fit.as_ref());
         let field = Valuation { fit: request.fit.clone().map(Arc::new), ..Valuation::default() };
         Screener { request, players: Players::of([]).into(), field, deeper: Valuation::default() }
     }
@@ -55,6 +56,7 @@ impl Screener {
         if games.corpus().judge()?.is_some_and(|judge| judge.plan != plan) {
             games.reopen(true);
         }
+        self.deeper.convert(&plan);
         self.deeper.carry_over(&mut games)?;
         self.deeper.set(games, &self.players)
     }
@@ -73,8 +75,12 @@ impl Screener {
 
     /// Screens the field on the values so far.
     pub fn score(&mut self, job: &Job) -> anyhow::Result<Standings> {
-        let games =
-            self.field.games.clone().expect("games are taken before they are scored").with_stored_values()?;
+        let mut games = self.field.games.clone().expect("games are taken before they are scored");
+        // Only this copy falls back, so that no value is lost to the deeper check or to what is stored.
+        if self.field.judge().map(|judge| &judge.plan) != self.request.engine.plan.as_ref() {
+            given_or_shipped(self.request.fit.as_ref()).fall_back(&mut games);
+        }
+        let games = games.with_stored_values()?;
         let fit = self.fit_for(games.judge(), games.corpus());
         let rules = self.request.rules.apply(Some(&fit));
         let field = Field {

@@ -30,9 +30,10 @@ impl Screen {
         self.rules.check()?;
         let (mut games, mut screener) =
             (self.games.for_scoring(self.games.load(job)?, job)?, Screener::new(self.clone()));
-        self.engine.adopt(&mut games, job)?;
+        let engine = self.engine.wanting(given_or_shipped(self.fit.as_ref()));
+        engine.adopt(&mut games, job)?;
         screener.take(games)?;
-        screener.search(&self.engine.wanting(given_or_shipped(self.fit.as_ref())), Batch::Everything, job)?;
+        screener.search(&engine, Batch::Everything, job)?;
         let mut standings = screener.score(job)?;
         job.record_fit(&standings.fit);
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use crate::analysis::{Analyzer, Corpus, Judge, Selected, SideIndex};
 use crate::assess::Earlier;
+use crate::engine::Plan;
 use crate::fit::Fit;
 use crate::games::{Color, Players};
 use crate::workflow::{EngineSettings, Job};
@@ -55,6 +56,14 @@ impl Valuation {
 
     pub fn has_values(&self) -> bool {
         self.games.as_ref().is_some_and(|games| games.corpus().analysed_turns() > 0)
+    }
+
+    /// Takes the values so far as those of `plan`, which may then owe searches.
+    pub fn convert(&mut self, plan: &Plan) {
+        if self.judge().is_some_and(|judge| judge.plan != *plan) {
+            Arc::make_mut(&mut self.spare).convert(plan);
+            self.games.iter_mut().for_each(|games| games.convert(plan));
+        }
     }
 
     /// Gives the values so far to the games that are about to replace these, and keeps the rest as spare.
