@@ -1,7 +1,7 @@
 //! Tells the kinds of input apart.
 
 use std::io::{self, BufRead, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -27,6 +27,8 @@ pub(crate) struct Corrections {
     pub encoding: Option<&'static Encoding>,
     /// The corrections that were made by hand, if there is a list of them.
     pub by_hand: Option<Vec<Correction>>,
+    /// The books whose positions do not count.
+    pub books: Vec<PathBuf>,
     /// For files that are copies: the start of their path, and what messages say in its place.
     pub aliases: Vec<(String, String)>,
 }

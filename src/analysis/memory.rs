@@ -8,8 +8,10 @@ use super::{Corpus, SideIndex};
 use crate::engine::Plan;
 use crate::games::{Color, Game};
 
-/// A think of this many seconds ends a player's preparation.
-const LONG_THINK: f32 = 180.0;
+/// A player's preparation ends once they have thought for this many seconds in all.
+const MOST_THOUGHT: f32 = 300.0;
+/// The time of earlier moves is not added, since a latecomer's clock runs without them.
+const FIRST_TIMED_MOVE: u32 = 3;
 /// Preparation is taken to end here at the latest, so that a fast player's whole game is not left out.
 const LAST_PREPARED_MOVE: u32 = 25;
 
@@ -21,10 +23,14 @@ pub(super) fn hash(position: &Chess) -> Zobrist64 {
 /// to tell, so for any other this is 0. A move whose time is unknown ends the preparation, unless it is too
 /// early to count anyway.
 pub(super) fn end_of_preparation(game: &Game, positions: &[Chess], color: Color) -> usize {
+    let mut thought = 0.0;
     let ends = |&ply: &usize| {
         let number = positions[ply].fullmoves().get();
+        if number >= FIRST_TIMED_MOVE {
+            thought += game.clocks.least_spent(ply).map_or(0.0, |spent| spent.max(0.0));
+        }
         number > LAST_PREPARED_MOVE
-            || game.clocks.least_spent(ply).is_some_and(|spent| spent >= LONG_THINK)
+            || thought >= MOST_THOUGHT
             || game.clocks.spent(ply).is_none() && number >= Plan::FIRST_MOVE
     };
     if !game.has_long_clocks() {

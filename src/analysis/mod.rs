@@ -4,12 +4,14 @@
 //! all apply to the stored analysis.
 
 mod analyzer;
+mod book;
 mod cache;
 
 mod corpus;
 mod error;
 mod file;
 mod input;
+pub(crate) mod known;
 mod memory;
 
 mod piecemeal;

@@ -16,8 +16,8 @@ pub struct Rules {
     pub max_advantage: u16,
     /// Whether positions that occurred earlier in the game count (no).
     pub repetitions: bool,
-    /// Whether to leave out what may be played from memory: the quick moves before a player's first long think,
-    /// and positions that they have had in an earlier game (no).
+    /// Whether to leave out what may be played from memory: short draws, known positions, a player's first quick
+    /// moves, and positions that they have had in an earlier game (no).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub without_memory: bool,
 }
@@ -65,12 +65,18 @@ pub struct Exclusions {
     /// In a game whose moves another game has too. JSON lists it only if there are any.
     #[serde(skip_serializing_if = "is_zero")]
     pub copied: usize,
-    /// Played quickly, before the player's first long think. JSON lists it only if there are any.
+    /// Played within the player's first five minutes of thought. JSON lists it only if there are any.
     #[serde(skip_serializing_if = "is_zero")]
     pub prepared: usize,
     /// In a position that the player has had in an earlier game. JSON lists it only if there are any.
     #[serde(skip_serializing_if = "is_zero")]
     pub familiar: usize,
+    /// In a position that was published before the game, or is in a book. JSON lists it only if there are any.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub known: usize,
+    /// In a game that was drawn in 30 moves or fewer. JSON lists it only if there are any.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub short_draw: usize,
 }
 
 /// Why one turn does not count. Each is a field of [`Exclusions`].
@@ -86,6 +92,8 @@ pub(crate) enum Exclusion {
     Copied,
     Prepared,
     Familiar,
+    Known,
+    ShortDraw,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -106,6 +114,8 @@ impl Exclusions {
                 Exclusion::Copied => &mut total.copied,
                 Exclusion::Prepared => &mut total.prepared,
                 Exclusion::Familiar => &mut total.familiar,
+                Exclusion::Known => &mut total.known,
+                Exclusion::ShortDraw => &mut total.short_draw,
             } += 1;
         }
         total

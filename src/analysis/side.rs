@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use shakmaty::Position;
 
+use super::known::KnownPositions;
 use super::record::Record;
 use super::seat::seats_of;
 use super::{
@@ -181,6 +182,10 @@ fn turns(
     let (game, positions) = (&record.game, record.game.positions());
     let (mut turns, mut left_out) = (Vec::new(), Vec::new());
     let prepared = if rules.without_memory { memory::end_of_preparation(game, &positions, color) } else { 0 };
+    let is_known = |ply: usize| {
+        game.in_book.contains(&ply)
+            || rules.without_memory && KnownPositions::shipped().has(&positions[ply], game)
+    };
     let mut seen = HashSet::new();
     let is_decided =
         |spread: &Spread| spread.listed() == 0 || spread.best().unsigned_abs() > rules.max_advantage;
@@ -195,12 +200,14 @@ fn turns(
             _ if number < rules.first_counted_move() => left_out.push((ply, Exclusion::Opening)),
             _ if game.copy.is_some() => left_out.push((ply, Exclusion::Copied)),
             _ if rules.last_move.is_some_and(|last| number > last) => left_out.push((ply, Exclusion::Late)),
+            _ if rules.without_memory && game.is_short_draw() => left_out.push((ply, Exclusion::ShortDraw)),
             _ if !Plan::covers(position) => left_out.push((ply, Exclusion::Forced)),
             _ if repeated && !rules.repetitions => left_out.push((ply, Exclusion::Repeated)),
             _ if ply < prepared => left_out.push((ply, Exclusion::Prepared)),
             _ if familiar.is_some_and(|plies| plies.contains(&ply)) => {
                 left_out.push((ply, Exclusion::Familiar))
             }
+            _ if is_known(ply) => left_out.push((ply, Exclusion::Known)),
             None => left_out.push((ply, Exclusion::Unanalysed)),
             Some((_, spread)) if is_decided(spread) => left_out.push((ply, Exclusion::Decided)),
             Some(offer) => {

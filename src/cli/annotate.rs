@@ -35,7 +35,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let games = self.input.games();
+        let games = self.rules.with_books(self.input.games());
         let request = Assess {
             rating: self.rating.map(|rating| [rating; 2]),
             sensitivity: true,

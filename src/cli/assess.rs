@@ -61,7 +61,7 @@ impl Args {
             None => (None, self.calibrate_on_field.then_some(FromField::Calibration)),
         };
         let request = Assess {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             rating: self.rating,
             offset,
             field,

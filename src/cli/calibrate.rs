@@ -57,7 +57,7 @@ impl Args {
         let from = fit_args::load(self.continue_from.as_deref())?;
         let model = self.model.chosen()?.or_else(|| from.as_ref().map(NamedModel::from)).unwrap_or_default();
         let request = Calibrate {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             name: self.output.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             model,
             method: self.method.into(),

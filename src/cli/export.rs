@@ -48,7 +48,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let format = format(&self.output)?;
         let request = Export {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             rating: self.rating,
             expectation: self.basis.expectation()?,
             rules: self.rules.changes(),

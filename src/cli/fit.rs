@@ -36,7 +36,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = EstimateSkill {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             model: self.model.regan()?,
             method: self.method.into(),
             bootstrap: (self.bootstrap.unwrap_or(0) as usize, self.seed),

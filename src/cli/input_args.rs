@@ -150,6 +150,7 @@ impl InputArgs {
             with_tiebreaks: self.with_tiebreaks,
         };
         Games {
+            books: Vec::new(),
             inputs: self.inputs,
             selection,
             rosters: stated.roster,

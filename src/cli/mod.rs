@@ -17,6 +17,7 @@ mod fit;
 mod fit_args;
 mod games;
 mod input_args;
+mod known_positions;
 mod listener;
 mod manual;
 mod merge;
@@ -88,6 +89,8 @@ enum Command {
     Tally(tally::Args),
     #[command(hide = true)]
     TrainBoard(train_board::Args),
+    #[command(hide = true)]
+    KnownPositions(known_positions::Args),
     Export(export::Args),
     Simulate(simulate::Args),
     Engine(engine::Args),
@@ -127,6 +130,7 @@ fn run() -> anyhow::Result<()> {
         Command::Validate(args) => args.run(console),
         Command::Tally(args) => args.run(console),
         Command::TrainBoard(args) => args.run(console),
+        Command::KnownPositions(args) => args.run(console),
         Command::Export(args) => args.run(console),
         Command::Simulate(args) => args.run(console),
         Command::Engine(args) => args.run(console),

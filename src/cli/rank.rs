@@ -99,7 +99,7 @@ impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Rank {
             models: self.models()?,
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             probabilities: self.outside.probabilities,
             method: self.method.into(),
             folds: self.folds.into(),

@@ -39,7 +39,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Rate {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             filter: self.facets.filter(),
             by: self.by.into_iter().map(Into::into).collect(),
             differences: self.difference.as_chunks().0.to_vec(),

@@ -1,6 +1,8 @@
 //! The arguments that say which turns count.
 
-use crate::workflow::RuleChanges;
+use std::path::PathBuf;
+
+use crate::workflow::{Games, RuleChanges};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Turns that count")]
@@ -17,14 +19,21 @@ pub(super) struct RuleArgs {
     /// Count positions that occurred earlier in the game
     #[arg(long)]
     repetitions: bool,
-    /// Count prepared moves, and positions that the player has had in earlier games
+    /// Count what may be memory: short draws, known positions, prepared moves, and positions from earlier games
     #[arg(long)]
     memory: bool,
+    /// Leave out the positions of this book too: PGN, or a Polyglot .bin; may be repeated
+    #[arg(long, value_name = "FILE", conflicts_with = "memory")]
+    book: Vec<PathBuf>,
 }
 
 impl RuleArgs {
+    pub fn with_books(&self, games: Games) -> Games {
+        Games { books: self.book.clone(), ..games }
+    }
+
     pub fn changes(&self) -> RuleChanges {
-        let RuleArgs { first_move, last_move, max_advantage, repetitions, memory } = *self;
+        let RuleArgs { first_move, last_move, max_advantage, repetitions, memory, .. } = *self;
         RuleChanges { first_move, last_move, max_advantage, repetitions, memory }
     }
 }

@@ -46,7 +46,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Screen {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             fit: fit_args::load(self.fit.as_deref())?,
             offset: self.offset,
             calibrate_on_field: self.calibrate_on_field,

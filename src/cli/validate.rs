@@ -50,7 +50,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Validate {
-            games: self.input.games(),
+            games: self.rules.with_books(self.input.games()),
             probabilities: self.outside.probabilities,
             fit: fit_args::load(self.fit.as_deref())?,
             model: self.model.chosen()?.unwrap_or_default(),

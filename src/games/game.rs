@@ -1,5 +1,6 @@
 //! One game: its tags, and a main line that is legal by construction.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
@@ -44,6 +45,8 @@ pub struct Game {
     pub(crate) listings: Vec<String>,
     /// How far each side's rating moves from game to game about this one, where no tag says so.
     pub(crate) rating_steps: [Option<u16>; 2],
+    /// The plies whose position is in one of the user's books.
+    pub(crate) in_book: BTreeSet<usize>,
 }
 
 impl Game {
@@ -68,6 +71,7 @@ impl Game {
             copy,
             listings,
             rating_steps: [None; 2],
+            in_book: BTreeSet::new(),
         }
     }
 

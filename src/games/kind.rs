@@ -5,7 +5,7 @@ use shakmaty::Position;
 
 use super::{Game, occasion, signs};
 
-const LAST_MOVE_OF_SHORT_DRAW: usize = 20;
+const LAST_MOVE_OF_SHORT_DRAW: usize = 30;
 
 /// A kind of game that can be left out of an intrinsic rating.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -18,8 +18,15 @@ pub enum GameKind {
     Exhibition,
     /// Tiebreaks and playoffs, and four or more games in a day.
     Tiebreak,
-    /// Draws in 20 moves or fewer.
+    /// Draws in 30 moves or fewer.
     ShortDraw,
+}
+
+impl Game {
+    /// Whether it was drawn so early that both players may have known every move.
+    pub(crate) fn is_short_draw(&self) -> bool {
+        self.white_half_points() == Some(1) && self.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW
+    }
 }
 
 impl GameKind {
@@ -34,7 +41,7 @@ impl GameKind {
             has(signs::ODDS) || is_opening && material.white != material.black,
             exhibition,
             has(signs::TIEBREAK) || game.occasion.is_by_schedule() && !exhibition,
-            game.white_half_points() == Some(1) && game.plies() <= 2 * LAST_MOVE_OF_SHORT_DRAW,
+            game.is_short_draw(),
         ];
         [GameKind::Odds, GameKind::Exhibition, GameKind::Tiebreak, GameKind::ShortDraw]
             .into_iter()

@@ -24,6 +24,7 @@ pub(crate) mod notation;
 pub(crate) mod occasion;
 mod pgn;
 mod players;
+pub(crate) mod polyglot;
 mod pool;
 mod problem;
 pub(crate) mod rating_scale;

@@ -239,7 +239,9 @@ pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
                 f64::from(rules.max_advantage.min(assessment.judge.plan.skip_deep_above_cp)) / 100.0
             ),
         ),
-        (excluded.prepared, "played quickly before the first long think".to_owned()),
+        (excluded.short_draw, "in short draws".to_owned()),
+        (excluded.known, "in known positions".to_owned()),
+        (excluded.prepared, "played within the first five minutes of thought".to_owned()),
         (excluded.familiar, "in positions from the player's earlier games".to_owned()),
         (excluded.unanalysed, "not analysed".to_owned()),
         (excluded.copied, "that another game has too".to_owned()),

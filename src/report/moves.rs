@@ -16,8 +16,10 @@ pub(super) fn reason(exclusion: Exclusion) -> &'static str {
         Exclusion::Unanalysed => "it is not analysed",
         Exclusion::Decided => "one side seems to be far ahead",
         Exclusion::Copied => "another game has the same moves",
-        Exclusion::Prepared => "it was played quickly, before the first long think",
+        Exclusion::Prepared => "it was played within the first five minutes of thought",
         Exclusion::Familiar => "the player had this position in an earlier game",
+        Exclusion::Known => "the position is known theory",
+        Exclusion::ShortDraw => "the game is a short draw",
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Games {
     pub encoding: Option<String>,
     /// A file of corrections to single players and games, as the application writes it.
     pub corrections: Option<PathBuf>,
+    /// Books whose positions do not count, whatever the rules: PGN, or Polyglot files whose names end in `.bin`.
+    pub books: Vec<PathBuf>,
     /// For inputs that are copies: the start of their path, and what messages say in its place.
     pub(crate) aliases: Vec<(String, String)>,
 }
@@ -62,9 +64,14 @@ impl Games {
         Games { inputs: inputs.into_iter().map(Into::into).collect(), ..Games::default() }
     }
 
-    /// The inputs, and then the rosters and corrections.
+    /// The inputs, and then the rosters, corrections and books.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.inputs.iter().chain(&self.rosters).chain(&self.corrections).map(PathBuf::as_path)
+        self.inputs
+            .iter()
+            .chain(&self.rosters)
+            .chain(&self.corrections)
+            .chain(&self.books)
+            .map(PathBuf::as_path)
     }
 
     fn encoding(&self) -> Result<Option<&'static Encoding>, Problem> {
@@ -101,6 +108,7 @@ impl Games {
             stated: Stated { event: self.event.clone(), round, date, speed, pool },
             encoding: self.encoding()?,
             by_hand: self.corrections.as_deref().map(read).transpose()?,
+            books: self.books.clone(),
             aliases: self.aliases.clone(),
         })
     }

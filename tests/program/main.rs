@@ -23,6 +23,7 @@ mod golden;
 mod installing;
 mod invariance;
 mod judging;
+mod known;
 mod layers;
 mod ledger;
 mod lichess;

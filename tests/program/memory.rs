@@ -10,11 +10,11 @@ fn assess(desk: &Desk, input: &str, more: &[&str]) -> Value {
     desk.json(&[&["assess", input, "--player", PLAYER, "--fit", DEFAULT_FIT], more].concat())
 }
 
-/// The sample, in which both sides take 20 seconds a move from `base`, but three minutes at move `think`.
-fn with_clocks(base: f64, think: usize) -> String {
+/// The sample, in which both sides start from `base`, and take so many `seconds` at each move number.
+fn with_clocks(base: f64, seconds: fn(usize) -> f64) -> String {
     changed_sample(|_, game| {
         let plies = 0..game["moves"].as_array().unwrap().len();
-        let spent = Vec::from_iter(plies.clone().map(|ply| if ply / 2 + 1 == think { 180.0 } else { 20.0 }));
+        let spent = Vec::from_iter(plies.clone().map(|ply| seconds(ply / 2 + 1)));
         let left =
             plies.map(|ply| base + (ply % 2..=ply).step_by(2).map(|ply| 20.0 - spent[ply]).sum::<f64>());
         game["clocks"] = json!({ "increment": 20.0, "left": Vec::from_iter(left), "spent": spent });
@@ -22,26 +22,30 @@ fn with_clocks(base: f64, think: usize) -> String {
 }
 
 #[test]
-fn quick_moves_before_the_first_long_think_do_not_count() {
+fn moves_within_the_first_five_minutes_of_thought_do_not_count() {
     let desk = Desk::new();
-    let prepared = |base: f64, think: usize, more: &[&str]| {
-        desk.write("clocks.jsonl", with_clocks(base, think));
+    let prepared = |base: f64, seconds: fn(usize) -> f64, more: &[&str]| {
+        desk.write("clocks.jsonl", with_clocks(base, seconds));
         let found = assess(&desk, "clocks.jsonl", more);
         let excluded = &found["excluded"];
         excluded["prepared"].as_f64().unwrap_or(0.0) / number(&found["games"])
     };
-    assert_eq!(prepared(5400.0, 12, &[]), 3.0, "moves 9 to 11");
-    assert_eq!(prepared(5400.0, 5, &[]), 0.0, "the think came before move 9");
-    let [to_24, to_25, never] = [25, 26, 999].map(|think| prepared(5400.0, think, &[]));
-    assert!(to_24 < to_25 && to_25 == never, "preparation ends with move 25");
-    assert_eq!(prepared(900.0, 12, &[]), 0.0, "the rule is for classical games");
-    assert_eq!(prepared(5400.0, 12, &["--memory"]), 0.0);
+    assert_eq!(prepared(5400.0, |_| 30.0, &[]), 3.0, "moves 9 to 11");
+    assert_eq!(prepared(5400.0, |number| if number == 1 { 900.0 } else { 30.0 }, &[]), 3.0, "a latecomer");
+    assert_eq!(prepared(5400.0, |number| if number == 5 { 300.0 } else { 1.0 }, &[]), 0.0, "an early think");
+    let steady = |number| if (9..=25).contains(&number) { 100.0 } else { 0.0 };
+    assert_eq!(prepared(5400.0, steady, &[]), 2.0, "100 seconds a move is no preparation");
+    let to_24 = prepared(5400.0, |number| if number == 25 { 300.0 } else { 1.0 }, &[]);
+    let to_25 = prepared(5400.0, |number| if number == 26 { 300.0 } else { 1.0 }, &[]);
+    assert!(to_24 < to_25 && to_25 == prepared(5400.0, |_| 1.0, &[]), "preparation ends with move 25");
+    assert_eq!(prepared(900.0, |_| 20.0, &[]), 0.0, "the rule is for classical games");
+    assert_eq!(prepared(5400.0, |_| 30.0, &["--memory"]), 0.0);
 }
 
 #[test]
 fn a_smaller_advantage_leaves_out_won_positions_and_brings_back_no_memory() {
     let desk = Desk::new();
-    desk.write("clocks.jsonl", with_clocks(5400.0, 12));
+    desk.write("clocks.jsonl", with_clocks(5400.0, |_| 30.0));
     let [usual, narrowed] =
         [&[][..], &["--max-advantage", "300"]].map(|flags| assess(&desk, "clocks.jsonl", flags));
     assert!(number(&narrowed["turns"]) < number(&usual["turns"]), "won positions count");
@@ -58,6 +62,7 @@ fn a_position_from_an_earlier_game_counts_once_in_any_order_of_the_input() {
             }
         }
         game["tags"]["Round"] = json!(format!("10{}", game["tags"]["Round"].as_str().unwrap()));
+        game["tags"]["Result"] = json!("*");
         game["moves"].as_array_mut().unwrap().truncate(24);
         game["turns"].as_array_mut().unwrap().retain(|turn| number(&turn["ply"]) < 24.0);
     });

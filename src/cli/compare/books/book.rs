@@ -4,13 +4,11 @@ use std::collections::{BinaryHeap, HashSet};
 use std::io::{self, Read};
 
 use foldhash::HashMap;
-use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, Move, Position};
 use smallvec::SmallVec;
 
+use crate::games::polyglot::{self, key};
 use crate::games::{Color, Game};
-
-const POLYGLOT_ENTRY_BYTES: usize = 16;
-const MOST_POLYGLOT_BYTES: u64 = 1 << 30;
 
 /// One move in one position.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,11 +29,6 @@ pub(crate) struct Book {
     positions: HashMap<u64, SmallVec<[BookEntry; 1]>>,
     /// The number of games in the book. `None` for a Polyglot book, whose weights are not numbers of games.
     pub games: Option<usize>,
-}
-
-/// Polyglot's own key, which notes an en passant square even if the capture would be illegal.
-fn key(position: &Chess) -> u64 {
-    position.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0
 }
 
 /// Polyglot's encoding of a move, in which the king castles onto its rook.
@@ -81,24 +74,10 @@ impl Book {
     }
 
     pub fn of_polyglot(file: impl Read) -> io::Result<Book> {
-        let (mut bytes, mut book) = (Vec::new(), Book::default());
-        if file.take(MOST_POLYGLOT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_POLYGLOT_BYTES {
-            return Err(io::Error::other("it is larger than the limit of 1 GiB"));
-        }
-        let (entries, rest) = bytes.as_chunks::<POLYGLOT_ENTRY_BYTES>();
-        if entries.is_empty()
-            || !rest.is_empty()
-            || !entries.is_sorted_by_key(|entry| entry.first_chunk::<8>())
-        {
-            return Err(io::Error::other(
-                "it is not a whole Polyglot book, which has entries of 16 bytes in the order of their keys",
-            ));
-        }
-        for &entry in entries {
-            let bits = u128::from_be_bytes(entry);
-            let (entry, weight) =
-                (book.entry((bits >> 64) as u64, (bits >> 48) as u16), u32::from((bits >> 32) as u16));
-            entry.games = entry.games.saturating_add(weight);
+        let mut book = Book::default();
+        for polyglot::Entry { key, code, weight } in polyglot::read(file)? {
+            let entry = book.entry(key, code);
+            entry.games = entry.games.saturating_add(weight.into());
             entry.passed = entry.games;
         }
         Ok(book)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::book::Book;
-use crate::games::Selection;
+use crate::games::{Selection, polyglot};
 use crate::problem::Problem;
 use crate::workflow::{Games, Job};
 
@@ -28,7 +28,7 @@ impl BookArgs {
     /// From a Polyglot file, whose name ends in `.bin`, or else from games.
     pub(crate) fn build(&self, path: &Path, selection: Selection, job: &Job) -> anyhow::Result<Book> {
         let selects = selection.player.is_some() || selection.from.is_some() || selection.to.is_some();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin")) {
+        if polyglot::is_named(path) {
             ensure!(
                 !selects,
                 Problem::bad_request(format!(
