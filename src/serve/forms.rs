@@ -82,10 +82,17 @@ pub(super) struct Dispute {
     listed: String,
 }
 
-/// For the address of an account: its name, and the correction by which its many opponents are not analysed.
-pub(super) fn only_account(address: &str) -> Option<(String, Correction)> {
-    let Ok(Address::Account { name, .. }) = Address::parse(address) else { return None };
-    Some((name.clone(), Correction::OnlyPlayer { player: Who { name, fide_id: None }.into() }))
+/// For the address of an account: a name for its event, and any correction by which its many opponents are not
+/// analysed. No fit is for chess.com's ratings, so there the opponents set the standard.
+pub(super) fn of_account(address: &str) -> Option<(String, Option<Correction>)> {
+    match Address::parse(address).ok()? {
+        Address::Account { name, .. } => Some((
+            format!("{name} on Lichess"),
+            Some(Correction::OnlyPlayer { player: Who { name, fide_id: None }.into() }),
+        )),
+        Address::ChessCom(account) => Some((format!("{} on chess.com", account.name), None)),
+        _ => None,
+    }
 }
 
 fn games(reading: &Reading) -> Vec<&Game> {

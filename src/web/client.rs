@@ -50,6 +50,7 @@ struct Request {
     host: Host,
     is_to_lichess: bool,
     token: Option<Token>,
+    user_agent: String,
     timeout: Duration,
 }
 
@@ -73,7 +74,7 @@ impl Request {
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let config = ureq::Agent::config_builder()
-            .user_agent(concat!("Touchstone/", env!("CARGO_PKG_VERSION")))
+            .user_agent(&self.user_agent)
             // The system's own certificates, since a hall's or an office's network may bring its own.
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .http_status_as_error(false)
@@ -119,7 +120,8 @@ impl Client<'_> {
             None => environment::token()?,
         };
         let host = Host::named(address.authority().map_or("", |authority| authority.as_str()));
-        Ok(Request { address, host, is_to_lichess, token, timeout: environment::timeout()? })
+        let user_agent = concat!("Touchstone/", env!("CARGO_PKG_VERSION")).to_owned();
+        Ok(Request { address, host, is_to_lichess, token, user_agent, timeout: environment::timeout()? })
     }
 
     fn turn(&self, request: &Request) -> Result<Turn, WebError> {
@@ -129,9 +131,12 @@ impl Client<'_> {
 
     /// Copies what is at `address`, if it has no more than `most` bytes.
     pub fn download(&self, address: &str, into: &mut dyn Write, most: u64) -> Result<(), WebError> {
-        let request = self.request(address)?;
+        self.copy(&self.request(address)?, into, most)
+    }
+
+    fn copy(&self, request: &Request, into: &mut dyn Write, most: u64) -> Result<(), WebError> {
         for _ in 0..ATTEMPTS {
-            let turn = self.turn(&request)?;
+            let turn = self.turn(request)?;
             let response = request.send(request.timeout)?;
             if response.status() == 429 {
                 request.host.pause(retry_after(&response).unwrap_or(PAUSE));
@@ -166,8 +171,19 @@ impl Client<'_> {
     /// Games, or what is said of them. A Wi-Fi's login page answers for any address, and not always with the type
     /// of a page.
     pub fn fetch(&self, address: &str, most: u64) -> Result<Vec<u8>, WebError> {
+        self.content(&self.request(address)?, most)
+    }
+
+    /// The same, for a server that asks to be told how to reach the user. No other is told.
+    pub(super) fn fetch_with_contact(&self, address: &str, most: u64) -> Result<Vec<u8>, WebError> {
+        let mut request = self.request(address)?;
+        request.user_agent.extend(environment::contact()?.map(|contact| format!(" (contact: {contact})")));
+        self.content(&request, most)
+    }
+
+    fn content(&self, request: &Request, most: u64) -> Result<Vec<u8>, WebError> {
         let mut content = Vec::new();
-        self.download(address, &mut content, most)?;
+        self.copy(request, &mut content, most)?;
         let start = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&content).trim_ascii_start();
         if start.starts_with(b"<") { Err(WebError::Page) } else { Ok(content) }
     }

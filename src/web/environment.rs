@@ -48,3 +48,11 @@ pub(super) fn lichess() -> Result<Uri, WebError> {
     };
     Ok(read("TOUCHSTONE_LICHESS", parse)?.unwrap_or(Uri::from_static(LICHESS)))
 }
+
+/// How chess.com can reach the user.
+pub(super) fn contact() -> Result<Option<String>, WebError> {
+    read("TOUCHSTONE_CONTACT", |text| {
+        let is_plain = text.trim().bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+        is_plain.then(|| text.trim().to_owned()).ok_or("give an e-mail address or a name, in plain ASCII")
+    })
+}

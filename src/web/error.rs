@@ -20,6 +20,15 @@ pub(crate) enum WebError {
          to these games"
     )]
     TokenRefused(u16),
+    #[error(
+        "chess.com refuses access (403); it asks programs to say who runs them, so put your e-mail address or your \
+         name on chess.com in TOUCHSTONE_CONTACT"
+    )]
+    ContactWanted,
+    #[error("chess.com has no account {0}; check the name")]
+    NoAccount(String),
+    #[error("the account has no recent rated rapid or blitz games of standard chess")]
+    NoRecentGames,
     #[error("the server is busy or failing ({0}); try again later")]
     Busy(u16),
     #[error("the connection failed ({0}); check the address and the internet connection")]
@@ -35,7 +44,7 @@ pub(crate) enum WebError {
     Page,
     #[error("the answer holds no game that can be read")]
     NoGames,
-    #[error("the answer is not as Lichess's API describes it ({0})")]
+    #[error("the answer is not as the site's API describes it ({0})")]
     Answer(String),
     #[error("it cannot be stored: {0}")]
     Store(io::Error),

@@ -1,6 +1,7 @@
-//! Fetching from the web, as Lichess asks of its clients.
+//! Fetching from the web, as Lichess and chess.com ask of their clients.
 
 pub(crate) mod address;
+pub(crate) mod chess_com;
 mod client;
 pub(crate) mod environment;
 mod error;

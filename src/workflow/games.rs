@@ -14,7 +14,7 @@ use crate::analysis::{Corrections, Loaded, Selected, aliased};
 use crate::games::correction::{self, Effect};
 use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};
 use crate::problem::{Kind, Problem};
-use crate::web::address::{Address, MOST_BYTES};
+use crate::web::address::Address;
 
 /// The games of a job. Each field from `speed` to `date` overrides what all the games say themselves.
 #[derive(Clone, Debug, Default)]
@@ -128,8 +128,10 @@ impl Games {
             let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
             let copy = folder.path().join(address.file_name());
             let mut file = File::create(&copy).context("cannot make a temporary file")?;
-            job.with_client(|client| client.download(&address.download(), &mut file, MOST_BYTES))
+            let note = job
+                .with_client(|client| address.copy(client, &mut file))
                 .with_context(|| format!("cannot fetch {text}"))?;
+            note.into_iter().for_each(|note| job.note(note));
             games.aliases.push((copy.to_string_lossy().into_owned(), text.to_owned()));
             job.with_sources(|sources| sources.downloads.push(folder));
             *input = copy;

@@ -1,5 +1,6 @@
 //! Games from addresses and watched folders, on the command line and in the application.
 
+mod chess_com;
 mod failures;
 mod folders;
 mod groups;

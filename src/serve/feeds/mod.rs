@@ -3,6 +3,7 @@
 //! They know an event only as an [`Inlet`], which takes files and a [`Report`] of how the feed is doing.
 
 mod broadcast;
+mod chess_com;
 mod feeder;
 mod file;
 pub(super) mod folder;
@@ -26,7 +27,7 @@ pub(super) enum Origin {
     Address { address: String, all_rounds: bool },
 }
 
-/// Runs until `switch` is thrown. It returns sooner only once an account's games are fetched.
+/// Runs until `switch` is thrown. It returns sooner only once a Lichess account's games are fetched.
 pub(super) fn follow(origin: &Origin, own_data: &Path, inlet: &dyn Inlet, switch: &Cancel) {
     // To return would end the following for good, even after the cause is mended.
     let stand_still = |cause: String| {
@@ -42,6 +43,7 @@ pub(super) fn follow(origin: &Origin, own_data: &Path, inlet: &dyn Inlet, switch
             Origin::Folder { path } => folder::watch(&feeder, path),
             Origin::Address { address, all_rounds } => match Address::parse(address) {
                 Ok(Address::Broadcast(given)) => broadcast::follow(&feeder, given, *all_rounds),
+                Ok(Address::ChessCom(account)) => chess_com::follow(&feeder, &account),
                 Ok(address) => file::follow(&feeder, &address),
                 Err(advice) => stand_still(format!("that is no address; {advice}")),
             },

@@ -29,7 +29,11 @@ pub(in crate::serve) enum Condition {
     Polling {
         every: Duration,
     },
-    /// An account's games are fetched, and there is no more to do.
+    FollowingAccount {
+        has_games: bool,
+        every: Duration,
+    },
+    /// A Lichess account's games are fetched, and there is no more to do.
     Fetched,
     /// The server has asked for a pause.
     Paused(Duration),

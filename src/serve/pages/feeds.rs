@@ -20,6 +20,7 @@ fn condition(state: &State, source: &Source) -> Option<Condition> {
 fn interval(time: &Duration) -> String {
     match time.as_secs_f64().ceil() as usize {
         60 => "minute".to_owned(),
+        seconds if seconds % 60 == 0 => count(seconds / 60, "minute"),
         seconds => count(seconds, "second"),
     }
 }
@@ -38,6 +39,13 @@ fn news(condition: &Condition) -> String {
         }
         Condition::BetweenRounds => "No round is in play. The next is fetched when it begins.".to_owned(),
         Condition::Polling { every } => format!("It is fetched again every {}.", interval(every)),
+        Condition::FollowingAccount { has_games, every } => {
+            let found = match has_games {
+                true => "Its latest rated rapid and blitz games were fetched, up to 100, without variants",
+                false => "It has no recent rated rapid or blitz games",
+            };
+            format!("{found}. New ones are looked for every {}.", interval(every))
+        }
         Condition::Fetched => "Its latest 100 rated classical and rapid games were fetched.".to_owned(),
         Condition::Paused(time) => {
             format!("The server asks for a pause of {}.", count(time.as_secs_f64().ceil() as usize, "second"))

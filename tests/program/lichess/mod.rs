@@ -41,6 +41,10 @@ pub struct State {
     pub parts: IndexMap<&'static str, (&'static str, String)>,
     /// The games of the account `someone`.
     pub account: String,
+    /// JSON that is served as it is, by path.
+    pub documents: IndexMap<String, Value>,
+    /// The `User-Agent` header of the last request.
+    pub user_agent: String,
     /// So many of the next requests get a 429, which asks for a pause of one second.
     pub refusals: usize,
     /// It is sent for each path that has this text.
@@ -166,6 +170,9 @@ impl State {
 
     /// The media type and the body. A type of `stream` stays open.
     fn answer(&self, path: &str) -> Option<(&'static str, String)> {
+        if let Some(document) = self.documents.get(path) {
+            return Some(("application/json", document.to_string()));
+        }
         let (pgn, tour) =
             ("application/x-chess-pgn", json!({ "id": TOUR, "name": "An open", "slug": "an-open" }));
         let index =
@@ -208,14 +215,15 @@ fn serve(mut stream: TcpStream, shared: &Mutex<State>) -> Option<()> {
         BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()),
     );
     let path = head.first()?.split(' ').nth(1)?;
-    let authorization = head
-        .iter()
-        .filter_map(|line| line.split_once(": "))
-        .find(|(name, _)| name.eq_ignore_ascii_case("authorization"));
-    let authorization = authorization.map(|(_, value)| value.to_owned());
+    let header = |wanted: &str| {
+        let mut headers = head.iter().filter_map(|line| line.split_once(": "));
+        headers.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.to_owned())
+    };
+    let authorization = header("authorization");
     {
         let mut state = shared.lock().unwrap();
         state.requests.push((path.to_owned(), Instant::now()));
+        state.user_agent = header("user-agent").unwrap_or_default();
         state.authorizations.extend(authorization.clone());
         (state.at_once, state.most_at_once) = (state.at_once + 1, state.most_at_once.max(state.at_once + 1));
     }
