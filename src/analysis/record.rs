@@ -20,7 +20,9 @@ pub(crate) struct Record {
     pub second_moves: SecondMoves,
     /// The sides that are selected.
     pub wanted: Vec<Color>,
-    /// Whether the game came only from analysis files, and so needs no engine.
+    /// The sides that are to be selected whether or not an analysis file has them.
+    pub required: Vec<Color>,
+    /// Whether it is taken as the analysis files have it, and so needs no engine.
     pub stored: bool,
     /// Whether at least one listing of the game came from an analysis file.
     pub is_in_analysis: bool,
@@ -35,6 +37,7 @@ impl Record {
             values: BTreeMap::new(),
             second_moves: SecondMoves::new(),
             wanted: Color::BOTH.to_vec(),
+            required: Vec::new(),
             stored: false,
             is_in_analysis: false,
             part: None,
@@ -46,7 +49,14 @@ impl Record {
             .into_iter()
             .filter(|&color| values.keys().any(|&ply| game.mover(ply) == color))
             .collect();
-        Record { game, values, second_moves, wanted, stored: true, is_in_analysis: true, part: None }
+        Record {
+            values,
+            second_moves,
+            wanted,
+            stored: true,
+            is_in_analysis: true,
+            ..Record::unanalysed(game)
+        }
     }
 
     /// The selected turns that a plan covers and that have no values yet.

@@ -181,9 +181,19 @@ impl Selected {
         Ok(self.0.judge()?.is_none() || self.0.needs_engine())
     }
 
-    /// Whether a selected value jumps in the deep pass, and has not been searched again.
-    pub fn has_unchecked_jumps(&self) -> bool {
-        self.0.records.iter().flat_map(Record::selected_values).any(|(_, values)| Recheck::is_due(values))
+    /// Whether analysis files lack selected turns. No engine is asked for those until the games are reopened.
+    pub fn has_turns_left_out(&self) -> bool {
+        let lacks_turns =
+            |record: &Record| record.stored && record.missing(&record.game.positions()).next().is_some();
+        self.0.records.iter().any(lacks_turns)
+    }
+
+    /// For each selected value that jumps in the deep pass, and has not been searched again: its side.
+    pub fn unchecked_sides(&self) -> impl Iterator<Item = SideIndex> {
+        self.0.records.iter().enumerate().flat_map(|(index, record)| {
+            let due = record.selected_values().filter(|(_, values)| Recheck::is_due(values));
+            due.map(move |(ply, _)| (index, record.game.mover(ply)))
+        })
     }
 
     /// Moves to the next stage with only the values stored in the input.

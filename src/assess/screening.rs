@@ -51,6 +51,8 @@ pub struct Section {
 pub struct FollowUp {
     /// The engine and the deeper plan.
     pub judge: Judge,
+    /// How to read their z, in words.
+    pub note: &'static str,
     /// The players, in the screening's order.
     pub players: Vec<ScreenedPlayer>,
 }

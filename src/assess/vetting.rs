@@ -229,9 +229,7 @@ impl Vetting<'_> {
 /// The warnings that need no fit. `all` has each of the player's selected sides. So many `turns` count in them, and so
 /// many games are left out as `unrated`.
 pub(super) fn of_any_player(all: &[Side], turns: usize, unrated: usize) -> impl Iterator<Item = Problem> {
-    [unrated_games(unrated), few_turns(turns), unanalysed(Exclusions::total(all).unanalysed)]
-        .into_iter()
-        .flatten()
+    [unrated_games(unrated), few_turns(turns), unanalysed_games(all)].into_iter().flatten()
 }
 
 pub(super) fn uncalibrated() -> Problem {
@@ -253,6 +251,23 @@ pub(super) fn few_turns(turns: usize) -> Option<Problem> {
         "Too few moves count: {turns}, where a z needs at least {LEAST_TURNS}. Add more of the player's games."
     );
     (turns < LEAST_TURNS).then(|| Problem::new(Kind::FewTurns, message))
+}
+
+fn unanalysed_games(all: &[Side]) -> Option<Problem> {
+    let problem = unanalysed(Exclusions::total(all).unanalysed)?;
+    Some(
+        match all
+            .iter()
+            .filter(|&side| side.turns.is_empty() && Exclusions::total([side]).unanalysed > 0)
+            .count()
+        {
+            0 => problem,
+            games => problem.after(format!(
+                "Not analysed: {games} of the player's {}. ",
+                crate::plural::count(all.len(), "game")
+            )),
+        },
+    )
 }
 
 pub(crate) fn unanalysed(turns: usize) -> Option<Problem> {

@@ -69,7 +69,9 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (TakeTiebreaks, _) => "; --with-tiebreaks takes them in",
         (LeaveOutKinds, _) => "; --without leaves them out",
         (CheckGames, _) => "; `touchstone games --all` lists them",
-        (Analyse, Kind::Unanalysed) => ". `touchstone analyze --player` fills them in",
+        (Analyse, Kind::Unanalysed) => {
+            ". `touchstone analyze --player` fills them in, with the engine that made the analysis"
+        }
         (Analyse, _) => "; `touchstone analyze` makes those",
         (AnalyseAgain(None), _) => "; `touchstone analyze --again` analyses afresh",
         (AnalyseAgain(Some(plan)), _) => {

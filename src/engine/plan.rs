@@ -100,6 +100,21 @@ impl Plan {
         &self.name
     }
 
+    /// The name by which to ask for it. Beside a fit for a former plan, `full` stands for that one.
+    pub(crate) fn name_to_ask(&self) -> &str {
+        if self.is_former() { "full" } else { &self.name }
+    }
+
+    /// The engine's time for a turn, as a multiple of that under `screen`. See "Plans" in `docs/contributing/benchmarks.md`.
+    pub(crate) fn cost(&self) -> f64 {
+        match (self.long, self.candidates) {
+            (_, Some(_)) => 7.8,
+            (Some(_), None) if self.ties_as_wide => 0.34,
+            (Some(_), None) => 1.6,
+            (None, None) => 1.0,
+        }
+    }
+
     /// The plan's wide and deep passes alone.
     pub(crate) fn base(&self) -> Plan {
         let screen = Plan::screen();

@@ -57,6 +57,7 @@ pub use pool::RatingPool;
 pub(crate) use pool::SpeedAndPool;
 pub use rating_source::RatingSource;
 pub use roster::RatingsFrom;
+pub(crate) use selection::InFull;
 pub use selection::{Rounds, Selection};
 pub use selection_error::SelectionError;
 pub(crate) use tags::Tags;

@@ -43,6 +43,16 @@ pub struct Selection {
     pub speeds: Vec<Speed>,
     /// Whether a z also counts the tiebreaks that were played at another speed than their event.
     pub with_tiebreaks: bool,
+    pub(crate) in_full: InFull,
+}
+
+/// Whose sides are selected even where an analysis file leaves them out. Those of a selection's `player` always are.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum InFull {
+    #[default]
+    Nobody,
+    Player(String),
+    Everyone,
 }
 
 impl Selection {

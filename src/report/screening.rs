@@ -83,10 +83,10 @@ fn followed(screening: &Screening) -> &[ScreenedPlayer] {
 fn follow_up(screening: &Screening) -> Option<String> {
     screening.follow_up.as_ref().map(|follow_up| {
         format!(
-            "A deeper look at {}, by {}. They were picked on these same moves, so their z will be much the same, \
-             and is no second piece of evidence. Their adjusted z here allows for their whole field, and replaces the one from the screening.",
+            "The deeper check of {}, by {}. {}",
             count(follow_up.players.len(), "player"),
-            follow_up.judge
+            follow_up.judge,
+            follow_up.note
         )
     })
 }

@@ -53,7 +53,8 @@ pub(crate) fn csv(rows: &[Row]) -> io::Result<Vec<u8>> {
 }
 
 /// The columns that a workbook opens with, where it has them, since they answer the first question.
-const LEADING: [&str; 6] = ["player", "section", "named", "z", "alert", "follow_up_z"];
+const LEADING: [&str; 7] =
+    ["player", "section", "named", "z", "alert", "follow_up_z", "follow_up_adjusted_z"];
 /// The columns in which 1 means yes.
 const YES_OR_NO: [&str; 2] = ["named", "alert"];
 

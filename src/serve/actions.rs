@@ -96,9 +96,9 @@ pub(super) async fn add_source(
         match event {
             Some(event) => app.edit(&event, |stored, _| add(&event.folder, stored)).map(|()| event)?,
             None => app.create(None, |folder| {
-                let (mut stored, account) = (Stored::new(), address.as_deref().and_then(forms::only_account));
-                stored.name = account.as_ref().map(|(name, _)| format!("{name} on Lichess"));
-                folder.write_corrections(&Vec::from_iter(account.map(|(_, only)| only)))?;
+                let (mut stored, account) = (Stored::new(), address.as_deref().and_then(forms::of_account));
+                stored.name = account.as_ref().map(|(name, _)| name.clone());
+                folder.write_corrections(&Vec::from_iter(account.and_then(|(_, only)| only)))?;
                 add(folder, &mut stored).map(|()| stored)
             })?,
         }
@@ -120,6 +120,20 @@ pub(super) async fn pause(opened: Opened) -> Outcome<Json> {
 
 pub(super) async fn cancel(opened: Opened) -> Outcome<Json> {
     opened.set_mode(Mode::Cancelled)
+}
+
+pub(super) async fn start_idle_work(Opened { app, event }: Opened) -> Outcome<Json> {
+    app.edit(&event, |stored, _| {
+        (stored.is_idle_work_stopped, stored.mode) = (false, Mode::Running);
+        Ok(Json::stay())
+    })
+}
+
+pub(super) async fn stop_idle_work(Opened { app, event }: Opened) -> Outcome<Json> {
+    app.edit(&event, |stored, _| {
+        stored.is_idle_work_stopped = true;
+        Ok(Json::stay())
+    })
 }
 
 pub(super) async fn analyse_afresh(opened: Opened) -> Outcome<Json> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use super::idle::IdleTime;
 use super::lock::lock;
 use crate::engine::{Engine, Identity};
 use crate::fit::catalogue;
@@ -18,6 +19,7 @@ pub(super) struct Engines {
     with_fits: Vec<Identity>,
     install_from: Option<String>,
     state: Mutex<State>,
+    pub idle_time: IdleTime,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +42,7 @@ impl Engines {
                 .map_or_else(|| catalogue::defaults().map(|fit| fit.engine()).collect(), |own| vec![own]),
             install_from,
             state: Mutex::default(),
+            idle_time: IdleTime::default(),
         }
     }
 

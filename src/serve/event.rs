@@ -67,6 +67,8 @@ pub(super) struct Findings {
     /// Whether the results take in all that has been read and analysed.
     pub is_scored: bool,
     pub backlog: Backlog,
+    /// Whether the engine is at work that nobody awaits, which any change interrupts.
+    pub is_idling: bool,
     pub progress: Progress,
     /// The values of the screening and of the deeper checks, where they are newer than those on disk.
     pub unsaved: [Option<Unsaved>; 2],
@@ -98,7 +100,7 @@ pub(super) struct Progress {
     pub done: usize,
     /// The searches of a batch that has yet to end, with those that were made before it was interrupted.
     pub ahead: usize,
-    /// The searches that the engine has made in earlier batches, and the time that those took.
+    /// The searches that the engine has made in earlier batches of the present kind, and the time that those took.
     pub timed: (usize, Duration),
     /// When the present batch began, and its searches so far.
     pub batch: Option<(Instant, usize)>,
@@ -235,6 +237,9 @@ impl Event {
     pub fn read_again(&self) {
         let mut state = self.state();
         state.changes += 1;
+        if state.found.is_idling {
+            state.switch.cancel();
+        }
         self.changed.notify_all();
     }
 

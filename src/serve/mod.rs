@@ -14,6 +14,7 @@ mod feeds;
 mod following;
 mod forms;
 mod guard;
+mod idle;
 mod lock;
 mod lookup;
 mod pages;

@@ -68,6 +68,8 @@ fn of_event() -> Router<Arc<App>> {
         .route("/resume", post(actions::resume))
         .route("/pause", post(actions::pause))
         .route("/cancel", post(actions::cancel))
+        .route("/idle-work/start", post(actions::start_idle_work))
+        .route("/idle-work/stop", post(actions::stop_idle_work))
         .route("/afresh", post(actions::analyse_afresh))
         .route("/rename", post(actions::rename))
         .route("/delete", post(actions::delete))

@@ -12,10 +12,11 @@ use super::engines::Engines;
 use super::event::{Event, Findings, Orders, Progress, Results, State};
 use super::failure::OWN_FAULT;
 use super::store::{Extent, Mode, Summary};
+use crate::engine::Identity;
 use crate::file;
 use crate::games::occasion::name_of_events;
 use crate::problem::Kind;
-use crate::workflow::monitor::{Monitor, ReadRequest};
+use crate::workflow::monitor::{Monitor, ReadRequest, Urgency};
 use crate::workflow::{self, Cancel, Job, Screen, Stage};
 
 /// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
@@ -26,12 +27,14 @@ const LEAST_REST_FROM_SCORING: Duration = Duration::from_secs(2);
 const SAVING_INTERVAL: Duration = Duration::from_secs(600);
 /// While games are in play, an idle engine is kept this long for the next move.
 const ENGINE_LINGER: Duration = Duration::from_secs(300);
+/// While games are in play, the engine counts as idle once it has had no new move for this long.
+const LULL: Duration = Duration::from_secs(30);
 
 enum Step {
     Read,
     Score,
     /// With this engine.
-    Search(PathBuf),
+    Search(PathBuf, Urgency),
     Save,
 }
 
@@ -69,6 +72,7 @@ pub(super) fn start(event: Arc<Event>, engines: Arc<Engines>, screen: Screen) ->
         while let Some((step, state)) = worker.next_step() {
             pool.install(|| worker.take(step, state));
         }
+        worker.engines.idle_time.report(&worker.event.id, false);
     };
     Ok(std::thread::Builder::new().spawn(work).map(drop)?)
 }
@@ -77,6 +81,9 @@ fn summary(state: &State) -> Summary {
     let Some(checked) = state.found.reading.as_ref().map(|reading| &reading.checked) else {
         return state.stored.summary.clone();
     };
+    let Findings { backlog, is_scored, .. } = &state.found;
+    // Scoring may find players for the deeper check.
+    let may_idle = state.stored.allows_idle_work() && (backlog.idle_searches > 0 || !is_scored);
     Summary {
         event: name_of_events(&Vec::from_iter(IndexSet::<String>::from_iter(
             checked.events.iter().map(|event| event.name.clone()),
@@ -84,8 +91,8 @@ fn summary(state: &State) -> Summary {
         games: checked.games,
         players: checked.players.len(),
         last_round: checked.events.iter().filter_map(|event| event.rounds.last().copied()).max(),
-        is_busy: state.stored.mode == Mode::Running && state.found.backlog.searches > 0,
-        analysed: match (state.found.backlog.has_values, state.found.backlog.searches) {
+        is_busy: state.stored.mode == Mode::Running && backlog.searches > 0 || may_idle,
+        analysed: match (backlog.has_values, backlog.searches) {
             (false, _) => Extent::Nothing,
             (true, 0) => Extent::All,
             (true, _) => Extent::Part,
@@ -123,22 +130,32 @@ impl Worker {
             self.obey(&mut state);
             let (now, found, is_behind) = (Instant::now(), &state.found, state.changes_read < state.changes);
             let is_sound = found.failure.is_none() && found.unreadable.is_none();
-            let engine = self.engines.choose(found.engine.as_ref());
-            let search = engine
-                .filter(|_| is_sound && state.stored.mode == Mode::Running && found.backlog.searches > 0);
+            let engine = self.engines.choose(found.engine.as_ref()).map(|(path, _)| path);
+            let engine = engine.filter(|_| is_sound && state.stored.mode == Mode::Running);
+            let search = engine.clone().filter(|_| found.backlog.searches > 0);
+            self.engines.idle_time.report(&event.id, search.is_some());
             let is_live = || state.is_followed() && state.games_in_play() > 0;
             let step = if is_behind && now >= self.read_after {
                 Step::Read
             } else if !found.is_scored && (search.is_none() || now >= self.score_after) {
                 Step::Score
-            } else if let Some((path, _)) = search {
-                Step::Search(path)
+            } else if let Some(path) = search {
+                Step::Search(path, Urgency::Awaited)
             } else if self.monitor.is_unsaved()
                 && is_sound
                 && !is_behind
                 && (now >= self.save_after || !is_live())
             {
                 Step::Save
+            } else if let Some(path) = engine
+                && state.stored.allows_idle_work()
+                && found.backlog.idle_searches > 0
+                && !is_behind
+                && (self.last_search.elapsed() > LULL || !is_live())
+                && self.engines.idle_time.claim(&event.id, &state.switch)
+            {
+                state.found.is_idling = true;
+                Step::Search(path, Urgency::Idle)
             } else {
                 if !state.is_followed() || self.last_search.elapsed() > ENGINE_LINGER {
                     self.monitor.rest();
@@ -152,7 +169,8 @@ impl Worker {
         None
     }
 
-    fn job(&self, switch: Cancel) -> Job {
+    /// In a deeper check, a position is done with its candidate search, which takes nearly all the time.
+    fn job(&self, switch: Cancel, is_deeper: bool) -> Job {
         let event = self.event.clone();
         Job::new(switch, move |heard| {
             let found = &mut event.state().found;
@@ -160,7 +178,9 @@ impl Worker {
                 workflow::Event::Progress { stage: Stage::Scoring | Stage::Calibrating, done, total } => {
                     found.progress.scoring = Some([done, total])
                 }
-                workflow::Event::Progress { done, .. } => {
+                workflow::Event::Progress { stage, done, .. }
+                    if !is_deeper || stage == Stage::SearchingCandidates =>
+                {
                     let Progress { ahead, batch, .. } = &mut found.progress;
                     if let Some((_, searches)) = batch.as_mut().filter(|_| done > 0) {
                         (*searches, *ahead) = (*searches + 1, *ahead + 1);
@@ -176,13 +196,15 @@ impl Worker {
 
     /// `before` is the state in which the step was chosen.
     fn take(&mut self, step: Step, before: State) {
-        let (event, began, job) = (self.event.clone(), Instant::now(), self.job(before.switch.clone()));
+        let is_deeper = !before.found.backlog.deeper.is_empty();
+        let (event, began, job) =
+            (self.event.clone(), Instant::now(), self.job(before.switch.clone(), is_deeper));
         let attempt = catch_unwind(AssertUnwindSafe(|| match &step {
             Step::Read => self.read(&before),
             Step::Score => self.score(&before, &job),
-            Step::Search(engine) => {
-                event.state().found.progress.batch = Some((began, 0));
-                self.monitor.search(engine, &job)
+            Step::Search(engine, urgency) => {
+                event.state().found.progress.batch = (*urgency == Urgency::Awaited).then_some((began, 0));
+                self.monitor.search(engine, *urgency, &job)
             }
             Step::Save => self.monitor.save(&event.folder.analysis_files(), |path, values| {
                 Ok(file::write(path, |out| values.write(out))?)
@@ -204,7 +226,10 @@ impl Worker {
                 Step::Score if is_over => {
                     (found.is_scored, self.score_after) = (true, now + rest.max(LEAST_REST_FROM_SCORING))
                 }
-                Step::Search(_) => {
+                Step::Search(_, Urgency::Idle) => {
+                    (found.is_idling, found.is_scored) = (false, found.is_scored && !is_over)
+                }
+                Step::Search(_, Urgency::Awaited) => {
                     let (Progress { done, ahead, timed, batch, .. }, made) =
                         (&mut found.progress, found.backlog.searches.saturating_sub(backlog.searches));
                     let searched = batch.take().map_or(0, |(_, searches)| searches);
@@ -221,11 +246,17 @@ impl Worker {
             if backlog.searches == 0 {
                 (found.progress.done, found.progress.ahead) = (0, 0);
             }
+            if backlog.deeper.is_empty() == is_deeper {
+                found.progress.timed = Default::default();
+            }
             (found.backlog, found.engine) = (backlog, self.monitor.judge().map(|judge| judge.engine.clone()));
             found.failure = failure.filter(|_| !matches!(step, Step::Read)).or(found.failure.take());
             let summary = summary(state);
             let stored = event.store(state, |stored| {
                 stored.summary = summary;
+                if matches!(step, Step::Score) {
+                    stored.picked = self.monitor.picked().to_vec();
+                }
                 Ok(())
             });
             stored.unwrap_or_else(|error| state.found.failure = Some(error.to_string()));
@@ -264,7 +295,12 @@ impl Worker {
             games: &folder.games(stored),
             afresh: stored.afresh,
             engine,
+            // Once the engines are found, the games are read again.
+            is_at_hand: &|own: &Identity| {
+                engines.state().found.is_none() || engines.choose(Some(own)).is_some()
+            },
             deeper: &stored.deeper,
+            picked: &stored.picked,
             unread: &unread,
         };
         let reading = self.monitor.read(request, &job)?;

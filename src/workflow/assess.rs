@@ -14,7 +14,7 @@ use crate::assess::review::Review;
 use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Offset, Sensitivity, assess};
 use crate::fit::Fit;
 use crate::fit::applicability::AssumedOffset;
-use crate::games::Selection;
+use crate::games::{InFull, Selection};
 use crate::problem::{Kind, Problem, Remedy};
 
 /// Compares one player's moves with those expected at their rating.
@@ -136,12 +136,15 @@ impl Assess {
             self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
         let mut wanted = self.games.clone();
         if self.field.is_some() {
-            wanted.selection = Selection { player: None, opponent: None, color: None, ..wanted.selection };
+            let in_full = wanted.selection.player.take().map_or(InFull::Nobody, InFull::Player);
+            wanted.selection = Selection { opponent: None, color: None, in_full, ..wanted.selection };
         }
-        let games = self.games.for_scoring(wanted.load(job)?, job)?;
+        let mut games = self.games.for_scoring(wanted.load(job)?, job)?;
         // Before any engine runs, so that a misspelt name costs nothing.
         let own = self.field.map(|_| games.sides_of(&self.games.selection)).transpose()?;
-        let (mut games, mut work) = self.engine.wanting(self.expectation.clone()).analyse(games, job)?;
+        let engine = self.engine.wanting(self.expectation.clone());
+        engine.reopen_if_at_hand(&mut games, job);
+        let (mut games, mut work) = engine.analyse(games, job)?;
         let expected = self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?;
         expected.fit().into_iter().for_each(|fit| job.record_fit(fit));
         let rules = self.rules.apply(expected.fit());

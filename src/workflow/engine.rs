@@ -18,6 +18,8 @@ use crate::problem::{Kind, Problem, Remedy};
 
 /// From so many searches on, a slow build is worth a note.
 const MANY_SEARCHES: usize = 1000;
+/// From so many positions on, the user is told that the plan's later searches take most of the time.
+const MANY_POSITIONS: usize = 100;
 
 /// The judging engine, and how it is run. No engine starts unless the games lack values.
 ///
@@ -156,6 +158,19 @@ impl EngineSettings {
         Ok(())
     }
 
+    /// The engine that made the stored values, if it is here.
+    fn at_hand(&self, games: &Selected, job: &Job) -> Option<Analyzer> {
+        let stored = games.corpus().judge().ok()??;
+        self.analyzer(Some(stored), job).ok().filter(|own| own.judge().engine.matches(&stored.engine))
+    }
+
+    /// Lets that engine analyse the selected turns that analysis files lack. Without it, results report them.
+    pub(super) fn reopen_if_at_hand(&self, games: &mut Selected, job: &Job) {
+        if games.has_turns_left_out() && self.at_hand(games, job).is_some() {
+            games.reopen(false);
+        }
+    }
+
     /// Analyses what the games lack, if anything.
     pub(crate) fn analyse(&self, mut games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
         if let (None, Some(purpose)) = (&self.plan, &self.purpose) {
@@ -172,9 +187,7 @@ impl EngineSettings {
         job: &Job,
     ) -> anyhow::Result<(Analysed, Work)> {
         self.plan.iter().for_each(|plan| games.convert(plan));
-        let own =
-            |stored: &Judge| self.analyzer(Some(stored), job).ok().filter(|own| own.judge().matches(stored));
-        let running = games.corpus().judge()?.filter(|_| games.has_unchecked_jumps()).and_then(own);
+        let running = games.unchecked_sides().next().and_then(|_| self.at_hand(&games, job));
         if running.is_none() {
             self.note_if_unused(&games, job)?;
         }
@@ -232,6 +245,10 @@ impl EngineSettings {
             let kind = if is_lacking { Kind::NoEngineWithFit } else { Kind::NoFit };
             job.report([Problem::new(kind, message).with(other.remedy)]);
         }
+        if searches >= MANY_POSITIONS && judge.plan.candidates.is_some() {
+            let (plan, cost) = (&judge.plan, judge.plan.cost());
+            job.note(format!("the plan {plan} takes about {cost:.0} times as long in all as its first pass, which begins now"));
+        }
         let is_slow = || {
             let cache = Settings::cache(self.cache.as_deref()).ok();
             build_of(engine, cache.as_deref()).is_ok_and(|build| build.is_slow())
@@ -287,8 +304,10 @@ impl EngineSettings {
         let Some(judge) = games.corpus().judge()? else { return Ok(work) };
         let plan = self.plan.as_ref().unwrap_or(&judge.plan);
         let message = format!("the input was analysed by {judge}, not under the plan {plan}");
-        let name = if plan.is_former() { Plan::full() } else { plan.clone() }.name().to_owned();
-        ensure!(*plan == judge.plan, Problem::failure(message, Remedy::AnalyseAgain(Some(name))));
+        ensure!(
+            *plan == judge.plan,
+            Problem::failure(message, Remedy::AnalyseAgain(Some(plan.name_to_ask().to_owned())))
+        );
         Ok(work)
     }
 }

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::support::{Desk, MOVES, SAMPLE, assert_has, game};
 
-const ANALYZE: [&str; 8] = ["analyze", "g.pgn", "-o", "a.jsonl", "--jobs", "2", "--plan", "full-11"];
+const ANALYZE: [&str; 8] = ["analyze", "g.pgn", "-o", "a.jsonl", "--jobs", "2", "--plan", "full"];
 
 fn one_game() -> Desk {
     let desk = Desk::fake();

@@ -38,7 +38,7 @@ fn every_shipped_fit_gives_its_known_z() {
         let mut lines = json_lines(&String::from_utf8(text).unwrap());
         lines[0]["engine"] = shipped(fit)["engine"].clone();
         desk.write("input.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
-        let found = desk.json(&["screen", "input.jsonl", "--fit", fit]);
+        let found = desk.json(&["screen", "input.jsonl", "--fit", fit, "--engine", "absent"]);
         assert_eq!(found["field"], golden.len(), "{fit}");
         golden.iter().enumerate().for_each(|(rank, &z)| assert_near(&found["players"][rank]["z"], z, 1e-6));
     }

@@ -2,6 +2,7 @@
 
 mod later_searches;
 mod real_engines;
+mod two_judges;
 
 use serde_json::{Value, json};
 
@@ -39,9 +40,10 @@ fn full_adds_a_long_line_to_stored_values_and_screen_takes_it_off() {
     assert!(turns(&desk, "white.jsonl").iter().all(|turn| number(&turn["ply"]) % 2.0 == 0.0));
     desk.json(&["analyze", "full.jsonl", "--plan", "screen", "-o", "back.jsonl"]);
     assert_eq!(desk.read("back.jsonl"), desk.read("screen.jsonl"));
-    desk.json(&["analyze", "full.jsonl", "--plan", "full-12", "-o", "shorter.jsonl"]);
-    assert_eq!(searches(&desk, 12), long);
-    assert_has(&desk.stderr(&["analyze", "g.pgn", "--plan", "full-9", "-o", "x.jsonl"], 2), "from 11 to 40");
+    for former in ["double", "full-14", "candidates"] {
+        let said = desk.stderr(&["analyze", "g.pgn", "--plan", former, "-o", "x.jsonl"], 2);
+        assert_has(&said, "full has taken the place of double and full-N");
+    }
 
     desk.write(
         "cut.jsonl",

@@ -12,7 +12,6 @@ mod choosing;
 mod clocks;
 mod comparing;
 mod correcting;
-mod doubling;
 mod engines;
 mod evidence;
 mod exporting;

@@ -251,9 +251,9 @@ fn a_long_run_says_first_how_long_it_will_take() {
 
 #[test]
 fn the_fast_plan_gives_the_same_from_the_engine_as_from_stored_screen_values() {
-    for desk in [Desk::fake(), Desk::new()] {
+    for (desk, plan) in [(Desk::fake(), "full"), (Desk::new(), "screen")] {
         desk.write("g.pgn", game("A", "B", "", MOVES));
-        desk.json(&["analyze", "g.pgn", "-o", "screen.jsonl", "--plan", "full-13"]);
+        desk.json(&["analyze", "g.pgn", "-o", "screen.jsonl", "--plan", plan]);
         let derived = desk.json(&["analyze", "screen.jsonl", "-o", "derived.jsonl", "--plan", "fast"]);
         desk.json(&["analyze", "g.pgn", "-o", "direct.jsonl", "--plan", "fast", "--cache", "new"]);
         assert_eq!(desk.read("derived.jsonl"), desk.read("direct.jsonl"));
@@ -293,6 +293,7 @@ fn plans_are_compared_on_the_same_turns() {
     let alone = desk.json(&["validate", "a.jsonl", "--model", "basic", "--folds", "4"]);
     assert_eq!((&found["turns"], &found["plans"][0]["log_loss"]), (&alone["turns"], &alone["log_loss"]));
     assert_eq!(found["plans"][1]["log_loss_change"], 0.0);
+    assert!(found["plans"][1]["cost"] == 1.0 && number(&found["plans"][2]["cost"]) < 0.5);
     let [first, fast] = [0, 2].map(|index| &found["plans"][index]);
     let change = number(&fast["log_loss"]) - number(&first["log_loss"]);
     assert!(change > 0.0 && (change - number(&fast["log_loss_change"])).abs() < 1e-9);
@@ -315,6 +316,8 @@ fn a_follow_up_is_the_full_plan_on_the_highest_adjusted_for_the_whole_field() {
     assert_eq!((&again[0]["player"], &again[0]["z"], &again[1]), (&json!(name), &alone["z"], &json!(null)));
     assert!(number(&again[0]["adjusted_z"]) < number(&alone["z"]).max(0.1));
     assert_has(&desk.read("r.html"), &format!("The deeper check gives z = {:.2}", number(&alone["z"])));
+    assert_has(&desk.read("r.html"), &format!("the adjusted z is {:.2}", number(&again[0]["adjusted_z"])));
+    assert_has(&found["follow_up"]["note"].to_string(), "not independent evidence");
     assert_has(&desk.read("r.csv"), "follow_up_adjusted_z");
 
     let without = desk.json(&["screen", SAMPLE, "--follow-up", "2"]);

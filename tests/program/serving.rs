@@ -1,5 +1,8 @@
 //! The application through its addresses: its numbers, what it stores, and whom it answers.
 
+mod idle_time;
+mod unanalysed;
+
 use std::io::{Read, Write};
 use std::time::Duration;
 

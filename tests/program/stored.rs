@@ -1,12 +1,17 @@
 //! Files that each format version has written go on opening, whole. Never change those in `tests/stored`.
 
+mod former_plans;
+
 use serde_json::{Value, json};
 
 use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, number};
 
 fn stored(version: u32) -> Desk {
-    let desk = Desk::new();
-    for file in std::fs::read_dir(format!("{}/tests/stored/{version}", env!("CARGO_MANIFEST_DIR")))
+    with_files(Desk::new(), &version.to_string())
+}
+
+fn with_files(desk: Desk, folder: &str) -> Desk {
+    for file in std::fs::read_dir(format!("{}/tests/stored/{folder}", env!("CARGO_MANIFEST_DIR")))
         .unwrap()
         .map(Result::unwrap)
     {
@@ -75,7 +80,7 @@ fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
 #[test]
 fn analysis_files_with_two_searches() {
     let desk = stored(2);
-    desk.json(&["analyze", "double.jsonl", "-o", "again.jsonl"]);
+    desk.json(&["analyze", "double.jsonl", "-o", "again.jsonl", "--engine", "absent"]);
     let stored = desk.json_lines("double.jsonl");
     assert!(stored[1]["turns"][0]["mirrored"].is_object());
     assert_eq!(desk.json_lines("again.jsonl")[1..], stored[1..]);

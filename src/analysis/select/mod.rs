@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::IndexSet;
 
 use super::{AnalysisError, Corpus, record::Record};
-use crate::games::{Color, Game, Selection, Speed};
+use crate::games::correction::{Correction, Effect};
+use crate::games::{Color, Game, InFull, Selection, Speed};
 use crate::problem::{Kind, Problem, Remedy};
 
 /// Keeps only what `selection` asks for. Returns warnings about games that it may have missed, and notes.
@@ -19,6 +20,7 @@ pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Vec<P
     let mut warnings =
         Vec::from_iter(filter(corpus, selection)?.map(|vague| Problem::new(Kind::LeftOut, vague)));
 
+    require(corpus, &selection.in_full)?;
     let own = seats(corpus, selection.player.as_deref(), &mut warnings)?;
     if own.is_none() {
         warnings.extend(corpus.players().doubts(None));
@@ -55,8 +57,28 @@ pub(super) fn select(corpus: &mut Corpus, selection: &Selection) -> Result<Vec<P
     Ok(warnings)
 }
 
+/// Selects these players' sides of all their games, unless a correction has chosen one player.
+fn require(corpus: &mut Corpus, whose: &InFull) -> Result<(), AnalysisError> {
+    let is_narrowed = (corpus.effects.iter())
+        .any(|(made, effect)| matches!(made, Correction::OnlyPlayer { .. }) && *effect == Effect::Applied);
+    let sides = match whose {
+        InFull::Player(name) if !is_narrowed => corpus.players().find(name)?.seats().to_vec(),
+        InFull::Everyone if !is_narrowed => {
+            (0..corpus.records.len()).flat_map(|index| Color::BOTH.map(|color| (index, color))).collect()
+        }
+        _ => Vec::new(),
+    };
+    for (index, color) in sides {
+        let Record { wanted, required, .. } = &mut corpus.records[index];
+        required.push(color);
+        *wanted = Color::BOTH.into_iter().filter(|own| *own == color || wanted.contains(own)).collect();
+    }
+    Ok(())
+}
+
 /// Deselects the sides that an analysis file leaves out, if it covers all the games: PGN given beside it then
-/// only adds clocks and tags. Returns a note if any side was deselected.
+/// only adds clocks and tags. A side that is required stays, and makes no need for an engine. Returns a note if any
+/// side was deselected.
 fn keep_analysed_sides(corpus: &mut Corpus) -> Option<String> {
     let is_covered =
         |record: &Record| record.is_in_analysis || record.missing(&record.game.positions()).next().is_none();
@@ -65,9 +87,12 @@ fn keep_analysed_sides(corpus: &mut Corpus) -> Option<String> {
     }
     let mut left_out = 0;
     for record in corpus.records.iter_mut().filter(|record| !record.stored) {
-        let sides = record.analysed_sides();
-        left_out += record.wanted.len() - sides.len();
-        record.wanted = sides;
+        let (analysed, selected) = (record.analysed_sides(), record.wanted.len());
+        record.wanted.retain(|color| analysed.contains(color) || record.required.contains(color));
+        left_out += selected - record.wanted.len();
+        let is_of_analysed_side = |ply| analysed.contains(&record.game.mover(ply));
+        record.stored = analysed.len() < record.wanted.len()
+            && !record.missing(&record.game.positions()).any(is_of_analysed_side);
     }
     (left_out > 0).then(|| {
         format!("the analysis has only one side of {left_out} of the games; to analyse the other too, give the PGN alone") })

@@ -41,7 +41,7 @@ fn section(screening: &Screening, field: Peers<'_>) -> Value {
             is_named => attention.is_named(),
             is_new => answers::naming(found, round) == [false, true],
             is_alerted => found.is_alerted(),
-            deeper_z => screening.followed_up(found).and_then(|again| again.assessment.z),
+            deeper => screening.followed_up(found).and_then(|again| Some(context! { z => again.assessment.z?, adjusted_z => again.adjusted_z })),
             notes => Vec::from_iter(found.warnings.iter().map(|warning| warning.kind.label())),
         }
     };

@@ -5,7 +5,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{game, inline::inline, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::review::Review;
-use crate::assess::{Assessment, GameResult, Peers, Screening, TestResult, TimeUse};
+use crate::assess::{Assessment, GameResult, Peers, ScreenedPlayer, Screening, TestResult, TimeUse};
 use crate::games::{correction::Who, span};
 use crate::report::text::{Shown, count};
 use crate::report::{answers, assessment, evidence, plot};
@@ -14,6 +14,7 @@ use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
 
 const SCORE: &str = "This is the score: 0 is average for the rating, and higher is more like an engine.";
+const PICKED: &str = "The player was picked on these same moves, so the two z are not independent evidence.";
 
 /// What tells the player from others in an address.
 pub(crate) fn id(found: &Assessment) -> String {
@@ -31,7 +32,8 @@ fn game_row(game: &GameResult) -> Value {
 }
 
 /// What the deeper check gives, for a player who had this much `attention` before it.
-fn deeper_answer(again: &Assessment, attention: Attention, field: Option<usize>) -> String {
+fn deeper_answer(deeper: &ScreenedPlayer, attention: Attention, field: Option<usize>) -> String {
+    let again = &deeper.assessment;
     let Some(z) = again.z else { return "The deeper check gives no z.".to_owned() };
     let outcome = match (attention.is_named(), Attention::of(again, field).is_named()) {
         (true, true) => ", which bears out the first analysis",
@@ -40,7 +42,15 @@ fn deeper_answer(again: &Assessment, attention: Attention, field: Option<usize>)
         (false, false) => "",
     };
     let chance = (z > 2.0).then(|| answers::in_clean_fields(z, field));
-    format!("The deeper check gives z = {:.2}{outcome}. {SCORE} {}", Shown(z), chance.unwrap_or_default())
+    let allowance = field.zip(deeper.adjusted_z).map(|(field, adjusted)| {
+        format!("Allowing for the pick from among {field} players, the adjusted z is {:.2}.", Shown(adjusted))
+    });
+    let sentences = [
+        Some(format!("The deeper check gives z = {:.2}{outcome}. {SCORE} {PICKED}", Shown(z))),
+        allowance,
+        chance,
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
 /// The player's points in words: `4.5 points from 6 games`.
@@ -65,8 +75,8 @@ fn points(games: &[GameResult]) -> String {
 }
 
 /// The player's result in the deeper check, if they have had it.
-fn deeper_result<'a>(found: &Assessment, peers: Option<Peers<'a>>) -> Option<&'a Assessment> {
-    Some(&peers?.screening.followed_up(found)?.assessment)
+fn deeper_result<'a>(found: &Assessment, peers: Option<Peers<'a>>) -> Option<&'a ScreenedPlayer> {
+    peers?.screening.followed_up(found)
 }
 
 /// The answer and the games: what an event's report has of every player.
@@ -75,7 +85,7 @@ pub(super) fn brief(found: &Assessment, peers: Option<Peers<'_>>) -> Value {
     let attention = Attention::of(found, size);
     games.sort_by_key(|game| game.place);
     let again = deeper_result(found, peers);
-    let decisive = again.filter(|again| again.z.is_some());
+    let decisive = again.map(|again| &again.assessment).filter(|again| again.z.is_some());
     let score = found.z.map(|z| {
         let rarity = answers::place(found, peers).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
         let z = Shown(z);
@@ -138,7 +148,7 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
     let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
     let peers = field.and_then(|field| field.field_of(found));
     let (sensitivity, size) = (sensitivity.as_ref(), peers.and_then(Peers::size));
-    let deeper = deeper_result(found, peers);
+    let deeper = deeper_result(found, peers).map(|again| &again.assessment);
     let scores = Vec::from_iter(peers.into_iter().flat_map(Peers::assessments).filter_map(|player| player.z));
     let strength = [
         evidence::rating_free(found),

@@ -37,6 +37,12 @@ fn time_left(Findings { progress, .. }: &Findings, searches: usize) -> Option<St
     })
 }
 
+/// The work that is left for the engine's idle time, if there is any and an engine to do it.
+fn idle_work(app: &App, State { stored, found, .. }: &State) -> Option<Value> {
+    app.engines.choose(found.engine.as_ref()).filter(|_| found.backlog.idle_searches > 0)?;
+    Some(context! { players => found.backlog.deeper_later.len(), is_allowed => stored.allows_idle_work() })
+}
+
 pub(super) fn event(app: &App, state: &State) -> Value {
     let found = &state.found;
     // A batch can need searches that were not foreseen, and is not over until it says so.
@@ -51,6 +57,7 @@ pub(super) fn event(app: &App, state: &State) -> Value {
         done => found.progress.done + ahead,
         time_left => time_left(found, left),
         is_deeper => !found.backlog.deeper.is_empty(),
+        idle_work => idle_work(app, state),
         scoring => found.progress.scoring,
         needs => found.engine.as_ref().filter(|engine| !engine.matches(&app.engines.installable)).map(|engine| engine.name.clone()),
         failed => found.failed_turn.as_ref().filter(|_| found.backlog.failed > 0),

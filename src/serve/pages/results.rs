@@ -60,7 +60,7 @@ impl Visit {
             .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", who]);
         let (screening, digests) =
             (&standings.screening, reading.digests.iter().cloned().chain([standings.fit.digest()]));
-        let screen = call("screen", &standings.fit.name, screening.judge.plan.name(), &output);
+        let screen = call("screen", &standings.fit.name, screening.judge.plan.name_to_ask(), &output);
         let mut origin = Origin::new(screen, digests.collect(), reading.corrections.clone())?;
         let deeper = player
             .and_then(|player| screening.followed_up(player))
@@ -70,7 +70,7 @@ impl Visit {
             origin.add_command(call(
                 "assess",
                 fit,
-                again.assessment.judge.plan.name(),
+                again.assessment.judge.plan.name_to_ask(),
                 &[&format!("--player={who}")],
             ))?;
         }
@@ -105,6 +105,9 @@ pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> 
         link => link(&visit, player),
         is_waiting => backlog.players.contains(id),
         is_deepening => visit.state.found.backlog.deeper.contains(id) || backlog.deeper.contains(id),
+        deepens_later => visit.state.found.backlog.deeper_later.contains(id) || backlog.deeper_later.contains(id),
+        allows_idle_work => visit.state.stored.allows_idle_work(),
+        has_engine => visit.app.engines.choose(visit.state.found.engine.as_ref()).is_some(),
         can_deepen => deeper_fit.is_some() && !standings.screening.calibrated_on_field,
     };
     visit.page("player.html", content)

@@ -25,5 +25,6 @@ pub(in crate::serve) async fn of_event(visit: Visit) -> Outcome<Json> {
         "plies": state.found.reading.as_ref().map(|reading| reading.checked.plies),
         "games_in_play": state.games_in_play(),
         "searches_left": state.found.backlog.searches,
+        "idle_searches_left": state.found.backlog.idle_searches,
     })))
 }

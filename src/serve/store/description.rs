@@ -32,8 +32,14 @@ pub(in crate::serve) struct Stored {
     pub mode: Mode,
     /// Whether to ignore the values in analysis files among the sources.
     pub afresh: bool,
-    /// The players who get the deeper check.
+    /// The players for whom the user has asked for the deeper check.
     pub deeper: Vec<Who>,
+    /// Those who have had it unasked, as highest scorers.
+    #[serde(default)]
+    pub picked: Vec<Who>,
+    /// Whether the user has stopped the work that is done unasked, in the engine's idle time.
+    #[serde(default)]
+    pub is_idle_work_stopped: bool,
     pub summary: Summary,
 }
 
@@ -136,7 +142,7 @@ impl Source {
 
 impl Stored {
     pub fn new() -> Stored {
-        let (name, sources, sources_made, afresh, deeper, summary) = Default::default();
+        let (name, sources, sources_made, afresh, deeper, picked, summary) = Default::default();
         let (format, created) = (FORMAT.to_owned(), now());
         Stored {
             format,
@@ -148,6 +154,8 @@ impl Stored {
             mode: Mode::New,
             afresh,
             deeper,
+            picked,
+            is_idle_work_stopped: false,
             summary,
         }
     }
@@ -188,6 +196,10 @@ impl Stored {
 
     pub fn title(&self) -> &str {
         self.known_name().unwrap_or("New event")
+    }
+
+    pub fn allows_idle_work(&self) -> bool {
+        self.mode == Mode::Running && !self.is_idle_work_stopped
     }
 
     /// The folders and addresses that are to be looked at for new games.

@@ -2,6 +2,8 @@
 //! keeps it running while games arrive and change. So both give the same figures.
 
 #[cfg(feature = "serve")]
+mod chosen;
+#[cfg(feature = "serve")]
 pub(crate) mod monitor;
 mod request;
 mod screener;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::chosen::Chosen;
 use super::screener::Screener;
 use super::valuation::{Batch, Valuation};
 use super::{Screen, Standings};
@@ -11,7 +12,7 @@ use crate::analysis::{Corpus, Judge, Selected};
 use crate::engine::{Identity, Plan};
 use crate::fit::Fit;
 use crate::games::roster::Roster;
-use crate::games::{Game, Players, correction::Who};
+use crate::games::{Game, InFull, Players, correction::Who};
 use crate::problem::{Kind, Problem};
 use crate::workflow::expectation::usual_kind;
 use crate::workflow::{CheckedGames, Digest, EngineSettings, Games, Job};
@@ -20,9 +21,20 @@ pub(crate) struct Monitor {
     screener: Screener,
     /// They are kept open, since a rating list takes seconds to read.
     rosters: (Vec<PathBuf>, Arc<[Roster]>),
-    deeper_players: Vec<Who>,
+    chosen: Chosen,
+    /// Whether the engine that made the values so far is at hand.
+    has_engine: bool,
     /// The judge for which a fit for the deeper check was last sought.
     deeper_for: Option<Judge>,
+}
+
+/// Which work the engine is to do.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Urgency {
+    /// The screening, and the deeper checks that were asked for.
+    Awaited,
+    /// The rechecks that stored values lack, and then the deeper check of the highest scorers.
+    Idle,
 }
 
 /// Values that are newer than the stored ones. It shares them with the screener, and copies nothing.
@@ -50,8 +62,10 @@ pub(crate) struct ReadRequest<'a> {
     pub afresh: bool,
     /// Until there are any values, the games are checked against the fit for this engine.
     pub engine: Identity,
-    /// The players who get the deeper check.
+    pub is_at_hand: &'a dyn Fn(&Identity) -> bool,
+    /// The players for whom the deeper check was asked, and those who have had it unasked.
     pub deeper: &'a [Who],
+    pub picked: &'a [Who],
     /// The files that have not become inputs, each with the cause.
     pub unread: &'a [(String, String)],
 }
@@ -69,20 +83,25 @@ pub(crate) struct Reading {
 /// What the engine has yet to do.
 #[derive(Clone, Default)]
 pub(crate) struct Backlog {
+    /// The searches that are [awaited](Urgency::Awaited).
     pub searches: usize,
+    /// Those that are left for [idle](Urgency::Idle) time.
+    pub idle_searches: usize,
     /// Whether any selected game has values already.
     pub has_values: bool,
-    /// The ids of the players who await the screening, and of those who await a deeper check.
+    /// The ids of the players who await the screening, and of those who await a deeper check that was asked for.
     pub players: HashSet<String>,
     pub deeper: HashSet<String>,
+    /// The same for the deeper checks that are left for idle time, or for a time when there is an engine.
+    pub deeper_later: HashSet<String>,
     /// How many sides of games the engine has failed on.
     pub failed: usize,
 }
 
 impl Monitor {
     pub fn new(request: Screen) -> Monitor {
-        let (rosters, deeper_players, deeper_for) = Default::default();
-        Monitor { screener: Screener::new(request), rosters, deeper_players, deeper_for }
+        let (rosters, chosen, has_engine, deeper_for) = Default::default();
+        Monitor { screener: Screener::new(request), rosters, chosen, has_engine, deeper_for }
     }
 
     fn valuations(&self) -> [&Valuation; 2] {
@@ -138,7 +157,9 @@ impl Monitor {
 
     /// Reads the games again.
     pub fn read(&mut self, request: ReadRequest<'_>, job: &Job) -> anyhow::Result<Arc<Reading>> {
-        let ReadRequest { games, afresh, engine, deeper, unread } = request;
+        let ReadRequest { games, afresh, engine, is_at_hand, deeper, picked, unread } = request;
+        let mut games = games.clone();
+        games.selection.in_full = InFull::Everyone;
         if self.rosters.0 != games.rosters {
             self.rosters = (games.rosters.clone(), games.open_rosters(job)?);
         }
@@ -156,6 +177,10 @@ impl Monitor {
             selected.convert(&plan);
             self.screener.field.convert(&plan);
         }
+        self.has_engine = selected.corpus().judge()?.is_some_and(|judge| is_at_hand(&judge.engine));
+        if self.has_engine {
+            selected.reopen(false);
+        }
         self.screener.take(selected.clone())?;
         let (games, players) = (selected, self.screener.players.clone());
         let plan = self.screener.request.engine.plan.clone().unwrap_or_else(Plan::screen);
@@ -167,9 +192,14 @@ impl Monitor {
             .extend(unread.iter().map(|(file, cause)| Problem::new(Kind::Broken, cause).in_file(file)));
         let (corrections, digests) =
             job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
-        self.deeper_players = deeper.to_vec();
+        (self.chosen.asked, self.chosen.picked) = (deeper.to_vec(), picked.to_vec());
         self.choose_deeper()?;
         Ok(Arc::new(Reading { checked, games, players, corrections, digests }))
+    }
+
+    /// The players who have had the deeper check unasked.
+    pub fn picked(&self) -> &[Who] {
+        &self.chosen.picked
     }
 
     /// The fit for the deeper check, if there is one for the engine.
@@ -184,28 +214,38 @@ impl Monitor {
         if self.deeper_for.replace(judge.clone()).as_ref() != Some(judge) {
             deeper.fit = request.deeper_fit(judge, usual_kind(corpus)).ok().map(Arc::new);
         }
-        let chosen = self.deeper_players.iter().filter_map(|who| who.find(players));
-        let sides = chosen.flat_map(|player| player.seats()).copied().collect();
+        let sides = self.chosen.sides(players);
         self.screener.deepen(&sides)
     }
 
+    /// The indices of the players whose deeper check is awaited. Without an engine nobody waits, since the screening stands.
+    fn awaited(&self) -> HashSet<usize> {
+        let (players, asked) = (&self.screener.players, self.chosen.asked.iter().filter(|_| self.has_engine));
+        let seats = asked.filter_map(|who| who.find(players)?.seats().first());
+        seats.filter_map(|seat| self.screener.field.seated.get(seat).copied()).collect()
+    }
+
     pub fn backlog(&self) -> Backlog {
-        let Screener { players, field, deeper, .. } = &self.screener;
-        let ids = |valuation: &Valuation| {
-            let waiting = valuation.lacking.keys().filter_map(|&index| players.all().get(index));
-            waiting.map(|player| Who::of(player).id()).collect()
+        let (Screener { players, field, deeper, .. }, awaited) = (&self.screener, self.awaited());
+        let (is_awaited, is_for_later) =
+            (|index| awaited.contains(&index), |index| !awaited.contains(&index));
+        let ids = |valuation: &Valuation, is_meant: &dyn Fn(usize) -> bool| {
+            let waiting = valuation.lacking.keys().filter(|&&index| is_meant(index));
+            waiting.filter_map(|&index| players.all().get(index)).map(|player| Who::of(player).id()).collect()
         };
         Backlog {
-            searches: field.searches_left() + deeper.searches_left(),
+            searches: field.searches_left(|_| true) + deeper.searches_left(is_awaited),
+            idle_searches: field.rechecks + deeper.searches_left(is_for_later),
             has_values: field.has_values(),
-            players: ids(field),
-            deeper: ids(deeper),
+            players: ids(field, &|_| true),
+            deeper: ids(deeper, &is_awaited),
+            deeper_later: ids(deeper, &is_for_later),
             failed: field.given_up.len() + deeper.given_up.len(),
         }
     }
 
-    /// Analyses the next few players. A deeper check goes first, since someone is waiting for it.
-    pub fn search(&mut self, engine: &Path, job: &Job) -> anyhow::Result<()> {
+    /// Analyses the next few players. A deeper check that was asked for goes first, since someone is waiting for it.
+    pub fn search(&mut self, engine: &Path, urgency: Urgency, job: &Job) -> anyhow::Result<()> {
         let (asked, is_first) = (&self.screener.request.engine, self.judge().is_none());
         let engine = EngineSettings {
             path: Some(engine.to_owned()),
@@ -213,10 +253,17 @@ impl Monitor {
             in_background: true,
             ..asked.clone()
         };
-        match self.screener.deeper.lacking.is_empty() {
-            true => self.screener.search(&engine, Batch::NextPlayers, job)?,
-            false => self.screener.search_deeper(&engine, Batch::NextPlayers, job)?,
+        let (awaited, screener) = (self.awaited(), &mut self.screener);
+        let (is_awaited, anyone) = (|index| awaited.contains(&index), Batch::NextPlayers(&|_| true));
+        match urgency {
+            Urgency::Awaited if screener.deeper.searches_left(is_awaited) > 0 => {
+                screener.search_deeper(&engine, Batch::NextPlayers(&is_awaited), job)?
+            }
+            Urgency::Awaited => screener.search(&engine, anyone, job)?,
+            Urgency::Idle if screener.field.rechecks > 0 => screener.search(&engine, Batch::Rechecks, job)?,
+            Urgency::Idle => screener.search_deeper(&engine, anyone, job)?,
         }
+        self.has_engine = true;
         if is_first { self.choose_deeper() } else { Ok(()) }
     }
 
@@ -239,7 +286,12 @@ impl Monitor {
             return Ok(None);
         }
         let mut standings = self.screener.score(job)?;
+        let players = self.screener.players.clone();
+        if self.screener.field.lacking.is_empty() && self.chosen.pick(&standings.screening, &players) {
+            self.choose_deeper()?;
+        }
         self.screener.follow_up(&mut standings)?;
+        self.chosen.note_done(&standings.screening, &players);
         Ok(Some(standings))
     }
 }

@@ -61,13 +61,18 @@ impl Screener {
         self.deeper.set(games, &self.players)
     }
 
-    pub fn search(&mut self, engine: &EngineSettings, batch: Batch, job: &Job) -> anyhow::Result<()> {
+    pub fn search(&mut self, engine: &EngineSettings, batch: Batch<'_>, job: &Job) -> anyhow::Result<()> {
         // Each engine process takes hundreds of megabytes.
         self.deeper.analyzer = None;
         self.field.search(engine, batch, job)
     }
 
-    pub fn search_deeper(&mut self, engine: &EngineSettings, batch: Batch, job: &Job) -> anyhow::Result<()> {
+    pub fn search_deeper(
+        &mut self,
+        engine: &EngineSettings,
+        batch: Batch<'_>,
+        job: &Job,
+    ) -> anyhow::Result<()> {
         self.field.analyzer = None;
         let engine = engine.needing(given_or_shipped(self.deeper.fit.as_deref()));
         self.deeper.search(&EngineSettings { plan: Some(self.request.deeper_plan()), ..engine }, batch, job)

@@ -7,6 +7,7 @@ use super::valuation::Batch;
 use super::{Screen, Standings};
 use crate::analysis::Side;
 use crate::assess::{Offset, Screening};
+use crate::games::InFull;
 use crate::problem::{Kind, Problem};
 use crate::workflow::Stage;
 use crate::workflow::error::{problem_of, require};
@@ -28,9 +29,12 @@ impl Screen {
             "the offset must be a number",
         )?;
         self.rules.check()?;
+        let mut wanted = self.games.clone();
+        wanted.selection.in_full = InFull::Everyone;
         let (mut games, mut screener) =
-            (self.games.for_scoring(self.games.load(job)?, job)?, Screener::new(self.clone()));
+            (wanted.for_scoring(wanted.load(job)?, job)?, Screener::new(self.clone()));
         let engine = self.engine.wanting(given_or_shipped(self.fit.as_ref()));
+        engine.reopen_if_at_hand(&mut games, job);
         engine.adopt(&mut games, job)?;
         screener.take(games)?;
         screener.search(&engine, Batch::Everything, job)?;

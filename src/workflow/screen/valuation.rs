@@ -16,11 +16,13 @@ use crate::workflow::{EngineSettings, Job};
 const BATCH: usize = 240;
 
 /// How much of what the games lack is analysed at once.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Batch {
+#[derive(Clone, Copy)]
+pub(super) enum Batch<'a> {
     Everything,
-    /// The engine is then kept running for the next batch.
-    NextPlayers,
+    /// The next few of the players whose index passes this test. The engine is then kept running for the next batch.
+    NextPlayers(&'a dyn Fn(usize) -> bool),
+    /// The values that jumped, and were stored without a recheck.
+    Rechecks,
 }
 
 #[derive(Default)]
@@ -36,6 +38,8 @@ pub(super) struct Valuation {
     pub lacking: IndexMap<usize, (Vec<SideIndex>, usize)>,
     /// The sides on which the engine kept failing, each with the length that its game had then.
     pub given_up: HashSet<(Vec<String>, Color, usize)>,
+    /// How many values await a recheck, once nothing else is lacking. One on which the engine fails is not tried again.
+    pub rechecks: usize,
     pub analyzer: Option<Analyzer>,
     pub seated: HashMap<SideIndex, usize>,
 }
@@ -97,16 +101,18 @@ impl Valuation {
                 *total += searches;
             }
         }
+        self.rechecks = if self.lacking.is_empty() { games.unchecked_sides().count() } else { 0 };
     }
 
-    pub fn searches_left(&self) -> usize {
-        self.lacking.values().map(|(_, searches)| searches).sum()
+    /// The searches that the players whose index passes a test are known to need.
+    pub fn searches_left(&self, is_meant: impl Fn(usize) -> bool) -> usize {
+        self.lacking.iter().filter(|(player, _)| is_meant(**player)).map(|(_, (_, searches))| searches).sum()
     }
 
-    fn next_players(&self) -> HashSet<SideIndex> {
+    fn next_players(&self, is_meant: impl Fn(usize) -> bool) -> HashSet<SideIndex> {
         let (mut batch, mut searches) = (HashSet::new(), 0);
-        for (sides, count) in self.lacking.values() {
-            if searches < BATCH {
+        for (&player, (sides, count)) in &self.lacking {
+            if searches < BATCH && is_meant(player) {
                 batch.extend(sides);
                 searches += count;
             }
@@ -114,9 +120,17 @@ impl Valuation {
         batch
     }
 
-    pub fn search(&mut self, engine: &EngineSettings, batch: Batch, job: &Job) -> anyhow::Result<()> {
-        let (sides, mut analyzer) =
-            ((batch == Batch::NextPlayers).then(|| self.next_players()), self.analyzer.take());
+    pub fn search(&mut self, engine: &EngineSettings, batch: Batch<'_>, job: &Job) -> anyhow::Result<()> {
+        let (mut analyzer, is_recheck) = (self.analyzer.take(), matches!(batch, Batch::Rechecks));
+        let sides = match batch {
+            Batch::Everything => None,
+            Batch::NextPlayers(is_meant) => Some(self.next_players(is_meant)),
+            Batch::Rechecks => Some(self.games.iter().flat_map(Selected::unchecked_sides).collect()),
+        };
+        if is_recheck && analyzer.is_none() {
+            // No recheck is owed, so the engine would not be started for one.
+            analyzer = Some(engine.analyzer(self.judge(), job)?);
+        }
         let Some(games) = &mut self.games else { return Ok(()) };
         let mut complete = |games: &mut Selected| engine.complete(games, &mut analyzer, job);
         match &sides {
@@ -130,6 +144,9 @@ impl Valuation {
         self.given_up.extend(failed.map(|(side, _)| attempt(games.corpus(), side)));
         (self.analyzer, self.is_unsaved) = (analyzer.filter(|_| sides.is_some()), true);
         self.count_lacking();
+        if is_recheck {
+            self.rechecks = 0;
+        }
         Ok(())
     }
 }

@@ -51,43 +51,44 @@ fn values_without_a_recheck_need_no_engine_and_get_it_from_their_own() {
 #[test]
 fn the_candidate_search_is_added_to_stored_values_and_never_sees_the_move_played() {
     let desk = with_game(Desk::fake());
-    desk.json(&["analyze", "g.pgn", "--plan", "full", "-o", "full.jsonl"]);
-    let added = desk.json(&[
-        "analyze",
-        "full.jsonl",
-        "--plan",
-        "candidates",
-        "--cache",
-        "other",
-        "-o",
-        "added.jsonl",
-    ]);
-    desk.json(&["analyze", "g.pgn", "--plan", "candidates", "--cache", "third", "-o", "whole.jsonl"]);
+    desk.json(&["analyze", "g.pgn", "-o", "screen.jsonl"]);
+    let added =
+        desk.json(&["analyze", "screen.jsonl", "--plan", "full", "--cache", "other", "-o", "added.jsonl"]);
+    desk.json(&["analyze", "g.pgn", "--plan", "full", "--cache", "third", "-o", "whole.jsonl"]);
     assert_eq!(desk.read("added.jsonl"), desk.read("whole.jsonl"));
 
     let searched =
         Vec::from_iter(turns(&desk, "added.jsonl").into_iter().filter(|turn| turn["candidates"].is_array()));
-    assert!(searched.len() > 10 && added["searched"] == searched.len());
+    let long_lines = desk.read("added.jsonl").matches("\"long\":[").count();
+    assert!(searched.len() > 10 && added["searched"] == long_lines + searched.len());
     for turn in &searched {
         let (own, earlier) =
             (moves(&turn["candidates"]), [moves(&turn["long"]), moves(&turn["deep"])].concat());
         assert!(own.contains(&earlier[0]) && own.iter().all(|uci| earlier.contains(uci)), "{turn}");
         assert_eq!(turn["candidates"][0][1].as_array().unwrap().len(), 4);
     }
-    desk.json(&["analyze", "whole.jsonl", "--plan", "full", "--engine", "absent", "-o", "back.jsonl"]);
-    assert_eq!(desk.read("back.jsonl"), desk.read("full.jsonl"));
 
-    let (header, game) = (&desk.json_lines("whole.jsonl")[0], &desk.json_lines("full.jsonl")[1]);
+    let [mut header, mut game] = desk.json_lines("whole.jsonl").try_into().unwrap();
+    for turn in game["turns"].as_array_mut().unwrap() {
+        turn.as_object_mut().unwrap().remove("candidates");
+    }
     desk.write("cut.jsonl", format!("{header}\n{game}\n"));
     assert_has(
         &desk.json(&["games", "cut.jsonl"])["skipped"][0]["reason"].to_string(),
         "candidate search is missing",
+    );
+    // As the application stores a deeper check that is stopped.
+    header["unfinished"] = true.into();
+    desk.write("cut.jsonl", format!("{header}\n{game}\n"));
+    let finished = desk.json(&["analyze", "cut.jsonl", "--cache", "fourth", "-o", "finished.jsonl"]);
+    assert!(
+        finished["searched"] == searched.len() && desk.read("finished.jsonl") == desk.read("whole.jsonl")
     );
 }
 
 #[test]
 fn an_engine_that_ignores_the_candidates_is_refused() {
     let desk = with_game(Desk::fake().with("FAKE_QUIRKS", "all-moves"));
-    let said = desk.stderr(&["analyze", "g.pgn", "--plan", "candidates", "-o", "a.jsonl"], 1);
+    let said = desk.stderr(&["analyze", "g.pgn", "--plan", "full", "-o", "a.jsonl"], 1);
     assert_has(&said, "searches other moves than it is told to");
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use crate::engine::Plan;
 use crate::stats::bootstrap::clustered_ratio;
 use crate::validate::assistance::Effect;
 use crate::validate::{NullSummary, Validation, player_event::EventResult};
@@ -11,6 +12,8 @@ use crate::validate::{NullSummary, Validation, player_event::EventResult};
 #[derive(Serialize)]
 pub(crate) struct PlanResult {
     pub plan: String,
+    /// About how much engine time it takes, as a multiple of the first plan's.
+    pub cost: f64,
     pub log_loss: f64,
     /// This plan's log-loss minus the first plan's.
     pub log_loss_change: f64,
@@ -36,13 +39,13 @@ pub(crate) struct PlanComparison {
 }
 
 impl PlanComparison {
-    /// Compares the plans, given each one's name and its validation on the paired turns.
+    /// Compares the plans, given each one's validation on the paired turns.
     /// `plans` must not be empty.
-    pub fn of(plans: &[(&str, Validation)], counted_turns: usize) -> PlanComparison {
+    pub fn of(plans: &[(&Plan, Validation)], counted_turns: usize) -> PlanComparison {
         let first = &plans[0].1;
         let bases: HashMap<_, _> =
             first.by_event.iter().map(|base| ((&base.player, &base.event), base)).collect();
-        let result = |(name, own): &(&str, Validation)| {
+        let result = |(plan, own): &(&Plan, Validation)| {
             let pairs: Vec<(&EventResult, &EventResult)> = own
                 .by_event
                 .iter()
@@ -62,7 +65,8 @@ impl PlanComparison {
             let (ratio, interval) =
                 clustered_ratio(&assisted, |(event, own, base)| (event, (own.mean_z, base.mean_z)));
             PlanResult {
-                plan: (*name).to_owned(),
+                plan: plan.name().to_owned(),
+                cost: plan.cost() / plans[0].0.cost(),
                 log_loss: own.log_loss,
                 log_loss_change,
                 log_loss_change_interval,

@@ -85,7 +85,7 @@ impl Args {
             };
             let progress = job.stage(Stage::Other(format!("folds under {}", judge.plan.name())))?;
             let validation = Validation::in_folds(&calibration, sides, folds, &progress)?;
-            validations.push((judge.plan.name(), validation));
+            validations.push((&judge.plan, validation));
         }
         job.sum_up_input(games.corpus());
         Ok(PlanComparison::of(&validations, counted))

@@ -8,6 +8,7 @@ pub(super) fn of(found: &PlanComparison) -> String {
     let row = |own: &PlanResult| {
         vec![
             own.plan.clone(),
+            format!("{:.1}", own.cost),
             format!("{:.4}", own.log_loss),
             format!("{:+.4}", Shown(own.log_loss_change)),
             range(own.log_loss_change_interval, 4),
@@ -20,6 +21,7 @@ pub(super) fn of(found: &PlanComparison) -> String {
     };
     let header = [
         "plan",
+        "cost",
         "log-loss",
         "change",
         "95% interval",
@@ -37,10 +39,10 @@ pub(super) fn of(found: &PlanComparison) -> String {
             found.counted_turns,
             found.plans[0].plan
         )),
-        table(&header, "lrrrrrrrr", found.plans.iter().map(row)),
+        table(&header, "lrrrrrrrrr", found.plans.iter().map(row)),
         paragraph(
-            "The assisted z is the mean overall z with 40% of the moves replaced by a second engine's, and caught is the per \
-             cent of those above 2.5. They need an input from `analyze --second-engine`.",
+            "The cost is the usual engine time, as a multiple of the first plan's. The assisted z is the mean overall z with 40% \
+             of the moves replaced by a second engine's, and caught is the per cent of those above 2.5. They need an input from `analyze --second-engine`.",
         ),
     ])
 }
