@@ -105,7 +105,7 @@ pub(crate) fn of_unsure_ratings(corpus: &Corpus, players: &Players) -> Vec<Probl
             "The rating {rating:.0} of {} is unsure{likewise}: {why}. That widens the error bars, and no fit learns from such games",
             named[0].name
         );
-        Problem::new(Kind::OddListing, message).with(Remedy::SetRating).about(Subject::Players(named))
+        Problem::new(Kind::UnsureRating, message).with(Remedy::SetRating).about(Subject::Players(named))
     };
     by_reason.into_iter().map(problem).map(Problem::with_full_stop).collect()
 }

@@ -99,7 +99,7 @@ impl Side {
         name::player_key(&self.player, self.fide_id)
     }
 
-    /// A key that identifies the event, for folds and bootstraps.
+    /// A key that identifies the event, for folds and intervals.
     pub(crate) fn event_key(&self) -> String {
         name::key(self.game.event())
     }

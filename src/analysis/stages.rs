@@ -269,6 +269,7 @@ impl Analysed {
             plies.for_each(|(ply, values)| (ply, values.extent()).hash(&mut hasher));
             let facts = serde_json::to_vec(&(&game.tags, &game.clocks, &game.stated)).unwrap_or_default();
             (facts, &game.moves, &game.copy, &game.listings, color, player, fide_id).hash(&mut hasher);
+            (&game.in_book, game.rating_steps).hash(&mut hasher);
             format!("{:?} {rating:?}", game.occasion).hash(&mut hasher);
         }
         hasher.finish()

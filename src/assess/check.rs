@@ -9,7 +9,7 @@ use shakmaty::Position;
 
 use super::Assumptions;
 use super::vetting::{Vetting, few_turns};
-use crate::analysis::{Corpus, Seat, seats_of};
+use crate::analysis::{Corpus, Rules, Seat, seats_of};
 use crate::fit::Fit;
 use crate::games::correction::Who;
 use crate::games::discrepancy::Discrepancy;
@@ -129,9 +129,12 @@ impl EventSummary {
     }
 }
 
-/// An upper bound on the counted turns: how many moves the player made from `first_move` on.
-fn most_turns(seat: &Seat<'_>, first_move: u32) -> usize {
-    let game = seat.game;
+/// An upper bound on the counted turns: how many moves the player made from the first that counts.
+fn most_turns(seat: &Seat<'_>, rules: &Rules) -> usize {
+    let (game, first_move) = (seat.game, rules.first_counted_move());
+    if rules.without_memory && game.is_short_draw() {
+        return 0;
+    }
     let before = 2 * (game.start.fullmoves().get() as usize - 1) + usize::from(game.mover(0) == Color::Black);
     let first = (2 * (first_move as usize - 1)).saturating_sub(before);
     (first..game.plies()).filter(|&ply| game.copy.is_none() && game.mover(ply) == seat.color).count()
@@ -141,7 +144,7 @@ fn most_turns(seat: &Seat<'_>, first_move: u32) -> usize {
 fn obstacles(fit: &Fit, seats: &[Seat<'_>]) -> Vec<Problem> {
     let (assumptions, turns) =
         (Assumptions::default().given(Some(fit), seats.iter().copied()), |seat: &Seat<'_>| {
-            most_turns(seat, fit.rules.first_counted_move())
+            most_turns(seat, &fit.rules)
         });
     let is_rated = seats.iter().any(|seat| seat.rating.is_some());
     let counted: Vec<Seat<'_>> =

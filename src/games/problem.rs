@@ -5,7 +5,7 @@ use super::occasion::Billing;
 use super::{Color, Game, Period, RatingPool};
 use crate::problem::{Kind, Problem, Remedy};
 
-const LEFT_OUT: &str = "so it is no part of a field or of a person's z";
+const LEFT_OUT: &str = "so it counts towards no z, rating or fit";
 
 impl Game {
     /// Every problem that a result based on this game must carry, by its tags as they are now.

@@ -59,6 +59,7 @@ kinds! {
     Unrated: "unrated", Warning, "unrated";
     UnratedGames: "unrated-games", Warning, "unrated games";
     OddRating: "odd-rating", Warning, "odd rating";
+    UnsureRating: "unsure-rating", Warning, "unsure rating";
     StandardRating: "standard-rating", Warning, "standard rating";
     Junior: "junior", Warning, "junior";
     NoAge: "no-age", Warning, "no age";

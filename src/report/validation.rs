@@ -54,7 +54,7 @@ pub(crate) fn tally(summary: &TallySummary) -> String {
         }
     }
     let about = format!(
-        "The fit {}, on {} that it has not seen. Intervals are 95%, from a bootstrap by event or, online, by player.",
+        "The fit {}, on {} that it has not seen. Intervals are 95%, from a jackknife by event or, online, by player.",
         summary.fit,
         count(summary.null.players, "player-event")
     );
@@ -72,7 +72,7 @@ pub(crate) fn text(validation: &Validation) -> String {
         (None, folds) => format!("refitted in {} folds by event", folds.unwrap_or_default()),
     };
     let summary = format!(
-        "Model: {}, {how}. Scored on {} turns by {} players; each of their {} player-events gives one z. Intervals are 95%, from a bootstrap by event.",
+        "Model: {}, {how}. Scored on {} turns by {} players; each of their {} player-events gives one z. Intervals are 95%, from a jackknife by event.",
         validation.model, validation.turns, validation.players, validation.player_events
     );
     let measures = [

@@ -3,6 +3,7 @@
 pub(crate) mod adamw;
 pub(crate) mod binomial;
 pub(crate) mod bootstrap;
+pub(crate) mod jackknife;
 pub(crate) mod minimise;
 pub(crate) mod moments;
 pub(crate) mod normal;

@@ -1,6 +1,8 @@
 //! How close intrinsic ratings from one event come to listed ones, and how often their intervals cover.
 
 use indexmap::IndexMap;
+use std::hash::Hash;
+
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
@@ -8,7 +10,7 @@ use crate::analysis::Side;
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::rating::{ModelRating, RatingEstimate};
-use crate::stats::bootstrap::{clustered_interval, clustered_ratio};
+use crate::stats::jackknife::{clustered_interval, clustered_ratio, share_interval};
 use crate::stats::{finite, regression::Regression};
 
 /// One player in one event.
@@ -55,9 +57,10 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    /// The mean of the values, each of which is paired with its event.
-    pub fn mean(values: &[(&str, f64)]) -> Figure {
-        Figure::ratio(&Vec::from_iter(values.iter().map(|&(event, value)| (event, (value, 1.0)))))
+    /// The share that the values make up, each of which is from 0 to 1 and is paired with its event.
+    pub fn share(values: &[(impl Hash + Eq, f64)]) -> Figure {
+        let value = finite(values.iter().map(|(_, value)| value).mean());
+        Figure { count: values.len(), value, interval: share_interval(values) }
     }
 
     /// The ratio of two sums, from pairs of terms that are each paired with their event.
@@ -86,7 +89,7 @@ pub(crate) struct Accuracy {
 }
 
 impl Accuracy {
-    /// Summarises the samples. Each is paired with its event, for the bootstrap.
+    /// Summarises the samples. Each is paired with its event, for the jackknife.
     pub fn of(samples: &[(&str, RatingSample)]) -> Accuracy {
         type Pairs<'a> = &'a [(f64, f64)];
         let figure = |value: &dyn Fn(&RatingSample) -> Option<f64>, statistic: fn(Pairs<'_>) -> f64| {

@@ -10,7 +10,7 @@ use super::hidden_event::HiddenEvent;
 use super::player_event::{PlayerEvent, of_kind};
 use crate::scoring::NOTABLE_Z;
 use crate::scoring::statistic::Statistic;
-use crate::stats::{bootstrap::clustered_ratio, regression::Regression};
+use crate::stats::{jackknife::share_interval, regression::Regression};
 
 const RAW_FIGURES: [&str; 4] = ["top1", "top2", "top3", "centipawn_loss"];
 
@@ -58,12 +58,12 @@ fn strength(figures: &[f64; 4], part: usize) -> f64 {
 }
 
 impl Assisted<'_> {
-    fn mean(&self, value: impl Fn(&PlayerEvent, &[Outcome]) -> Option<f64>) -> Figure {
+    fn share(&self, value: impl Fn(&PlayerEvent, &[Outcome]) -> Option<f64>) -> Figure {
         let values = self
             .0
             .iter()
             .filter_map(|(own, outcomes)| Some((own.prediction.event.as_str(), value(own, outcomes)?)));
-        Figure::mean(&Vec::from_iter(values))
+        Figure::share(&Vec::from_iter(values))
     }
 
     /// The share caught by one raw figure, with a threshold that follows the rating as the figure does.
@@ -72,7 +72,7 @@ impl Assisted<'_> {
         let points =
             Vec::from_iter(self.0.iter().map(|(own, outcomes)| (own.games[0].rating.0, honest(outcomes))));
         let Regression { intercept, slope, residual_sd, .. } = Regression::of(&points);
-        self.mean(|own, outcomes| {
+        self.share(|own, outcomes| {
             let threshold = intercept + slope * own.games[0].rating.0 + NOTABLE_Z * residual_sd;
             let draws = of_kind(outcomes, kind).raw.iter();
             threshold
@@ -84,12 +84,12 @@ impl Assisted<'_> {
     fn point(&self, statistics: &[Statistic], kind: Assistance) -> CurvePoint {
         let caught = |test: usize| {
             let effect = |outcomes| of_kind(outcomes, kind).by_statistic[test];
-            let (share, interval) = clustered_ratio(&self.0, |(own, outcomes)| {
-                (&own.prediction.event, (effect(outcomes).caught, 1.0))
-            });
+            let caught =
+                self.0.iter().map(|(own, outcomes)| (&*own.prediction.event, effect(outcomes).caught));
+            let caught = Vec::from_iter(caught);
             Caught {
-                share,
-                interval,
+                share: caught.iter().map(|(_, share)| share).mean(),
+                interval: share_interval(&caught),
                 mean_z: self.0.iter().map(|(_, outcomes)| effect(outcomes).mean_z).mean(),
             }
         };
@@ -97,8 +97,8 @@ impl Assisted<'_> {
             assistance: kind,
             caught: statistics.iter().copied().zip((0..).map(caught)).collect(),
             rating_free: self
-                .mean(|_, outcomes| Some(f64::from(of_kind(outcomes, kind).rating_free_z? > NOTABLE_Z))),
-            alerted_early: self.mean(|_, outcomes| Some(of_kind(outcomes, kind).alerted_early)),
+                .share(|_, outcomes| Some(f64::from(of_kind(outcomes, kind).rating_free_z? > NOTABLE_Z))),
+            alerted_early: self.share(|_, outcomes| Some(of_kind(outcomes, kind).alerted_early)),
             raw: RAW_FIGURES.into_iter().zip((0..).map(|part| self.by_raw_figure(kind, part))).collect(),
         }
     }
@@ -119,7 +119,7 @@ pub(super) fn summarise(statistics: &[Statistic], player_events: &[&PlayerEvent]
                 matches!(point.assistance, Assistance::Share(_) | Assistance::CriticalMoves(_))
             });
         let [false_alarms, found] = [0, 1]
-            .map(|version| assisted.mean(|own, _| Some(f64::from(own.in_timeline.get(engine)?[version]))));
+            .map(|version| assisted.share(|own, _| Some(f64::from(own.in_timeline.get(engine)?[version]))));
         Detection {
             engine: engine.clone(),
             tests_fitted_on_it: player_events.iter().any(|own| own.assistant.as_ref() == Some(engine)),

@@ -6,7 +6,7 @@ use super::diagnostics::Tally;
 use crate::analysis::sample::{BAND_NAMES, band};
 use crate::analysis::{Side, Turn};
 use crate::scoring::correction::LAST_EARLY_MOVE;
-use crate::stats::bootstrap::clustered_ratio;
+use crate::stats::jackknife::clustered_ratio;
 
 /// A turn as an export names it: the game's number from 1, and the ply.
 pub(super) type TurnKey = (usize, usize);

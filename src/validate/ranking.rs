@@ -11,7 +11,7 @@ use crate::fit::{FitError, Method, Status, rated_players, trained::Training};
 use crate::model::Model;
 use crate::parallel::Parallel;
 use crate::scoring::predictor::Predictor;
-use crate::stats::bootstrap::clustered_ratio;
+use crate::stats::jackknife::clustered_ratio;
 
 /// One model's held-out figures, without the correction that a calibration would add.
 #[derive(Serialize)]

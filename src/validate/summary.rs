@@ -21,7 +21,7 @@ use crate::fit::{Calibration, Fit, FitError, rated_players};
 use crate::model::Model;
 use crate::parallel::Parallel;
 use crate::scoring::statistic::Statistic;
-use crate::stats::bootstrap::clustered_ratio;
+use crate::stats::jackknife::clustered_ratio;
 
 fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<PlayerEvent>>, Cancelled> {
     let mut scored =
@@ -30,7 +30,7 @@ fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<P
     Ok(scored)
 }
 
-/// How a fit or a model does on real players. Intervals are 95%, from a bootstrap by event.
+/// How a fit or a model does on real players. Intervals are 95%, from a jackknife by event.
 ///
 /// Serialised, it has further figures: those of `touchstone validate --json`.
 #[derive(Debug, Serialize)]

@@ -123,7 +123,7 @@ impl Calibrate {
         start
             .map(|start| start.networks(model).map_err(|error| Problem::bad_request(error.to_string())))
             .transpose()?;
-        let games = self.games.load(job)?;
+        let games = self.games.ordinary_play(self.games.load(job)?)?;
         let background = Background::load(&self.background, &self.games.rosters, model, job)?;
         let draw = || real_engines::draw(&self.real_engines, EngineGroup::Design, self.real_sample, job);
         let real_engines = (!self.real_engines.is_empty()).then(draw).transpose()?;

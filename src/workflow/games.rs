@@ -186,6 +186,13 @@ impl Games {
         self.select_all(self.read(job)?, job)
     }
 
+    /// Narrows loaded games to one person's ordinary play, at any speed. There must be some.
+    pub(super) fn ordinary_play(&self, mut games: Selected) -> anyhow::Result<Selected> {
+        games.keep_ordinary_play(&self.selection);
+        games.require_sides()?;
+        Ok(games)
+    }
+
     /// Narrows loaded games to the play that a z is about. There must be some.
     pub(super) fn for_scoring(&self, games: Selected, job: &Job) -> anyhow::Result<Selected> {
         let games = self.set_aside(games, job);

@@ -70,7 +70,8 @@ impl Background {
             return Ok(Background(None));
         }
         require(matches!(model, Model::Traits(_)), "background games are for the trait model only")?;
-        Ok(Background(Some(Games { rosters: rosters.to_vec(), ..Games::new(files) }.read(job)?.all())))
+        let games = Games { rosters: rosters.to_vec(), ..Games::new(files) };
+        Ok(Background(Some(games.ordinary_play(games.read(job)?.all())?)))
     }
 
     /// Their sides, with the wide and deep passes of `judge`, and no long line.

@@ -56,6 +56,7 @@ impl Rate {
         self.rules.check()?;
         let mut games = self.games.load(job)?;
         let left_out = self.filter.apply(&mut games)?;
+        let games = self.games.ordinary_play(games)?;
         let (games, _) = self.engine.needing(given_or_shipped(self.fit.as_ref())).analyse(games, job)?;
         let fit = for_judge(fit_for(self.fit.as_ref(), &games), games.judge())?;
         job.record_fit(&fit);

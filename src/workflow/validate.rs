@@ -94,7 +94,7 @@ impl Validate {
         let given = self.fit.as_ref().filter(|_| !is_refitted);
         let engine =
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
-        let (games, _) = engine.analyse(self.games.load(job)?, job)?;
+        let (games, _) = engine.analyse(self.games.ordinary_play(self.games.load(job)?)?, job)?;
         let judge = games.judge();
         let kind = usual_kind(games.corpus());
         let shipped = catalogue::nearest(&self.model.name, Some(judge), kind);

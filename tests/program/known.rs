@@ -33,22 +33,14 @@ fn assess(desk: &Desk, flags: &[&str]) -> Value {
 
 #[test]
 fn theory_is_left_out_of_a_later_game_but_not_of_an_earlier_one() {
+    let desk = Desk::fake_with_fits();
     let known = |date: &str, flags: &[&str]| {
-        let (desk, mut lines, mut position) = (Desk::new(), sample_lines(), Chess::default());
-        (lines[0]["games"], lines[1]["turns"], lines[1]["tags"]["Date"]) = (json!(2), json!([]), json!(date));
-        let uci = |san: &str| {
-            let played = san.parse::<shakmaty::san::San>().unwrap().to_move(&position).unwrap();
-            position.play_unchecked(played);
-            UciMove::from_standard(played).to_string()
-        };
-        let line = MARSHALL.split(' ').chain("Re1 Qh4 a3 a5 h3 a4".split(' '));
-        lines[1]["moves"] = line.map(uci).collect();
-        desk.write("g.jsonl", format!("{}\n{}\n{}\n", lines[0], lines[1], lines[2]));
-        let export = ["export", "g.jsonl", "--fit", FIT, "--rows", "turns", "--output", "turns.jsonl"];
-        desk.text(&[&export, flags].concat());
-        desk.json_lines("turns.jsonl").iter().filter(|turn| turn["left_out"] == "known").count()
+        let moves = format!("{MARSHALL} Re1 Qh4 a3 a5 h3 a4");
+        desk.write("g.pgn", game("A", "B", &format!("[Date \"{date}\"]\n[WhiteElo \"2000\"]"), &moves));
+        let found = desk.json(&[&["assess", "g.pgn", "--player", "A", "--fit", "fit.json"], flags].concat());
+        found["excluded"]["known"].as_u64().unwrap_or(0)
     };
-    assert_eq!(known("2025.05.01", &[]), 11, "from 9. exd5 to 14. a3, which is no theory itself");
+    assert_eq!(known("2025.05.01", &[]), 6, "from 9. exd5 to 14. a3, which is no theory itself");
     assert_eq!([known("1890.05.01", &[]), known("2025.05.01", &["--memory"])], [0, 0]);
 }
 

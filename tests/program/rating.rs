@@ -98,7 +98,7 @@ fn old_collections_are_flagged_and_plotted() {
     let games = changed_sample(|index, game| {
         game["tags"]["Date"] = json!(["1858.??.??", "1861.03.??", "1874"][index % 3]);
         game["tags"]["Event"] =
-            json!(["Paris sim", "Match TB", "Knight odds"].get(index).unwrap_or(&"London"));
+            json!(["Paris blindfold", "Match TB", "Knight odds"].get(index).unwrap_or(&"London"));
     });
     desk.write("a.jsonl", games.replace("Simulated 2200", name));
     let found = desk.json(&["rate", "a.jsonl", "--by", "decade", "--csv", "r.csv"]);

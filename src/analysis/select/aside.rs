@@ -11,9 +11,8 @@ use crate::plural::count;
 use crate::problem::{Kind, Problem, Remedy, Subject};
 
 impl Selected {
-    /// Deselects what is not one person's ordinary play, and play at another speed than its event's unless `selection`
-    /// asks for it. A game's own problems say why it is left out, and the warning speaks for the tiebreaks.
-    pub fn set_aside(&mut self, selection: &Selection) -> Option<Problem> {
+    /// Deselects what is not one person's ordinary play. A game's own problems say why it is left out.
+    pub fn keep_ordinary_play(&mut self, selection: &Selection) {
         let corpus = self.edit();
         let problems: Vec<(usize, Kind)> = corpus
             .games()
@@ -33,6 +32,13 @@ impl Selected {
                 _ => true,
             });
         }
+    }
+
+    /// The same, and also deselects play at another speed than its event's, unless `selection` asks for it. The
+    /// warning speaks for the tiebreaks.
+    pub fn set_aside(&mut self, selection: &Selection) -> Option<Problem> {
+        self.keep_ordinary_play(selection);
+        let corpus = self.edit();
         if !selection.speeds.is_empty() {
             return None;
         }

@@ -7,8 +7,8 @@ use super::solve::Problem;
 use super::{FitError, Method, Observations, Status};
 use crate::model::regan::{Evaluation, Parameters};
 use crate::parallel::Parallel;
-use crate::stats::bootstrap::{self, LEAST_CLUSTERS};
 use crate::stats::normal::critical_t;
+use crate::stats::{bootstrap, jackknife::LEAST_CLUSTERS};
 
 /// A fitted σ and c. Figures that cannot be estimated reliably are `None`.
 #[derive(Clone, Debug, Serialize)]

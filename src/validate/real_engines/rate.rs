@@ -1,12 +1,9 @@
 //! The mean z of some trials, and the share that pass, with intervals that allow for what trials have in common.
 
-use indexmap::IndexSet;
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::scoring::NOTABLE_Z;
-use crate::stats::bootstrap::{LEAST_CLUSTERS, indices, intervals};
-use crate::stats::finite;
+use crate::stats::{finite, jackknife::Jackknife};
 
 /// The z of one engine's moves, alone or among a person's.
 pub(super) struct Trial<'a> {
@@ -27,34 +24,25 @@ pub(crate) struct Rate {
 }
 
 impl Rate {
-    /// The intervals resample families and people at once, and weight each trial by how often both of its own were
-    /// drawn. That is Owen's pigeonhole bootstrap, for data with two crossed kinds of cluster.
+    /// Families and people are two crossed kinds of cluster, and each adds its variance.
     pub(super) fn of(trials: &[Trial<'_>]) -> Rate {
-        let mut families = IndexSet::new();
-        let numbered =
-            Vec::from_iter(trials.iter().map(|trial| (families.insert_full(trial.family).0, trial)));
-        let sizes = [families.len(), trials.iter().map(|trial| trial.person + 1).max().unwrap_or(0)];
-        let figures = |[of_family, of_person]: [Vec<f64>; 2]| {
-            let mut sums = [0.0; 3];
-            for &(family, &Trial { person, z, .. }) in &numbered {
-                let weight = of_family[family] * of_person[person];
-                sums.iter_mut()
-                    .zip([1.0, z, f64::from(z > NOTABLE_Z)])
-                    .for_each(|(sum, part)| *sum += weight * part);
-            }
-            [sums[1] / sums[0], sums[2] / sums[0]]
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+        let figure = |value: fn(f64) -> f64| {
+            let by_family = Vec::from_iter(trials.iter().map(|trial| (trial.family, value(trial.z))));
+            let by_person = Vec::from_iter(trials.iter().map(|trial| (trial.person, value(trial.z))));
+            (
+                finite(mean(&Vec::from_iter(trials.iter().map(|trial| value(trial.z))))),
+                Jackknife::of(&by_family, mean).map(|own| own.crossed(Jackknife::of(&by_person, mean))),
+            )
         };
-        let times_drawn = |count: usize, random: &mut ChaCha8Rng| {
-            let mut times = vec![0.0; count];
-            indices(count, random).for_each(|index| times[index] += 1.0);
-            times
-        };
-        let [mean_z, share] = figures(sizes.map(|count| vec![1.0; count])).map(finite);
-        let [mean_z_interval, interval] = match families.len() {
-            LEAST_CLUSTERS.. => intervals(|random| figures(sizes.map(|count| times_drawn(count, random)))),
-            _ => [None; 2],
-        };
-        Rate { trials: trials.len(), mean_z, mean_z_interval, share, interval }
+        let ((mean_z, of_mean), (share, of_share)) = (figure(|z| z), figure(|z| f64::from(z > NOTABLE_Z)));
+        Rate {
+            trials: trials.len(),
+            mean_z,
+            mean_z_interval: of_mean.and_then(Jackknife::interval),
+            share,
+            interval: of_share.and_then(Jackknife::share_interval),
+        }
     }
 }
 

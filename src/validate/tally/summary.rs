@@ -23,7 +23,7 @@ use crate::validate::accuracy::Figure;
 /// With fewer player-events, a table says too little of results and of single games.
 const LEAST_FOR_CONTEXT: usize = 100;
 
-/// Intervals are 95%, from a bootstrap by event or, online, by player.
+/// Intervals are 95%, from a jackknife by event or, online, by player.
 #[derive(Serialize)]
 pub(crate) struct TallySummary {
     pub fit: String,
@@ -100,9 +100,9 @@ fn ever_above(members: &[Member<'_>], boundary: fn(usize) -> f64) -> Figure {
         let turns = |index: usize| rows[..=index].iter().map(|row| row.turns).sum();
         let looks =
             rows.iter().enumerate().filter_map(|(index, row)| Some(row.z_so_far? > boundary(turns(index))));
-        Some((rows[0].event.to_string(), (f64::from(looks.max()?), 1.0)))
+        Some((rows[0].event, f64::from(looks.max()?)))
     };
-    Figure::ratio(&Vec::from_iter(members.iter().filter_map(passes)))
+    Figure::share(&Vec::from_iter(members.iter().filter_map(passes)))
 }
 
 /// What the results say of z, and how single games score.

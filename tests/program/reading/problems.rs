@@ -69,11 +69,30 @@ fn bots_simuls_consultation_and_self_play_are_problems_and_give_no_z() {
     ] {
         assert_has(&problems(&fault(name)), problem);
         desk.write("g.pgn", fault(name));
-        assert_has(&desk.stderr(&["screen", "g.pgn"], 1), problem);
+        for command in [&["screen"][..], &["rate"], &["validate"], &["calibrate", "--output", "fit.json"]] {
+            assert_has(&desk.stderr(&[command, &["g.pgn"]].concat(), 1), problem);
+        }
         assert_has(&desk.stderr(&["assess", "g.pgn", "--player", player], 1), problem);
     }
     desk.write("g.pgn", fault("bot"));
     assert_eq!(desk.json(&["assess", "g.pgn", "--player", "tinplate9", "--plan", "fast"])["games"], 3);
+}
+
+#[test]
+fn a_rating_leaves_out_a_simul_and_an_engine_unless_that_is_named() {
+    let desk = Desk::new();
+    let games = crate::support::changed_sample(|index, game| match index {
+        0 => game["tags"]["WhiteTitle"] = "BOT".into(),
+        1 => {}
+        _ => game["tags"]["EventType"] = "simul".into(),
+    });
+    desk.write("g.jsonl", games);
+    let games = |flags: &[&str]| {
+        let found = desk.json(&[&["rate", "g.jsonl"], crate::support::ONE_POOL, flags].concat());
+        found["ratings"].as_array().unwrap().iter().map(|row| row["games"].as_u64().unwrap()).sum::<u64>()
+    };
+    assert_eq!(games(&[]), 2, "the two sides of the ordinary game");
+    assert_eq!(games(&["--player", "Assisted 2000", "--round", "1"]), 1);
 }
 
 #[test]

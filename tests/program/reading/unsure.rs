@@ -7,7 +7,7 @@ use crate::support::assert_has;
 fn games_lists_an_unsure_rating_with_its_cause() {
     let unsure = |name| {
         let mut warnings = check(&fault(name), &[])["warnings"].take();
-        warnings.as_array_mut().unwrap().retain(|warning| warning["code"] == "odd-rating");
+        warnings.as_array_mut().unwrap().retain(|warning| warning["code"] == "unsure-rating");
         each(&warnings, "message").to_string()
     };
     assert_has(&unsure("provisional"), "The rating 1500 of marshwren is unsure: it is the number with which");

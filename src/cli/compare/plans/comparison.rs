@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::engine::Plan;
-use crate::stats::bootstrap::clustered_ratio;
+use crate::stats::jackknife::clustered_ratio;
 use crate::validate::assistance::Effect;
 use crate::validate::{NullSummary, Validation, player_event::EventResult};
 
