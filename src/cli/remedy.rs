@@ -99,9 +99,7 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (MoveCache, _) => ". Choose another folder with --cache DIR; a new cache costs only time",
         (MoveData, _) => "; choose another folder with --data DIR",
         (ChangePort, _) => "; choose another with --port N, or 0 for any",
-        (DeeperPlan, Kind::FormerPlan) => {
-            ". For the deeper result, give --plan full: the engine adds only what they lack"
-        }
+        (DeeperPlan, Kind::FormerPlan) => ": give --plan full",
         (DeeperPlan, _) => "; --plan full sees furthest",
         (CalibrateOnField, Kind::RatingsRescaled) => {
             ". `screen --calibrate-on-field` does without that assumption"

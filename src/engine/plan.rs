@@ -8,7 +8,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use shakmaty::{Chess, Position};
 
 use super::candidates::CandidateSearch;
@@ -16,7 +16,7 @@ use super::long::LongSearch;
 use super::pass::Pass;
 use super::query::{Query, legal_uci};
 use super::score::Score;
-use super::{EngineError, Question, StoredPlan, Values, uci::Uci};
+use super::{EngineError, Question, Values, uci::Uci};
 
 /// How each position is searched.
 ///
@@ -26,8 +26,7 @@ use super::{EngineError, Question, StoredPlan, Values, uci::Uci};
 /// assert_eq!("full".parse(), Ok(Plan::full()));
 /// assert!("deepest".parse::<Plan>().is_err());
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "StoredPlan")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Plan {
     pub(super) name: String,
     pub(crate) wide_depth: u8,

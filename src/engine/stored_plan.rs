@@ -1,6 +1,6 @@
 //! A plan as analysis files and fits of any version state it. Its searches say which plan it is, and its name does not.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Plan, candidates::CandidateSearch, long::LongSearch};
 
@@ -39,6 +39,12 @@ impl From<StoredPlan> for Plan {
         };
         let former = || named(long.map_or(stored.name, |long| format!("full-{}", long.depth)));
         Plan::all().into_iter().find(|plan| *plan == named(plan.name.clone())).unwrap_or_else(former)
+    }
+}
+
+impl<'de> Deserialize<'de> for Plan {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Plan, D::Error> {
+        StoredPlan::deserialize(deserializer).map(Plan::from)
     }
 }
 

@@ -118,7 +118,7 @@ kinds! {
     // The engine, and making or testing a fit.
     EngineFailed: "engine-failed", Warning, "the engine kept failing on a turn";
     NoEngineWithFit: "no-engine-with-fit", Withholds, "no engine here has a fit";
-    FormerPlan: "former-plan", Warning, "values of a plan that has no fit";
+    FormerPlan: "input", Warning, "values of a plan that has no fit";
     NoDefaultEngine: "no-default-engine", Warning, "the default engine cannot be used";
     Unusable: "unusable", Warning, "some of the data cannot be used";
     SmallSample: "small-sample", Warning, "less data than was asked for";

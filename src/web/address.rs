@@ -5,14 +5,13 @@ use std::io::Write;
 use ureq::http::Uri;
 
 use super::chess_com;
+pub(crate) use super::client::MOST_BYTES;
 use super::environment::LICHESS;
 use super::lichess::Broadcast;
 use super::relayed::is_id;
 use super::{Client, WebError};
 use crate::plural::count;
 
-/// The most that is fetched from one address.
-pub(crate) const MOST_BYTES: u64 = 256 << 20;
 /// An account's latest rated games, at the speeds for which Lichess's ratings are measured.
 const ACCOUNT_GAMES: &str = "max=100&rated=true&perfType=classical,rapid&clocks=true";
 

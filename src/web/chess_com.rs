@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::address::MOST_BYTES;
-use super::client::Client;
+use super::client::{Client, MOST_BYTES};
 use super::error::WebError;
 
 pub(super) const API: &str = "https://api.chess.com";

@@ -13,6 +13,8 @@ use super::host::{Host, StreamSlot, Turn};
 use super::token::{Token, is_same_server};
 use crate::cancel::Cancel;
 
+/// The most that is fetched from one address.
+pub(crate) const MOST_BYTES: u64 = 256 << 20;
 /// How long to leave a server alone after a 429 that does not say, and at most.
 const PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(900);

@@ -122,11 +122,11 @@ impl Expectation {
     pub(super) fn fall_back(&self, games: &mut Selected) {
         let Ok(Some(stored)) = games.corpus().judge() else { return };
         let Some(plan) = self.fallback(stored) else { return };
-        let message = format!(
-            "The values are of the plan {}, which has no fit, so they are read under {plan}",
-            stored.plan
-        );
-        let remedy = stored.plan.is_former().then_some(Remedy::DeeperPlan);
+        let (own, remedy) = (&stored.plan, stored.plan.is_former().then_some(Remedy::DeeperPlan));
+        let mut message =
+            format!("The values are of the plan {own}, which has no fit, so they are read under {plan}");
+        message
+            .extend(remedy.as_ref().map(|_| ". For the deeper check, the engine adds only what they lack"));
         games.convert(&plan);
         games.add_doubt(Problem::new(Kind::FormerPlan, message).with(remedy));
     }

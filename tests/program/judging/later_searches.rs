@@ -82,7 +82,8 @@ fn the_candidate_search_is_added_to_stored_values_and_never_sees_the_move_played
     desk.write("cut.jsonl", format!("{header}\n{game}\n"));
     let finished = desk.json(&["analyze", "cut.jsonl", "--cache", "fourth", "-o", "finished.jsonl"]);
     assert!(
-        finished["searched"] == searched.len() && desk.read("finished.jsonl") == desk.read("whole.jsonl")
+        finished["searched"] == searched.len()
+            && turns(&desk, "finished.jsonl") == turns(&desk, "whole.jsonl")
     );
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::app::App;
 use crate::support::{Desk, assert_has, dated_sample};
 
-const PLAYER: &str = "Simulated 2200";
+const PLAYER: &str = "Assisted 2000";
 
 /// It has `g.pgn`, and the analyses `whole.jsonl` and `white.jsonl`, which has White's moves alone.
 fn desk() -> Desk {

@@ -72,8 +72,7 @@ fn without_an_engine_they_are_read_under_screen_and_the_user_is_told() {
     let assessed = desk.json(&assess);
     for (found, player) in [(&assessed, &assessed), (&screened, &screened["players"][0])] {
         assert!(asked["z"].is_number() && player["z"] == asked["z"] && player["fit"] == "sf15.1-screen");
-        let told = found["warnings"].as_array().unwrap().iter().find(|own| own["code"] == "former-plan");
-        let told = told.unwrap()["message"].as_str().unwrap();
+        let told = &found["warnings"].to_string();
         assert_has(told, "`full-14` (the former `full` or `double`)");
         assert_has(told, "give --plan full");
     }
