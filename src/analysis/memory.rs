@@ -19,24 +19,28 @@ pub(super) fn hash(position: &Chess) -> Zobrist64 {
     position.zobrist_hash(EnPassantMode::Legal)
 }
 
-/// The ply of this side's first move that is not taken to be prepared. It takes a classical game with clocks
-/// to tell, so for any other this is 0. A move whose time is unknown ends the preparation, unless it is too
-/// early to count anyway.
-pub(super) fn end_of_preparation(game: &Game, positions: &[Chess], color: Color) -> usize {
+/// How many moves are taken to be prepared, given a player's thinking times in seconds from move 1. A move whose time
+/// is unknown ends the preparation, unless it is too early to count anyway.
+pub(crate) fn prepared_moves(times: impl IntoIterator<Item = Option<f32>>) -> usize {
     let mut thought = 0.0;
-    let ends = |&ply: &usize| {
-        let number = positions[ply].fullmoves().get();
-        if number >= FIRST_TIMED_MOVE {
-            thought += game.clocks.least_spent(ply).map_or(0.0, |spent| spent.max(0.0));
-        }
-        number > LAST_PREPARED_MOVE
-            || thought >= MOST_THOUGHT
-            || game.clocks.spent(ply).is_none() && number >= Plan::FIRST_MOVE
+    let is_prepared = |&(number, spent): &(u32, Option<f32>)| {
+        thought += spent.filter(|_| number >= FIRST_TIMED_MOVE).map_or(0.0, |spent| spent.max(0.0));
+        thought < MOST_THOUGHT && (spent.is_some() || number < Plan::FIRST_MOVE)
     };
-    if !game.has_long_clocks() {
-        return 0;
-    }
-    (0..game.plies()).filter(|&ply| game.mover(ply) == color).find(ends).unwrap_or(game.plies())
+    (1..=LAST_PREPARED_MOVE).zip(times).take_while(is_prepared).count()
+}
+
+/// The number of this side's last prepared move. It takes a classical game with clocks to tell, so for any other
+/// this is 0.
+pub(super) fn last_prepared_move(game: &Game, positions: &[Chess], color: Color) -> u32 {
+    let number = |ply: usize| positions[ply].fullmoves().get();
+    let mut own = (0..game.plies()).filter(|&ply| game.mover(ply) == color).peekable();
+    let Some(&first) = own.peek().filter(|_| game.has_long_clocks()) else { return 0 };
+    let time = |ply| {
+        if number(ply) < Plan::FIRST_MOVE { game.clocks.least_spent(ply) } else { game.clocks.spent(ply) }
+    };
+    let before_set_up = (1..number(first)).map(|_| Some(0.0));
+    prepared_moves(before_set_up.chain(own.map(time))) as u32
 }
 
 /// For each of a player's selected sides, the plies whose position they have had in an earlier game.

@@ -12,7 +12,7 @@ mod error;
 mod file;
 mod input;
 pub(crate) mod known;
-mod memory;
+pub(crate) mod memory;
 
 mod piecemeal;
 pub(crate) mod problems;

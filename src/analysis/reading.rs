@@ -59,12 +59,8 @@ pub(super) fn read(
     let absent =
         corrections.rosters.iter().zip(&reading.usages).flat_map(|(roster, usage)| roster.absent(usage));
     let unfit = reading.corpus.discrepancies.iter().map(Discrepancy::problem);
-    let mut found = Vec::from_iter(unfit.chain(absent).chain(take(&mut reading.notes)));
-    let mut corpus = reading.finish();
-    for path in &corrections.books {
-        found.extend(super::book::mark(&mut corpus, path, cancel)?);
-    }
-    Ok((corpus, found))
+    let found = unfit.chain(absent).chain(take(&mut reading.notes)).collect();
+    Ok((reading.finish(), found))
 }
 
 fn games_of(corpus: &mut Corpus) -> Vec<&mut Game> {

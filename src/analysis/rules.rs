@@ -20,6 +20,9 @@ pub struct Rules {
     /// moves, and positions that they have had in an earlier game (no).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub without_memory: bool,
+    /// Whether to leave out the turns at which most moves are as good as the best (no). `without_memory` implies it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub without_idle: bool,
 }
 
 impl Default for Rules {
@@ -30,6 +33,7 @@ impl Default for Rules {
             max_advantage: 300,
             repetitions: false,
             without_memory: false,
+            without_idle: false,
         }
     }
 }
@@ -38,6 +42,10 @@ impl Rules {
     /// The rules for the trait model: won positions count, and what may be memory does not. The default is Regan's.
     pub(crate) fn of_trait_model() -> Rules {
         Rules { max_advantage: 600, without_memory: true, ..Rules::default() }
+    }
+
+    pub(crate) fn leaves_out_idle(&self) -> bool {
+        self.without_idle || self.without_memory
     }
 
     /// The first move that counts, which is never earlier than the first move that plans analyse.
@@ -77,6 +85,9 @@ pub struct Exclusions {
     /// In a game that was drawn in 30 moves or fewer. JSON lists it only if there are any.
     #[serde(skip_serializing_if = "is_zero")]
     pub short_draw: usize,
+    /// With most moves as good as the best. JSON lists it only if there are any.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub idle: usize,
 }
 
 /// Why one turn does not count. Each is a field of [`Exclusions`].
@@ -94,6 +105,7 @@ pub(crate) enum Exclusion {
     Familiar,
     Known,
     ShortDraw,
+    Idle,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -116,6 +128,7 @@ impl Exclusions {
                 Exclusion::Familiar => &mut total.familiar,
                 Exclusion::Known => &mut total.known,
                 Exclusion::ShortDraw => &mut total.short_draw,
+                Exclusion::Idle => &mut total.idle,
             } += 1;
         }
         total

@@ -181,7 +181,7 @@ fn turns(
 ) -> (Vec<Turn>, Vec<(usize, Exclusion)>) {
     let (game, positions) = (&record.game, record.game.positions());
     let (mut turns, mut left_out) = (Vec::new(), Vec::new());
-    let prepared = if rules.without_memory { memory::end_of_preparation(game, &positions, color) } else { 0 };
+    let prepared = if rules.without_memory { memory::last_prepared_move(game, &positions, color) } else { 0 };
     let is_known = |ply: usize| {
         game.in_book.contains(&ply)
             || rules.without_memory && KnownPositions::shipped().has(&positions[ply], game)
@@ -203,13 +203,16 @@ fn turns(
             _ if rules.without_memory && game.is_short_draw() => left_out.push((ply, Exclusion::ShortDraw)),
             _ if !Plan::covers(position) => left_out.push((ply, Exclusion::Forced)),
             _ if repeated && !rules.repetitions => left_out.push((ply, Exclusion::Repeated)),
-            _ if ply < prepared => left_out.push((ply, Exclusion::Prepared)),
+            _ if number <= prepared => left_out.push((ply, Exclusion::Prepared)),
             _ if familiar.is_some_and(|plies| plies.contains(&ply)) => {
                 left_out.push((ply, Exclusion::Familiar))
             }
             _ if is_known(ply) => left_out.push((ply, Exclusion::Known)),
             None => left_out.push((ply, Exclusion::Unanalysed)),
             Some((_, spread)) if is_decided(spread) => left_out.push((ply, Exclusion::Decided)),
+            Some((_, spread)) if rules.leaves_out_idle() && spread.is_idle() => {
+                left_out.push((ply, Exclusion::Idle))
+            }
             Some(offer) => {
                 let place = |chosen| offer.0.iter().position(|&legal| legal == chosen);
                 let played = place(game.moves[ply]).expect("a game's moves are legal");

@@ -13,7 +13,7 @@ use shakmaty::Move;
 use super::searcher::{Progress, Searcher};
 use super::shard::Shard;
 use super::{AnalysisError, Analyzer, Corpus, Corrections, Judge, Rules, Side, SideIndex, Work};
-use super::{Spread, reading, record::Record, sample::Sample, second, select, side, spread};
+use super::{Spread, book, reading, record::Record, sample::Sample, second, select, side, spread};
 use crate::cancel::Cancel;
 use crate::engine::{Limit, Plan, Recheck};
 use crate::games::{Game, Player, Selection};
@@ -43,8 +43,11 @@ impl Loaded {
         players: &[&str],
         cancel: &Cancel,
     ) -> Result<(Loaded, Vec<Problem>), AnalysisError> {
-        reading::read(inputs, corrections, players, cancel)
-            .map(|(corpus, problems)| (Loaded(corpus), problems))
+        let (mut corpus, mut problems) = reading::read(inputs, corrections, players, cancel)?;
+        for path in &corrections.books {
+            problems.extend(book::mark(&mut corpus, path, cancel)?);
+        }
+        Ok((Loaded(corpus), problems))
     }
 
     pub fn corpus(&self) -> &Corpus {

@@ -239,6 +239,7 @@ pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
                 f64::from(rules.max_advantage.min(assessment.judge.plan.skip_deep_above_cp)) / 100.0
             ),
         ),
+        (excluded.idle, "with nothing at stake".to_owned()),
         (excluded.short_draw, "in short draws".to_owned()),
         (excluded.known, "in known positions".to_owned()),
         (excluded.prepared, "played within the first five minutes of thought".to_owned()),

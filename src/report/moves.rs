@@ -20,6 +20,7 @@ pub(super) fn reason(exclusion: Exclusion) -> &'static str {
         Exclusion::Familiar => "the player had this position in an earlier game",
         Exclusion::Known => "the position is known theory",
         Exclusion::ShortDraw => "the game is a short draw",
+        Exclusion::Idle => "most moves are as good as the best",
     }
 }
 

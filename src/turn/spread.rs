@@ -133,6 +133,15 @@ impl Spread {
         self.depth() - usize::from(!self.deeper.is_empty())
     }
 
+    /// Whether most moves are as good as the best, so that the choice shows nothing. It goes by the deep pass, which
+    /// plans have in common.
+    pub(crate) fn is_idle(&self) -> bool {
+        const AS_GOOD_CP: u16 = 8;
+        let values = self.at_depth(self.deep_depth());
+        let best = values.iter().copied().max().unwrap_or_default();
+        2 * values.iter().filter(|value| value.abs_diff(best) <= AS_GOOD_CP).count() > values.len()
+    }
+
     /// What the searches after the deep pass found of a move, which is nothing if there were none.
     pub(crate) fn deeper(&self, index: usize) -> Deeper {
         self.deeper.get(index).copied().unwrap_or(Deeper { deep_rank: index as u8, ..Deeper::default() })

@@ -59,6 +59,7 @@ impl RuleChanges {
             max_advantage: self.max_advantage.unwrap_or(base.max_advantage),
             repetitions: self.repetitions || base.repetitions,
             without_memory: base.without_memory && !self.memory,
+            without_idle: base.without_idle || base.without_memory && self.memory,
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Known positions, the user's books, and short draws.
+//! Known positions, the user's books, short draws, and turns with nothing at stake.
 
 use serde_json::{Value, json};
 use shakmaty::{Chess, EnPassantMode, Position, uci::UciMove, zobrist::Zobrist64};
 use touchstone::analysis::{Corpus, Rules};
 
-use crate::support::{Desk, assert_has, game, sample_lines};
+use crate::support::{Desk, SAMPLE, assert_has, game, sample_lines};
 
 /// A small fit whose rules leave out memory.
 const FIT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/2/fit.json.zst");
@@ -92,4 +92,29 @@ fn no_turn_of_a_short_draw_counts() {
     }
     let found = assess(&judged(json!({ "Result": "1/2-1/2" }), 60), &[]);
     assert_eq!((&found["z"], &found["excluded"]["short_draw"]), (&Value::Null, &json!(22)));
+}
+
+#[test]
+fn a_turn_with_nothing_at_stake_is_left_out_even_where_memory_counts() {
+    let corpus = Corpus::read(&[SAMPLE]).unwrap();
+    let turns = |without_idle: bool| {
+        let mut rules = Rules::default();
+        rules.without_idle = without_idle;
+        Vec::from_iter(corpus.sides(&rules).iter().flat_map(|side| side.turns().to_vec()))
+    };
+    let is_idle =
+        |values: &[i16]| 2 * values.iter().filter(|&&value| values[0] - value <= 8).count() > values.len();
+    let idle = turns(false).iter().filter(|turn| is_idle(turn.spread().values())).count();
+    assert!(idle > 0 && turns(true).len() + idle == turns(false).len(), "{idle}");
+
+    let [usual, with_memory] = [&[][..], &["--memory"]].map(|flags| {
+        let found = Desk::new().json(&[&["screen", SAMPLE, "--fit", FIT], flags].concat());
+        found["players"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|own| own["excluded"]["idle"].as_u64())
+            .sum::<u64>()
+    });
+    assert!(usual > 0 && usual == with_memory, "{usual} {with_memory}");
 }

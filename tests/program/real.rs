@@ -4,10 +4,7 @@ use crate::support::{
     Desk, ONE_POOL_FIT, SAMPLE, SAMPLE_PGN, assert_has, assert_near, json_lines, number, reference,
     sample_lines,
 };
-use rand::{SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
 use serde_json::json;
-use shakmaty::{CastlingMode, Chess, Move, Position, fen::Fen, san::San};
 
 /// White's side of the sample's first game, analysed by the installed Stockfish.
 fn analyse(jobs: &str) -> Vec<serde_json::Value> {
@@ -39,64 +36,18 @@ fn with_stockfish_15_the_analysis_is_the_shipped_sample() {
     assert!(number(&predicted["moves"][0]["probability"]) > 0.8);
 }
 
-/// Five games in which both players move at random behind locked pawns, but put no piece where it can be taken.
-fn shuffling(fen: &str) -> String {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
-    let game = |round: usize| {
-        let mut position: Chess = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
-        let moves = (0..70).map(|_| {
-            let is_safe = |own: &Move| {
-                !own.is_capture()
-                    && !position
-                        .clone()
-                        .play(*own)
-                        .unwrap()
-                        .legal_moves()
-                        .iter()
-                        .any(|reply| reply.to() == own.to())
-            };
-            let chosen = *Vec::from_iter(position.legal_moves().into_iter().filter(is_safe))
-                .choose(&mut random)
-                .unwrap();
-            let san = San::from_move(&position, chosen).to_string();
-            position.play_unchecked(chosen);
-            san
-        });
-        format!(
-            "[Event \"Locked\"]\n[Date \"2025.01.0{round}\"]\n[Round \"{round}\"]\n[White \"A\"]\n[Black \"B{round}\"]\n\
-             [WhiteElo \"2000\"]\n[FEN \"{fen}\"]\n\n{} 1/2-1/2\n\n",
-            Vec::from_iter(moves).join(" ")
-        )
-    };
-    (1..=5).map(game).collect()
-}
-
 #[test]
 #[ignore = "needs Stockfish 15.1"]
 fn with_stockfish_15_random_moves_in_a_locked_position_are_no_evidence() {
-    let desk = Desk::new();
-    desk.json(&["calibrate", SAMPLE, "-o", "own.json"]);
-    for fen in [
-        "8/4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 w - - 0 20",
-        "r3k2r/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - - 0 20",
-    ] {
-        desk.write("locked.pgn", shuffling(fen));
-        for fit in [
-            "sf15.1-screen",
-            "own.json",
-            ONE_POOL_FIT,
-            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/2/fit.json.zst"),
-        ] {
-            let found = desk.json(&["assess", "locked.pgn", "--player", "A", "--fit", fit]);
-            assert!(
-                number(&found["z"]) < 1.0 && found["rating_free_z"].as_f64().is_none_or(|z| z < 1.0),
-                "{fit}: {found}"
-            );
-            // The two fits on four players know too little of people to tell a random mover from one.
-            if ["sf15.1-screen", ONE_POOL_FIT].contains(&fit) {
-                assert_has(&found["warnings"].to_string(), "kept out of the overall z");
-            }
-        }
+    let (desk, games) = (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/random-moves.pgn"));
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/2/fit.json.zst");
+    for flags in [&["--fit", "sf15.1-screen"][..], &["--fit", stored], &["--fit", stored, "--memory"]] {
+        let found = desk.json(&[&["assess", games, "--player", "A"], flags].concat());
+        assert!(found["turns"] == 0 && number(&found["excluded"]["idle"]) > 50.0, "{flags:?}: {found}");
+        assert!(
+            ["z", "rating_free_z", "intrinsic"].iter().all(|key| found[key].is_null()),
+            "{flags:?}: {found}"
+        );
     }
 }
 
