@@ -104,7 +104,7 @@ fn a_turn_with_nothing_at_stake_is_left_out_even_where_memory_counts() {
     };
     let is_idle =
         |values: &[i16]| 2 * values.iter().filter(|&&value| values[0] - value <= 8).count() > values.len();
-    let idle = turns(false).iter().filter(|turn| is_idle(turn.spread().values())).count();
+    let idle = turns(false).iter().filter(|turn| is_idle(turn.situation().spread().values())).count();
     assert!(idle > 0 && turns(true).len() + idle == turns(false).len(), "{idle}");
 
     let [usual, with_memory] = [&[][..], &["--memory"]].map(|flags| {

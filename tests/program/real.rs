@@ -1,9 +1,6 @@
 //! The installed Stockfish, and the reference games.
 
-use crate::support::{
-    Desk, ONE_POOL_FIT, SAMPLE, SAMPLE_PGN, assert_has, assert_near, json_lines, number, reference,
-    sample_lines,
-};
+use crate::support::{Desk, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
 use serde_json::json;
 
 /// White's side of the sample's first game, analysed by the installed Stockfish.

@@ -14,7 +14,7 @@ use crate::games::correction::{Correction, Effect, Who};
 use crate::games::discrepancy::Discrepancy;
 
 use crate::games::{Color, Game, Player, RatingPool, Speed};
-use crate::problem::{Kind, Problem, Remedy};
+use crate::problem::{Kind, Problem, Remedy, Subject};
 use crate::serve::extract::OfPlayer;
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::lookup;
@@ -78,7 +78,13 @@ fn problems(reading: &Reading) -> Value {
         };
         Vec::from_iter(found.map(row))
     };
-    let others = checked.others.iter().filter(|other| other.kind != Kind::Identity);
+    let others =
+        checked.others.iter().filter(|other| ![Kind::Identity, Kind::UnsureRating].contains(&other.kind));
+    let unsure = checked.others.iter().filter(|other| other.kind == Kind::UnsureRating).map(|problem| {
+        let named = if let Subject::Players(named) = &problem.subject { &named[..] } else { &[] };
+        let named = named.iter().take(MOST_NOTES).map(|who| context! { id => who.id(), name => &who.name });
+        context! { text => problem.to_string(), players => Vec::from_iter(named) }
+    });
     let of_kind = |kind| {
         Vec::from_iter(checked.warnings.iter().filter(|own| own.kind == kind).map(ToString::to_string))
     };
@@ -110,6 +116,7 @@ fn problems(reading: &Reading) -> Value {
         other_kind => with_reason(&[Kind::OtherSpeed, Kind::OtherPool]),
         few_moves => with_reason(&[Kind::FewTurns]).len(),
         of_lists => of_kind(Kind::ListUnused),
+        unsure => Vec::from_iter(unsure),
         not_applied => of_kind(Kind::NotApplied),
         identities => Vec::from_iter(identities),
         odd_games => odd_games.len(),
