@@ -74,6 +74,12 @@ impl Selected {
         self.0.records.iter().enumerate().flat_map(of_record).filter(|(_, searches)| *searches > 0).collect()
     }
 
+    /// [`Selected::unchecked_sides`], but not of games from analysis files. A command takes those values as they are, and
+    /// must be able to repeat a result.
+    pub fn unchecked_sides_of_pgn(&self) -> impl Iterator<Item = SideIndex> {
+        self.unchecked_sides().filter(|(index, _)| !self.0.records[*index].is_in_analysis)
+    }
+
     /// Does `work` while only these sides are selected.
     pub fn with_only<T>(&mut self, sides: &HashSet<SideIndex>, work: impl FnOnce(&mut Selected) -> T) -> T {
         let selected = Vec::from_iter(self.0.records.iter().map(|record| record.wanted.clone()));

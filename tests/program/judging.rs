@@ -60,7 +60,7 @@ fn full_adds_a_long_line_to_stored_values_and_screen_takes_it_off() {
 }
 
 #[test]
-fn under_full_the_engines_move_is_that_of_the_long_line() {
+fn under_full_the_engines_move_is_that_of_the_last_search() {
     let desk = Desk::fake();
     desk.write("g.pgn", game("A", "B", "", MOVES));
     desk.json(&["analyze", "g.pgn", "--plan", "full", "-o", "full.jsonl"]);
@@ -68,7 +68,11 @@ fn under_full_the_engines_move_is_that_of_the_long_line() {
     let (rows, mut promoted) = (desk.json_lines("rows.jsonl"), 0);
     for turn in turns(&desk, "full.jsonl") {
         let Some(first) = rows.iter().find(|row| row["ply"] == turn["ply"]) else { continue };
-        let line = if turn["long"].is_null() { &turn["deep"][0] } else { &turn["long"][0] };
+        let line = &["candidates", "long", "deep"]
+            .iter()
+            .map(|search| &turn[search])
+            .find(|pass| !pass.is_null())
+            .unwrap()[0];
         assert_eq!((&first["move"], &first["value"]), (&line[0], &turn["deep"][0][1][3]));
         promoted += usize::from(line[0] != turn["deep"][0][0]);
     }

@@ -101,7 +101,7 @@ impl Valuation {
                 *total += searches;
             }
         }
-        self.rechecks = if self.lacking.is_empty() { games.unchecked_sides().count() } else { 0 };
+        self.rechecks = if self.lacking.is_empty() { games.unchecked_sides_of_pgn().count() } else { 0 };
     }
 
     /// The searches that the players whose index passes a test are known to need.
@@ -125,7 +125,7 @@ impl Valuation {
         let sides = match batch {
             Batch::Everything => None,
             Batch::NextPlayers(is_meant) => Some(self.next_players(is_meant)),
-            Batch::Rechecks => Some(self.games.iter().flat_map(Selected::unchecked_sides).collect()),
+            Batch::Rechecks => Some(self.games.iter().flat_map(Selected::unchecked_sides_of_pgn).collect()),
         };
         if is_recheck && analyzer.is_none() {
             // No recheck is owed, so the engine would not be started for one.

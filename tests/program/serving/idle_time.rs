@@ -77,7 +77,7 @@ fn it_yields_to_new_games_stays_stopped_and_goes_on_after_a_restart() {
         assert_has(&page, "picked on these same moves, so the two z are not independent evidence");
         assert_has(&page, &format!("from among 4 players, the adjusted z is {adjusted:.2}"));
     }
-    assert_has(&app.page(&format!("{event}/field")), &format!(", adjusted {adjusted:.2}"));
+    assert_has(&app.page(&format!("{event}/field")), &format!("adjusted: {adjusted:.2}"));
     assert_has(&desk.read(&format!("data/{event}/event.json")), ASSISTED);
 }
 
