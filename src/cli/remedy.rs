@@ -31,6 +31,7 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (SetRating, Kind::OddListing) => {
             "; if that is wrong, give the right one in a --roster, with --ratings-from roster"
         }
+        (SetRating, Kind::UnsureRating) => ". If you know a better one, give `assess --rating ELO`",
         (SetRating, Kind::Unrated) => ". Give a rating in the --roster for a sharper answer",
         (SetRating, Kind::Junior) => ": if you know better, give `assess --rating LOW-HIGH`",
         (SetRating, Kind::NoAge) => ", or give `assess --rating LOW-HIGH`",

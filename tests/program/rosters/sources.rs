@@ -70,7 +70,7 @@ fn lists_that_disagree_with_each_other_are_a_problem_in_any_order() {
     desk.write("b.csv", "name,rtgi,born\n\"Ashgrove, Nina\",2000,1999");
     for [first, second] in [["a.csv", &fide], [&fide, "a.csv"]] {
         let found = desk.json(&["games", &games, "--roster", first, "--roster", second]);
-        assert_eq!(codes(&found), ["list-disagrees"]);
+        assert_eq!(codes(&found), ["list-disagrees", "unsure-rating"], "1000 is under the floor");
         assert_has(
             &found["warnings"].to_string(),
             "1000 in the list a.csv, but the list players_may25.txt has 2000.",
