@@ -31,10 +31,12 @@ def export(rows: str, folder: Path) -> pd.DataFrame:
 def overall_z(moves: pd.DataFrame, games: pd.DataFrame) -> float:
     """One player's z, by "The overall z" in docs/method.md."""
     score = moves["score_overall"] - games["credit"].mean() * moves["score_stronger"]
-    excess = (score * (moves["played"] - moves["probability"])).sum()
+    by_game = (score * (moves["played"] - moves["probability"])).groupby(moves["game"]).sum()
+    excess = (by_game * games.set_index("game")["weight"]).sum()
 
-    effects, lasting = games.groupby("event")["player_effect"].sum(), games["lasting"].mean()
-    variance = games["null_variance"].sum() + lasting * effects.sum() ** 2 + (1 - lasting) * (effects**2).sum()
+    lasting = (games["player_effect"] * games["lasting"] ** 0.5).sum()
+    passing = (games["player_effect"] * (1 - games["lasting"]) ** 0.5).groupby(games["event"]).sum()
+    variance = games["null_variance"].sum() + lasting**2 + (passing**2).sum()
     t = (excess - games["null_mean"].sum()) / math.sqrt(variance)
     skewness = games["third_moment"].sum() / variance**1.5
     return float(t if skewness <= 0 else 6 / skewness * (math.cbrt(1 + skewness * t / 2) - 1) + skewness / 6)

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Makes shipped fits. DATA holds the collections of docs/contributing/fits.md, and
-# WORK receives the analyses. STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. The others take
-# the rating map of sf17.1-screen, and a fit for 15.1 takes the networks of 17.1's, so make them in that order.
-# A new making needs a new table of sums, from scripts/extend-table.sh. Rebuild afterwards to embed the fits.
+# Makes shipped fits. DATA holds the collections of docs/contributing/fits.md, and WORK receives the analyses.
+# STOCKFISH_15 and STOCKFISH_17 must name Stockfish 15.1 and 17.1. Each fit starts from those before it in the list
+# below, so make them in that order. A new making needs a new table of sums, from scripts/extend-table.sh.
+# Rebuild afterwards to embed the fits.
 set -eu
 [ $# -ge 3 ] || { echo "usage: scripts/make-fits.sh DATA WORK FIT..." >&2; exit 2; }
 data=$1 work=$2
@@ -12,76 +12,77 @@ fits=$scripts/../fits
 touchstone=${TOUCHSTONE:-touchstone}
 mkdir -p "$work"
 
-# Each part is a sample, the players to pass over, and the sample's size.
-recent="fit-recent:0:120 fit-recent:120:180"
-others="fit-broadcast:0:120 fit-busy:0:15 fit-rapid:0:36 fit-rapid:36:66 fit-blitz:0:36 fit-blitz:36:66
-    fit-lichess-classical:0:36 fit-lichess-classical:36:66 fit-lichess-rapid:0:36 fit-lichess-rapid:36:60"
-# The part that also gets the moves of Stockfish 15.1, on which q is fitted.
-with_second_engine=17-fit-recent-120-180
-older="classical-2013 classical-2013-more grand-swiss-2025"
-# Those of them who get long lines. `sample` holds the first 18 players of classical-2013.
-fewer="sample classical-2013-more grand-swiss-2025"
+# The commit whose fits have the trait model's networks, and whose version of this script trains them.
+networks=d5c644e
+for plan in screen fast full; do
+    git -C "$scripts" show "$networks:fits/sf17.1-$plan$([ $plan != screen ] || echo -2).json" > "$work/networks-$plan.json"
+done
+
+# The part that also gets the moves of Stockfish 17.1 at the depth of a phone, from which q learns.
+with_phone=test-2019:6
 
 engine() {
     if [ "$1" = 17 ]; then echo "${STOCKFISH_17:?}"; else echo "${STOCKFISH_15:?}"; fi
 }
 
-# Analyses parts, given an engine and a plan, and links their files into the folder `into`. A part without colons
-# is a file of DATA/analysis. Other plans start from the values under `screen`.
+# Analyses parts, given an engine and a plan, and links their files into the folder `own`. A part is a sample and its
+# size, or a file of DATA/analysis. Other plans start from the values under `screen`.
 gather() {
-    into=$1 version=$2 plan=$3
-    shift 3
-    mkdir -p "$into"
+    version=$1 plan=$2
+    shift 2
+    mkdir -p "$own"
     for part; do
         name=$version-$(echo "$part" | tr : -)
-        screened=$work/$name-screen.jsonl.zst sizes=${part#*:}
-        second=$([ "$name" != "$with_second_engine" ] || engine 15)
-        if [ "$sizes" = "$part" ]; then
-            cp "$data/analysis/$part.jsonl.zst" "$screened.new" && mv -f "$screened.new" "$screened"
+        screened=$work/$name-screen.jsonl.zst
+        if [ ! -f "$screened" ] && [ "${part#*:}" = "$part" ]; then
+            "$touchstone" analyze "$data/analysis/$part.jsonl.zst" --engine "$(engine "$version")" --output "$screened"
         elif [ ! -f "$screened" ]; then
-            "$scripts/sample.sh" "$data/games" "${part%%:*}" "${sizes#*:}" analyze --sample-skip "${sizes%:*}" \
-                --engine "$(engine "$version")" ${second:+--second-engine "$second"} --output "$screened"
+            # This sample is also drawn from for tests, so only players who are new to the networks are taken.
+            unseen=$([ "${part%:*}" != test-2019 ] || echo "$work/networks-full.json")
+            second=$([ "$part" != "$with_phone" ] || engine 17)
+            "$scripts/sample.sh" "$data/games" "${part%:*}" "${part#*:}" analyze ${unseen:+--unseen-by "$unseen"} \
+                ${second:+--second-engine "$second" --second-depth 16} --engine "$(engine "$version")" --output "$screened"
         fi
         file=$work/$name-$plan.jsonl.zst
         [ -f "$file" ] || "$touchstone" analyze "$screened" --plan "$plan" --engine "$(engine "$version")" --output "$file"
-        ln -f "$file" "$into"
+        ln -f "$file" "$own"
     done
 }
 
 for fit; do
-    own=$work/$fit background=$work/$fit-background
-    rm -rf "$own" "$background"
-    # shellcheck disable=SC2086 # The lists of parts are split on purpose.
+    own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2)
+    rm -rf "$own"
     case $fit in
     sf17.1-screen)
-        gather "$own" 17 screen $recent $others
-        gather "$background" 15 screen $older fit-recent:180:240
-        set -- --background "$background"
-        ;;
-    sf17.1-fast)
-        gather "$own" 17 fast $recent $others
-        gather "$background" 15 screen $older fit-recent:180:240
-        set -- --continue-from "$fits/sf17.1-screen.json" --keep-map --background "$background"
+        gather 17 screen fit-recent:150 fit-broadcast:60 fit-busy:21 fit-rapid:60 fit-blitz:60 \
+            fit-lichess-classical:60 fit-lichess-rapid:60 $with_phone
+        set -- --continue-from "$work/networks-screen.json" --real-sample 24
         ;;
     sf17.1-full)
-        gather "$own" 17 full $recent
-        gather "$background" 17 screen $others
-        set -- --continue-from "$fits/sf17.1-screen.json" --keep-map --background "$background"
+        gather 17 full test-2019:33 $with_phone
+        set -- --continue-from "$work/networks-full.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 16
+        ;;
+    sf17.1-fast)
+        gather 17 fast fit-recent:150 fit-broadcast:60 $with_phone
+        set -- --continue-from "$work/networks-fast.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 24
         ;;
     sf15.1-screen)
-        gather "$own" 15 screen $older fit-recent:180:240
-        set -- --continue-from "$fits/sf17.1-screen.json" --keep-networks
+        gather 15 screen classical-2013 classical-2013-more grand-swiss-2025
+        set --
         ;;
     sf15.1-full | sf15.1-fast)
-        plan=$(echo "$fit" | cut -d - -f 2)
-        gather "$own" 15 "$plan" $fewer
-        set -- --continue-from "$fits/sf17.1-$plan.json" --keep-networks
+        gather 15 "$plan" sample
+        set --
         ;;
     sf15.1-screen-basic | sf15.1-screen-full)
-        gather "$own" 15 screen classical-2013
+        gather 15 screen classical-2013
         set -- --folds 3 --model "$([ "$fit" = sf15.1-screen-basic ] && echo basic || echo depth-mixture)"
         ;;
     *) echo "there is no recipe for $fit" >&2; exit 2 ;;
+    esac
+    case $fit in
+    sf17*) set -- "$@" --keep-networks --real-engines "$data/games/engines/tcec.pgn.zst" ;;
+    "sf15.1-$plan") set -- --keep-networks --continue-from "$fits/sf17.1-$plan.json" ;;
     esac
     "$touchstone" calibrate "$own" "$@" --roster "$data/players/fide-2025-02.csv.zst" \
         --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$fits/$fit.json"

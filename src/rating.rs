@@ -33,6 +33,11 @@ impl ModelRating {
     /// The rating points in one unit of standardised rating.
     pub const UNIT: f64 = 400.0;
 
+    /// The nearest rating that many people have. A curve in the rating says nothing far from its data.
+    pub fn among_people(self) -> ModelRating {
+        ModelRating(self.0.clamp(1200.0, 2900.0))
+    }
+
     /// R′ in the docs: (rating − 2200) / 400. Parameters that depend on the rating are functions of this.
     pub fn standardised(self) -> f64 {
         (self.0 - ModelRating::CENTRE.0) / ModelRating::UNIT

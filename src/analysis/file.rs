@@ -6,7 +6,7 @@ use std::fmt;
 use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Position, uci::UciMove};
+use shakmaty::{Position, uci::UciMove};
 
 use super::record::{Record, SecondMoves};
 use super::shard::Shard;
@@ -153,28 +153,6 @@ pub(super) fn read(reader: &mut dyn BufRead, mut visit: impl FnMut(usize, Item))
             batch.push((number, line));
         }
     }
-}
-
-/// Hands each game to `visit` with its tags alone, and leaves any fault in a line to [`read`].
-pub(super) fn read_without_moves(
-    reader: &mut dyn BufRead,
-    mut visit: impl FnMut(Game),
-) -> Result<(), String> {
-    #[derive(Deserialize)]
-    struct Tagged {
-        tags: Tags,
-        #[serde(default)]
-        occasion: Stated,
-    }
-    for number in 1.. {
-        let line = next_line(reader, number)?;
-        if line.is_empty() {
-            break;
-        } else if let Ok(Tagged { tags, occasion }) = serde_json::from_slice(&line) {
-            visit(Game::with(tags, Chess::default(), Vec::new(), Clocks::default(), occasion));
-        }
-    }
-    Ok(())
 }
 
 fn parse_header(line: &[u8]) -> Result<Header, String> {

@@ -133,6 +133,7 @@ pub(super) fn census(
         return Ok(None);
     }
     let (mut census, mut usages) = (Census::default(), corrections.usages());
+    let mut has_values = false;
     let mut count = |mut game: Game| {
         corrections.apply(&mut game, &mut usages);
         census.count(&game);
@@ -149,8 +150,12 @@ pub(super) fn census(
             }
             Ok(())
         }
-        Input::Analysis(reader) => Ok(file::read_without_moves(reader, &mut count)?),
+        Input::Analysis(_) => {
+            has_values = true;
+            Ok(())
+        }
         Input::Foreign => Ok(()),
     })?;
-    Ok(Some(census))
+    // The other players' values set a player's standard, so none may be dropped.
+    Ok((!has_values).then_some(census))
 }

@@ -42,6 +42,7 @@ pub use file::Judge;
 pub(crate) use file::is_analysis;
 pub(crate) use input::{Corrections, aliased};
 
+pub(crate) use memory::prepared_moves;
 pub use real_engines::EngineGroup;
 pub(crate) use rules::Exclusion;
 pub use rules::{Exclusions, Rules};

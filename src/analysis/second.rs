@@ -48,8 +48,10 @@ pub(crate) fn names<'a>(sides: impl IntoIterator<Item = &'a Side>) -> BTreeSet<&
 }
 
 impl Judge {
-    /// Whether the second engine of this name is the judging engine, at whatever depth.
-    pub(crate) fn is_engine_of(&self, name: &str) -> bool {
-        name.rsplit_once(BEFORE_LIMIT).is_some_and(|(engine, _)| engine == self.engine.name)
+    /// Whether the second engine of this name is the judging engine, at a depth to which the plan searches too.
+    pub(crate) fn repeats_itself_as(&self, name: &str) -> bool {
+        let deepest = self.plan.long.map_or(self.plan.deep_depth, |long| long.depth);
+        let own = |depth: u8| format!("{}{BEFORE_LIMIT}{}", self.engine.name, Limit::Depth(depth));
+        (1..=deepest).any(|depth| own(depth) == name)
     }
 }

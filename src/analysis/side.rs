@@ -11,7 +11,7 @@ use super::{
     Corpus, Exclusion, Exclusions, History, Rules, Seat, SideIndex, Situation, Spread, Turn, memory, spread,
 };
 use crate::engine::Plan;
-use crate::games::{Color, Game, Player, Speed, name, rating_scale};
+use crate::games::{Color, Game, Player, RatingPool, Speed, name, rating_scale};
 use crate::parallel::Parallel;
 use crate::rating::{ListedRating, ModelRating};
 
@@ -97,6 +97,15 @@ impl Side {
 
     pub(crate) fn player_key(&self) -> String {
         name::player_key(&self.player, self.fide_id)
+    }
+
+    /// A key that those sides share whose ratings may be wrong together: one event's at one speed or, where the ratings
+    /// are not FIDE's, all of that speed and pool.
+    pub(crate) fn field_key(&self) -> String {
+        let occasion = &self.game.occasion;
+        let year = || self.game.era().map(|date| date.year());
+        let event = (occasion.pool == RatingPool::Fide).then(|| (self.event_key(), year()));
+        format!("{event:?} {} {} {}", occasion.pool, occasion.speed, self.speed())
     }
 
     /// A key that identifies the event, for folds and intervals.

@@ -21,6 +21,7 @@ use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy};
 
 /// Games as they were read and corrected.
+#[derive(Clone)]
 pub(crate) struct Loaded(Corpus);
 
 /// The games and sides that were asked for. Their moves may not have values yet. Copies share the games until
@@ -122,6 +123,14 @@ impl Selected {
             values.retain(|&ply, _| wanted.contains(&game.mover(ply)));
         }
         self
+    }
+
+    /// The selected sides that have values.
+    pub fn valued_sides(&self) -> impl Iterator<Item = SideIndex> {
+        self.0.records.iter().enumerate().flat_map(|(index, record)| {
+            let valued = record.analysed_sides();
+            record.wanted.iter().filter(move |color| valued.contains(color)).map(move |&color| (index, color))
+        })
     }
 
     /// Keeps a random sample of players, as [`Sample::draw`] describes, and returns how many.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests};
-use super::{Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch, UsedRating};
+use super::{FieldEffect, Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch, UsedRating};
 use crate::analysis::{Exclusions, Judge};
 use crate::problem::{Problem, Subject, Who};
 use crate::rating::RatingEstimate;
@@ -24,8 +24,10 @@ pub struct Assessment {
     pub rating_sources: Vec<UsedRating>,
     /// The least and the most that the games list.
     pub listed_rating: Option<[u16; 2]>,
-    /// The points that were added to the rating, to bring it to the fit's scale.
+    /// The points that were added to the rating: any that were stated, and the field's effect.
     pub offset: f64,
+    /// What the other players say of the ratings, if their moves are at hand.
+    pub field_effect: Option<FieldEffect>,
     /// What the fit's rating map made of the rating, before any offset. JSON lists it only if there is a map.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conversion: Option<Conversion>,
@@ -80,9 +82,6 @@ pub struct Assessment {
     pub model: Option<String>,
     /// What limits the result.
     pub warnings: Vec<Problem>,
-    /// How many points above the rating the play was, by one step of Fisher scoring.
-    #[serde(skip)]
-    pub(crate) above_rating: Option<f64>,
     #[serde(skip)]
     pub(crate) assumptions: Assumptions,
     #[serde(skip)]

@@ -1,20 +1,26 @@
 //! What an assessment assumes of the player's rating, beyond what the games list.
 
-use crate::analysis::Seat;
-use crate::fit::{
-    Fit,
-    applicability::{AssumedOffset, Case, RatingOrigin},
-};
-use crate::rating::ListedRating;
+use indexmap::IndexMap;
+
+use crate::analysis::{Seat, Side};
+use crate::fit::Fit;
+use crate::fit::applicability::{Case, RatingOrigin};
+use crate::rating::{ListedRating, ModelRating};
+use crate::scoring::field::{Aspect, FieldEffects};
+use crate::scoring::standard::Standard;
 
 const LAST_JUNIOR_AGE: u16 = 20;
 /// The most by which a junior's rating is taken to lag: this for each year under 21, up to a limit.
 /// They are an allowance, which only lowers z, for fits whose rating map has measured no ages.
 const LAG_A_YEAR: f64 = 25.0;
 const MOST_LAG: f64 = 250.0;
-/// The uncertainty of a standard rating that stands in for a rapid or blitz one. In FIDE's list of February 2025 the
-/// two differ by 75 to 78 points (root mean square), and less is known of a player who has only the one.
-const STANDARD_RATING_SD: f64 = 100.0;
+/// Sums are linear in the strength over a few hundred points only, so moves are scored near to where the player is: at
+/// the rating plus the field's effect, and towards their intrinsic rating by the share sd² / (sd² + `HALFWAY_SD`²).
+const HALFWAY_SD: f64 = 300.0;
+/// The effect and the standard deviation are taken in these steps, and the rest is allowed for along the slope. So a new
+/// game of another player's seldom calls for scoring the moves again.
+const EFFECT_STEP: f64 = 200.0;
+const SD_STEP: f64 = 100.0;
 
 /// Where the player's rating comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,17 +52,21 @@ impl AssumedRating {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Assumptions {
     pub rating: AssumedRating,
-    pub offset: AssumedOffset,
+    /// Points that the user adds to the rating.
+    pub offset: Option<f64>,
+    /// What the other players say of the strength of the player's fields, and of their style.
+    pub field_strengths: FieldEffects,
+    pub field_styles: FieldEffects,
     /// The share of players that the intervals cover.
     pub confidence: f64,
     /// The age of a junior whose listed rating is used.
     pub junior: Option<u16>,
-    /// The standard rating that stands in for one at the games' speed, if one does.
-    pub standard_rating: Option<u16>,
-    /// Whether to spend time on the intrinsic rating.
+    /// The player's intrinsic rating, once it is known.
+    pub intrinsic: Option<f64>,
+    /// Whether to spend time on that and on the tests that need it, even if the rating is sure.
     pub wants_intrinsic: bool,
 }
 
@@ -64,29 +74,24 @@ impl Default for Assumptions {
     fn default() -> Self {
         Assumptions {
             rating: AssumedRating::Listed,
-            offset: AssumedOffset::None,
+            offset: None,
+            field_strengths: IndexMap::new(),
+            field_styles: IndexMap::new(),
             confidence: 0.95,
             junior: None,
-            standard_rating: None,
+            intrinsic: None,
             wants_intrinsic: true,
         }
     }
 }
 
 impl Assumptions {
-    /// Adds what these games say, unless the rating is stated: that a standard rating stands in, and that the player
-    /// is a junior, if `fit` does not know better.
-    pub fn given<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>> + Clone) -> Assumptions {
-        let seats = seats.filter(|_| self.rating == AssumedRating::Listed);
-        let is_wanted = fit.is_none_or(|fit| !fit.rating_map.knows_ages());
-        let age = seats.clone().filter_map(|seat| seat.game.age(seat.color)).min();
-        let standing_in =
-            seats.filter(|seat| seat.rating_source().is_some_and(|source| source.is_of_other_speed()));
-        Assumptions {
-            junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && is_wanted),
-            standard_rating: standing_in.filter_map(|seat| seat.game.rating(seat.color)).max(),
-            ..self
-        }
+    /// Adds that the player is a junior, if these games say so, the rating is theirs and `fit` does not know better.
+    pub fn given<'a>(self, fit: Option<&Fit>, seats: impl Iterator<Item = Seat<'a>>) -> Assumptions {
+        let is_wanted =
+            self.rating == AssumedRating::Listed && fit.is_none_or(|fit| !fit.rating_map.knows_ages());
+        let age = seats.filter_map(|seat| seat.game.age(seat.color)).min();
+        Assumptions { junior: age.filter(|&age| age <= LAST_JUNIOR_AGE && is_wanted), ..self }
     }
 
     /// The most by which a junior is taken to be stronger than rated.
@@ -103,18 +108,76 @@ impl Assumptions {
     pub fn case<'a>(&self, seat: Seat<'a>) -> Case<'a> {
         let case =
             Case::new(seat, self.rating.range().map(|[low, high]| ListedRating::from(low.midpoint(high))));
-        Case { origin: self.rating.origin(), offset: self.offset, allowance: self.junior_allowance(), ..case }
-    }
-
-    /// u in the docs: the standard deviation of all uncertainty about the rating beyond the fit's own.
-    /// Within a stated range or a junior's lag, every rating is taken to be equally likely.
-    pub fn extra_rating_sd(&self) -> f64 {
+        // Within a stated range or a junior's lag, every rating is taken to be equally likely.
         let width = self.rating.range().map_or(self.junior_lag(), |[low, high]| f64::from(high - low));
         let of_field = if let AssumedRating::OfField { sd, .. } = self.rating { sd } else { 0.0 };
-        self.offset
-            .se()
-            .hypot(of_field)
-            .hypot(width / 12f64.sqrt())
-            .hypot(self.standard_rating.map_or(0.0, |_| STANDARD_RATING_SD))
+        let rating_sd = case.rating_sd.hypot(of_field).hypot(width / 12f64.sqrt());
+        Case {
+            origin: self.rating.origin(),
+            offset: self.offset,
+            allowance: self.junior_allowance(),
+            rating_sd,
+            ..case
+        }
+    }
+
+    pub fn effects_mut(&mut self, aspect: Aspect) -> &mut FieldEffects {
+        match aspect {
+            Aspect::Strength => &mut self.field_strengths,
+            Aspect::Style => &mut self.field_styles,
+        }
+    }
+
+    /// The same, were nothing known of the fields or the moves.
+    pub fn as_stated(&self) -> Assumptions {
+        Assumptions { field_strengths: IndexMap::new(), intrinsic: None, ..self.for_another_judge() }
+    }
+
+    /// The same without the fields' style, which is that of one judge's scores.
+    pub fn for_another_judge(&self) -> Assumptions {
+        Assumptions { field_styles: IndexMap::new(), ..self.clone() }
+    }
+
+    /// The standard in this game, with the moves scored at the rating, and the field's effect on the strength.
+    fn in_field(&self, fit: &Fit, side: &Side) -> Option<(Standard, f64)> {
+        let (mut standard, field) = (fit.standard(self.case(side.seat()))?, side.field_key());
+        let [strength, style] =
+            [&self.field_strengths, &self.field_styles].map(|effects| Some(effects.get(&field)?.belief));
+        strength.into_iter().for_each(|own| Aspect::Strength.apply(own, &mut standard.adjustment));
+        style.into_iter().for_each(|own| Aspect::Style.apply(own, &mut standard.adjustment));
+        Some((standard, strength.map_or(0.0, |own| own.mean)))
+    }
+
+    /// For each of these games that has a rating, what decides where its moves are scored.
+    pub fn rescoring(&self, fit: &Fit, sides: &[Side]) -> Vec<Rescoring> {
+        sides.iter().filter_map(|side| self.in_field(fit, side)).map(Rescoring::of).collect()
+    }
+
+    /// What the player is measured against in this game, if they have a rating.
+    pub fn standard(&self, fit: &Fit, side: &Side) -> Option<Standard> {
+        let (standard, effect) = self.in_field(fit, side)?;
+        let Rescoring { points, pull } = Rescoring::of((standard, effect));
+        let rating = standard.centre().0 - effect + points;
+        let own = self.intrinsic.map_or(rating, |own| own.min(fit.constants.strong_elo.max(rating)));
+        Some(fit.scorable(standard.scored_at(ModelRating(rating + pull * (own - rating)))))
+    }
+}
+
+/// How far from the rating one game's moves are scored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rescoring {
+    /// For the field.
+    points: f64,
+    /// The share of the way from there to the intrinsic rating.
+    pub pull: f64,
+}
+
+impl Rescoring {
+    fn of((standard, effect): (Standard, f64)) -> Rescoring {
+        let sd = SD_STEP * (standard.adjustment.further_sd() / SD_STEP).floor();
+        Rescoring {
+            points: EFFECT_STEP * (effect / EFFECT_STEP).round(),
+            pull: (sd / sd.hypot(HALFWAY_SD)).powi(2),
+        }
     }
 }

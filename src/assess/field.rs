@@ -1,27 +1,24 @@
-//! Screening a field: which fit and which offset each player is assessed with.
+//! Screening a field: which fit and which rating each player is assessed with.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use indexmap::{IndexMap, IndexSet};
 use statrs::statistics::Statistics;
 
+use super::field_effects::{Member, Scoring};
 use super::field_fits::FieldFits;
 use super::sections::Division;
 use super::vetting::unnamed;
-use super::{Assessment, AssumedRating, Assumptions, Basis, Earlier, Screening, assess};
-use crate::analysis::{Analysed, Rules, Side, searcher::Progress};
-use crate::cancel::Cancel;
-use crate::fit::applicability::{AssumedOffset, Case, Mismatch};
+use super::{Assessment, AssumedRating, Assumptions, Basis, FieldEffect, Screening, assess};
+use crate::analysis::{Judge, Side, searcher::Progress};
 use crate::fit::{Calibration, Fit, FitError, Method};
-use crate::games::Speed;
 use crate::parallel::Parallel;
 use crate::problem::{Kind, Problem, Remedy};
-use crate::stats::summary::{median, median_with_error};
+use crate::stats::summary::median;
 
-/// The fewest rated players from whom an offset, or an unrated player's strength, is taken.
-const LEAST_FOR_OFFSET: usize = 20;
+/// The fewest rated players from whom an unrated player's strength is taken.
+const LEAST_FOR_STAND_IN: usize = 20;
 
 /// Points to add to every listed rating, to bring it to the fit's scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,25 +26,21 @@ const LEAST_FOR_OFFSET: usize = 20;
 pub enum Offset {
     /// So many points.
     Stated(f64),
-    /// For each player, the median of how far the others played above their ratings.
+    /// As much as the others played above their ratings. A screening always adds that, and an assessment then analyses
+    /// the others too.
     FromField,
 }
 
 /// How to screen a field.
 pub(crate) struct Field<'a> {
-    pub games: &'a Analysed,
+    pub scoring: Scoring<'a>,
     pub fit: &'a Fit,
-    pub rules: &'a Rules,
-    pub offset: Option<Offset>,
+    /// Points to add to every rating.
+    pub offset: Option<f64>,
     /// Whether to calibrate on the field even where `fit` would hold.
     pub must_calibrate: bool,
-    /// The assessments from an earlier screening of much the same games.
-    pub earlier: &'a Earlier,
-    pub cancel: &'a Cancel,
     /// Hears of the calibrations on the field, if there are any.
     pub calibrating: Progress<'a>,
-    /// Hears of the players. With an offset from the field, they are gone through three times.
-    pub scoring: Progress<'a>,
 }
 
 /// The fit that was made on the field for each player, by their index. It is empty if none was made.
@@ -55,7 +48,7 @@ pub(crate) type OwnFits = HashMap<usize, Arc<Fit>>;
 
 impl Field<'_> {
     pub fn screen(&self) -> Result<(Screening, OwnFits), FitError> {
-        let sides = self.games.sides_without_turns();
+        let sides = self.scoring.games.sides_without_turns();
         let events: IndexSet<String> = sides.iter().map(|side| side.game.event().to_owned()).collect();
         let mut warnings = Vec::from_iter(unnamed(&sides));
         let players = by_player(sides);
@@ -64,46 +57,20 @@ impl Field<'_> {
             let message = "The offset is not used, since a fit made on the field is already on the scale of its ratings.";
             warnings.push(Problem::new(Kind::OffsetUnused, message).with(Remedy::DropOffset));
         }
-        let offsets = match self.offset.filter(|_| own_fits.is_none()) {
-            None => Vec::new(),
-            Some(Offset::Stated(points)) => vec![AssumedOffset::Stated(points); players.len()],
-            Some(Offset::FromField) => self.estimate_offsets(&players)?,
-        };
-
-        let division = Division::of(&Vec::from_iter(
-            players.iter().map(|sides| Vec::from_iter(sides.iter().map(|side| side.game.event()))),
-        ));
-        let stand_ins = Vec::from_iter((0..division.events.len()).map(|section| {
-            stand_in(
-                players
-                    .iter()
-                    .zip(&division.of_player)
-                    .filter(|(_, own)| **own == section)
-                    .map(|(sides, _)| sides),
-            )
-        }));
-        let mut assessments = self.assess_all(&players, own_fits.as_ref(), |index| {
-            let stand_in = stand_ins[division.of_player[index]]
-                .filter(|_| players[index].iter().all(|side| side.rating.is_none()));
-            Assumptions {
-                rating: stand_in.unwrap_or(AssumedRating::Listed),
-                offset: offsets.get(index).copied().unwrap_or_default(),
-                ..Assumptions::default()
-            }
-        })?;
+        let (members, division) = self.members(&players, own_fits.as_ref(), true);
+        let mut assessments = self.scoring.assess_all(members)?;
         for assessment in assessments.iter_mut().filter(|_| own_fits.is_some()) {
             assessment.warnings.retain(applies_to_own_fit);
         }
-        let typical = |part: fn(AssumedOffset) -> f64| {
-            Some(median(offsets.iter().copied().map(part))).filter(|value| value.abs() > 0.0)
-        };
+        let usual = FieldEffect::median(assessments.iter().filter_map(|own| own.field_effect));
+        let stated = self.offset.filter(|_| own_fits.is_none());
         let screening = Screening {
             events: events.into_iter().collect(),
-            offset: typical(AssumedOffset::points),
-            offset_se: typical(AssumedOffset::se),
+            offset: usual.map(|usual| usual.points + stated.unwrap_or_default()).or(stated),
+            offset_se: usual.map(|usual| usual.se),
             calibrated_on_field: own_fits.is_some(),
             warnings,
-            ..Screening::of(assessments, division, self.games.judge())
+            ..Screening::of(assessments, division, self.scoring.games.judge())
         };
         let own_fit = |(index, sides): (usize, &Vec<Side>)| {
             Some((sides[0].player_index?, own_fits.as_ref()?.for_player(index).clone()))
@@ -111,72 +78,81 @@ impl Field<'_> {
         Ok((screening, players.iter().enumerate().filter_map(own_fit).collect()))
     }
 
-    /// Assesses one player of the field on their `own` sides, by the standard that a screening would give them.
-    /// Returns the fit of that standard too.
-    pub fn assess_one(&self, own: &[Side], assumptions: Assumptions) -> Result<(Assessment, Fit), FitError> {
-        let (players, mut of_field) = (by_player(self.games.sides_without_turns()), Vec::new());
+    /// Assesses one player of the field on their `own` sides, by the standard that a screening would give them. Those
+    /// may be valued by another `judge` than the field. Returns the fit that was made on the field for them, if one was.
+    pub fn assess_one(
+        &self,
+        basis: Basis<'_>,
+        (own, judge): (&[Side], &Judge),
+        assumptions: Assumptions,
+    ) -> Result<(Assessment, Option<Fit>), FitError> {
+        let (mut players, mut of_field) = (by_player(self.scoring.games.sides_without_turns()), Vec::new());
+        let own_fits =
+            self.must_calibrate.then(|| self.own_fits(&players, &mut of_field)).transpose()?.flatten();
+        if own_fits.is_none() {
+            let fields = HashSet::<String>::from_iter(own.iter().map(Side::field_key));
+            players.retain(|sides| sides.iter().any(|side| fields.contains(&side.field_key())));
+        }
         let is_own =
-            |sides: &Vec<Side>| own.first().is_some_and(|side| side.player_index == sides[0].player_index);
-        let index = players.iter().position(is_own);
-        let index = index.ok_or_else(|| {
-            FitError::TooLittle("no game matches the player, opponent and colour asked for".to_owned())
-        })?;
-        let own_fits = self.own_fits(&players, &mut of_field)?;
-        let (fit, assumptions) = match &own_fits {
-            Some(fits) => (&**fits.for_player(index), assumptions),
-            None => {
-                (self.fit, Assumptions { offset: self.estimate_offsets(&players)?[index], ..assumptions })
-            }
+            |sides: &Vec<Side>| own.first().is_some_and(|side| side.player_key() == sides[0].player_key());
+        let Some(index) = players.iter().position(is_own) else {
+            return Ok((assess(basis, own, judge, &assumptions), None));
         };
-        let mut assessment = assess(Basis::Fit(fit, self.rules), own, self.games.judge(), assumptions);
+        let (mut members, _) = self.members(&players, own_fits.as_ref(), false);
+        self.scoring.measure(&mut members)?;
+        let Member { fit, assumptions: in_field, .. } = members.swap_remove(index);
+        let in_field =
+            if judge.matches(self.scoring.games.judge()) { in_field } else { in_field.for_another_judge() };
+        let Assumptions { rating, field_strengths, field_styles, .. } = in_field;
+        let basis = if own_fits.is_some() { Basis::Fit(fit, self.scoring.rules) } else { basis };
+        let mut assessment =
+            assess(basis, own, judge, &Assumptions { rating, field_strengths, field_styles, ..assumptions });
         assessment.warnings.retain(|warning| own_fits.is_none() || applies_to_own_fit(warning));
         assessment.warnings.extend(of_field);
-        Ok((assessment, fit.clone()))
+        Ok((assessment, own_fits.is_some().then(|| fit.clone())))
     }
 
-    fn assess_all(
-        &self,
-        players: &[Vec<Side>],
-        own_fits: Option<&FieldFits>,
-        assumptions: impl Fn(usize) -> Assumptions + Sync,
-    ) -> Result<Vec<Assessment>, FitError> {
-        let done = AtomicUsize::new(0);
-        (self.scoring)(0, players.len());
-        let one = |(index, sides): (usize, &Vec<Side>)| {
-            self.cancel.check()?;
-            let Field { games, rules, .. } = *self;
-            let assessment = match own_fits.map(|fits| fits.for_player(index)) {
-                Some(fit) => Earlier::default().assess(games, sides, fit, rules, assumptions(index)),
-                None => self.earlier.assess(games, sides, self.fit, rules, assumptions(index)),
+    /// Each player with their fit and their rating, and the sections that they are in.
+    fn members<'a>(
+        &'a self,
+        players: &'a [Vec<Side>],
+        own_fits: Option<&'a FieldFits>,
+        wants_intrinsic: bool,
+    ) -> (Vec<Member<'a>>, Division) {
+        let events = |sides: &'a Vec<Side>| Vec::from_iter(sides.iter().map(|side| side.game.event()));
+        let division = Division::of(&Vec::from_iter(players.iter().map(events)));
+        let of_section =
+            |section| players.iter().zip(&division.of_player).filter(move |(_, own)| **own == section);
+        let stand_ins =
+            (0..division.events.len()).map(|section| stand_in(of_section(section).map(|(sides, _)| sides)));
+        let stand_ins = Vec::from_iter(stand_ins);
+        let member = |(index, sides): (usize, &'a Vec<Side>)| {
+            let stand_in = stand_ins[division.of_player[index]]
+                .filter(|_| sides.iter().all(|side| side.rating.is_none()));
+            let assumptions = Assumptions {
+                rating: stand_in.unwrap_or(AssumedRating::Listed),
+                offset: self.offset.filter(|_| own_fits.is_none()),
+                wants_intrinsic,
+                ..Assumptions::default()
             };
-            (self.scoring)(done.fetch_add(1, Relaxed) + 1, players.len());
-            Ok(assessment)
+            Member { sides, fit: own_fits.map_or(self.fit, |fits| fits.for_player(index)), assumptions }
         };
-        players.iter().enumerate().par_map(one).collect()
+        (players.iter().enumerate().map(member).collect(), division)
     }
 
-    /// Fits from the field itself, if they are asked for, or the fit is for another judge, or all the
-    /// games have one other speed and no offset allows for it.
+    /// Fits from the field itself, if they are asked for, or the fit is for another judge.
     fn own_fits(
         &self,
         players: &[Vec<Side>],
         warnings: &mut Vec<Problem>,
     ) -> Result<Option<FieldFits>, FitError> {
-        let all_at = |speed: Speed| {
-            let differs = |side: &Side| {
-                self.fit.mismatches(Case::new(side.seat(), None)).any(|found| found == Mismatch::Speed(speed))
-            };
-            !players.is_empty() && players.iter().flatten().all(differs)
-        };
-        let is_other_speed =
-            [Speed::Classical, Speed::Rapid, Speed::Blitz, Speed::Bullet].into_iter().any(all_at);
-        let fit_serves =
-            self.fit.check_judge(self.games.judge()).is_ok() && (!is_other_speed || self.offset.is_some());
-        if fit_serves && !self.must_calibrate {
+        if self.fit.check_judge(self.scoring.games.judge()).is_ok() && !self.must_calibrate {
             return Ok(None);
         }
-        let players: &Vec<_> =
-            &players.iter().par_map(|sides| self.games.with_turns(sides, self.rules)).collect();
+        let players: &Vec<_> = &players
+            .iter()
+            .par_map(|sides| self.scoring.games.with_turns(sides, self.scoring.rules))
+            .collect();
         match FieldFits::count_players(players) {
             Err(message) if self.must_calibrate => Err(FitError::TooLittle(message)),
             Err(message) => {
@@ -189,7 +165,7 @@ impl Field<'_> {
                      Assistance that is widespread would pass for normal, and the fewer the players, the wider the error bars."
                 );
                 warnings.push(Problem::new(Kind::CalibratedOnField, message));
-                let Field { fit, games, rules, cancel, .. } = *self;
+                let Field { fit, scoring: Scoring { games, rules, cancel, .. }, .. } = *self;
                 let model = &fit.trained.definition();
                 let calibration = Calibration {
                     model,
@@ -204,24 +180,6 @@ impl Field<'_> {
                 FieldFits::new(&calibration, players, self.calibrating).map(Some)
             }
         }
-    }
-
-    /// Each player's offset. One step of Fisher scoring falls short over a long way, so a second is
-    /// taken from where the first ends.
-    fn estimate_offsets(&self, players: &[Vec<Side>]) -> Result<Vec<AssumedOffset>, FitError> {
-        let step_from = |points: f64| {
-            let assumptions = Assumptions {
-                offset: AssumedOffset::FromField { points, se: 0.0 },
-                wants_intrinsic: false,
-                ..Assumptions::default()
-            };
-            leave_one_out_offsets(&self.assess_all(players, None, |_| assumptions)?)
-        };
-        let first = median(step_from(0.0)?.iter().map(|(points, _)| *points));
-        Ok(step_from(first)?
-            .into_iter()
-            .map(|(points, se)| AssumedOffset::FromField { points: first + points, se })
-            .collect())
     }
 }
 
@@ -242,26 +200,8 @@ pub(crate) fn by_player(sides: Vec<Side>) -> Vec<Vec<Side>> {
 /// An unrated player is taken for a random member of their section: its median rating, and their standard deviation.
 fn stand_in<'a>(players: impl Iterator<Item = &'a Vec<Side>>) -> Option<AssumedRating> {
     let listed: Vec<f64> = players.filter_map(|sides| sides.iter().find_map(Side::rating)).collect();
-    (listed.len() >= LEAST_FOR_OFFSET).then(|| AssumedRating::OfField {
+    (listed.len() >= LEAST_FOR_STAND_IN).then(|| AssumedRating::OfField {
         median: median(listed.iter().copied()) as u16,
         sd: listed.iter().std_dev(),
     })
-}
-
-/// For each player, the median of how far the others played above their ratings, and its standard error. A mean would absorb
-/// the very players whom the screening is for.
-fn leave_one_out_offsets(assessments: &[Assessment]) -> Result<Vec<(f64, f64)>, FitError> {
-    let above = |assessment: &Assessment| assessment.z.and(assessment.above_rating);
-    let known = assessments.iter().filter_map(above).count();
-    if known < LEAST_FOR_OFFSET {
-        let message = format!(
-            "an offset from the field takes {LEAST_FOR_OFFSET} players with a z, and there are {known}"
-        );
-        return Err(Problem::failure(message, Remedy::DropOffset).into());
-    }
-    let without = |left_out: usize| {
-        let others = assessments.iter().enumerate().filter(|(index, _)| *index != left_out);
-        median_with_error(&Vec::from_iter(others.filter_map(|(_, assessment)| above(assessment))))
-    };
-    Ok((0..assessments.len()).map(without).collect())
 }

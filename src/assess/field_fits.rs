@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use crate::analysis::{Side, searcher::Progress};
 use crate::fit::{Calibration, Fit, FitError, rated_players};
-use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
-use crate::stats::{normal::widening, summary::span};
+use crate::scoring::LEAST_TURNS;
+use crate::stats::summary::span;
 
 const LEAST_PLAYERS: usize = 30;
 const FOLDS: usize = 5;
 
-/// Fit number k is made without the players whose index is k modulo the number of folds. Its error bars allow for
-/// having been measured on so few.
+/// Fit number k is made without the players whose index is k modulo the number of folds.
 pub(super) struct FieldFits(Vec<Arc<Fit>>);
 
 impl FieldFits {
@@ -38,9 +37,7 @@ impl FieldFits {
         let fold = |fold: usize| {
             progress(fold, FOLDS);
             let others = players.iter().enumerate().filter(|(index, _)| index % FOLDS != fold);
-            let mut fit = calibration.fit(others.flat_map(|(_, sides)| sides))?;
-            fit.variances.widen(widening(NOTABLE_Z, fit.provenance.players).unwrap_or(1.0));
-            Ok(fit)
+            calibration.fit(others.flat_map(|(_, sides)| sides))
         };
         let mut fits: Vec<Fit> = (0..FOLDS).map(fold).collect::<Result<_, FitError>>()?;
         // The field's lowest and highest player are outside the one fit that has not seen them.

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::{Side, Turn};
 use crate::scoring::side::{ScoredSide, ScoredTurn};
+use crate::scoring::sums::{GameSums, total_turns};
 use crate::stats::runs::{chance_of_run, expected_longest_run};
 
 /// A figure of the player's, and its mean for players of that rating in the same positions.
@@ -41,6 +42,28 @@ pub(crate) fn raw_scores(turn: &Turn, index: usize) -> [f64; 4] {
 }
 
 impl Figures {
+    /// How the expected sum of each of one game's [`raw_scores`] rises with the rating.
+    pub(super) fn slopes(side: &ScoredSide<'_>) -> [f64; 4] {
+        let moves = || {
+            side.turns.iter().flat_map(|own| {
+                own.gradient.iter().enumerate().map(|(index, slope)| (own.turn, index, slope))
+            })
+        };
+        [0, 1, 2, 3]
+            .map(|part| moves().map(|(turn, index, slope)| slope * raw_scores(turn, index)[part]).sum())
+    }
+
+    /// Moves the means from the rating at which the `games` were scored to the strength that is expected in them.
+    pub(super) fn shift(&mut self, games: &[GameSums], slopes: &[[f64; 4]]) {
+        for (part, figure) in
+            [&mut self.top1, &mut self.top2, &mut self.top3, &mut self.centipawn_loss].into_iter().enumerate()
+        {
+            let rise: f64 =
+                games.iter().zip(slopes).map(|(game, slopes)| game.adjustment.shift * slopes[part]).sum();
+            figure.expected = figure.expected.map(|expected| expected + rise / total_turns(games) as f64);
+        }
+    }
+
     /// `scored` is empty if nothing can be expected. `None` if no turn counts.
     pub(super) fn of(sides: &[&Side], scored: &[ScoredSide<'_>]) -> Option<Figures> {
         let turns = Vec::from_iter(sides.iter().flat_map(|side| &side.turns));

@@ -1,7 +1,7 @@
 //! A second, deeper look at some players of a screening.
 
 use super::attention::Attention;
-use super::{Assessment, Earlier, FollowUp, ScreenedPlayer, Screening, by_player};
+use super::{Assessment, Basis, Earlier, FollowUp, ScreenedPlayer, Screening, by_player};
 use crate::analysis::{Analysed, Rules, Side};
 use crate::fit::Fit;
 use crate::parallel::Parallel;
@@ -47,8 +47,10 @@ impl Screening {
         let chosen = by_player(games.sides_without_turns());
         let again = |ScreenedPlayer { assessment, section_index, .. }: &ScreenedPlayer| {
             let sides = chosen.iter().find(|sides| assessment.is_of(&sides[0]))?;
+            let assumptions = &assessment.assumptions.for_another_judge();
+            let evidence = earlier.evidence(games, sides, fit, rules, assumptions);
             Some(ScreenedPlayer::in_section(
-                earlier.assess(games, sides, fit, rules, assessment.assumptions),
+                evidence.weigh(Basis::Fit(fit, rules), sides, assumptions).conclude(),
                 &self.sections,
                 *section_index,
             ))

@@ -6,7 +6,9 @@ pub(crate) mod attention;
 mod check;
 pub(crate) mod context;
 mod earlier;
+mod evidence;
 mod field;
+mod field_effects;
 mod field_fits;
 pub(crate) mod figures;
 mod follow_up;
@@ -27,14 +29,16 @@ pub(crate) use check::check;
 pub use check::{EventSummary, Unscorable};
 pub use context::GivenResults;
 pub(crate) use earlier::Earlier;
+pub(crate) use evidence::Basis;
 pub use field::Offset;
 pub(crate) use field::{Field, OwnFits, by_player};
+pub(crate) use field_effects::Scoring;
 pub use figures::{Figure, Figures};
+pub(crate) use player::assess;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use player::assess_under;
-pub(crate) use player::{Basis, assess};
 pub use rating_sources::UsedRating;
-pub use results::{Checked, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
+pub use results::{Checked, FieldEffect, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
 #[cfg(feature = "cli")]
 pub(crate) use screening::Peers;
 pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::Assumptions;
 use crate::analysis::{Side, SideIndex};
 use crate::fit::track_record::Context;
 use crate::fit::{Fit, own_strength::AtOwnStrength};
@@ -165,7 +166,7 @@ pub struct Checked {
 }
 
 impl Checked {
-    /// Counts the players of these [standard pools](Fit::standard_pool) alone, since one pool's false alarms say
+    /// Counts the players of these [pools](Fit::validated_pool) alone, since one pool's false alarms say
     /// little of another's.
     pub(super) fn of(fit: &Fit, pools: &BTreeSet<usize>) -> Option<Checked> {
         let nulls = fit.checked_nulls(pools.iter().copied());
@@ -174,6 +175,35 @@ impl Checked {
             above_2_5: nulls.iter().map(|null| null.above_2_5 as u64).sum(),
             highest_z: nulls.iter().filter_map(|null| null.highest).reduce(f64::max)?,
         })
+    }
+}
+
+/// How far the other players of the event played above their ratings. The player's rating is moved by as much.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FieldEffect {
+    /// The rating points. They are shrunk towards 0, the more so the fewer the players.
+    pub points: f64,
+    /// Their standard error, for which the error bars allow.
+    pub se: f64,
+    /// How many players it was measured on.
+    pub players: usize,
+}
+
+impl FieldEffect {
+    /// The median over one player's games, if any has a field.
+    pub(super) fn of(games: &[GameSums], assumptions: &Assumptions) -> Option<FieldEffect> {
+        let effect = |game: &GameSums| {
+            let own = assumptions.field_strengths.get(&game.event)?;
+            Some(FieldEffect { points: own.belief.mean, se: own.belief.sd, players: own.players })
+        };
+        FieldEffect::median(games.iter().filter_map(effect))
+    }
+
+    pub(super) fn median(all: impl Iterator<Item = FieldEffect>) -> Option<FieldEffect> {
+        let mut all = Vec::from_iter(all);
+        all.sort_by(|a, b| a.points.total_cmp(&b.points));
+        all.get(all.len() / 2).copied()
     }
 }
 
@@ -211,6 +241,8 @@ pub struct GameResult {
     pub expected_error: Option<f64>,
     /// The overall z of this game alone. One game is too short for the normal curve to say how rare that is.
     pub z: Option<f64>,
+    /// How much it counts in the overall z: about 1, unless it was played far below the player's other games.
+    pub weight: Option<f64>,
     /// How many of a hundred real games have a lower z, from 0 to 99, if the fit's validation tells.
     pub percentile: Option<usize>,
     /// Its place among the player's games in the order of play.
@@ -224,13 +256,8 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    pub(super) fn of(
-        side: &Side,
-        place: usize,
-        sums: Option<&GameSums>,
-        z: Option<f64>,
-        context: Option<&Context>,
-    ) -> GameResult {
+    /// With nothing expected yet.
+    pub(super) fn counted(side: &Side, place: usize) -> GameResult {
         GameResult {
             event: side.game.event().to_owned(),
             round: side.game.round_label(),
@@ -246,11 +273,26 @@ impl GameResult {
             rating: side.rating().map(|rating| rating as u16),
             turns: side.turns.len(),
             actual: side.turns.iter().filter(|turn| turn.played == 0).count(),
-            expected: sums.map(|sums| sums.expected[Test::MoveMatch]),
-            error: sums.map(|sums| sums.actual[Test::ScaledError]),
-            expected_error: sums.map(|sums| sums.expected[Test::ScaledError]),
-            z,
-            percentile: context.zip(z).map(|(context, z)| context.percentile(z)),
+            expected: None,
+            error: None,
+            expected_error: None,
+            z: None,
+            weight: None,
+            percentile: None,
         }
+    }
+
+    pub(super) fn expect(
+        &mut self,
+        sums: &GameSums,
+        z: Option<f64>,
+        weight: Option<f64>,
+        context: Option<&Context>,
+    ) {
+        [self.expected, self.error, self.expected_error] =
+            [sums.mean(Test::MoveMatch), sums.actual[Test::ScaledError], sums.mean(Test::ScaledError)]
+                .map(Some);
+        (self.z, self.weight, self.percentile) =
+            (z, weight, context.zip(z).map(|(context, z)| context.percentile(z)));
     }
 }

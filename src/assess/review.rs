@@ -75,14 +75,14 @@ impl Review {
     /// Reviews one of the sides of an assessment, which `fit` made.
     pub fn of(games: &Analysed, side: &Side, found: &Assessment, fit: Option<&Fit>) -> Review {
         let fit = fit.filter(|_| found.fit.is_some());
-        let standard = fit.and_then(|fit| fit.standard(found.assumptions.case(side.seat())));
+        let standard = fit.and_then(|fit| found.assumptions.standard(fit, side));
         // Beside games with a rating, one without is not scored.
         let is_scored = found.fit.is_none() || standard.is_some();
         let review = |(ply, (position, offer)): (usize, (Chess, Option<_>))| {
             let (played, turn) = (side.game.moves[ply], side.turns.iter().find(|turn| turn.ply == ply));
-            let p = turn
-                .zip(fit.zip(standard))
-                .map(|(turn, (fit, standard))| fit.predictor().predict(&turn.situation, standard.rating));
+            let p = turn.zip(fit.zip(standard)).map(|(turn, (fit, standard))| {
+                fit.predictor().predict(&turn.situation, fit.scorable(standard.centre().into()).rating)
+            });
             let reason = side.left_out.iter().find(|(own, _)| *own == ply).map(|&(_, reason)| Err(reason));
             ReviewedMove {
                 san: SanPlus::from_move(position.clone(), played).to_string(),

@@ -4,10 +4,10 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::sections::Division;
-use super::{Assessment, AssumedRating};
+use super::{Assessment, FieldEffect};
 use crate::analysis::Judge;
 use crate::games::occasion::name_of_events;
-use crate::problem::{Kind, Problem, Remedy};
+use crate::problem::{Kind, Problem};
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::{chance_of_any, sidak_z};
 
@@ -43,6 +43,8 @@ pub struct Section {
     pub flags_by_chance: f64,
     /// The chance that at least one would be.
     pub chance_of_a_flag: f64,
+    /// The median of its players' field effects.
+    pub field_effect: Option<FieldEffect>,
 }
 
 /// The highest players of a screening, assessed again under a deeper plan.
@@ -77,9 +79,9 @@ pub struct Screening {
     pub chance_of_a_flag: f64,
     /// How many players have the warning [`Kind::FarBelow`].
     pub far_below: usize,
-    /// The points that were added to the ratings. If they are from the field, this is their median.
+    /// The points that were added to the ratings: any that were stated, and the median of the players' field effects.
     pub offset: Option<f64>,
-    /// The offset's standard error, if it is from the field.
+    /// The standard error of that field effect.
     pub offset_se: Option<f64>,
     /// Whether the expectations come from fits made on this field.
     pub calibrated_on_field: bool,
@@ -126,24 +128,14 @@ impl Section {
             flags: scores.filter(|&z| z > NOTABLE_Z).count(),
             flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
             chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
+            field_effect: None,
         }
     }
 }
 
 impl ScreenedPlayer {
     /// Sets a player in the section with this index.
-    pub(super) fn in_section(
-        mut assessment: Assessment,
-        sections: &[Section],
-        index: usize,
-    ) -> ScreenedPlayer {
-        if let AssumedRating::OfField { median: rating, .. } = assessment.assumptions.rating {
-            (assessment.rating, assessment.stated_rating) = (None, None);
-            let message = format!(
-                "The player has no rating, and is compared with the field's median of {rating}, with error bars as wide as the field."
-            );
-            assessment.warn([Problem::new(Kind::Unrated, message).with(Remedy::SetRating)]);
-        }
+    pub(super) fn in_section(assessment: Assessment, sections: &[Section], index: usize) -> ScreenedPlayer {
         ScreenedPlayer {
             adjusted_z: assessment.z.map(|z| sidak_z(z, sections[index].field)),
             section: sections[index].name.clone().filter(|_| sections.len() > 1),
@@ -161,7 +153,10 @@ impl Screening {
         players.sort_by(|(a, _), (b, _)| key(b).total_cmp(&key(a)).then_with(|| a.player.cmp(&b.player)));
         let scores = || players.iter().filter_map(|(assessment, section)| Some((assessment.z?, *section)));
         let sections = Vec::from_iter(division.events.into_iter().enumerate().map(|(index, events)| {
-            Section::of(events, scores().filter(|&(_, section)| section == index).map(|(z, _)| z))
+            let effects =
+                players.iter().filter(|(_, own)| *own == index).filter_map(|(own, _)| own.field_effect);
+            let scores = scores().filter(|&(_, section)| section == index).map(|(z, _)| z);
+            Section { field_effect: FieldEffect::median(effects), ..Section::of(events, scores) }
         }));
         let Section { field, flags, flags_by_chance, chance_of_a_flag, .. } =
             Section::of(Vec::new(), scores().map(|(z, _)| z));

@@ -66,7 +66,7 @@ impl Sensitivity {
         let (sides, standards): (Vec<&Side>, Vec<Standard>) = sides
             .iter()
             .filter(|side| !side.turns.is_empty())
-            .filter_map(|side| Some((side, fit.standard(assumptions.case(side.seat()))?)))
+            .filter_map(|side| Some((side, assumptions.standard(fit, side)?)))
             .unzip();
         let forecasts = RatingLikelihood::new(fit, &sides).games;
         let scored_at = |bonus: f64| -> Vec<ScoredSide<'_>> {
@@ -79,11 +79,11 @@ impl Sensitivity {
                 .collect()
         };
         let sums = |scored: &[ScoredSide<'_>]| scored.iter().map(GameSums::of).collect::<Vec<_>>();
-        let overall = fit.overall().with_extra_rating_sd(assumptions.extra_rating_sd());
+        let overall = fit.overall();
         let z_plus = |bonus: f64| {
             standards
                 .iter()
-                .all(|standard| fit.covers(standard.rating.0 + bonus))
+                .all(|standard| fit.covers(standard.centre().0 + bonus))
                 .then(|| overall.z(&sums(&scored_at(bonus))))
         };
 

@@ -4,15 +4,14 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use super::{assess_under, context::LEAST_TURNS_IN_GAME};
-use crate::analysis::{Corpus, Side, Situation, Spread};
+use super::{AssumedRating, Assumptions, Basis, assess, assess_under, context::LEAST_TURNS_IN_GAME};
+use crate::analysis::{Corpus, Side};
 use crate::fit::{Fit, track_record::TrackRecord};
 use crate::games::Speed;
 use crate::problem::Kind;
 use crate::rating::ModelRating;
-use crate::scoring::definitions::Test;
 use crate::scoring::side::ScoredSide;
-use crate::scoring::statistic::total_per_point;
+use crate::scoring::standard::Adjustment;
 use crate::scoring::sums::GameSums;
 
 fn player(name: &str) -> (Fit, Vec<Side>) {
@@ -47,48 +46,53 @@ fn random_moves_do_not_look_like_an_engines() {
 }
 
 #[test]
-fn a_game_of_random_sound_moves_is_set_aside_and_one_of_an_engines_is_not() {
-    let (fit, mut honest) = player("Simulated 2200");
-    // A game of 45 turns comes first.
-    honest.swap(0, 2);
-    let with_first_game = |choose: &mut dyn FnMut(&[i16]) -> usize| {
-        let mut sides = honest.clone();
-        sides[0].turns.iter_mut().for_each(|turn| turn.played = choose(turn.situation.spread().values()));
-        assess_under(&fit, &sides)
-    };
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    let shuffled = with_first_game(&mut |values| {
-        random.random_range(0..values.iter().filter(|&&value| values[0] - value < 100).count())
-    });
-    let is_of_one_game = |warning: &crate::problem::Problem| {
-        warning.kind == Kind::RandomMoves
-            && warning.message.starts_with("In 1 of")
-            && warning.message.contains("kept out")
-    };
-    let others = assess_under(&fit, &honest[1..]);
-    assert!(shuffled.warnings.iter().any(is_of_one_game), "{:?}", shuffled.warnings);
-    assert_eq!(shuffled.by_game[0].z, Some(0.0));
-    assert_eq!(shuffled.tests.occasional.unwrap().actual, others.tests.occasional.unwrap().actual);
-
-    let assisted = with_first_game(&mut |_| 0);
-    assert!(assisted.by_game[0].z.unwrap() > 1.5 && assisted.warnings == others.warnings);
+fn random_moves_that_are_no_blunders_do_not_look_like_an_engines_either() {
+    let (fit, honest) = player("Simulated 2200");
+    let (mut sides, mut random) = (honest.clone(), ChaCha8Rng::seed_from_u64(0));
+    for turn in sides.iter_mut().flat_map(|side| &mut side.turns) {
+        let values = turn.situation.spread().values();
+        turn.played = random.random_range(0..values.iter().filter(|&&value| values[0] - value < 100).count());
+    }
+    let [honest, shuffled] = [honest, sides].map(|sides| assess_under(&fit, &sides));
+    assert!(shuffled.z.unwrap() < honest.z.unwrap().min(0.0), "{:?}", shuffled.z);
+    assert!(shuffled.rating_free_z.is_none_or(|z| z < 2.0), "{:?}", shuffled.rating_free_z);
 }
 
 #[test]
-fn where_no_move_loses_anything_no_move_is_evidence() {
-    let (fit, mut sides) = player("Simulated 2200");
-    let honest = assess_under(&fit, &sides[..3]);
-    for turn in sides[3..].iter_mut().flat_map(|side| &mut side.turns) {
-        let Situation { position, moves, history, timing, .. } = turn.situation.clone();
-        let level =
-            Spread::new(&Vec::from_iter((0..moves.len()).map(|index| -i16::from(index > 2) * 5))).unwrap();
-        turn.situation = Situation::new(position, (moves, level), history, timing);
-        turn.played = turn.situation.moves.len() / 2;
+fn a_thrown_game_takes_little_from_the_others_and_is_named() {
+    let (fit, sides) = player("Assisted 2000");
+    let mut thrown = sides.iter().max_by_key(|side| side.turns.len()).unwrap().clone();
+    thrown.turns.iter_mut().step_by(3).for_each(|turn| turn.played = turn.situation.moves.len() / 2);
+    thrown.game_index = usize::MAX;
+    let [plain, with] =
+        [sides.clone(), [sides, vec![thrown]].concat()].map(|sides| assess_under(&fit, &sides));
+    assert!(with.z.unwrap() > 0.95 * plain.z.unwrap(), "{:?}, {:?}", with.z, plain.z);
+    let is_named = |found: &super::Assessment| {
+        found.warnings.iter().any(|own| own.kind == Kind::OffGame && own.message.contains("1 game "))
+    };
+    assert!(is_named(&with) && !is_named(&plain) && with.by_game.last().unwrap().weight.unwrap() < 0.01);
+}
+
+fn z_if_rated(fit: &Fit, sides: &[Side], range: [u16; 2]) -> f64 {
+    let assumptions = Assumptions { rating: AssumedRating::Stated(range), ..Assumptions::default() };
+    assess(Basis::Fit(fit, fit.rules()), sides, fit.judge(), &assumptions).z.unwrap()
+}
+
+#[test]
+fn a_player_who_is_rated_far_too_high_gets_no_high_z() {
+    for name in ["Simulated 1800", "Simulated 2200"] {
+        let (fit, sides) = player(name);
+        let scores = [2500, 2700, 2850].map(|rating| z_if_rated(&fit, &sides, [rating; 2]));
+        assert!(scores.iter().all(|&z| z < 0.5), "{name}: {scores:?}");
     }
-    let locked = assess_under(&fit, &sides);
-    assert_eq!(locked.tests.occasional.unwrap().actual, honest.tests.occasional.unwrap().actual);
-    assert!((locked.z.unwrap() - honest.z.unwrap()).abs() < 0.1);
-    assert!(locked.by_game[3..].iter().all(|game| game.z == Some(0.0)));
+}
+
+#[test]
+fn z_falls_gradually_as_the_rating_grows_less_sure() {
+    let (fit, sides) = player("Assisted 2000");
+    let scores =
+        Vec::from_iter((0..=10).map(|step| z_if_rated(&fit, &sides, [2000 - 60 * step, 2000 + 60 * step])));
+    assert!(scores.windows(2).all(|pair| (0.0..0.9).contains(&(pair[0] - pair[1]))), "{scores:?}");
 }
 
 #[test]
@@ -103,19 +107,26 @@ fn the_credit_for_strength_grows_with_the_doubt_until_the_rating_does_not_matter
     };
     let scored = Vec::from_iter(sides.iter().map(|side| scored(&side.turns)));
     let games = Vec::from_iter(scored.iter().map(GameSums::of));
-    let whole: f64 = games.iter().map(|game| game.per_point[Test::Overall]).sum();
-    let left = |sd: f64| total_per_point(&fit.overall().with_extra_rating_sd(sd).terms(&games)) / whole;
-    assert!((0.6..0.95).contains(&left(0.0)) && left(300.0) < 0.3 && left(1e5).abs() < 1e-4, "{}", left(0.0));
+    let doubted =
+        |rating_sd| {
+            Vec::from_iter(games.iter().map(|game| GameSums {
+                adjustment: Adjustment { rating_sd, ..game.adjustment },
+                ..game.clone()
+            }))
+        };
+    let (overall, share) = (fit.overall(), |sd: f64| fit.overall().credit(&doubted(sd)).unwrap().share);
+    assert!((0.05..0.4).contains(&share(0.0)) && share(300.0) > 0.7 && share(1e4) > 0.99, "{}", share(0.0));
 
     // The third moment of the credited score, worked out move by move.
-    let overall = fit.overall().with_extra_rating_sd(300.0);
+    let games = doubted(300.0);
     let (weights, mut direct) = (overall.weights(&games), 0.0);
     for turn in &scored[0].turns {
         let scores = || turn.scores.iter().map(|scores| weights.dot(scores)).zip(&turn.p);
         let mean: f64 = scores().map(|(score, p)| score * p).sum();
         direct += scores().map(|(score, p)| (score - mean).powi(3) * p).sum::<f64>();
     }
-    assert!((overall.terms(&games)[0].third_moment - direct).abs() < 1e-9);
+    let term = overall.terms(&games)[0];
+    assert!((term.third_moment - term.weight.powi(3) * direct).abs() < 1e-9);
 }
 
 #[test]

@@ -10,11 +10,12 @@ use shakmaty::Chess;
 use super::{AssumedRating, Assumptions, split_event};
 use crate::analysis::{Exclusions, Judge, Rules, Seat, Side};
 use crate::fit::Fit;
-use crate::fit::applicability::{AssumedOffset, Mismatch};
-use crate::games::Speed;
+use crate::fit::applicability::Mismatch;
 use crate::games::rating_scale::{RAISED_BELOW, RatingScale};
 use crate::games::rating_source::MOST_RATING_DRIFT;
+use crate::games::{Speed, SpeedAndPool, Unsure};
 use crate::problem::{Kind, Problem, Remedy, Subject};
+use crate::rating::ListedRating;
 use crate::scoring::LEAST_TURNS;
 use crate::stats::summary::span;
 
@@ -56,59 +57,56 @@ impl Vetting<'_> {
 
     /// Where the speed or the pool of the games that count is not the fit's, or their ratings disagree.
     pub fn of_speed_and_pool(self, seats: &[Seat<'_>]) -> Vec<Problem> {
-        let (mut speeds, mut is_other_pool, mut is_rescaled) = (BTreeMap::new(), false, false);
-        for mismatch in self.mismatches(seats) {
-            match mismatch {
-                Mismatch::Speed(speed) => *speeds.entry(speed).or_insert(0) += 1,
-                Mismatch::Pool => is_other_pool = true,
-                Mismatch::Rescaled => is_rescaled = true,
-                Mismatch::NoRating | Mismatch::Rating(..) => {}
+        let (fit, is_stated) = (self.fit, self.assumptions.offset.is_some());
+        let cases = || seats.iter().map(|&seat| self.assumptions.case(seat));
+        let bullet = cases()
+            .filter(|&case| fit.mismatches(case).any(|found| found == Mismatch::Speed(Speed::Bullet)))
+            .count();
+        let of_bullet = (bullet > 0 && !is_stated).then(|| {
+            let message = format!("{bullet} of the games seem to be bullet. The fit knows no play that is so fast, so there is no z.");
+            Problem::new(Kind::OtherSpeed, message).with(Remedy::KeepSpeed(fit.speed))
+        });
+        let mut unmeasured = BTreeMap::new();
+        for case in cases().filter(|&case| of_bullet.is_none() && fit.mapped_pool(case).is_none()) {
+            if fit.rating_map.index_of((case.speed, case.game.occasion.pool)).is_none() || !is_stated {
+                *unmeasured.entry((case.speed, case.game.occasion.pool)).or_insert(0) += 1;
             }
         }
-        let (has_offset, fitted) = (self.assumptions.offset != AssumedOffset::None, self.fit.speed);
-        let of_speed = |(speed, games)| {
-            // One offset cannot serve games of several speeds.
-            if has_offset && games == seats.len() {
-                let message = format!(
-                    "The games are {speed} and the fit is for {fitted} chess, so z rests on the offset, which is negative for faster \
-                     play. The error bars were not measured with an offset, and do not allow for a wrong one."
-                );
-                return Problem::new(Kind::SpeedOffset, message);
-            }
-            let are = if speed == Speed::Unclear {
-                format!("may not be {fitted}")
-            } else {
-                format!("seem to be {speed}")
+        let of_pool = |((speed, pool), games): (SpeedAndPool, usize)| {
+            let (kind, remedy) = match speed {
+                Speed::Unclear => ("of an unclear speed".to_owned(), Remedy::SetSpeed),
+                _ => (format!("{speed}, with {pool} ratings"), Remedy::SetPool),
             };
             let message = format!(
-                "The fit is for {fitted} chess, but {games} of the games {are}. People play worse when they play faster, so there is no z."
+                "{games} of the games are {kind}, and the fit has not measured what such a rating is worth. The other \
+                 players' moves say that, and the fewer they are, the wider the error bars."
             );
-            Problem::new(Kind::OtherSpeed, message).with(Remedy::KeepSpeed(fitted))
+            Problem::new(Kind::OtherPool, message).with(remedy)
         };
-        let other_pool = "Each server's ratings and FIDE's are on different scales, and these games are not of the fit's kind, \
-                          so there is no z.";
-        let rescaled = "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on \
-                        the other side of that change from the fit's. The change is taken to have restored the scale of 2013, but \
-                        the error bars have not been checked across it.";
-        let of_pool = match is_other_pool {
-            true => (!has_offset).then(|| Problem::new(Kind::OtherPool, other_pool).with(Remedy::SetPool)),
-            false => is_rescaled
-                .then(|| Problem::new(Kind::RatingsRescaled, rescaled).with(Remedy::CalibrateOnField)),
-        };
-        speeds.into_iter().map(of_speed).chain(self.of_drift(seats)).chain(of_pool).collect()
+        let rescaled = self.mismatches(seats).any(|found| found == Mismatch::Rescaled).then(|| {
+            let message = "In March 2024 FIDE raised ratings under 2000 by 0.4 times their distance from 2000, and these games are on \
+                           the other side of that change from the fit's. The change is taken to have restored the scale of 2013, but \
+                           the error bars have not been checked across it.";
+            Problem::new(Kind::RatingsRescaled, message).with(Remedy::CalibrateOnField)
+        });
+        of_bullet
+            .into_iter()
+            .chain(self.of_drift(seats))
+            .chain(unmeasured.into_iter().map(of_pool))
+            .chain(rescaled)
+            .collect()
     }
 
     /// Listed ratings that are too far apart within one event to be all true.
     fn of_drift(self, seats: &[Seat<'_>]) -> Option<Problem> {
         // Online ratings change with every game, under one event's name.
-        if self.assumptions.rating != AssumedRating::Listed || self.fit.scale == RatingScale::Online {
+        if self.assumptions.rating != AssumedRating::Listed {
             return None;
         }
         let mut events: BTreeMap<_, Vec<f64>> = BTreeMap::new();
-        for &seat @ Seat { game, rating, .. } in seats {
-            let pool = self.fit.mapped_pool(self.assumptions.case(seat));
-            if pool.is_none() || RatingScale::of(game) != RatingScale::Online {
-                let event = (game.event(), game.era().map(|date| date.year()), pool);
+        for Seat { game, rating, .. } in seats {
+            if RatingScale::of(game) != RatingScale::Online {
+                let event = (game.event(), game.era().map(|date| date.year()), game.occasion.speed);
                 events.entry(event).or_default().extend(rating.map(|rating| rating.0));
             }
         }
@@ -195,11 +193,17 @@ impl Vetting<'_> {
             );
             found.push(Problem::new(Kind::OddRating, message).with(Remedy::SetRating));
         }
-        if let Some(rating) = assumptions.standard_rating {
+        let unsure = seats.iter().filter_map(|seat| seat.unsure_rating().zip(seat.rating));
+        let least_sure = unsure
+            .filter(|_| assumptions.rating == AssumedRating::Listed)
+            .max_by(|a, b| a.0.sd().total_cmp(&b.0.sd()));
+        if let Some((why, ListedRating(rating))) = least_sure {
             let message = format!(
-                "The player has no rating at this speed, so their standard rating of {rating} stands in, with wider error bars."
+                "The rating {rating:.0} is unsure, since {why}. The error bars allow for its being wrong by some {:.0} points.",
+                why.sd()
             );
-            found.push(Problem::new(Kind::StandardRating, message));
+            let kind = if why == Unsure::OtherSpeed { Kind::StandardRating } else { Kind::UnsureRating };
+            found.push(Problem::new(kind, message).with(Remedy::SetRating));
         }
         if let Some(age) = assumptions.junior {
             let message = format!(

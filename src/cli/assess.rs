@@ -15,7 +15,7 @@ pub(super) struct Args {
     /// The player's rating, or a range such as 1800-2100 [default: as listed in each game]
     #[arg(long, value_name = "ELO", value_parser = rating_range)]
     rating: Option<[u16; 2]>,
-    /// Points to add to the rating, for a pool or time control that the fit lacks; `field` estimates them from the other players
+    /// Points to add to the rating, if you know what its pool is worth; `field` analyses all the other players to measure them
     #[arg(long, value_name = "ELO|field", value_parser = fit_args::offset, allow_negative_numbers = true)]
     offset: Option<Offset>,
     /// Take the expectations from the other players of these games

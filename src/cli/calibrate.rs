@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// How many of those engines to draw, each with nine games of one event [default: 20]
     #[arg(long, value_name = "N", requires = "real_engines", value_parser = clap::value_parser!(u16).range(1..))]
     real_sample: Option<u16>,
+    /// Take the rating map, and the error bars from which the new ones start, from this other fit
+    #[arg(long, value_name = "NAME|FILE", requires = "keep_networks")]
+    priors_from: Option<String>,
     /// Also validate in K folds by event, and store the false alarms in the fit
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
     folds: Option<u16>,
@@ -54,7 +57,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, console: Console) -> anyhow::Result<()> {
-        let from = fit_args::load(self.continue_from.as_deref())?;
+        let mut from = fit_args::load(self.continue_from.as_deref())?;
+        if let Some((from, other)) = from.as_mut().zip(fit_args::load(self.priors_from.as_deref())?) {
+            (from.rating_map, from.variances) = (other.rating_map, other.variances);
+        }
         let model = self.model.chosen()?.or_else(|| from.as_ref().map(NamedModel::from)).unwrap_or_default();
         let request = Calibrate {
             games: self.rules.with_books(self.input.games()),

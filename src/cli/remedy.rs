@@ -44,18 +44,13 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (SetSpeed, _) => ". If that is misread, state it with --time-control",
         (KeepSpeed(speed), _) => {
             return format!(
-                ". Leave those games out with --only-speed {speed} or, if they were {speed}, say so with --time-control {speed}. \
-                 If all are of one pace, --offset field measures what it costs on the event's other players, or you can state \
-                 that, as in --offset -300"
+                ". Leave those games out with --only-speed {speed} or, if they were {speed}, say so with --time-control {speed}"
             );
         }
         (SetPool, Kind::NoProbabilityInPool) => {
             ". Use a --fit for that pool, give a --rating on the fit's scale, or state the pool with --pool"
         }
-        (SetPool, _) => {
-            ". Give a rating on the fit's scale with --rating, or the difference with --offset; --offset field measures that on \
-             the other players. If the games' pool was misread, state it with --pool"
-        }
+        (SetPool, _) => ". If the games' pool was misread, state it with --pool",
         (SetDate, Kind::OddGame | Kind::Oddity) => ", or give --set-date",
         (SetDate, _) => ". Give their year with --set-date",
         (SetEncoding, _) => "; if names look wrong, give the right --encoding",
@@ -108,7 +103,7 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (CalibrateOnField, _) => {
             ". Use a fit that has not seen them; `screen --calibrate-on-field` makes one"
         }
-        (DropOffset, _) => "; leave out --offset, or give it in points",
+        (DropOffset, _) => "; leave out --offset",
         (DropParameters, _) => ". Leave out --sigma and --c for one",
         (UseUnseen, Kind::SeenByStart) => "; draw others with --unseen-by, or use --keep-map",
         (UseUnseen, _) => "; --folds K tests on unseen ones only",
@@ -140,14 +135,9 @@ pub(super) fn for_field(reason: &Problem, [low, high]: [f64; 2]) -> (String, &'s
             format!("A rating outside {low:.0} to {high:.0}"),
             "If it is wrong, give the right one in a --roster, with --ratings-from roster. Otherwise `screen --calibrate-on-field` can serve, with 30 rated players.",
         ),
-        (_, Some(Remedy::KeepSpeed(fitted))) => (
-            format!("Games that are not {fitted}, or may not be"),
-            "Leave those out with --only-speed, or state the speed with --time-control if it was misread. Where all \
-             are of one speed, `screen` calibrates on the field, with 30 rated players.",
-        ),
-        (Kind::OtherPool, _) => (
-            "Ratings from another pool than the fit's".to_owned(),
-            "State the pool with --pool if it was misread. Otherwise use `screen --calibrate-on-field`, or give an --offset.",
+        (_, Some(Remedy::KeepSpeed(_))) => (
+            "Bullet games".to_owned(),
+            "Leave those out with --only-speed, or state the speed with --time-control if it was misread.",
         ),
         (Kind::RatingsDiffer, _) => (
             "Ratings far apart within one event".to_owned(),

@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine, or else the field itself]
     #[arg(long, value_name = "NAME|FILE")]
     fit: Option<String>,
-    /// Points to add to every rating, for another pool or time control; `field` estimates them
+    /// Points to add to every rating, if you know what their pool is worth. What the field shows is added in any case
     #[arg(long, value_name = "ELO|field", value_parser = fit_args::offset, allow_negative_numbers = true)]
     offset: Option<Offset>,
     /// Take the expectations from this event's other players, even where a shipped fit applies

@@ -65,6 +65,10 @@ impl Args {
         if is_adding {
             file::write(&self.table, |out| tally.write(out))?;
         }
+        ensure!(
+            fit_file.is_none() || fit.is_some(),
+            "the figures of a table of version 1 cannot be stored; begin a new table"
+        );
         if let Some((path, fit)) = fit_file.zip(fit.as_ref()) {
             let validation = Some(tally.summary(Some(fit), None).track_record());
             file::write_text(path, &Fit { validation, ..fit.clone() }.to_json())?;

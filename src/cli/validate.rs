@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::model_args::{BackgroundArgs, MethodArg, ModelArgs, OutsideArgs};
 use super::{Console, fit_args, listener, plots::PlotFolder};
-use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
+use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs, second_args::SecondArgs};
 use crate::analysis::EngineGroup;
 use crate::report::{self, plot};
 use crate::workflow::Validate;
@@ -45,6 +45,8 @@ pub(super) struct Args {
     rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    second: SecondArgs,
 }
 
 impl Args {
@@ -60,6 +62,7 @@ impl Args {
             real_engines: self.real_engines,
             real_group: if self.held_out { EngineGroup::HeldOut } else { EngineGroup::Design },
             real_sample: self.real_sample.map(usize::from),
+            second_engine: self.second.engine(),
             rules: self.rules.changes(),
             engine: self.engine.settings(),
         };

@@ -34,5 +34,4 @@ pub(crate) use locate::{Engine, install_folder};
 pub use plan::{Plan, PlanError};
 pub(crate) use question::{BestMove, Question, TopMoves};
 pub(crate) use recheck::Recheck;
-pub(crate) use stored_plan::StoredPlan;
 pub(crate) use values::Values;

@@ -126,6 +126,11 @@ impl Plan {
         }
     }
 
+    /// Whether both have the same passes and the same long line, which is all that the trait model's networks read.
+    pub(crate) fn informs_networks_as(&self, other: &Plan) -> bool {
+        self.base() == other.base() && self.long == other.long
+    }
+
     /// Whether `other`'s wide and deep passes can be derived from this plan's, without an engine.
     pub(crate) fn holds_passes_of(&self, other: &Plan) -> bool {
         let searches = |plan: &Plan| (plan.wide_depth, plan.deep_lines, plan.skip_deep_above_cp);

@@ -10,11 +10,19 @@ use super::{Fit, FitError};
 use crate::analysis::{Judge, Seat, Side};
 use crate::engine::Plan;
 use crate::games::rating_scale::{RAISED_BELOW, RatingScale};
-use crate::games::{Game, Speed};
+use crate::games::{Game, RatingPool, Speed};
 use crate::problem::{Problem, Remedy, WayToFit};
-use crate::rating::ListedRating;
+use crate::rating::{ListedRating, ModelRating};
 use crate::scoring::null_summary::NullSummary;
 use crate::scoring::standard::Standard;
+
+/// The standard deviations, in rating points, of: the ratings of a whole pool that the fit has not measured, around the
+/// nearest that it has; the error of an offset that the user states; and that of a rating beyond the map's.
+const UNMEASURED_POOL_SD: f64 = 300.0;
+const STATED_OFFSET_SD: f64 = 100.0;
+const BEYOND_MAP_SD: f64 = 100.0;
+/// With so much further doubt, a rating is no longer like those that a fit was made and validated on.
+const VAGUE_SD: f64 = 150.0;
 
 /// One player in one game, with the rating at which they are to be compared with others.
 #[derive(Clone, Copy)]
@@ -27,9 +35,12 @@ pub(crate) struct Case<'a> {
     pub origin: RatingOrigin,
     /// The player's age, if it is known and the listed rating is used.
     pub age: Option<u16>,
-    pub offset: AssumedOffset,
+    /// Points that the user adds to the rating, in the place of the rating map's for the speed and pool.
+    pub offset: Option<f64>,
     /// Further points for a junior, where the rating map has measured no ages.
     pub allowance: f64,
+    /// The standard deviation of the rating's own error, beyond that of a settled one.
+    pub rating_sd: f64,
 }
 
 /// Where a case's rating comes from.
@@ -42,34 +53,6 @@ pub(crate) enum RatingOrigin {
     Field,
 }
 
-/// Points that are added to a rating, to bring it to the fit's scale. Any says that the pool and speed are allowed for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum AssumedOffset {
-    #[default]
-    None,
-    /// By the user. They take the place of the rating map's for the speed and pool.
-    Stated(f64),
-    /// Estimated from the field, on top of the rating map's, with this standard error.
-    FromField { points: f64, se: f64 },
-}
-
-impl AssumedOffset {
-    pub fn points(self) -> f64 {
-        match self {
-            AssumedOffset::None => 0.0,
-            AssumedOffset::Stated(points) | AssumedOffset::FromField { points, .. } => points,
-        }
-    }
-
-    pub fn se(self) -> f64 {
-        if let AssumedOffset::FromField { se, .. } = self { se } else { 0.0 }
-    }
-
-    pub fn is_stated(self) -> bool {
-        matches!(self, AssumedOffset::Stated(_))
-    }
-}
-
 impl<'a> Case<'a> {
     /// At the `stated` rating or, without one, at the listed one.
     pub fn new(seat: Seat<'a>, stated: Option<ListedRating>) -> Case<'a> {
@@ -79,8 +62,9 @@ impl<'a> Case<'a> {
             nominal: stated.or(seat.rating),
             origin: if stated.is_some() { RatingOrigin::Stated } else { RatingOrigin::Listed },
             age: telling_age(seat.game, seat.color).filter(|_| stated.is_none()),
-            offset: AssumedOffset::None,
+            offset: None,
             allowance: 0.0,
+            rating_sd: seat.unsure_rating().filter(|_| stated.is_none()).map_or(0.0, |unsure| unsure.sd()),
         }
     }
 }
@@ -129,23 +113,51 @@ impl Fit {
         let (map, (speed, pool)) = (&self.rating_map, kind_of(case.game));
         let index = map
             .index_of((speed, if case.origin == RatingOrigin::Stated { map.pools[0].pool } else { pool }))?;
-        (case.speed == speed && (index == 0 || !case.offset.is_stated())).then_some(index)
+        (case.speed == speed && (index == 0 || case.offset.is_none())).then_some(index)
     }
 
-    /// The index of the speed and pool whose standard the case is held to: its own, or else the fit's, which is 0.
-    pub(crate) fn standard_pool(&self, case: Case<'_>) -> usize {
-        self.mapped_pool(case).unwrap_or_default()
+    /// The index of the pool as whose rating the case's is converted: its own, or else that of FIDE's list for its speed.
+    fn converting_pool(&self, case: Case<'_>) -> usize {
+        let nearest =
+            || self.rating_map.index_of((case.speed, RatingPool::Fide)).filter(|_| case.offset.is_none());
+        self.mapped_pool(case).or_else(nearest).unwrap_or_default()
+    }
+
+    /// The index of the pool whose validation speaks for the case: its own, if it has a settled rating of that pool.
+    pub(crate) fn validated_pool(&self, case: Case<'_>) -> Option<usize> {
+        let is_settled = case.offset.is_none() && self.standard(case)?.adjustment.further_sd() < VAGUE_SD;
+        self.mapped_pool(case).filter(|&pool| is_settled && self.rating_map.pool_of(case.game) == Some(pool))
     }
 
     /// How the rating map converts the case's rating, if it has one.
     pub(crate) fn conversion(&self, case: Case<'_>) -> Option<Conversion> {
-        Some(self.rating_map.convert(case.game, case.nominal?, self.standard_pool(case), case.age))
+        Some(self.rating_map.convert(case.game, case.nominal?, self.converting_pool(case), case.age))
     }
 
-    /// What the case is measured against, if it has a rating. Its rating is R in the docs.
+    /// Whether the rating map was measured on listed ratings like the case's. `None` if it does not say.
+    fn is_within_map(&self, case: Case<'_>) -> Option<bool> {
+        let [low, high] = self.rating_map.pools[self.mapped_pool(case)?].ratings?;
+        Some((low..=high).contains(&case.nominal?.0))
+    }
+
+    /// What the case is measured against before anything is known of its field, if it has a rating.
     pub(crate) fn standard(&self, case: Case<'_>) -> Option<Standard> {
-        let standard = self.rating_map.standard(case.game, case.nominal?, self.standard_pool(case), case.age);
-        Some(standard.raised(case.offset.points()).raised(case.allowance))
+        let mapped = self.rating_map.standard(case.game, case.nominal?, self.converting_pool(case), case.age);
+        let mut standard = mapped.raised(case.offset.unwrap_or_default() + case.allowance);
+        let of_pool = match (case.offset, self.mapped_pool(case)) {
+            (Some(_), _) => STATED_OFFSET_SD,
+            (None, None) => UNMEASURED_POOL_SD,
+            (None, Some(_)) => 0.0,
+        };
+        let beyond_map = if self.is_within_map(case) == Some(false) { BEYOND_MAP_SD } else { 0.0 };
+        standard.adjustment.field_sd = standard.adjustment.field_sd.hypot(of_pool);
+        standard.adjustment.rating_sd = case.rating_sd.hypot(beyond_map);
+        Some(self.scorable(standard))
+    }
+
+    /// The same standard, with the moves scored at a rating that the fit covers.
+    pub(crate) fn scorable(&self, standard: Standard) -> Standard {
+        standard.scored_at(ModelRating(standard.rating.0.max(self.ratings[0]).min(self.ratings[1])))
     }
 
     /// [`Fit::standard`] at a side's listed rating.
@@ -156,26 +168,19 @@ impl Fit {
     /// The mean of the sides' listed ratings on the fit's scale, with nothing added for age.
     pub(crate) fn mean_listed_rating(&self, sides: &[&Side]) -> f64 {
         let ageless = |side: &&Side| self.standard(Case { age: None, ..Case::new(side.seat(), None) });
-        sides.iter().filter_map(ageless).map(|standard| standard.rating.0).mean()
+        sides.iter().filter_map(ageless).map(|standard| standard.centre().0).mean()
     }
 
     /// Every way in which the case differs from those that the fit was made on. This needs no engine.
     pub(crate) fn mismatches(&self, case: Case<'_>) -> impl Iterator<Item = Mismatch> + use<> {
         let mapped = self.mapped_pool(case);
-        let outside = |rating: f64, [low, high]: [f64; 2]| {
-            (!(low..=high).contains(&rating)).then_some(Mismatch::Rating(rating, [low, high]))
-        };
-        // A map covers each pool's listed ratings. An offset can lead anywhere, and is held to the fit's own scale.
-        let as_listed =
-            mapped.filter(|_| !case.offset.is_stated()).and_then(|pool| self.rating_map.pools[pool].ratings);
-        let of_rating = match case.nominal.zip(self.standard(case)) {
-            Some((listed, standard)) => {
-                let is_moved = as_listed.is_none() || case.offset.points() != 0.0;
-                let of_listed = as_listed.and_then(|covered| outside(listed.0, covered));
-                of_listed.or(outside(standard.rating.0, self.ratings).filter(|_| is_moved))
-            }
-            None => Some(Mismatch::NoRating),
-        };
+        let of_rating = self.standard(case).map_or(Some(Mismatch::NoRating), |standard| {
+            let is_measured = self.is_within_map(case) == Some(true) && case.offset.is_none();
+            let is_served = is_measured
+                || self.covers(standard.centre().0)
+                || standard.adjustment.further_sd() >= VAGUE_SD;
+            (!is_served).then_some(Mismatch::Rating(standard.centre().0, self.ratings))
+        });
         // Where the speed is unclear and the map has the pool, stating the speed may be all that it takes.
         let (speed, pool) = kind_of(case.game);
         let has_pool = self.rating_map.pools.iter().any(|own| own.pool == pool);
@@ -255,8 +260,7 @@ impl Fit {
             .find(|found| (found.speed, found.pool) == (own.speed, own.pool))
     }
 
-    /// The overall z of the validation's players in these [standard pools](Fit::standard_pool), as far as it tells
-    /// them apart.
+    /// The overall z of the validation's players in these [pools](Fit::validated_pool), as far as it tells them apart.
     pub(crate) fn checked_nulls(&self, pools: impl IntoIterator<Item = usize>) -> Vec<&NullSummary> {
         let pools = pools.into_iter();
         match &self.validation {
@@ -265,7 +269,7 @@ impl Fit {
         }
     }
 
-    /// That of the players of one [standard pool](Fit::standard_pool).
+    /// That of the players of one [pool](Fit::validated_pool).
     pub(crate) fn context(&self, pool: usize) -> Option<&Context> {
         self.pool_record(pool)?.context.as_ref().filter(|found| found.residual_sd > 0.0)
     }

@@ -38,7 +38,9 @@ impl Calibration<'_> {
     pub fn fit<'s>(&self, sides: impl IntoIterator<Item = &'s Side>) -> Result<Fit, FitError> {
         let (sides, kept) =
             (rated_players(sides).concat(), self.start.filter(|start| start.kept == Kept::Networks));
-        if let Some(Start { fit, .. }) = kept.filter(|start| start.fit.judge.plan != self.judge.plan) {
+        if let Some(Start { fit, .. }) =
+            kept.filter(|start| !start.fit.judge.plan.informs_networks_as(&self.judge.plan))
+        {
             return Err(FitError::Unsuitable(format!(
                 "the networks of {} are for the plan `{}`, and must learn again for another; do not keep them, or keep only the rating map",
                 fit.name,
@@ -82,8 +84,12 @@ impl Calibration<'_> {
         let engine_moves = self.engine_moves(corrected, &own.concat())?;
         let predictor = Predictor { engine_moves: engine_moves.as_ref(), ..corrected };
         self.cancel.check()?;
-        let (mut variances, second_engines) =
-            (error_bars::variances(predictor, &own)?, error_bars::second_engines(predictor, &own)?);
+        let earlier = kept.map(|start| &start.fit.variances);
+        let mut variances =
+            error_bars::variances(predictor, &own, &mut mapping.map.pools[0].errors, earlier)?;
+        let mut second_engines = kept.map(|start| start.fit.second_engines.clone()).unwrap_or_default();
+        second_engines.retain(|_, _| kept.is_some_and(|start| start.fit.judge.matches(self.judge)));
+        second_engines.extend(error_bars::second_engines(predictor, &own)?);
         let reference = ReferenceSet::fit(models::basic(), &own);
         self.cancel.check()?;
 
@@ -92,8 +98,10 @@ impl Calibration<'_> {
         mapping.adjust_pools(predictor, &variances, &players)?;
         let ratings = mapping.covered_ratings(self.start, players.iter().chain(&background).flatten());
         self.cancel.check()?;
-        let time_use = self.start.map_or(&[][..], |start| &start.fit.variances.time_use);
-        error_bars::add_own_strength(&mut variances, predictor, &players, ratings, time_use)?;
+        if variances.ratios.is_some() {
+            let earlier = self.start.map_or(&[][..], |start| &start.fit.variances.time_use);
+            variances.time_use = error_bars::time_use(predictor, &players, ratings, earlier)?;
+        }
         let (scale, server) = cohort.scale(&mapping.map);
         let fit = Fit {
             id: String::new(),

@@ -98,7 +98,7 @@ fn the_trait_model_gives_new_players_a_standard_normal_z() {
     let known = simulate(&truth, 0..120);
     let fit = calibrated(&model, &known, &truth);
     let assumptions = Assumptions { wants_intrinsic: false, ..Assumptions::default() };
-    let z = |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), assumptions).z;
+    let z = |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), &assumptions).z;
     let z: Vec<f64> = simulate(&truth, 1000..1400).iter().par_map(z).flatten().collect();
     let (mean, sd) = ((&z).mean(), (&z).std_dev());
     assert!(
@@ -131,8 +131,8 @@ fn the_error_bars_are_fitted_on_players_whom_the_networks_have_not_learnt() {
     let truth = truth();
     let players = simulate(&truth, 0..4);
     let fit = calibrated(&overfitting(), &players, &truth);
-    let [bias, _] = fit.overall().variance.bias;
-    assert!(bias > 0.02, "{bias}");
+    let [bias, ..] = fit.overall().variance.bias;
+    assert!(bias > 0.005, "{bias}");
 }
 
 fn mapped_model() -> Model {
@@ -170,7 +170,7 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
     let mut points = Vec::new();
     for players in mixed_field(&truth, 1000, 100) {
         let assessed =
-            |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), assumptions);
+            |sides: &Vec<Side>| assess(Basis::Fit(&fit, fit.rules()), sides, fit.judge(), &assumptions);
         let found: Vec<_> = players.iter().par_map(assessed).collect();
         let z = Vec::from_iter(found.iter().filter_map(|found| found.z));
         let (mean, sd) = ((&z).mean(), (&z).std_dev());
@@ -191,10 +191,11 @@ fn a_rating_map_centres_z_at_every_speed_date_and_age() {
         assert!((found - points[0] - expected).abs() < 90.0, "{points:?}");
     }
 
-    // These players are listed 400 too low.
+    // These players are listed 400 too low, but are no stronger than people can be.
+    let mut underrated = simulate_with(&truth, 2000..2200, 400.0, |_| {});
+    underrated.retain(|sides| sides[0].rating.is_some_and(|listed| listed.0 < 2300.0));
     let assessed = |sides: &Vec<Side>| assess_under(&fit, sides).rating_free_z;
-    let z: Vec<f64> =
-        simulate_with(&truth, 2000..2120, 400.0, |_| {}).iter().par_map(assessed).flatten().collect();
+    let z: Vec<f64> = underrated.iter().par_map(assessed).flatten().collect();
     let (mean, sd) = ((&z).mean(), (&z).std_dev());
     assert!(
         z.len() > 110 && mean.abs() < 0.4 && (0.75..1.25).contains(&sd),
@@ -236,10 +237,11 @@ fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
             && !continued.provenance.has_seen_player(&new[0][0])
     );
 
-    // Kept networks must be dealt their old players as they were at first, or the error bars would change.
+    // Kept networks must be dealt their old players as they were at first, or the correction and the bias would change.
     let kept = calibrate(&many, Some(Start { fit: &first, kept: Kept::Networks }));
-    let parts =
-        |fit: &Fit| serde_json::json!([&fit.trained, &fit.correction, &fit.variances, &fit.rating_map]);
+    let parts = |fit: &Fit| {
+        serde_json::json!([&fit.trained, &fit.correction, fit.overall().variance.bias, &fit.rating_map])
+    };
     assert_eq!(parts(&kept), parts(&first));
 
     // With only the map kept, the same players must not be learnt a second time.

@@ -46,10 +46,10 @@ macro_rules! shipped {
 
 /// Of fits that suit equally well, the first is used.
 pub(crate) const ALL: &[ShippedFit] = shipped! {
-    "sf17.1-screen" "8d1d32ba": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 542;
-    "sf17.1-full" "0f988a0c": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 180;
+    "sf17.1-screen" "b9c7b8ef": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 448;
+    "sf17.1-full" "09ac3b5a": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 33;
     "sf17.1-fast" "05a2cfd2": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 542;
-    "sf15.1-screen" "00998377": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 390;
+    "sf15.1-screen" "893cde50": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
     "sf15.1-full" "5cbfe846": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
     "sf15.1-fast" "7ea0dd66": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 130;
     "sf15.1-screen-basic" "417a6b43": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
@@ -166,7 +166,11 @@ mod tests {
             );
             assert_eq!((fit.speed, fit.server.unwrap_or(RatingPool::Fide)), listed.games, "{name}");
             assert_eq!(json!(fit.trained.definition()), json!(models::get(listed.model)), "{name}");
-            assert!(fit.validation.is_some() && name.split('-').nth(1) == Some(listed.plan));
+            assert_eq!(name.split('-').nth(1), Some(listed.plan));
+            // The fits of Regan's models are validated in folds as they are made, and the others by a table.
+            let has_table = std::path::Path::new(&format!("validation/{name}.csv")).exists();
+            assert_eq!(fit.validation.is_some(), has_table || name.split('-').count() > 2, "{name}");
+            assert!(fit.validation.is_some() || listed.plan != "screen", "{name}");
             assert!(fit.to_json().lines().eq(listed.file.lines()), "{name}");
         }
     }

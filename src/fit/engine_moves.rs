@@ -11,7 +11,7 @@ use crate::stats::NotConverged;
 /// Fewer moves tell less than a shipped fit's model knows.
 const LEAST_MOVES: usize = 1000;
 
-/// It learns from the games of `real_engines`, and from the moves that second engines, other than the judge, would have
+/// It learns from the games of `real_engines`, and from the moves that second engines would have
 /// made in the people's `games`. `None` if those are too few.
 pub(super) fn fit(
     predictor: Predictor<'_>,
@@ -28,8 +28,9 @@ pub(super) fn fit(
     let mut choices =
         Vec::from_iter(played.par_map(|turn| choice(&predictor.forecast(&turn.situation), turn.played)));
     let mut teachers = Vec::from_iter((!choices.is_empty()).then_some("real engines"));
-    for engine in
-        second::names(games.iter().map(|game| game.side)).into_iter().filter(|own| !judge.is_engine_of(own))
+    for engine in second::names(games.iter().map(|game| game.side))
+        .into_iter()
+        .filter(|own| !judge.repeats_itself_as(own))
     {
         let turns = games.iter().flat_map(|game| &game.forecast.turns);
         choices.extend(turns.filter_map(|(turn, forecast)| Some(choice(forecast, turn.move_of(engine)?))));

@@ -14,14 +14,17 @@ use crate::games::{Game, Speed};
 use crate::games::{RatingPool, rating_scale::RatingScale};
 use crate::model::board::BoardNetwork;
 use crate::rating::ModelRating;
-use crate::scoring::calibrated::{CalibratedStatistic, Credit};
+use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::correction::Correction;
+use crate::scoring::credit::Strengths;
 use crate::scoring::definitions::Test;
 use crate::scoring::engine_move::EngineMoveModel;
+use crate::scoring::field::{self, Aspect};
 use crate::scoring::predictor::Predictor;
 use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::statistic::Statistic;
+use crate::scoring::sums::GameSums;
 use crate::scoring::time_use::TimeUseNull;
 use crate::scoring::variance::VarianceModel;
 
@@ -59,8 +62,8 @@ pub struct Fit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VarianceModels {
     pub classic: VarianceModel,
-    #[serde(flatten)]
-    pub overall: Overall,
+    /// That of the overall z and the rating-free z, if the fit has a model of an engine's moves.
+    pub ratios: Option<VarianceModel>,
     pub strength: VarianceModel,
     /// The listed tests that the fit can expect, and that existed when it was made.
     pub tests: BTreeMap<Test, VarianceModel>,
@@ -79,59 +82,15 @@ pub(crate) struct PoolTimeUse {
     pub null: TimeUseNull,
 }
 
-/// Which statistic gives the overall z, with the error bars that it needs.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(tag = "overall", rename_all = "snake_case")]
-pub(crate) enum Overall {
-    /// The three classic tests, for a fit without a model of an engine's moves.
-    Classic,
-    /// The likelihood ratios, where their error bars were measured without credit for strength.
-    Ratios { ratios: VarianceModel },
-    /// The likelihood ratios, with credit for strength. Only these have a rating-free z beside them.
-    CreditedRatios { ratios: VarianceModel, rating_free: VarianceModel },
-}
-
-impl Overall {
-    pub fn variances(&self) -> Vec<&VarianceModel> {
-        match self {
-            Overall::Classic => Vec::new(),
-            Overall::Ratios { ratios } => vec![ratios],
-            Overall::CreditedRatios { ratios, rating_free } => vec![ratios, rating_free],
-        }
-    }
-}
-
 impl VarianceModels {
-    /// The statistic of the overall z.
-    pub fn overall(&self) -> CalibratedStatistic<'_> {
-        match &self.overall {
-            Overall::Classic => self.classic(),
-            Overall::Ratios { ratios } => CalibratedStatistic::new(Statistic::OVERALL, Credit::None, ratios),
-            Overall::CreditedRatios { ratios, .. } => {
-                CalibratedStatistic::new(Statistic::OVERALL, Credit::ForDoubt(&self.strength), ratios)
-            }
-        }
-    }
-
-    /// Widens the error bars of every z by `factor`.
-    pub fn widen(&mut self, factor: f64) {
-        let mut all = match &mut self.overall {
-            Overall::Classic => Vec::new(),
-            Overall::Ratios { ratios } => vec![ratios],
-            Overall::CreditedRatios { ratios, rating_free } => vec![ratios, rating_free],
-        };
-        all.extend([&mut self.classic, &mut self.strength].into_iter().chain(self.tests.values_mut()));
-        all.into_iter().for_each(|model| model.widen(factor));
+    /// The statistic of the overall z: the engine score or, without one, the three classic tests.
+    pub fn overall(&self, constants: &TestConstants) -> CalibratedStatistic<'_> {
+        let strengths = Strengths { variance: &self.strength, ceiling: constants.strongest_elo };
+        self.ratios.as_ref().map_or(self.classic(), |ratios| CalibratedStatistic::credited(strengths, ratios))
     }
 
     pub fn classic(&self) -> CalibratedStatistic<'_> {
-        CalibratedStatistic::new(Statistic::Classic, Credit::None, &self.classic)
-    }
-
-    /// The statistic of the rating-free z, for games that are scored at the player's own strength.
-    pub fn rating_free(&self) -> Option<CalibratedStatistic<'_>> {
-        let Overall::CreditedRatios { rating_free, .. } = &self.overall else { return None };
-        Some(CalibratedStatistic::new(Statistic::OVERALL, Credit::Whole, rating_free))
+        CalibratedStatistic::plain(Statistic::Classic, &self.classic)
     }
 }
 
@@ -177,14 +136,24 @@ impl Fit {
     }
 
     pub(crate) fn overall(&self) -> CalibratedStatistic<'_> {
-        self.variances.overall()
+        self.variances.overall(&self.constants)
+    }
+
+    /// What is measured of a field, in that order, and by which statistic.
+    pub(crate) fn field_measures(&self) -> impl Iterator<Item = (Aspect, CalibratedStatistic<'_>)> {
+        field::measures(&self.variances.strength, self.overall())
+    }
+
+    /// Gives each player's games what the other players say of their fields.
+    pub(crate) fn settle_fields(&self, players: &mut [Vec<GameSums>]) {
+        self.field_measures().for_each(|(aspect, statistic)| field::settle(aspect, statistic, players));
     }
 
     /// Every statistic that gets a z at the player's rating. That of the overall z comes first.
     pub(crate) fn statistics(&self) -> impl Iterator<Item = CalibratedStatistic<'_>> {
         let variances = &self.variances;
-        let of_test = |(&test, model)| CalibratedStatistic::new(Statistic::Test(test), Credit::None, model);
-        let ratios = Some(variances.overall()).filter(|overall| overall.statistic != Statistic::Classic);
+        let of_test = |(&test, model)| CalibratedStatistic::plain(Statistic::Test(test), model);
+        let ratios = Some(self.overall()).filter(|overall| overall.statistic != Statistic::Classic);
         let combined = ratios.into_iter().chain([variances.classic()]);
         combined.chain(variances.tests.iter().map(of_test))
     }

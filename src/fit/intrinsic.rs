@@ -102,7 +102,7 @@ pub(crate) fn with_error(fit: &Fit, rating: f64, games: &[GameSums]) -> RatingEs
 impl<'a> RatingLikelihood<'a> {
     pub fn new(fit: &'a Fit, sides: &[&'a Side]) -> RatingLikelihood<'a> {
         let forecast =
-            |&side: &&'a Side| (side, fit.predictor().forecast_side(&side.turns, side.event_key()));
+            |&side: &&'a Side| (side, fit.predictor().forecast_side(&side.turns, side.field_key()));
         RatingLikelihood { fit, games: sides.iter().par_map(forecast).collect() }
     }
 

@@ -12,13 +12,13 @@ const PRIOR: f64 = 1.0;
 const CHUNK: usize = 512;
 
 /// One choice: each option's fixed log-odds and its features, and the option that was taken.
-pub(super) struct DiscreteChoice<const N: usize> {
+pub(crate) struct DiscreteChoice<const N: usize> {
     pub options: Vec<(f64, [f64; N])>,
     pub taken: usize,
 }
 
 /// `None` if the search does not converge.
-pub(super) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> Option<[f64; N]> {
+pub(crate) fn fit<const N: usize>(choices: &[DiscreteChoice<N>]) -> Option<[f64; N]> {
     let count = choices.len().max(1) as f64;
     let evaluate = |at: DVector<f64>| {
         let weights = SVector::<f64, N>::from_column_slice(at.as_slice());

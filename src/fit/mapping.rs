@@ -62,7 +62,7 @@ impl Mapping {
         for (index, pool) in self.map.pools.iter_mut().enumerate().skip(1) {
             let players = out_of_fold::in_pool(players, index);
             if players.len() >= LEAST_PLAYERS {
-                pool.adjustment = error_bars::adjustment(predictor, variances, pool.adjustment, &players)?;
+                pool.errors = error_bars::of_pool(predictor, variances, pool.errors, &players)?;
             }
         }
         Ok(())

@@ -28,7 +28,7 @@ mod examples;
 mod file;
 mod fitted;
 pub(crate) mod intrinsic;
-mod logit;
+pub(crate) mod logit;
 mod mapping;
 pub(crate) mod models;
 mod networks;

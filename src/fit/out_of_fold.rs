@@ -46,7 +46,7 @@ pub(super) fn standard(side: &Side, map: &RatingMap) -> Option<Standard> {
 impl<'a> OutOfFold<'a> {
     fn of(model: &'a Trained, side: &'a Side, map: &RatingMap) -> Option<OutOfFold<'a>> {
         let pool = map.pool_of(&side.game)?;
-        let forecast = Predictor::uncalibrated(model.model()).forecast_side(&side.turns, side.event_key());
+        let forecast = Predictor::uncalibrated(model.model()).forecast_side(&side.turns, side.field_key());
         Some(OutOfFold { side, pool, standard: standard(side, map)?, forecast })
     }
 

@@ -12,14 +12,11 @@ use crate::analysis::Side;
 use crate::games::SpeedAndPool;
 use crate::parallel::Parallel;
 use crate::rating::ModelRating;
-use crate::scoring::constants::TestConstants;
-use crate::scoring::definitions::Test;
 use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
-use crate::scoring::statistic::Statistic;
+use crate::scoring::standard::Standard;
 use crate::scoring::sums::GameSums;
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
-use crate::scoring::variance::VarianceModel;
 use crate::stats::finite;
 
 /// From so many turns, an event is scored at an intrinsic rating of its own.
@@ -30,16 +27,13 @@ pub(super) struct OwnScores {
     pub games: Vec<GameSums>,
     /// For the speed and pool that has the most timed turns.
     pub time: Option<(SpeedAndPool, TimeCorrelation)>,
-    /// How many of the games look random at that rating.
-    random_games: usize,
 }
 
 /// What the two tests find in one player's games.
 pub(crate) struct AtOwnStrength {
     pub rating_free_z: Option<f64>,
-    /// This and the next are as in [`OwnScores`].
+    /// As in [`OwnScores`].
     pub time: Option<(SpeedAndPool, TimeCorrelation)>,
-    pub random_games: usize,
 }
 
 impl OwnScores {
@@ -64,7 +58,6 @@ impl OwnScores {
         Some(OwnScores {
             time: times.max_by_key(|(_, found)| found.turns),
             games: scored.iter().map(GameSums::of).collect(),
-            random_games: scored.iter().filter(|side| side.is_random).count(),
         })
     }
 }
@@ -85,55 +78,33 @@ impl RatingLikelihood<'_> {
     /// Its games at their intrinsic rating, if the fit has the tests for that. `intrinsic` is that of them all. But play at
     /// two strengths would look like a person's mixed with an engine's, so each event that is long enough has its own.
     pub fn at_own_strength(&self, intrinsic: f64) -> Option<AtOwnStrength> {
-        let null = self.fit.variances.rating_free()?;
+        self.fit.variances.ratios?;
         let key =
             |side: &Side| (side.event_key(), kind_of(&side.game), side.game.era().map(|date| date.year()));
         let mut turns = HashMap::new();
         self.games.iter().for_each(|(side, _)| *turns.entry(key(side)).or_insert(0) += side.turns.len());
+        let group_of = |side: &Side| Some(key(side)).filter(|key| turns[key] >= LEAST_TURNS_IN_EVENT);
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-        for (side, forecast) in &self.games {
-            let own = Some(key(side)).filter(|key| turns[key] >= LEAST_TURNS_IN_EVENT);
-            groups.entry(own).or_default().push((*side, forecast));
-        }
+        self.games
+            .iter()
+            .for_each(|(side, forecast)| groups.entry(group_of(side)).or_default().push(forecast));
         // Short events that are too little even together are taken at the rating of the whole.
-        let rating = |group: &Vec<(&Side, &SideForecast<'_>)>| {
-            let is_enough =
-                group.iter().map(|(side, _)| side.turns.len()).sum::<usize>() >= LEAST_TURNS_IN_EVENT;
-            let forecasts = Vec::from_iter(group.iter().map(|(_, forecast)| *forecast));
+        let rating = |group: &Vec<&SideForecast<'_>>| {
+            let is_enough = group.iter().map(|side| side.turns.len()).sum::<usize>() >= LEAST_TURNS_IN_EVENT;
             if is_enough && groups.len() > 1 {
-                likeliest_rating(self.fit.predictor(), &forecasts)
+                likeliest_rating(self.fit.predictor(), group)
             } else {
                 intrinsic
             }
         };
-        let games = groups.values().flat_map(|group| {
-            let rating = rating(group);
-            group.iter().map(move |&(side, forecast)| (side, forecast, rating))
-        });
-        let OwnScores { games, time, random_games } =
+        let ratings: HashMap<_, _> = groups.iter().map(|(key, group)| (key, rating(group))).collect();
+        let games = self.games.iter().map(|(side, forecast)| (*side, forecast, ratings[&group_of(side)]));
+        let OwnScores { mut games, time } =
             OwnScores::new(self.fit.predictor(), &Vec::from_iter(games), self.fit.ratings)?;
-        let TestConstants { unreached_elo, strongest_elo, .. } = self.fit.constants;
-        let among_strongest = (intrinsic > unreached_elo && self.fit.covers(strongest_elo))
-            .then(|| self.z_among_strongest(ModelRating(strongest_elo)))
-            .flatten();
-        let rating_free_z = finite(null.z(&games)).map(|z| z.max(among_strongest.unwrap_or(z)));
-        Some(AtOwnStrength { rating_free_z, time, random_games })
-    }
-
-    /// The z for engine-like moves, if the player had this `rating`, which is that of the strongest people. Nobody is
-    /// stronger, so there is no credit for strength. That test's own error bars have no term for the very best
-    /// players, and borrow the overall z's.
-    fn z_among_strongest(&self, rating: ModelRating) -> Option<f64> {
-        let (test, variances) = (Test::Occasional, &self.fit.variances);
-        let variance = VarianceModel {
-            elite_bias: variances.overall().variance.elite_bias,
-            ..*variances.tests.get(&test)?
-        };
-        let sums = |(_, side): &(&Side, SideForecast<'_>)| {
-            GameSums::of(&ScoredSide::new(self.fit.predictor(), side, rating))
-        };
-        let games: Vec<_> = self.games.iter().par_map(sums).collect();
-        finite(variance.z(&Statistic::Test(test).terms(&games), 0.0))
+        for (sums, (side, _)) in games.iter_mut().zip(&self.games) {
+            sums.hold_to(Standard::rating_free(self.fit.rating_map.errors(kind_of(&side.game)).into()));
+        }
+        Some(AtOwnStrength { rating_free_z: finite(self.fit.overall().z(&games)), time })
     }
 }
 
@@ -146,12 +117,12 @@ mod tests {
     fn strength_beyond_any_persons_is_no_excuse() {
         let fit = &Fit::shipped("sf15.1-screen").unwrap();
         let sides = Corpus::read(&["games/sample.jsonl.zst"]).unwrap().sides(fit.rules());
-        let honest = Vec::from_iter(sides.into_iter().filter(|side| side.rating() == Some(2600.0)));
+        let honest = Vec::from_iter(sides.into_iter().filter(|side| side.rating() == Some(2200.0)));
         let flawless = Vec::from_iter(honest.iter().map(|side| {
             side.with_turns(side.turns.iter().map(|turn| Turn { played: 0, ..turn.clone() }).collect())
         }));
         let mut unbounded = fit.clone();
-        unbounded.constants.unreached_elo = f64::MAX;
+        unbounded.constants.strongest_elo = 1e6;
         // The z with all strength credited, and as it is given.
         let [[credited, given], [flawless_credited, flawless_given]] = [honest, flawless].map(|sides| {
             [&unbounded, fit].map(|fit| {
@@ -163,7 +134,7 @@ mod tests {
                     .unwrap()
             })
         });
-        assert_eq!(given, credited);
-        assert!(flawless_given > flawless_credited.max(2.5), "{flawless_given}, {flawless_credited}");
+        assert!((given - credited).abs() < 0.01, "{given}, {credited}");
+        assert!(flawless_given > 1.0 + flawless_credited.max(2.5), "{flawless_given}, {flawless_credited}");
     }
 }

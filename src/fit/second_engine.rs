@@ -23,6 +23,7 @@ pub(super) fn fit(
         .ok_or(NotConverged("the matches with a second engine"))?;
     let terms: Vec<_> =
         players.iter().map(|sides| terms(weights, sides, engine)).filter(|terms| !terms.is_empty()).collect();
-    let variance = (terms.len() >= LEAST_PLAYERS).then(|| variance::fit(&terms, false)).transpose()?;
+    let variance =
+        (terms.len() >= LEAST_PLAYERS).then(|| variance::fit(&variance::PRIOR, &terms)).transpose()?;
     Ok(variance.map(|variance| SecondEngineModel { players: terms.len(), weights, variance }))
 }

@@ -2,27 +2,32 @@
 
 use argmin::core::{CostFunction, Error, Executor, State, TerminationReason};
 use argmin::solver::neldermead::NelderMead;
-use nalgebra::Vector3;
+use nalgebra::{Matrix3, Vector3};
 
-use crate::scoring::standard::Adjustment;
+use super::rating_map::PoolErrors;
+use crate::scoring::field::{Testimony, by_field};
 use crate::scoring::statistic::{GameTerm, total_excess};
 use crate::scoring::time_use::{TimeCorrelation, TimeUseNull};
 use crate::scoring::variance::{GameParts, VarianceModel, bias_regressors};
 use crate::stats::regression::{self, Coefficient};
+use crate::stats::shared_effect::SharedEffect;
 use crate::stats::{NotConverged, finite};
 
-/// The mean and standard deviation of a normal prior on each unknown: ln a, ln ρ, ln τ(2200), the slope
-/// of ln τ, and logit k. It keeps a calibration on few players from claiming narrow error bars, and
-/// hardly moves one on hundreds. But only players with several events say anything of k: without
-/// them it stays at the prior's 0.73.
-const PRIOR: [(f64, f64); 5] = [(0.0, 0.3), (-4.4, 1.0), (4.7, 0.4), (-0.2, 0.25), (1.0, 1.0)];
-/// The same for ln ω, and the standard deviations on ln τ(2200), its slope and logit k around those of the score for strength.
-const STYLE_PRIOR: (f64, f64) = (-3.9, 0.4);
-const AROUND_STRENGTH: [f64; 3] = [0.2, 0.15, 0.7];
+/// The standard deviation of a normal prior on each unknown: ln a, ln ρ, ln τ(2200), the slope of ln τ, logit k and
+/// ln ω. It keeps a calibration on few players from claiming narrow error bars, and hardly moves one on hundreds. But
+/// only players with several events say anything of k.
+const PRIOR_SD: [f64; 6] = [0.3, 1.0, 0.4, 0.25, 1.0, 0.4];
+/// Within one event, strength and style move the engine score alike, so its τ and k are held close to those of the
+/// score for strength, which tells them apart.
+const STYLE_PRIOR_SD: [f64; 6] = [0.3, 1.0, 0.2, 0.15, 0.7, 0.4];
+pub(super) const USUAL_STYLE: f64 = 0.02;
 /// The standard deviation of the prior on each part of the bias.
-const BIAS_PRIOR_SD: [f64; 3] = [0.03, 0.01, 0.03];
-/// The standard deviations of the prior on a pool's [`Adjustment`]: on the logarithms of its two factors, and on its bias.
-const ADJUSTMENT_PRIOR_SD: [f64; 3] = [0.3, 0.2, 0.03];
+const BIAS_PRIOR_SD: [f64; 3] = [0.03, 0.01, 0.008];
+/// The standard deviations of the priors on a pool's errors: on the logarithms of its two factors, on its bias, and on
+/// the logarithm of how much its fields differ.
+const FACTOR_PRIOR_SD: [f64; 2] = [0.3, 0.2];
+const POOL_BIAS_PRIOR_SD: f64 = 0.03;
+const FIELD_PRIOR_SD: f64 = 0.5;
 /// The prior on the mean of time use, and on the logarithm of its standard deviation among players.
 const TIME_USE_PRIOR: [(f64, f64); 2] = [(0.5, 0.3), (-2.5, 0.3)];
 /// A game of fewer turns is far from normal, and one blunder in it would dominate the fit.
@@ -30,17 +35,42 @@ const LEAST_TURNS_IN_GAME: f64 = 5.0;
 const MOST_ITERATIONS: u64 = 5000;
 const FAILURE: NotConverged = NotConverged("the error bars");
 
-/// Given ln ω as a sixth unknown, and b₂ as a third part of the bias, it has those too.
-fn model(unknowns: &[f64], bias: &[f64]) -> VarianceModel {
+/// The model before any player is seen.
+pub(super) const PRIOR: VarianceModel = VarianceModel {
+    per_turn: 1.0,
+    correlation: 0.012,
+    rating_sd_at_centre: 110.0,
+    rating_sd_slope: -0.2,
+    lasting_share: 0.73,
+    bias: [0.0; 3],
+    style: 0.0,
+};
+
+/// The terms of each player's games.
+pub(super) type Players<'a> = &'a [Vec<GameTerm<'a>>];
+
+/// They are in the order of [`PRIOR_SD`]. A model without style has one fewer.
+fn unknowns(model: &VarianceModel) -> Vec<f64> {
+    let lasting = model.lasting_share.clamp(0.01, 0.99);
+    let all = [
+        model.per_turn.ln(),
+        model.correlation.max(1e-4).ln(),
+        model.rating_sd_at_centre.ln(),
+        model.rating_sd_slope,
+        (lasting / (1.0 - lasting)).ln(),
+    ];
+    all.into_iter().chain((model.style > 0.0).then(|| model.style.ln())).collect()
+}
+
+fn model(unknowns: &[f64], bias: [f64; 3]) -> VarianceModel {
     VarianceModel {
         per_turn: unknowns[0].exp(),
         correlation: unknowns[1].exp(),
         rating_sd_at_centre: unknowns[2].exp(),
         rating_sd_slope: unknowns[3],
         lasting_share: 1.0 / (1.0 + (-unknowns[4]).exp()),
-        bias: [bias[0], bias[1]],
-        elite_bias: bias.get(2).copied(),
-        style: unknowns.get(5).map(|log| log.exp()),
+        bias,
+        style: unknowns.get(5).map_or(0.0, |log| log.exp()),
     }
 }
 
@@ -48,105 +78,109 @@ fn model(unknowns: &[f64], bias: &[f64]) -> VarianceModel {
 /// for the player and one for each event. The Sherman–Morrison formula integrates out first each
 /// event's effect, and then the player's. The games of an event must be adjacent.
 fn deviance(model: &VarianceModel, games: &[GameTerm<'_>]) -> f64 {
-    // Returns what an effect of this variance adds to the deviance, and the information and score left for the next.
-    let integrate = |variance: f64, (information, score): (f64, f64)| {
-        let shrink = 1.0 + variance * information;
-        (shrink.ln() - variance * score * score / shrink, (information / shrink, score / shrink))
+    // The products of the residual, the lasting effect and the passing one, each pair over the variance.
+    let without = |products: Matrix3<f64>, effect: usize| {
+        let shrink = 1.0 + products[(effect, effect)];
+        (shrink.ln(), products - products.column(effect) * products.row(effect) / shrink)
     };
-    let (mut deviance, mut of_player) = (0.0, (0.0, 0.0));
+    let (mut deviance, mut of_player) = (0.0, Matrix3::zeros());
     for event in games.chunk_by(|a, b| a.event == b.event) {
-        let mut of_event = (0.0, 0.0);
+        let mut of_event = Matrix3::zeros();
         for game in event {
-            let GameParts { mean, variance, player_effect: effect } = model.parts(game);
-            let residual = game.excess - mean;
-            deviance += variance.ln() + residual * residual / variance;
-            of_event = (of_event.0 + effect * effect / variance, of_event.1 + effect * residual / variance);
+            let GameParts { mean, variance, lasting, passing } = model.parts(game);
+            let parts = Vector3::new(game.excess - mean, lasting, passing);
+            deviance += variance.ln();
+            of_event += parts * parts.transpose() / variance;
         }
-        let (added, left) = integrate(1.0 - model.lasting_share, of_event);
+        let (added, left) = without(of_event, 2);
         deviance += added;
-        of_player = (of_player.0 + left.0, of_player.1 + left.1);
+        of_player += left;
     }
-    deviance + integrate(model.lasting_share, of_player).0
+    let (added, left) = without(of_player, 1);
+    deviance + added + left[(0, 0)]
 }
 
-/// The bias that centres the players' z, with each player weighted as `model` says.
-fn fit_bias(model: &VarianceModel, players: &[Vec<GameTerm<'_>>]) -> Result<Vec<f64>, NotConverged> {
-    let parts = if model.style.is_some() { 3 } else { 2 };
+/// The changes that centre the players' z under `model`, if each game's mean is linear in these `regressors`.
+fn centring(
+    model: &VarianceModel,
+    players: Players<'_>,
+    regressors: impl Fn(&GameTerm<'_>) -> Vector3<f64>,
+    prior_sd: &[f64],
+) -> Result<Vec<f64>, NotConverged> {
     let points = players.iter().filter(|games| !games.is_empty()).map(|games| {
-        let regressors: Vector3<f64> = games.iter().map(bias_regressors).sum();
-        (regressors.as_slice()[..parts].to_vec(), total_excess(games), model.null_distribution(games, 0.0).sd)
+        let (sums, null) =
+            (games.iter().map(&regressors).sum::<Vector3<f64>>(), model.null_distribution(games));
+        (sums.as_slice()[..prior_sd.len()].to_vec(), total_excess(games) - null.mean, null.sd)
     });
-    let found = regression::ridge(points, &BIAS_PRIOR_SD.map(|sd| Coefficient(0.0, sd))[..parts]);
+    let found = regression::ridge(points, &Vec::from_iter(prior_sd.iter().map(|&sd| Coefficient(0.0, sd))));
     Ok(found.ok_or(FAILURE)?.iter().map(|found| found.0).collect())
 }
 
-/// The model before any player is seen.
-pub(super) fn prior() -> VarianceModel {
-    model(&PRIOR.map(|(mean, _)| mean), &[0.0; 2])
+/// The `prior` model with the bias that centres these players' z.
+pub(super) fn centred(prior: &VarianceModel, players: Players<'_>) -> Result<VarianceModel, NotConverged> {
+    let changes = centring(prior, players, bias_regressors, &BIAS_PRIOR_SD)?;
+    Ok(VarianceModel { bias: std::array::from_fn(|part| prior.bias[part] + changes[part]), ..*prior })
 }
 
-/// The games that are long enough to fit on, in the order that [`deviance`] needs.
+/// What must be added to their pool's bias to centre these players' z.
+pub(super) fn pool_bias(model: &VarianceModel, players: Players<'_>) -> Result<f64, NotConverged> {
+    Ok(centring(model, players, bias_regressors, &[POOL_BIAS_PRIOR_SD])?[0])
+}
+
+/// The games that are long enough to fit on and count in the main, in the order that [`deviance`] needs.
 fn usable<'a>(players: &[Vec<GameTerm<'a>>]) -> Vec<Vec<GameTerm<'a>>> {
     let mut players = players.to_vec();
     for games in &mut players {
-        games.retain(|game| game.turns >= LEAST_TURNS_IN_GAME);
+        games.retain(|game| game.turns >= LEAST_TURNS_IN_GAME && game.weight > 0.5);
         games.sort_by_key(|game| game.event);
     }
     players
 }
 
-/// `players` has the terms of each player's games. Unless `biased`, their mean excess is taken to be 0.
-pub(super) fn fit(players: &[Vec<GameTerm<'_>>], biased: bool) -> Result<VarianceModel, NotConverged> {
-    fit_under(&PRIOR, players, biased)
+/// The model of these players, with the bias of its `prior`. It has a style if that has.
+pub(super) fn fit(prior: &VarianceModel, players: Players<'_>) -> Result<VarianceModel, NotConverged> {
+    let (players, sds) = (usable(players), if prior.style > 0.0 { STYLE_PRIOR_SD } else { PRIOR_SD });
+    let total =
+        |unknowns: &[f64]| players.iter().map(|games| deviance(&model(unknowns, prior.bias), games)).sum();
+    Ok(model(&posterior_mode(&Vec::from_iter(unknowns(prior).into_iter().zip(sds)), total)?, prior.bias))
 }
 
-/// The model of a likelihood ratio that gives credit for strength. Within one event, strength and style move such a
-/// sum alike, so `strength`, the model of the score for strength, has to tell them apart.
-pub(super) fn fit_with_style(
-    players: &[Vec<GameTerm<'_>>],
-    strength: &VarianceModel,
-) -> Result<VarianceModel, NotConverged> {
-    let lasting = strength.lasting_share;
-    let centre =
-        [strength.rating_sd_at_centre.ln(), strength.rating_sd_slope, (lasting / (1.0 - lasting)).ln()];
-    let prior =
-        PRIOR[..2].iter().copied().chain(centre.into_iter().zip(AROUND_STRENGTH)).chain([STYLE_PRIOR]);
-    fit_under(&Vec::from_iter(prior), players, true)
-}
-
-fn fit_under(
-    prior: &[(f64, f64)],
-    players: &[Vec<GameTerm<'_>>],
-    biased: bool,
-) -> Result<VarianceModel, NotConverged> {
-    let centre = model(&Vec::from_iter(prior.iter().map(|(mean, _)| *mean)), &[0.0; 2]);
-    let (bias, players) = (if biased { fit_bias(&centre, players)? } else { vec![0.0; 2] }, usable(players));
-    let total = |unknowns: &[f64]| players.iter().map(|games| deviance(&model(unknowns, &bias), games)).sum();
-    Ok(model(&posterior_mode(prior, total)?, &bias))
-}
-
-/// The adjustment under which `model` holds for these players, who are all of one pool. Its prior is centred
-/// on the pool's `earlier` one.
-pub(super) fn fit_adjustment(
+/// The two factors under which `model` holds for these players, who are all of one pool. Their prior is centred on the
+/// pool's `earlier` ones, which the players' games have.
+pub(super) fn fit_factors(
     model: &VarianceModel,
-    earlier: Adjustment,
-    players: &[Vec<GameTerm<'_>>],
-) -> Result<Adjustment, NotConverged> {
-    let adjustment = |unknowns: &[f64]| Adjustment {
-        doubt: unknowns[0].exp(),
-        dispersion: unknowns[1].exp(),
-        bias: unknowns[2],
-    };
+    earlier: PoolErrors,
+    players: Players<'_>,
+) -> Result<PoolErrors, NotConverged> {
     let players = usable(players);
-    let total = |unknowns: &[f64]| {
+    let total = |logs: &[f64]| {
         let of_player = |games: &Vec<GameTerm<'_>>| {
-            let adjusted = games.iter().map(|&game| GameTerm { adjustment: adjustment(unknowns), ..game });
-            deviance(model, &Vec::from_iter(adjusted))
+            let mut games = games.clone();
+            for GameTerm { adjustment, .. } in &mut games {
+                adjustment.doubt *= logs[0].exp();
+                adjustment.dispersion *= logs[1].exp();
+            }
+            deviance(model, &games)
         };
         players.iter().map(of_player).sum()
     };
-    let centre = [earlier.doubt.ln(), earlier.dispersion.ln(), earlier.bias];
-    Ok(adjustment(&posterior_mode(&Vec::from_iter(centre.into_iter().zip(ADJUSTMENT_PRIOR_SD)), total)?))
+    let logs = posterior_mode(&FACTOR_PRIOR_SD.map(|sd| (0.0, sd)), total)?;
+    Ok(PoolErrors {
+        doubt: earlier.doubt * logs[0].exp(),
+        dispersion: earlier.dispersion * logs[1].exp(),
+        ..earlier
+    })
+}
+
+/// The standard deviation of an effect among the fields of which these players testify.
+pub(super) fn fit_field_sd(earlier: f64, players: &[Vec<Testimony>]) -> Result<f64, NotConverged> {
+    let mut fields = by_field(players);
+    // A lone player's error may as well be their own.
+    fields.retain(|_, (estimates, _)| estimates.len() > 1);
+    let total = |log: &[f64]| {
+        fields.values().map(|(estimates, _)| SharedEffect::new(estimates, log[0].exp()).deviance()).sum()
+    };
+    Ok(posterior_mode(&[(earlier.ln(), FIELD_PRIOR_SD)], total)?[0].exp())
 }
 
 /// How the time use of these players, who are all of one pool, is distributed.
@@ -204,6 +238,7 @@ mod tests {
 
     use super::*;
     use crate::rating::ModelRating;
+    use crate::scoring::standard::Adjustment;
 
     #[test]
     fn a_search_that_does_not_settle_is_an_error() {
@@ -224,16 +259,14 @@ mod tests {
             rating_sd_at_centre,
             rating_sd_slope,
             lasting_share,
-            bias: [0.02, -0.01],
-            style: None,
-            elite_bias: None,
+            bias: [0.02, -0.01, 0.01],
+            style: 0.0,
         };
         let mut random = ChaCha8Rng::seed_from_u64(3);
         let mut normal = || Normal::standard().inverse_cdf(random.random_range(1e-9..1.0));
         let mut player = |index: usize, games: usize| -> Vec<GameTerm<'_>> {
             let (rating, lasts) = (ModelRating(1600.0 + (index % 12) as f64 * 100.0), normal());
-            let errors =
-                [(); 5].map(|()| lasting_share.sqrt() * lasts + (1.0 - lasting_share).sqrt() * normal());
+            let forms = [(); 5].map(|()| normal());
             let game = |game: usize| {
                 let (turns, event) = (8.0 + ((game + index) % 7) as f64 * 8.0, &"abcde"[game / 9..][..1]);
                 let (variance, per_point) = (0.18 * turns, 2e-4 * turns);
@@ -246,21 +279,23 @@ mod tests {
                     variance,
                     third_moment: 0.0,
                     per_point,
+                    weight: 1.0,
                 };
-                let GameParts { mean, variance, player_effect } = truth.parts(&term);
+                let GameParts { mean, variance, lasting, passing } = truth.parts(&term);
                 GameTerm {
-                    excess: mean + variance.sqrt() * normal() + player_effect * errors[game / 9],
+                    excess: mean + variance.sqrt() * normal() + lasting * lasts + passing * forms[game / 9],
                     ..term
                 }
             };
             (0..games).map(game).collect()
         };
-        let fitted = fit(&(0..3000).map(|index| player(index, 27)).collect::<Vec<_>>(), true).unwrap();
+        let players = Vec::from_iter((0..3000).map(|index| player(index, 27)));
+        let fitted = fit(&centred(&PRIOR, &players).unwrap(), &players).unwrap();
         assert!((fitted.rating_sd_at_centre / rating_sd_at_centre - 1.0).abs() < 0.1, "{fitted:?}");
         assert!((fitted.rating_sd_slope - rating_sd_slope).abs() < 0.1);
         assert!((fitted.lasting_share - lasting_share).abs() < 0.15);
         for games in [2, 40] {
-            let z: Vec<f64> = (0..1500).map(|index| fitted.z(&player(index, games), 0.0)).collect();
+            let z: Vec<f64> = (0..1500).map(|index| fitted.z(&player(index, games))).collect();
             let (mean, sd) = ((&z).mean(), z.std_dev());
             assert!(mean.abs() < 0.1 && (sd - 1.0).abs() < 0.08, "{games} games: {mean}, {sd}");
         }

@@ -142,7 +142,7 @@ pub(super) const FITS: Parser = Parser {
             as_file(STORED_ANALYSIS, |path| Corpus::read(&[path]).unwrap().sides(&Rules::default()))
         });
         let assumptions = Assumptions { rating: AssumedRating::Stated([2100; 2]), ..Assumptions::default() };
-        let assess = |fit: Fit| assess(Basis::Fit(&fit, fit.rules()), &SIDES, fit.judge(), assumptions);
+        let assess = |fit: Fit| assess(Basis::Fit(&fit, fit.rules()), &SIDES, fit.judge(), &assumptions);
         as_text(bytes, |text| Fit::from_json(text).map(assess).is_ok())
     },
 };

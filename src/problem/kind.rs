@@ -49,9 +49,8 @@ kinds! {
     RatingsDiffer: "ratings-differ", Withholds, "ratings differ";
     FewTurns: "few-turns", Withholds, "too few moves";
     OtherSpeed: "other-time-control", Withholds, "other speed";
-    OtherPool: "other-pool", Withholds, "other kind of rating";
+    OtherPool: "other-pool", Warning, "other kind of rating";
     Uncalibrated: "uncalibrated", Withholds, "uncalibrated";
-    SpeedOffset: "time-control-offset", Warning, "time control offset";
     OtherStart: "other-start", Warning, "other starting position";
     OtherRules: "other-rules", Warning, "other rules";
     Unanalysed: "unanalysed", Warning, "not all analysed";
@@ -69,7 +68,7 @@ kinds! {
     SeenGames: "seen-games", Warning, "known to the model";
     SplitEvent: "split-event", Warning, "split event";
     FarBelow: "far-below", Warning, "far below the rating";
-    RandomMoves: "random-moves", Warning, "random moves";
+    OffGame: "off-game", Warning, "an off game";
     // A field.
     SmallField: "small-field", Warning, "too few players for a standard of their own";
     CalibratedOnField: "calibrated-on-field", Warning, "the field is its own standard";

@@ -48,7 +48,7 @@ fn offset_with_error(
     let (information, mut by_player) = (score_and_information(&games).1, IndexMap::<_, Vec<GameSums>>::new());
     players.into_iter().zip(games).for_each(|(player, game)| by_player.entry(player).or_default().push(game));
     let sd = |games: &Vec<GameSums>| {
-        fit.variances.strength.null_distribution(&Statistic::STRENGTH.terms(games), 0.0).sd
+        fit.variances.strength.null_distribution(&Statistic::STRENGTH.terms(games)).sd
     };
     RatingEstimate::new(
         points,

@@ -8,12 +8,15 @@ use super::moves;
 use super::spreadsheet::Row;
 use super::text::{Shown, bullet, count, optional, paragraph, percent, range, table};
 use crate::analysis::Rules;
-use crate::assess::{Assessment, Checked, Conversion, RatingEstimate, SecondEngineResult, TestResult};
+use crate::assess::{
+    Assessment, Checked, Conversion, FieldEffect, RatingEstimate, SecondEngineResult, TestResult,
+};
 use crate::assess::{Sensitivity, attention::VALIDATED_Z};
 use crate::fit::second_engine::LEAST_PLAYERS;
 use crate::problem::{Problem, Wording};
 use crate::scoring::definitions::Test;
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
+use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
 
 pub(super) const LIMITS: [&str; 3] = [
@@ -32,7 +35,7 @@ pub(super) fn heading(assessment: &Assessment) -> String {
     if let Some(stated) = assessment.stated_rating {
         rating += &format!(", taken as {}", span(stated));
     }
-    if assessment.offset != 0.0 {
+    if assessment.offset.abs() >= 0.5 {
         rating += &format!(", moved by {:+.0}", Shown(assessment.offset));
     }
     format!(
@@ -111,8 +114,20 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
                 ""
             }
     });
-    let ratings = intrinsic.into_iter().chain(assessment.conversion.and_then(conversion));
+    let ratings = intrinsic
+        .into_iter()
+        .chain(assessment.conversion.and_then(conversion))
+        .chain(assessment.field_effect.map(field_effect));
     ratings.chain(assessment.second_engines.iter().map(describe)).collect()
+}
+
+fn field_effect(FieldEffect { points, se, players }: FieldEffect) -> String {
+    format!(
+        "By the moves of {}, ratings here are worth {:+.0} points (give or take {:.0}), and this player's was moved by as much.",
+        count(players, "other player"),
+        Shown(points),
+        critical_z(0.95) * se
+    )
 }
 
 pub(super) fn overall(assessment: &Assessment) -> Option<String> {

@@ -199,9 +199,13 @@ fn of_game(found: &Exported, side: &Side, scored: Option<&(GameSums, Option<Part
             ("excess", of_z(|part| part.excess)),
             ("null_mean", of_z(|part| part.null.mean)),
             ("null_variance", of_z(|part| part.null.variance)),
-            ("player_effect", of_z(|part| part.null.player_effect)),
+            ("player_effect", of_z(|part| part.null.lasting.hypot(part.null.passing))),
             ("third_moment", of_z(|part| part.third_moment)),
-            ("lasting", of_z(|part| part.lasting)),
+            (
+                "lasting",
+                of_z(|part| (part.null.lasting / part.null.lasting.hypot(part.null.passing)).powi(2)),
+            ),
+            ("weight", of_z(|part| part.weight)),
         ]),
     ])
 }

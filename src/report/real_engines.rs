@@ -4,7 +4,7 @@ use super::text::{count, optional, paragraph, range, share_range, table};
 use crate::analysis::real_engines::{EngineGroup, GAMES};
 use crate::analysis::sample::BAND_NAMES;
 use crate::scoring::NOTABLE_Z;
-use crate::validate::real_engines::{EngineResult, Listings, Rate, RealEngines};
+use crate::validate::real_engines::{EngineResult, Evaded, Listings, Rate, RealEngines, Usual};
 
 fn per_cent(rate: &Rate) -> String {
     optional(rate.share.map(|share| 100.0 * share), 0)
@@ -31,6 +31,11 @@ fn group_row((name, Listings { at_2200, at_2600, rating_free }): (&String, &List
     [name.clone(), at_2200.trials.to_string()].into_iter().chain(figures.concat()).collect()
 }
 
+fn evasion_row(Evaded { evasion, share, kept }: &Evaded) -> Vec<String> {
+    let per_cent = |share: Option<f64>| optional(share.map(|share| 100.0 * share), 0);
+    vec![evasion.to_string(), per_cent(Some(*share)), per_cent(kept.value), share_range(kept.interval)]
+}
+
 pub(super) fn text(found: &RealEngines) -> String {
     let group = match found.group {
         EngineGroup::Design => "that fits may learn from",
@@ -48,13 +53,27 @@ pub(super) fn text(found: &RealEngines) -> String {
     let by =
         |what| [what, "engines", "z at 2200", "% caught", "z at 2600", "% caught", "rating-free", "% caught"];
     let mixed = found.mixed.iter().map(|mixed| {
+        let free = optional(mixed.rating_free.and_then(|rate| rate.mean_z), 2);
         let bands = mixed.by_band.values().map(per_cent);
-        with_intervals(mixed.assistance.to_string(), &mixed.all).into_iter().chain(bands).collect()
+        with_intervals(mixed.assistance.to_string(), &mixed.all)
+            .into_iter()
+            .chain(bands)
+            .chain([free])
+            .collect()
     });
     let legend = format!(
-        "Their turns in place of some of a person's, in {}. The last columns are the per cent caught by the person's rating.",
+        "Their turns in place of some of a person's, in {}. The last columns are the per cent caught by the person's rating, and the mean rating-free z.",
         count(found.player_events, "player-event")
     );
+    let usual = found.usual_method.iter().map(|Usual { engine, rating, mean_z, ratio }| {
+        paragraph(&format!(
+            "Listed at {rating}, a count of matches with {engine} gives a mean z of {}. At equal false alarms, the overall z is {} \
+             times as high ({}).",
+            optional(*mean_z, 2),
+            optional(ratio.value, 2),
+            range(ratio.interval, 2)
+        ))
+    });
     let engines = ["engine", "year", "turns", "intrinsic", "z at 2200", "z at 2600", "rating-free"];
     [
         paragraph(&about)
@@ -67,7 +86,21 @@ pub(super) fn text(found: &RealEngines) -> String {
         table(&by("years"), "lrrrrrrr", found.by_years.iter().map(group_row)),
         table(&engines, "lrrrrrr", found.engines.iter().map(engine_row)),
         paragraph(&legend)
-            + &table(&[&["assistance"][..], &figures, &BAND_NAMES].concat(), "lrrrrrrr", mixed),
+            + &table(
+                &[&["assistance"][..], &figures, &BAND_NAMES, &["rating-free"]].concat(),
+                "lrrrrrrrr",
+                mixed,
+            ),
+        table(
+            &["evasion", "% of turns", "% of mean z kept", "interval"],
+            "lrrr",
+            found.evasions.iter().map(evasion_row),
+        ),
+        paragraph(&format!(
+            "Four memorised draws of 25 moves raise an honest z by {} ({}).",
+            optional(found.memorised_draws.value, 2),
+            range(found.memorised_draws.interval, 2)
+        )) + &String::from_iter(usual),
     ]
     .join("\n")
 }

@@ -67,13 +67,21 @@ fn summary(screening: &Screening) -> Vec<String> {
 }
 
 pub(super) fn offset(screening: &Screening) -> Option<String> {
-    let error = screening
-        .offset_se
-        .map(|error| format!(" (give or take {:.0})", critical_z(0.95) * error))
-        .unwrap_or_default();
-    screening.offset.map(Shown).map(|offset| {
-        format!("Listed ratings were moved by {offset:+.0} points{error}, to the scale of the fit.")
-    })
+    let effects = screening.sections.iter().filter_map(|section| Some((section, section.field_effect?)));
+    let of_field = effects.max_by(|a, b| a.1.points.abs().total_cmp(&b.1.points.abs())).map(|(section, effect)| {
+        let size = format!("{:+.0} points (give or take {:.0})", Shown(effect.points), critical_z(0.95) * effect.se);
+        match screening.sections.len() {
+            1 => format!("Listed ratings were moved by {size}, for how the field played as a whole."),
+            _ => format!(
+                "Listed ratings were moved for how each event's field played as a whole: most in {}, by {size}.",
+                section.name.as_deref().unwrap_or(UNNAMED)
+            ),
+        }
+    });
+    let stated = screening.players.first().and_then(|player| player.assessment.assumptions.offset);
+    let stated =
+        stated.map(|points| format!("{:+.0} points were added to every rating, as stated.", Shown(points)));
+    Some(Vec::from_iter(stated.into_iter().chain(of_field)).join(" ")).filter(|text| !text.is_empty())
 }
 
 fn followed(screening: &Screening) -> &[ScreenedPlayer] {

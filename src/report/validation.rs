@@ -53,6 +53,7 @@ pub(crate) fn tally(summary: &TallySummary) -> String {
             measure("  likeliest move played, in points more".to_owned(), top1_change, 100.0, 2);
         }
     }
+    nulls.extend(summary.over_events.iter().map(|null| ("three events or more, together".to_owned(), null)));
     let about = format!(
         "The fit {}, on {} that it has not seen. Intervals are 95%, from a jackknife by event or, online, by player.",
         summary.fit,

@@ -1,81 +1,51 @@
 //! A statistic together with its variance model, which gives a z. See "The overall z" in `docs/method.md`.
 
 use super::LEAST_TURNS;
-use super::definitions::{Scores, Test};
+use super::credit::{Credit, Strengths};
+use super::definitions::Scores;
 use super::null::NullDistribution;
 use super::statistic::{GameTerm, Statistic};
 use super::sums::{GameSums, total_turns};
 use super::variance::VarianceModel;
 use crate::stats::finite;
 
-/// How much of the overall score is put down to the player's being stronger than their rating.
-#[derive(Clone, Copy)]
-pub(crate) enum Credit<'a> {
-    None,
-    /// As much as the rating's uncertainty makes likely, by this variance model of the score for strength.
-    ForDoubt(&'a VarianceModel),
-    /// All that strength can explain, so that the rating no longer matters.
-    Whole,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct CalibratedStatistic<'a> {
     pub statistic: Statistic,
-    pub credit: Credit<'a>,
     pub variance: &'a VarianceModel,
-    /// u: any further uncertainty about this player's rating, in points.
-    pub extra_rating_sd: f64,
+    /// Present if it is the engine score, which gets credit for strength.
+    pub strengths: Option<Strengths<'a>>,
 }
 
 impl<'a> CalibratedStatistic<'a> {
-    pub fn new(statistic: Statistic, credit: Credit<'a>, variance: &'a VarianceModel) -> Self {
-        CalibratedStatistic { statistic, credit, variance, extra_rating_sd: 0.0 }
+    /// A statistic that gets no credit.
+    pub fn plain(statistic: Statistic, variance: &'a VarianceModel) -> Self {
+        CalibratedStatistic { statistic, variance, strengths: None }
     }
 
-    pub fn with_extra_rating_sd(self, extra_rating_sd: f64) -> Self {
-        CalibratedStatistic { extra_rating_sd, ..self }
+    pub fn credited(strengths: Strengths<'a>, variance: &'a VarianceModel) -> Self {
+        CalibratedStatistic { statistic: Statistic::OVERALL, variance, strengths: Some(strengths) }
     }
 
-    /// κ: the share that is credited. Under [`Credit::ForDoubt`] it is the share of the variance of the score for
-    /// strength that comes from not knowing the player's strength.
-    pub fn credited_share(&self, games: &[GameSums]) -> f64 {
-        match self.credit {
-            Credit::None => 0.0,
-            Credit::Whole => 1.0,
-            Credit::ForDoubt(strength) => {
-                let terms = Statistic::STRENGTH.terms(games);
-                let whole = strength.null_distribution(&terms, self.extra_rating_sd).sd;
-                1.0 - (strength.sd_given_strength(&terms) / whole).powi(2)
-            }
-        }
+    pub fn credit(&self, games: &[GameSums]) -> Option<Credit> {
+        self.strengths.map(|strengths| Credit::of(strengths, games))
     }
 
     /// The weight of each test, for one player's games.
     pub fn weights(&self, games: &[GameSums]) -> Scores {
-        let mut weights = self.statistic.weights(games);
-        let [own, stronger] = [Test::Overall, Test::Stronger]
-            .map(|test| games.iter().map(|game| game.per_point[test]).sum::<f64>());
-        if own > 0.0 && stronger > 0.0 {
-            weights[Test::Stronger] -= self.credited_share(games) * own / stronger;
-        }
-        weights
+        self.credit(games).map_or_else(|| self.statistic.weights(games), |credit| credit.tests)
     }
 
     pub fn terms<'g>(&self, games: &'g [GameSums]) -> Vec<GameTerm<'g>> {
-        let mut terms = self.statistic.weighted_terms(&self.weights(games), games);
-        if let Credit::Whole = self.credit {
-            // The games' slopes add up to 0, so each is only noise.
-            terms.iter_mut().for_each(|term| term.per_point = 0.0);
-        }
-        terms
+        self.credit(games).map_or_else(|| self.statistic.terms(games), |credit| credit.terms(games))
     }
 
     pub fn null_distribution(&self, games: &[GameSums]) -> NullDistribution {
-        self.variance.null_distribution(&self.terms(games), self.extra_rating_sd)
+        self.variance.null_distribution(&self.terms(games))
     }
 
     pub fn z(&self, games: &[GameSums]) -> f64 {
-        self.variance.z(&self.terms(games), self.extra_rating_sd)
+        self.variance.z(&self.terms(games))
     }
 
     /// The z, if the games have enough turns for one.
@@ -88,22 +58,19 @@ impl<'a> CalibratedStatistic<'a> {
 mod tests {
     //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
 
-    use nalgebra::SMatrix;
-
     use super::*;
     use crate::rating::ModelRating;
+    use crate::scoring::definitions::Test;
     use crate::scoring::standard::Adjustment;
 
-    /// These two are those of `sf17.1-screen`, rounded.
     const STRENGTH: VarianceModel = VarianceModel {
         per_turn: 1.138,
         correlation: 0.001,
         rating_sd_at_centre: 59.7,
         rating_sd_slope: -0.279,
         lasting_share: 0.759,
-        bias: [0.0; 2],
-        style: None,
-        elite_bias: None,
+        bias: [0.0; 3],
+        style: 0.0,
     };
     const RATIOS: VarianceModel = VarianceModel {
         per_turn: 1.116,
@@ -111,41 +78,30 @@ mod tests {
         rating_sd_at_centre: 57.4,
         rating_sd_slope: -0.303,
         lasting_share: 0.777,
-        bias: [0.009, -0.002],
-        style: Some(0.019),
-        elite_bias: Some(0.024),
+        bias: [0.009, -0.002, 0.005],
+        style: 0.019,
     };
 
     fn game(turns: usize, rating: f64, event: &str) -> GameSums {
-        GameSums {
-            turns,
-            rating: ModelRating(rating),
-            adjustment: Adjustment::NONE,
-            event: event.to_owned(),
-            actual: Scores::zeros(),
-            expected: Scores::zeros(),
-            covariance: SMatrix::zeros(),
-            third_moment: Scores::zeros(),
-            mixed_moments: Default::default(),
-            per_point: Scores::zeros(),
-        }
+        GameSums { turns, ..GameSums::empty(ModelRating(rating).into(), event.to_owned()) }
     }
 
-    /// Two games of one event, and one of another at a higher rating.
+    /// Two games of one event, the second an off game, and one of another at a higher rating.
     fn games() -> Vec<GameSums> {
         let [x, y, strength] = [Test::Overall, Test::Stronger, Test::Strength].map(|test| test as usize);
         let figures = [
-            [1.2, 0.3, 0.25, 0.09, 0.08, 0.1, 9e-4, 1.2e-3, 4e-5],
-            [0.4, -0.1, 0.4, 0.15, 0.12, 0.2, 1.3e-3, 1.9e-3, 6e-5],
-            [0.9, 0.2, 0.2, 0.07, 0.06, 0.05, 7e-4, 1e-3, 3e-5],
+            [1.2, 0.3, 0.25, 0.09, 0.08, 0.1, 9e-4, 1.2e-3, 4e-5, 0.004],
+            [0.4, -0.1, 0.4, 0.15, 0.12, 0.2, 1.3e-3, 1.9e-3, 6e-5, -0.025],
+            [0.9, 0.2, 0.2, 0.07, 0.06, 0.05, 7e-4, 1e-3, 3e-5, 0.003],
         ];
         let mut games = vec![game(30, 2000.0, "a"), game(45, 2000.0, "a"), game(25, 2600.0, "b")];
-        for (game, [sum_x, sum_y, xx, yy, xy, xxx, slope_x, slope_y, information]) in
+        for (game, [sum_x, sum_y, xx, yy, xy, xxx, slope_x, slope_y, information, shown]) in
             games.iter_mut().zip(figures)
         {
             (game.actual[x], game.actual[y], game.third_moment[x]) = (sum_x, sum_y, xxx);
             (game.per_point[x], game.per_point[y], game.per_point[strength]) =
                 (slope_x, slope_y, information);
+            game.actual[strength] = shown;
             for (at, value) in
                 [((x, x), xx), ((y, y), yy), ((x, y), xy), ((y, x), xy), ((strength, strength), information)]
             {
@@ -157,28 +113,31 @@ mod tests {
 
     #[test]
     fn the_credit_the_null_distribution_and_z_have_their_reference_values() {
-        let games = games();
-        // Each case has u, and then κ, μ, s, γ and z.
-        for (credit, extra_rating_sd, expected) in [
-            (Credit::None, 0.0, [0.0, 0.112_297_8, 1.032_340_1, 0.318_126_3, 2.129_028_9]),
+        let in_field = Adjustment {
+            shift: 50.0,
+            rating_sd: 100.0,
+            field_sd: 30.0,
+            style: 0.02,
+            style_sd: 0.01,
+            ..Adjustment::NONE
+        };
+        // Each case has its adjustment and ceiling, and then the second game's weight, κ, μ, s, γ and z.
+        for (adjustment, ceiling, expected) in [
+            (Adjustment::NONE, 2850.0, [0.01558, 0.15978, 0.05636, 0.70961, 0.41927, 2.45591]),
+            (in_field, 2850.0, [0.01558, 0.45281, 0.18964, 0.67585, 0.48529, 2.26448]),
             (
-                Credit::ForDoubt(&STRENGTH),
-                0.0,
-                [0.292_607_2, 0.105_899_8, 0.967_484_4, 0.386_488_1, 2.158_295_3],
+                Adjustment { rating_sd: 500.0, ..Adjustment::NONE },
+                2300.0,
+                [0.01558, 0.19942, 0.03625, 0.7048, 0.42792, 2.47063],
             ),
-            (
-                Credit::ForDoubt(&STRENGTH),
-                100.0,
-                [0.603_509_6, 0.100_795_4, 0.923_258_8, 0.444_731_4, 2.151_511_8],
-            ),
-            (Credit::Whole, 0.0, [1.0, 0.097_233, 0.881_438_8, 0.511_083_2, 2.117_887_2]),
         ] {
-            let overall = CalibratedStatistic::new(Statistic::OVERALL, credit, &RATIOS)
-                .with_extra_rating_sd(extra_rating_sd);
-            let NullDistribution { mean, sd, skewness } = overall.null_distribution(&games);
-            let found = [overall.credited_share(&games), mean, sd, skewness, overall.z(&games)];
+            let games = Vec::from_iter(games().into_iter().map(|game| GameSums { adjustment, ..game }));
+            let overall = CalibratedStatistic::credited(Strengths { variance: &STRENGTH, ceiling }, &RATIOS);
+            let (credit, NullDistribution { mean, sd, skewness }) =
+                (overall.credit(&games).unwrap(), overall.null_distribution(&games));
+            let found = [credit.games[1], credit.share, mean, sd, skewness, overall.z(&games)];
             assert!(
-                found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-6),
+                found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-5),
                 "{found:?}"
             );
         }
@@ -186,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_z_takes_forty_turns() {
-        let overall = CalibratedStatistic::new(Statistic::OVERALL, Credit::None, &RATIOS);
+        let overall = CalibratedStatistic::plain(Statistic::OVERALL, &RATIOS);
         let has_z = |turns| overall.z_if_enough(&[GameSums { turns, ..games().remove(0) }]).is_some();
         assert!(has_z(40) && !has_z(39));
     }
@@ -200,8 +159,7 @@ mod tests {
             (game.actual[test], game.expected[test]) = (actual, expected);
             game.covariance[(test as usize, test as usize)] = variance;
         }
-        let excess =
-            CalibratedStatistic::new(Statistic::Classic, Credit::None, &STRENGTH).terms(&[game])[0].excess;
+        let excess = CalibratedStatistic::plain(Statistic::Classic, &STRENGTH).terms(&[game])[0].excess;
         assert!((excess - 1.292_988_4).abs() < 1e-6, "{excess}");
     }
 }

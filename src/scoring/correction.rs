@@ -13,8 +13,6 @@ use crate::rating::ModelRating;
 
 /// The last move before the usual time control, after which play changes.
 pub(crate) const LAST_EARLY_MOVE: u32 = 40;
-/// Beyond these ratings λ stays as it is there: a parabola says nothing far from its data.
-const RATINGS: [f64; 2] = [1200.0, 2900.0];
 /// The tests whose bias is removed, in the order in which a fit file stores their weights.
 const TESTS: [Test; 4] = [Test::MoveMatch, Test::EqualValue, Test::ScaledError, Test::SwingCredit];
 pub(crate) const CORRECTED: usize = TESTS.len();
@@ -26,7 +24,7 @@ pub(crate) struct Correction(pub [[f64; CORRECTED]; REGRESSORS]);
 
 /// 1, R′, R′², L and L·R′, where R′ is the standardised rating, and L is 1 after move 40 and 0 before.
 pub(crate) fn regressors(rating: ModelRating, move_number: u32) -> [f64; REGRESSORS] {
-    let standardised = ModelRating(rating.0.clamp(RATINGS[0], RATINGS[1])).standardised();
+    let standardised = rating.among_people().standardised();
     let late = f64::from(move_number > LAST_EARLY_MOVE);
     [1.0, standardised, standardised * standardised, late, late * standardised]
 }

@@ -43,12 +43,16 @@ impl MoveValue {
 pub(super) struct MoveOdds {
     /// Its probability for a person of the player's rating.
     pub p: f64,
+    /// The same, with the rating held to the constants' `reference_elo`.
+    pub reference: f64,
     /// The derivative of `p` by the rating.
     pub gradient: f64,
     /// Its probability for an assisting engine, if the fit has a model of one.
     pub q: Option<f64>,
     /// Its probability for a far stronger person, wherever there is a q.
     pub stronger: Option<f64>,
+    /// Its probability for somebody who moves at random, and only avoids blunders.
+    pub careless: f64,
     /// r: its turn's place in the game by expected error, from 1 for the most critical.
     pub criticality_rank: usize,
 }
@@ -56,8 +60,13 @@ pub(super) struct MoveOdds {
 impl MoveOdds {
     /// The log-likelihood ratio of "a share ε of moves come from a helper" against "none do". `helper` is the
     /// helper's probability for the move.
-    fn log_ratio(&self, helper: Option<f64>, share: f64) -> f64 {
-        helper.map_or(0.0, |q| (1.0 - share + share * q / self.p).ln())
+    fn log_ratio(&self, helper: Option<f64>, share: f64, constants: &TestConstants) -> f64 {
+        helper.map_or(0.0, |q| (1.0 - share + share * q / self.human(self.reference, constants)).ln())
+    }
+
+    /// The probability for a person who is careless now and then, and otherwise has the probability `p`.
+    fn human(&self, p: f64, constants: &TestConstants) -> f64 {
+        (1.0 - constants.careless_share) * p + constants.careless_share * self.careless
     }
 
     /// ε in the test for critical moments.
@@ -157,13 +166,13 @@ tests! {
     Occasional {
         label: "engine-like moves",
         needs: Needs::EngineMoves,
-        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, constants.occasional_share)),
+        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, constants.occasional_share, constants)),
     }
     // A chance of assistance that is highest at a game's hardest turns.
     Critical {
         label: "at critical moments",
         needs: Needs::EngineMoves,
-        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, odds.critical_share(constants))),
+        score: Formula::Odds(|odds, constants| odds.log_ratio(odds.q, odds.critical_share(constants), constants)),
     }
     // The score behind the overall z.
     Overall {
@@ -187,10 +196,9 @@ tests! {
         needs: Needs::EngineMoves,
         is_listed: false,
         score: Formula::Odds(|odds, constants| {
-            odds.stronger.map_or(0.0, |_| {
-                odds.log_ratio(odds.stronger, constants.occasional_share)
-                    + constants.critical_weight * odds.log_ratio(odds.stronger, odds.critical_share(constants))
-            })
+            let stronger = odds.stronger.map(|p| odds.human(p, constants));
+            odds.log_ratio(stronger, constants.occasional_share, constants)
+                + constants.critical_weight * odds.log_ratio(stronger, odds.critical_share(constants), constants)
         }),
     }
 }
@@ -270,7 +278,15 @@ mod tests {
         let value = MoveValue { is_engines_move: true, loss: 0.0, swing: 0.0 };
         score_move(
             &value,
-            &MoveOdds { p, gradient: 0.0, q: Some(q), stronger: Some(0.3), criticality_rank },
+            &MoveOdds {
+                p,
+                reference: p,
+                gradient: 0.0,
+                q: Some(q),
+                stronger: Some(0.3),
+                careless: p,
+                criticality_rank,
+            },
             &TestConstants::SHIPPED,
         )
     }
@@ -288,11 +304,27 @@ mod tests {
     fn the_ratio_scores_have_their_reference_values() {
         let found = [Test::Occasional, Test::Critical, Test::Overall, Test::Stronger]
             .map(|test| scores(0.05, 0.8, 2)[test]);
-        let expected = [0.916_290_7, 1.894_174_5, 1.768_669_2, 0.881_838_2];
+        let expected = [2.140_066, 1.894_174, 4.507_784, 2.557_579];
         assert!(
             found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-6),
             "{found:?}"
         );
+    }
+
+    #[test]
+    fn a_move_that_all_but_the_careless_shun_is_no_sign_of_an_engine() {
+        let value = MoveValue { is_engines_move: false, loss: 0.5, swing: 0.0 };
+        let odds = MoveOdds {
+            p: 1e-4,
+            reference: 1e-4,
+            gradient: 0.0,
+            q: Some(5e-4),
+            stronger: Some(1e-6),
+            careless: 0.1,
+            criticality_rank: 9,
+        };
+        let scores = score_move(&value, &odds, &TestConstants::SHIPPED);
+        assert!(scores[Test::Overall] < scores[Test::Stronger] && scores[Test::Stronger] < 0.0, "{scores}");
     }
 
     #[test]

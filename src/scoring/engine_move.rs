@@ -105,14 +105,7 @@ struct Stored {
 impl From<EngineMoveModel> for Stored {
     fn from(EngineMoveModel { engine, weights }: EngineMoveModel) -> Stored {
         let named = FEATURE_NAMES.map(str::to_owned).into_iter().zip(weights);
-        Stored {
-            engine,
-            weights: named
-                .enumerate()
-                .filter(|(at, (_, weight))| *at < 12 || *weight != 0.0)
-                .map(|own| own.1)
-                .collect(),
-        }
+        Stored { engine, weights: named.filter(|(_, weight)| *weight != 0.0).collect() }
     }
 }
 

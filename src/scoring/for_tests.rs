@@ -3,6 +3,7 @@
 use super::definitions::Scores;
 use super::side::{ScoredSide, ScoredTurn};
 use super::standard::Adjustment;
+use super::statistic::GameTerm;
 use crate::analysis::{Corpus, Rules};
 use crate::rating::ModelRating;
 use crate::turn::Turn;
@@ -21,5 +22,21 @@ pub(super) fn scored<'a>(turn: &'a Turn, p: &[f64], gradient: &[f64]) -> ScoredT
 
 pub(super) fn side(rating: f64, turns: Vec<ScoredTurn<'_>>) -> ScoredSide<'_> {
     let (rating, adjustment) = (ModelRating(rating), Adjustment::NONE);
-    ScoredSide { event: String::new(), rating, adjustment, turns, is_random: false }
+    ScoredSide { event: String::new(), rating, adjustment, turns }
+}
+
+/// A game of 30 turns at 2200.
+pub(super) fn term(excess: f64, variance: f64, per_point: f64) -> GameTerm<'static> {
+    let (rating, adjustment) = (ModelRating::CENTRE, Adjustment::NONE);
+    GameTerm {
+        turns: 30.0,
+        rating,
+        adjustment,
+        event: "",
+        excess,
+        variance,
+        third_moment: 0.0,
+        per_point,
+        weight: 1.0,
+    }
 }

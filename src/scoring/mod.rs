@@ -5,23 +5,26 @@
 //! The steps, in order:
 //! 1. [`predictor`] gives each legal move's probability p for a person, after the [`correction`],
 //!    and [`engine_move`] its probability q for an engine.
-//! 2. [`definitions`] says what each test scores for a move, and [`side`] applies that to a game,
-//!    unless it is [`random_play`].
+//! 2. [`definitions`] says what each test scores for a move, and [`side`] applies that to a game.
 //! 3. [`sums`] adds up a game's actual scores, and their moments under p.
-//! 4. [`statistic`] reduces those to one term for each game.
-//! 5. [`variance`] gives the [`null`] distribution of the terms' total among real players.
-//! 6. [`calibrated`] joins a statistic to its variance model, takes off the credit for strength, and gives z.
+//! 4. [`statistic`] reduces those to one term for each game. For the overall z, [`off_games`] weighs the games and
+//!    [`credit`] takes off what strength explains.
+//! 5. [`variance`] gives the [`null`] distribution of the terms' total among real players, from what the player's
+//!    [`standard`] says of their strength. The rest of their [`field`] says more.
+//! 6. [`calibrated`] joins a statistic to its variance model, and gives z.
 
 pub(crate) mod calibrated;
 pub(crate) mod constants;
 pub(crate) mod correction;
+pub(crate) mod credit;
 pub(crate) mod definitions;
 pub(crate) mod engine_move;
+pub(crate) mod field;
 pub(crate) mod looks;
 pub(crate) mod null;
 pub(crate) mod null_summary;
+mod off_games;
 pub(crate) mod predictor;
-mod random_play;
 mod scored_turn;
 pub(crate) mod second_engine;
 pub(crate) mod side;

@@ -27,7 +27,7 @@ pub(crate) struct Forecast<'a> {
 
 /// The forecasts for one player's side of one game.
 pub(crate) struct SideForecast<'a> {
-    /// What tells its event from others.
+    /// What tells its field from others.
     pub event: String,
     pub turns: Vec<(&'a Turn, Forecast<'a>)>,
 }

@@ -1,6 +1,6 @@
 //! One turn, with every legal move's probability and scores.
 
-use super::definitions::{Needs, Scores, Test};
+use super::definitions::Scores;
 use crate::stats::moments::weighted_sum;
 use crate::turn::Turn;
 
@@ -23,14 +23,4 @@ impl ScoredTurn<'_> {
     pub fn expected(&self) -> Scores {
         weighted_sum(&self.p, &self.scores)
     }
-
-    /// Makes every move score 0 in the likelihood ratios.
-    pub(super) fn set_aside(&mut self) {
-        self.scores.iter_mut().for_each(|own| *own -= own.component_mul(&ratio_tests()));
-    }
-}
-
-/// 1 for each likelihood ratio, and 0 for the other tests.
-fn ratio_tests() -> Scores {
-    Scores::from_fn(|test, _| f64::from(Test::ALL[test].needs() == Needs::EngineMoves))
 }

@@ -51,12 +51,13 @@ pub(crate) fn terms<'a>(weights: [f64; 4], sides: &'a [ScoredSide<'_>], engine: 
         let mut term = GameTerm {
             turns,
             rating: side.rating,
-            adjustment: side.adjustment.without_bias(),
+            adjustment: side.adjustment.without_style(),
             event: &side.event,
             excess,
             variance,
             third_moment,
             per_point,
+            weight: 1.0,
         };
         for Chance { p, gradient, features, matched } in chances(side, engine) {
             let odds =

@@ -1,23 +1,22 @@
 //! One player's side of one game, with every legal move's probability and scores at a rating.
 
-use super::constants::TestConstants;
-use super::definitions::{MoveOdds, MoveValue, score_move};
+use super::definitions::{MoveOdds, score_move};
 use super::predictor::{Forecast, Predictor, SideForecast};
-use super::random_play::is_random;
 pub(crate) use super::scored_turn::ScoredTurn;
 use super::standard::{Adjustment, Standard};
 use crate::rating::ModelRating;
 use crate::stats::softmax;
 use crate::turn::Turn;
 
+/// A careless move is any that loses less than this: about a pawn and a half in a level position.
+const BLUNDER: f64 = 1.0;
+
 pub(crate) struct ScoredSide<'a> {
-    /// What tells its event from others.
+    /// What tells its field from others.
     pub event: String,
     pub rating: ModelRating,
     pub adjustment: Adjustment,
     pub turns: Vec<ScoredTurn<'a>>,
-    /// Whether the moves played look random.
-    pub is_random: bool,
 }
 
 impl<'a> ScoredSide<'a> {
@@ -27,12 +26,12 @@ impl<'a> ScoredSide<'a> {
         standard: impl Into<Standard>,
     ) -> ScoredSide<'a> {
         let Standard { rating, adjustment } = standard.into();
-        let mut turns = score(predictor, &side.turns, rating);
-        let is_random = is_random(&turns);
-        if is_random {
-            turns.iter_mut().for_each(ScoredTurn::set_aside);
+        ScoredSide {
+            event: side.event.clone(),
+            rating,
+            adjustment,
+            turns: score(predictor, &side.turns, rating),
         }
-        ScoredSide { event: side.event.clone(), rating, adjustment, turns, is_random }
     }
 }
 
@@ -50,22 +49,29 @@ fn score<'a>(
 
     let turns = turns.iter().zip(p).zip(ranks).map(|((&(turn, ref forecast), p), criticality_rank)| {
         let (gradient, q) = (rating_gradient(predictor, forecast, rating), predictor.q(forecast));
-        let helper = q.as_ref().filter(|_| has_stake(&forecast.values, constants));
+        let is_above = q.is_some() && rating.0 > constants.reference_elo;
+        let reference = is_above.then(|| predictor.p(forecast, ModelRating(constants.reference_elo)));
+        let sound = forecast.values.iter().filter(|value| value.loss < BLUNDER).count() as f64;
         let gap = (constants.stronger_elo - rating.0).max(constants.stronger_gap);
-        let stronger = helper.map(|_| extrapolated(&p, &gradient, gap));
+        let stronger = q.as_ref().map(|_| extrapolated(&p, &gradient, gap));
         let scores = forecast.values.iter().enumerate().map(|(index, value)| {
-            let [q, stronger] = [helper, stronger.as_ref()].map(|all| all.map(|all| all[index]));
-            let odds = MoveOdds { p: p[index], gradient: gradient[index], q, stronger, criticality_rank };
+            let [q, stronger] = [&q, &stronger].map(|all| all.as_ref().map(|all| all[index]));
+            let reference = reference.as_ref().unwrap_or(&p)[index];
+            let careless = f64::from(value.loss < BLUNDER) / sound;
+            let odds = MoveOdds {
+                p: p[index],
+                reference,
+                gradient: gradient[index],
+                q,
+                stronger,
+                careless,
+                criticality_rank,
+            };
             score_move(value, &odds, constants)
         });
         ScoredTurn { turn, scores: scores.collect(), p, gradient, q, criticality_rank }
     });
     turns.collect()
-}
-
-/// Whether at least half of the legal moves lose something.
-fn has_stake(values: &[MoveValue], constants: &TestConstants) -> bool {
-    2 * values.iter().filter(|value| value.loss >= constants.least_stake).count() >= values.len()
 }
 
 /// The probabilities for a person who is stronger by these points, were each move's log-odds linear in the rating.
@@ -96,6 +102,7 @@ mod tests {
     //! The reference numbers were worked out apart from this code, from the formulas in `docs/method.md`.
 
     use super::*;
+    use crate::scoring::constants::TestConstants;
 
     #[test]
     fn a_stronger_persons_log_odds_follow_the_gradient() {
@@ -109,17 +116,6 @@ mod tests {
             found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-7),
             "{found:?}"
         );
-    }
-
-    #[test]
-    fn a_turn_has_a_stake_if_half_its_moves_lose_enough() {
-        let with = |losses: [f64; 4]| {
-            has_stake(
-                &losses.map(|loss| MoveValue { is_engines_move: false, loss, swing: 0.0 }),
-                &TestConstants::SHIPPED,
-            )
-        };
-        assert!(with([0.0, 0.0, 0.08, 1.0]) && !with([0.0, 0.0, 0.079, 1.0]));
     }
 
     #[test]

@@ -34,6 +34,33 @@ pub(crate) struct GameTerm<'a> {
     pub third_moment: f64,
     /// D_g: how much the expected sum rises for each point of true rating.
     pub per_point: f64,
+    /// w_g: the weight that the four figures above have been given.
+    pub weight: f64,
+}
+
+impl GameTerm<'_> {
+    /// The term of a game whose scores count by this weight.
+    pub fn weighted(self, weight: f64) -> Self {
+        GameTerm {
+            excess: weight * self.excess,
+            variance: weight.powi(2) * self.variance,
+            third_moment: weight.powi(3) * self.third_moment,
+            per_point: weight * self.per_point,
+            weight,
+            ..self
+        }
+    }
+
+    pub fn in_field(self, event: &str) -> GameTerm<'_> {
+        let GameTerm { turns, rating, adjustment, excess, variance, third_moment, per_point, weight, .. } =
+            self;
+        GameTerm { turns, rating, adjustment, event, excess, variance, third_moment, per_point, weight }
+    }
+
+    /// √(V_g·n_g): how much the sum rises if each turn's score does by one of its standard deviations.
+    pub fn per_style(&self) -> f64 {
+        (self.variance * self.turns).sqrt()
+    }
 }
 
 pub(crate) fn total_excess(games: &[GameTerm<'_>]) -> f64 {
@@ -94,12 +121,13 @@ impl Statistic {
             .map(|game| GameTerm {
                 turns: game.turns as f64,
                 rating: game.rating,
-                adjustment: if self.is_ratio() { game.adjustment } else { game.adjustment.without_bias() },
+                adjustment: if self.is_ratio() { game.adjustment } else { game.adjustment.without_style() },
                 event: &game.event,
                 excess: weights.dot(&(game.actual - game.expected)),
                 variance: weights.dot(&(game.covariance * weights)),
                 third_moment: if self.is_ratio() { game.third_moment_of(weights) } else { 0.0 },
                 per_point: weights.dot(&game.per_point),
+                weight: 1.0,
             })
             .collect()
     }

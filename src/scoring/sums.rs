@@ -4,7 +4,7 @@ use nalgebra::SMatrix;
 
 use super::definitions::{Scores, Test};
 use super::side::{ScoredSide, ScoredTurn};
-use super::standard::Adjustment;
+use super::standard::{Adjustment, Standard};
 use crate::rating::ModelRating;
 use crate::stats::moments::{mean_and_covariance, third_moments, weighted_sum};
 
@@ -14,6 +14,7 @@ pub(crate) struct GameSums {
     pub turns: usize,
     pub rating: ModelRating,
     pub adjustment: Adjustment,
+    /// What tells its field from others.
     pub event: String,
     /// The scores of the moves played.
     pub actual: Scores,
@@ -28,24 +29,17 @@ pub(crate) struct GameSums {
 /// The mixed third central moments of the overall score x and the score `stronger` y.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct MixedMoments {
-    xxy: f64,
-    xyy: f64,
+    pub xxy: f64,
+    pub xyy: f64,
 }
 
 impl GameSums {
-    pub fn of(side: &ScoredSide<'_>) -> GameSums {
-        GameSums::of_turns(side, &side.turns)
-    }
-
-    /// The sums of a game that has these turns in place of its own.
-    pub fn of_turns<'a>(
-        side: &ScoredSide<'_>,
-        turns: impl IntoIterator<Item = &'a ScoredTurn<'a>>,
-    ) -> GameSums {
-        let (actual, expected, covariance, third_moment, mixed_moments, per_point) = Default::default();
-        let (event, &ScoredSide { rating, adjustment, .. }) = (side.event.clone(), side);
-        let mut sums = GameSums {
-            turns: 0,
+    /// Of no turn.
+    pub fn empty(Standard { rating, adjustment }: Standard, event: String) -> GameSums {
+        let (turns, actual, expected, covariance, third_moment, mixed_moments, per_point) =
+            Default::default();
+        GameSums {
+            turns,
             rating,
             adjustment,
             event,
@@ -55,7 +49,22 @@ impl GameSums {
             third_moment,
             mixed_moments,
             per_point,
-        };
+        }
+    }
+
+    pub fn of(side: &ScoredSide<'_>) -> GameSums {
+        GameSums::of_turns(side, &side.turns)
+    }
+
+    /// The sums of a game that has these turns in place of its own.
+    pub fn of_turns<'a>(
+        side: &ScoredSide<'_>,
+        turns: impl IntoIterator<Item = &'a ScoredTurn<'a>>,
+    ) -> GameSums {
+        let mut sums = GameSums::empty(
+            Standard { rating: side.rating, adjustment: side.adjustment },
+            side.event.clone(),
+        );
         for ScoredTurn { turn, p, gradient, scores, .. } in turns {
             let (expected, covariance) = mean_and_covariance(p, scores);
             sums.turns += 1;
@@ -78,6 +87,21 @@ impl GameSums {
         let ([x, y], MixedMoments { xxy, xyy }) =
             ([weights[Test::Overall], weights[Test::Stronger]], self.mixed_moments);
         weights.map(|weight| weight.powi(3)).dot(&self.third_moment) + 3.0 * x * y * (x * xxy + y * xyy)
+    }
+
+    /// What the game is measured against.
+    pub fn standard(&self) -> Standard {
+        Standard { rating: self.rating, adjustment: self.adjustment }
+    }
+
+    /// Measures the game against another standard. The moves stay scored at the rating that they were.
+    pub fn hold_to(&mut self, standard: Standard) {
+        self.adjustment = standard.scored_at(self.rating).adjustment;
+    }
+
+    /// The mean of a test's sum, at the strength that the player is expected to have.
+    pub fn mean(&self, test: Test) -> f64 {
+        self.expected[test] + self.adjustment.shift * self.per_point[test]
     }
 
     pub fn variance(&self, test: Test) -> f64 {

@@ -10,10 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::null::NullDistribution;
 use super::standard::Adjustment;
-use super::statistic::{GameTerm, total_excess, total_per_point};
+use super::statistic::{GameTerm, total_excess};
 use crate::rating::ModelRating;
-
-const ELITE: ModelRating = ModelRating(2400.0);
 
 /// The parameters for one statistic. A fit file has them under `noise`, by the names in the attributes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -31,16 +29,11 @@ pub(crate) struct VarianceModel {
     /// k: the share of τ² that lasts from one event to the next. The rest is form.
     #[serde(rename = "lasting")]
     pub lasting_share: f64,
-    /// b₀ and b₁: the mean excess of a turn, in standard deviations of one turn, is b₀ + b₁·R′.
-    pub bias: [f64; 2],
-    /// ω: the standard deviation of b₀ among players of one true strength, which is a matter of their style. A statistic
-    /// needs it if it is freed of strength, since τ can then no longer stand for all that sets a player apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub style: Option<f64>,
-    /// b₂: what the mean excess of a turn gains for each 400 points above [`ELITE`]. A statistic with a `style` has it,
-    /// since the very best players are more like an engine than a line through the others says.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub elite_bias: Option<f64>,
+    /// b: a turn's mean excess, in its own standard deviations, is b₀ + b₁·R′ + b₂·R′².
+    pub bias: [f64; 3],
+    /// ω: the standard deviation of that mean among players of one true strength, which is a matter of their style. A
+    /// statistic needs it if it is freed of strength, since τ can then no longer stand for all that sets a player apart.
+    pub style: f64,
 }
 
 /// What one game adds to the null distribution.
@@ -48,17 +41,18 @@ pub(crate) struct VarianceModel {
 pub(crate) struct GameParts {
     /// Its mean excess.
     pub mean: f64,
-    /// Its variance if the player's true strength were known.
+    /// Its variance if the player's true strength and style were known.
     pub variance: f64,
-    /// E_g in the docs: how far one standard deviation of true strength and of style moves its sum.
-    pub player_effect: f64,
+    /// L_g in the docs: how far its sum is moved by one standard deviation of all that lasts from event to event.
+    pub lasting: f64,
+    /// F_g: the same for the player's form, and the field.
+    pub passing: f64,
 }
 
-/// A game's mean excess is these numbers, weighted by b₀, b₁ and b₂.
+/// A game's mean excess is these numbers, weighted by b.
 pub(crate) fn bias_regressors(game: &GameTerm<'_>) -> Vector3<f64> {
-    let standardised = game.rating.standardised();
-    Vector3::new(1.0, standardised, (standardised - ELITE.standardised()).max(0.0))
-        * (game.variance * game.turns).sqrt()
+    let standardised = game.rating.among_people().standardised();
+    Vector3::new(1.0, standardised, standardised * standardised) * game.per_style()
 }
 
 impl VarianceModel {
@@ -67,59 +61,49 @@ impl VarianceModel {
         self.rating_sd_at_centre * (self.rating_sd_slope * rating.standardised()).exp()
     }
 
-    /// Multiplies the standard deviation of every sum by `factor`.
-    pub fn widen(&mut self, factor: f64) {
-        self.per_turn *= factor * factor;
-        self.correlation *= factor * factor;
-        self.rating_sd_at_centre *= factor;
-        self.style = self.style.map(|style| style * factor);
-    }
-
     pub fn is_possible(&self) -> bool {
         self.per_turn > 0.0
+            && self.rating_sd_at_centre > 0.0
             && self.correlation >= 0.0
-            && self.style.is_none_or(|style| style > 0.0)
+            && self.style >= 0.0
             && (0.0..=1.0).contains(&self.lasting_share)
     }
 
     pub fn parts(&self, game: &GameTerm<'_>) -> GameParts {
-        let Adjustment { doubt, dispersion, bias } = game.adjustment;
-        let variance = game.variance * (self.per_turn + self.correlation * (game.turns - 1.0));
-        let of_strength = game.per_point * self.rating_sd(game.rating) * doubt;
+        let Adjustment { doubt, dispersion, shift, rating_sd, field_sd, style, style_sd } = game.adjustment;
+        let squared =
+            |points: f64, style: f64| (points * game.per_point).powi(2) + (style * game.per_style()).powi(2);
+        let own = squared(doubt * self.rating_sd((game.rating + shift).among_people()), self.style);
         GameParts {
-            mean: bias_regressors(game).dot(&Vector3::new(
-                self.bias[0] + bias,
-                self.bias[1],
-                self.elite_bias.unwrap_or_default(),
-            )),
-            variance: (variance * dispersion).max(1e-18),
-            player_effect: self
-                .style
-                .map_or(of_strength, |style| of_strength.hypot(style * bias_regressors(game)[0])),
+            mean: bias_regressors(game).dot(&Vector3::from(self.bias))
+                + style * game.per_style()
+                + shift * game.per_point,
+            variance: (game.variance * (self.per_turn + self.correlation * (game.turns - 1.0)) * dispersion)
+                .max(1e-18),
+            lasting: (self.lasting_share * own + squared(rating_sd, 0.0)).sqrt(),
+            passing: ((1.0 - self.lasting_share) * own + squared(field_sd, style_sd)).sqrt(),
         }
     }
 
-    /// The null distribution of one player's total excess over these games. `extra_rating_sd` is u:
-    /// any further uncertainty about this player's rating, in points, independent of τ.
-    pub fn null_distribution(&self, games: &[GameTerm<'_>], extra_rating_sd: f64) -> NullDistribution {
-        let (mut mean, mut variance, mut events) = (0.0, 0.0, IndexMap::new());
+    /// The null distribution of one player's total excess over these games.
+    pub fn null_distribution(&self, games: &[GameTerm<'_>]) -> NullDistribution {
+        let (mut mean, mut variance, mut lasting, mut events) = (0.0, 0.0, 0.0, IndexMap::new());
         for game in games {
             let parts = self.parts(game);
             mean += parts.mean;
             variance += parts.variance;
-            *events.entry(game.event).or_insert(0.0) += parts.player_effect;
+            lasting += parts.lasting;
+            *events.entry(game.event).or_insert(0.0) += parts.passing;
         }
-        let lasting = self.lasting_share * events.values().sum::<f64>().powi(2);
-        let form = (1.0 - self.lasting_share) * events.values().map(|effect| effect * effect).sum::<f64>();
-        variance += lasting + form + (extra_rating_sd * total_per_point(games)).powi(2);
+        variance += lasting * lasting + events.values().map(|passing| passing * passing).sum::<f64>();
         // Negative skewness is ignored, since allowing for it would raise a high z.
         let third_moment = games.iter().map(|game| game.third_moment).sum::<f64>().max(0.0);
         NullDistribution { mean, sd: variance.sqrt(), skewness: third_moment / variance.powf(1.5) }
     }
 
     /// One player's z over these games.
-    pub fn z(&self, games: &[GameTerm<'_>], extra_rating_sd: f64) -> f64 {
-        self.null_distribution(games, extra_rating_sd).z(total_excess(games))
+    pub fn z(&self, games: &[GameTerm<'_>]) -> f64 {
+        self.null_distribution(games).z(total_excess(games))
     }
 
     /// The standard deviation of the total over these games, if the true strength were known.

@@ -96,9 +96,9 @@ pub(super) async fn add_source(
         match event {
             Some(event) => app.edit(&event, |stored, _| add(&event.folder, stored)).map(|()| event)?,
             None => app.create(None, |folder| {
-                let (mut stored, account) = (Stored::new(), address.as_deref().and_then(forms::of_account));
-                stored.name = account.as_ref().map(|(name, _)| name.clone());
-                folder.write_corrections(&Vec::from_iter(account.and_then(|(_, only)| only)))?;
+                let mut stored = Stored::new();
+                stored.name = address.as_deref().and_then(forms::name_of_account);
+                folder.write_corrections(&[])?;
                 add(folder, &mut stored).map(|()| stored)
             })?,
         }

@@ -4,7 +4,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 
 use super::lookup;
-use crate::games::correction::{Correction, WhichGame, WhichPlayer, Who};
+use crate::games::correction::{Correction, WhichGame, WhichPlayer};
 use crate::games::discrepancy::{Disagreement, Discrepancy, Fact, check_birth};
 use crate::games::{Color, Game, RatingPool, Speed, name};
 use crate::web::address::Address;
@@ -82,15 +82,11 @@ pub(super) struct Dispute {
     listed: String,
 }
 
-/// For the address of an account: a name for its event, and any correction by which its many opponents are not
-/// analysed. No fit is for chess.com's ratings, so there the opponents set the standard.
-pub(super) fn of_account(address: &str) -> Option<(String, Option<Correction>)> {
+/// A name for the event of an account, if this is the address of one.
+pub(super) fn name_of_account(address: &str) -> Option<String> {
     match Address::parse(address).ok()? {
-        Address::Account { name, .. } => Some((
-            format!("{name} on Lichess"),
-            Some(Correction::OnlyPlayer { player: Who { name, fide_id: None }.into() }),
-        )),
-        Address::ChessCom(account) => Some((format!("{} on chess.com", account.name), None)),
+        Address::Account { name, .. } => Some(format!("{name} on Lichess")),
+        Address::ChessCom(account) => Some(format!("{} on chess.com", account.name)),
         _ => None,
     }
 }

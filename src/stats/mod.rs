@@ -10,6 +10,7 @@ pub(crate) mod normal;
 pub(crate) mod regression;
 pub(crate) mod rows;
 pub(crate) mod runs;
+pub(crate) mod shared_effect;
 pub(crate) mod summary;
 
 /// A numerical method has not reached its answer. It holds what was being estimated.

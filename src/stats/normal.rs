@@ -12,13 +12,6 @@ pub(crate) fn critical_t(freedom: f64) -> Option<f64> {
     StudentsT::new(0.0, 1.0, freedom).ok().map(|t| t.inverse_cdf(0.975))
 }
 
-/// How much wider than normal the error bars must be at `z`, if their centre and width were measured on so many
-/// values. That is Student's prediction interval for one more value.
-pub(crate) fn widening(z: f64, values: usize) -> Option<f64> {
-    let t = StudentsT::new(0.0, 1.0, values as f64 - 1.0).ok()?.inverse_cdf(Normal::standard().cdf(z));
-    Some(t / z * (1.0 + 1.0 / values as f64).sqrt())
-}
-
 /// The chance that at least one of `count` independent standard normal values is above `z`.
 pub(crate) fn chance_of_any(z: f64, count: usize) -> f64 {
     -(count as f64 * (-Normal::standard().sf(z)).ln_1p()).exp_m1()
@@ -33,15 +26,6 @@ pub(crate) fn sidak_z(z: f64, count: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn error_bars_from_few_values_are_widened_by_students_t() {
-        // The 97.5% point of t with 10 degrees of freedom is 2.2281.
-        assert!(
-            (widening(1.959_964, 11).unwrap() - 2.2281 / 1.959_964 * (12.0f64 / 11.0).sqrt()).abs() < 1e-3
-        );
-        assert!(widening(2.5, 1000).unwrap() < 1.003 && widening(2.5, 1).is_none());
-    }
 
     #[test]
     fn a_large_field_discounts_a_high_score() {

@@ -25,14 +25,6 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     Data::new(Vec::from_iter(values)).median()
 }
 
-/// The median and its standard error, neither of which a few outliers can move far.
-pub(crate) fn median_with_error(values: &[f64]) -> (f64, f64) {
-    let centre = median(values.iter().copied());
-    // For a normal sample, σ is 1.4826 median absolute deviations, and the median's error is √(π/2n)·σ.
-    let sd = 1.4826 * median(values.iter().map(|value| (value - centre).abs()));
-    (centre, sd * (std::f64::consts::FRAC_PI_2 / values.len() as f64).sqrt())
-}
-
 /// The least and the most.
 pub(crate) fn span(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     values.into_iter().map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])

@@ -140,7 +140,7 @@ impl Played<'_> {
             Some((engine.to_owned(), Assistance::all().map(of_kind).collect::<Option<_>>()?))
         };
         let engines = second::names(self.sides.iter().copied()).into_iter();
-        engines.filter(|engine| !self.fit.judge.is_engine_of(engine)).filter_map(of_engine).collect()
+        engines.filter(|engine| !self.fit.judge.repeats_itself_as(engine)).filter_map(of_engine).collect()
     }
 
     fn outcome(self, draws: &[Choices], order: &[usize]) -> Outcome {
@@ -185,7 +185,7 @@ impl Played<'_> {
     }
 
     fn rating_free_z(self, choices: &Choices) -> Option<f64> {
-        self.fit.variances.rating_free()?;
+        self.fit.variances.ratios?;
         let assisted = |(side, choices): (&&Side, &Vec<usize>)| {
             let turns = side.turns.iter().zip(choices).map(|(turn, &played)| Turn { played, ..turn.clone() });
             side.with_turns(turns.collect())

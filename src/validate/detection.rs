@@ -122,7 +122,7 @@ pub(super) fn summarise(statistics: &[Statistic], player_events: &[&PlayerEvent]
             .map(|version| assisted.share(|own, _| Some(f64::from(own.in_timeline.get(engine)?[version]))));
         Detection {
             engine: engine.clone(),
-            tests_fitted_on_it: player_events.iter().any(|own| own.assistant.as_ref() == Some(engine)),
+            tests_fitted_on_it: player_events.iter().any(|own| own.was_fitted_on(engine)),
             player_events: assisted.0.len(),
             curve,
             others,

@@ -25,6 +25,8 @@ pub(super) struct PlayerEvent {
     pub uncorrected_log_loss: f64,
     pub diagnostics: Diagnostics,
     pub games: Vec<GameSums>,
+    /// The year of its first game.
+    year: Option<u16>,
     /// The z of each statistic, the overall z first. Empty if there are too few turns.
     pub z: IndexMap<Statistic, f64>,
     /// The classic z, computed as if turns were independent and ratings exact.
@@ -57,12 +59,29 @@ impl PlayerEvent {
     pub fn events_of(fit: &Fit, sides: &[&Side]) -> Vec<PlayerEvent> {
         let mut events: IndexMap<String, Vec<&Side>> = IndexMap::new();
         sides.iter().for_each(|side| events.entry(side.event_key()).or_default().push(side));
-        let mut scored: Vec<PlayerEvent> = events.values().map(|sides| PlayerEvent::of(fit, sides)).collect();
-        let year = |sides: &Vec<&Side>| sides[0].game.date().map(|date| date.year());
-        let of_year = scored.iter().zip(events.values()).filter(|(_, sides)| year(sides) == year(&events[0]));
-        let all: Vec<GameSums> = of_year.flat_map(|(event, _)| event.games.clone()).collect();
-        scored[0].long_z = fit.overall().z_if_enough(&all).filter(|_| all.len() >= MANY_GAMES);
-        scored
+        events.values().map(|sides| PlayerEvent::of(fit, sides)).collect()
+    }
+
+    /// Works out the z of every player's events, with what the other players say of their fields.
+    pub fn settle(fit: &Fit, players: &mut [Vec<PlayerEvent>]) {
+        let of_player = |events: &Vec<PlayerEvent>| {
+            Vec::from_iter(events.iter().flat_map(|own| own.games.iter().cloned()))
+        };
+        let mut all = Vec::from_iter(players.iter().map(of_player));
+        fit.settle_fields(&mut all);
+        for (events, mut games) in players.iter_mut().zip(all) {
+            let (year, mut of_year) = (events[0].year, Vec::new());
+            for own in events.iter_mut() {
+                let games = Vec::from_iter(games.drain(..own.games.len()));
+                own.z = fit
+                    .statistics()
+                    .filter_map(|own| Some((own.statistic, own.z_if_enough(&games)?)))
+                    .collect();
+                own.short_z = games.get(..FEW_GAMES).and_then(|games| fit.overall().z_if_enough(games));
+                of_year.extend(games.into_iter().filter(|_| own.year == year));
+            }
+            events[0].long_z = fit.overall().z_if_enough(&of_year).filter(|_| of_year.len() >= MANY_GAMES);
+        }
     }
 
     fn of(fit: &Fit, sides: &[&Side]) -> PlayerEvent {
@@ -80,16 +99,13 @@ impl PlayerEvent {
             scored.push(side);
         }
         let games: Vec<GameSums> = scored.iter().map(GameSums::of).collect();
-        let scores: IndexMap<_, _> = fit
-            .statistics()
-            .filter_map(|statistic| Some((statistic.statistic, statistic.z_if_enough(&games)?)))
-            .collect();
+        let has_z = fit.overall().z_if_enough(&games).is_some();
         let classic = Statistic::Classic.terms(&games);
         let textbook_z = total_excess(&classic) / independent_sd(&classic);
         let second_z = fit.second_engines.iter().filter_map(|(engine, model)| {
             let terms = second_engine::terms(model.weights, &scored, engine);
             let enough = terms.iter().map(|term| term.turns).sum::<f64>() >= LEAST_TURNS as f64;
-            enough.then(|| (engine.clone(), model.variance.z(&terms, 0.0)))
+            enough.then(|| (engine.clone(), model.variance.z(&terms)))
         });
         let intrinsic = RatingSample::of(fit, sides, &likelihood);
         let at_own_strength = intrinsic.and_then(|sample| likelihood.at_own_strength(sample.direct.rating));
@@ -104,23 +120,24 @@ impl PlayerEvent {
             })),
             uncorrected_log_loss,
             diagnostics,
-            textbook_z: (!scores.is_empty()).then_some(textbook_z),
-            short_z: games.get(..FEW_GAMES).and_then(|games| fit.overall().z_if_enough(games)),
+            textbook_z: has_z.then_some(textbook_z),
+            short_z: None,
             long_z: None,
             second_z: second_z.collect(),
-            outcomes: if scores.is_empty() {
-                IndexMap::new()
-            } else {
+            outcomes: if has_z {
                 Played { fit, sides, scored: &scored, games: &games }.outcomes()
+            } else {
+                IndexMap::new()
             },
             in_timeline: IndexMap::new(),
             rating_free_z: at_own_strength.as_ref().and_then(|own| own.rating_free_z),
             time_use_z: at_own_strength.and_then(|own| own.time_use_z(fit)),
-            z: scores,
+            z: IndexMap::new(),
             intrinsic,
             assistant: fit.engine_moves.as_ref().map(|model| model.engine.clone()),
             seen: sides.iter().any(|side| fit.provenance.has_seen(side)),
             games,
+            year: sides[0].game.date().map(|date| date.year()),
         }
     }
 
@@ -147,7 +164,12 @@ impl PlayerEvent {
     }
 
     pub fn result(&self) -> EventResult {
-        let fitted = self.assistant.as_ref().and_then(|engine| self.outcomes.get(engine));
+        let fitted = self
+            .outcomes
+            .iter()
+            .find(|(engine, _)| self.was_fitted_on(engine))
+            .or(self.outcomes.first())
+            .map(|(_, own)| own);
         EventResult {
             player: self.player.clone(),
             event: self.prediction.event.clone(),
@@ -156,6 +178,13 @@ impl PlayerEvent {
             z: self.overall_z(),
             assisted: fitted.map(|outcomes| of_kind(outcomes, Assistance::Share(0.4)).by_statistic[0]),
         }
+    }
+
+    /// Whether q learnt from this second engine's moves.
+    pub fn was_fitted_on(&self, engine: &str) -> bool {
+        self.assistant
+            .as_ref()
+            .is_some_and(|teachers| teachers.split(" and ").any(|teacher| teacher == engine))
     }
 
     pub fn overall_z(&self) -> Option<f64> {
@@ -172,6 +201,6 @@ pub(crate) struct EventResult {
     /// The log-loss, summed over the turns.
     pub log_loss: f64,
     pub z: Option<f64>,
-    /// With 40% of the moves from the engine that the tests were fitted on.
+    /// With 40% of the moves from a second engine: the one that the tests were fitted on, if it is there.
     pub assisted: Option<Effect>,
 }

@@ -26,6 +26,7 @@ use crate::stats::jackknife::clustered_ratio;
 fn score(fit: &Fit, players: &[Vec<&Side>], cancel: &Cancel) -> Result<Vec<Vec<PlayerEvent>>, Cancelled> {
     let mut scored =
         players.iter().try_par_map(|sides| cancel.check().map(|()| PlayerEvent::events_of(fit, sides)))?;
+    PlayerEvent::settle(fit, &mut scored);
     PlayerEvent::try_in_timelines(fit, &mut scored, cancel)?;
     Ok(scored)
 }
@@ -108,6 +109,7 @@ impl Validation {
         }
         scored.sort_by_key(|(place, _)| *place);
         let mut scored = Vec::from_iter(scored.into_iter().map(|(_, events)| events));
+        PlayerEvent::settle(fit, &mut scored);
         PlayerEvent::try_in_timelines(fit, &mut scored, cancel)?;
         Ok(Validation {
             fit: Some(fit.name.clone()),

@@ -144,7 +144,7 @@ impl Analyse {
         let (mut games, mut work) = self.engine.analyse_and_recheck(games, job)?;
         let any_fits = Rules { without_memory: false, ..Rules::of_trait_model() };
         let second_engine =
-            second.map(|second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;
+            second.map(|mut second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;
         Ok(Analysis::new(games, work, second_engine, job))
     }
 }

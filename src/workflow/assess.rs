@@ -6,14 +6,13 @@ use anyhow::ensure;
 use serde::Serialize;
 
 use super::error::require;
-use super::expectation::{Expected, usual_kind};
+use super::expectation::{fit_for, usual_kind};
 use super::job::{Job, runs};
-use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage};
+use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage, peers};
 use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
-use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Offset, Sensitivity, assess};
+use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Scoring, Sensitivity, assess};
 use crate::fit::Fit;
-use crate::fit::applicability::AssumedOffset;
 use crate::games::{InFull, Selection};
 use crate::problem::{Kind, Problem, Remedy};
 
@@ -57,7 +56,7 @@ pub struct Assess {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FromField {
-    /// An offset: the median of how far the others played above their ratings.
+    /// How far the others played above their ratings. Without this, only those whose values are at hand say that.
     Offset,
     /// A whole fit, made on the others.
     Calibration,
@@ -139,7 +138,9 @@ impl Assess {
             let in_full = wanted.selection.player.take().map_or(InFull::Nobody, InFull::Player);
             wanted.selection = Selection { opponent: None, color: None, in_full, ..wanted.selection };
         }
-        let mut games = self.games.for_scoring(wanted.load(job)?, job)?;
+        let loaded = wanted.read(job)?;
+        let everyone = self.field.is_none().then(|| loaded.clone());
+        let mut games = self.games.for_scoring(wanted.select_all(loaded, job)?, job)?;
         // Before any engine runs, so that a misspelt name costs nothing.
         let own = self.field.map(|_| games.sides_of(&self.games.selection)).transpose()?;
         let engine = self.engine.wanting(self.expectation.clone());
@@ -148,38 +149,57 @@ impl Assess {
         let expected = self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?;
         expected.fit().into_iter().for_each(|fit| job.record_fit(fit));
         let rules = self.rules.apply(expected.fit());
-        second.map(|second| second.consult(&mut games, &rules, &mut work, job)).transpose()?;
+        second.map(|mut second| second.consult(&mut games, &rules, &mut work, job)).transpose()?;
 
         let Assess { rating, offset, confidence, .. } = self;
         let assumptions = Assumptions {
             rating: rating.map_or(AssumedRating::Listed, AssumedRating::Stated),
-            offset: offset.map_or(AssumedOffset::None, AssumedOffset::Stated),
+            offset,
             confidence,
             ..Assumptions::default()
         };
         let (mut sides, mut fit) = (games.sides(&rules), expected.fit().cloned());
-        let mut assessment = match (&expected, own) {
-            (Expected::Fit(given), Some(own)) => {
+        sides.retain(|side| own.as_ref().is_none_or(|own| own.contains(&side.index())));
+        ensure!(!sides.is_empty(), "no game matches the player, opponent and colour asked for");
+        // A stated rating does not share the error of the field's.
+        let field = match (expected.fit().filter(|_| rating.is_none()), everyone) {
+            (Some(fit), Some(everyone)) => peers::of(
+                &sides,
+                &peers::unmeasured(&sides, fit),
+                everyone,
+                &self.games.selection,
+                &engine,
+                job,
+            )?,
+            (Some(_), None) => Some(games.clone()),
+            (None, _) => None,
+        };
+        job.begin(Stage::Scoring)?;
+        let mut assessment = match &field {
+            Some(field) => {
+                // A deeper check of one player takes the field from the screening.
+                let given = expected
+                    .fit()
+                    .filter(|fit| self.field.is_some() || fit.check_judge(field.judge()).is_ok());
                 let field = Field {
-                    fit: given,
-                    games: &games,
-                    earlier: &Earlier::default(),
-                    rules: &rules,
-                    offset: Some(Offset::FromField),
+                    fit: &fit_for(given, field),
+                    offset,
                     must_calibrate: self.field == Some(FromField::Calibration),
-                    cancel: &job.cancel,
                     calibrating: &job.possible_stage(Stage::Calibrating),
-                    scoring: &job.possible_stage(Stage::Scoring),
+                    scoring: Scoring {
+                        games: field,
+                        rules: &rules,
+                        earlier: &Earlier::default(),
+                        cancel: &job.cancel,
+                        progress: &|_, _| (),
+                    },
                 };
-                sides.retain(|side| own.contains(&side.index()));
-                let (assessment, used) = field.assess_one(&sides, assumptions)?;
-                fit = Some(used);
+                let (assessment, made) =
+                    field.assess_one(expected.basis(&rules), (&sides, games.judge()), assumptions)?;
+                fit = made.or(fit);
                 assessment
             }
-            _ => {
-                job.begin(Stage::Scoring)?;
-                assess(expected.basis(&rules), &sides, games.judge(), assumptions)
-            }
+            None => assess(expected.basis(&rules), &sides, games.judge(), &assumptions),
         };
         let message = format!("the moves of {} are not analysed in this input", assessment.player);
         ensure!(

@@ -169,7 +169,7 @@ impl Games {
         Ok(self.set_aside(self.select_all(games, job)?, job))
     }
 
-    fn select_all(&self, games: Loaded, job: &Job) -> anyhow::Result<Selected> {
+    pub(super) fn select_all(&self, games: Loaded, job: &Job) -> anyhow::Result<Selected> {
         job.cancel.check()?;
         let (games, problems) = games.select(&self.selection)?;
         job.report(problems);

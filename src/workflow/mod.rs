@@ -78,6 +78,7 @@ mod games;
 mod job;
 pub(crate) mod model;
 mod outside;
+mod peers;
 mod rate;
 mod real_engines;
 mod rules;

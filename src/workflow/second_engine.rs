@@ -60,7 +60,7 @@ pub(super) struct Consultant {
 impl Consultant {
     /// Adds its moves at the turns that can count under `rules`, and returns the name that they are stored under.
     pub fn consult(
-        mut self,
+        &mut self,
         games: &mut Analysed,
         rules: &Rules,
         work: &mut Work,

@@ -6,7 +6,7 @@ use super::error::require;
 use super::expectation::{for_judge, given_or_shipped, usual_kind};
 use super::job::{Job, runs};
 use super::model::{Background, unusable_turns, warn_of_learnt, warn_of_unusable, warn_of_unusable_turns};
-use super::{EngineSettings, Games, NamedModel, RuleChanges, Stage, outside, real_engines};
+use super::{EngineSettings, Games, NamedModel, RuleChanges, SecondEngine, Stage, outside, real_engines};
 use crate::analysis::{Analysed, EngineGroup, Rules, Side};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::fit::{Calibration, Fit, FitError, Method, catalogue};
@@ -52,6 +52,8 @@ pub struct Validate {
     pub real_group: EngineGroup,
     /// How many to draw, each with nine games of one event (20).
     pub real_sample: Option<usize>,
+    /// A further engine. The people are tried with its moves, and the real engines by their matches with it.
+    pub second_engine: Option<SecondEngine>,
     /// Which turns count.
     pub rules: RuleChanges,
     /// The engine.
@@ -76,6 +78,7 @@ impl Validate {
             real_engines,
             real_group,
             real_sample,
+            second_engine: None,
             rules,
             engine,
         }
@@ -94,8 +97,10 @@ impl Validate {
         let given = self.fit.as_ref().filter(|_| !is_refitted);
         let engine =
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
-        let (games, _) = engine.analyse(self.games.ordinary_play(self.games.load(job)?)?, job)?;
-        let judge = games.judge();
+        let mut second =
+            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
+        let (mut games, mut work) = engine.analyse(self.games.ordinary_play(self.games.load(job)?)?, job)?;
+        let judge = &games.judge().clone();
         let kind = usual_kind(games.corpus());
         let shipped = catalogue::nearest(&self.model.name, Some(judge), kind);
         let fit = self
@@ -106,6 +111,10 @@ impl Validate {
         } else {
             self.rules.apply_for(&self.model.definition)
         };
+        let mut consult = |games: &mut Analysed| {
+            second.as_mut().map(|second| second.consult(games, rules, &mut work, job)).transpose()
+        };
+        consult(&mut games)?;
         // A finished fit goes through the games a player at a time, and needs no turns here.
         let is_streamed = fit.is_some() && !is_refitted && self.probabilities.is_empty();
         let sides = if is_streamed { Vec::new() } else { games.sides(rules) };
@@ -117,8 +126,9 @@ impl Validate {
                 let mut validation = of_fit(fit, &games, rules, job)?;
                 if let Some((theirs, drawn)) = real_engines {
                     let engine = self.engine.needing(given_or_shipped(Some(fit)));
-                    let theirs = &engine.analyse_under(&judge.plan, theirs, job)?;
+                    let theirs = &mut engine.analyse_under(&judge.plan, theirs, job)?;
                     fit.check_judge(theirs.judge()).map_err(FitError::from)?;
+                    consult(theirs)?;
                     job.begin(Stage::Scoring)?;
                     let (group, cancel) = (self.real_group, &job.cancel);
                     let benchmark =

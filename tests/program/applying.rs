@@ -10,7 +10,7 @@ const PLAYER: &str = "Simulated 2200";
 fn no_command_takes_another_speed_or_pool_for_the_fits_own() {
     let desk = Desk::new();
     let cases = [
-        ("TimeControl", "60+0", "other-time-control", ["--time-control", "classical"]),
+        ("TimeControl", "1+0", "other-time-control", ["--time-control", "classical"]),
         ("Site", "https://www.chess.com/game/live/123456", "other-pool", ["--pool", "fide"]),
     ];
     for (tag, value, code, remedy) in cases {
@@ -18,9 +18,10 @@ fn no_command_takes_another_speed_or_pool_for_the_fits_own() {
         for (flags, applies) in [(&[][..], false), (&remedy, true)] {
             let call = |command: &[&'static str]| [command, &["a.jsonl", "--player", PLAYER], flags].concat();
             for command in [&["games"][..], &["assess"], &["rate"], &["export", "-o", "e.jsonl"]] {
+                // `games` names only what withholds a z.
                 assert_eq!(
                     desk.json(&call(command)).to_string().contains(code),
-                    !applies,
+                    !applies && (command[0] != "games" || code != "other-pool"),
                     "{command:?} {flags:?}"
                 );
             }

@@ -86,8 +86,8 @@ fn every_move_is_counted_or_excluded_for_its_reason() {
 
 #[test]
 fn more_is_expected_of_a_higher_rating() {
-    let found =
-        ["1500", "2000", "2500", "2900"].map(|rating| assess(&Desk::new(), SAMPLE, &["--rating", rating]));
+    let found = ["1500", "2000", "2500", "2700", "2900"]
+        .map(|rating| assess(&Desk::new(), SAMPLE, &["--rating", rating]));
     assert!(found.is_sorted_by_key(|found| number(&found["tests"]["move_match"]["expected"])));
     assert!(found.is_sorted_by(|a, b| number(&a["z"]) > number(&b["z"])));
 }
@@ -106,6 +106,7 @@ fn no_z_is_given_that_would_mislead() {
     retagged("recent.jsonl", "Date", "2025.??.??");
     desk.write("typo.jsonl", changed_sample(|_, _| ()).replacen("Elo\":\"2200", "Elo\":\"1500", 3));
     retagged("blitz.jsonl", "TimeControl", "180+2");
+    retagged("bullet.jsonl", "TimeControl", "1+0");
     retagged("crowded.jsonl", "Date", "2020.01.01");
     desk.write("other.jsonl", changed_sample(|_, _| ()).replacen("Stockfish 15.1", "Stockfish 99", 1));
     desk.write(
@@ -128,7 +129,7 @@ fn no_z_is_given_that_would_mislead() {
     let under_any_fit: [Case; 7] = [
         ("typo.jsonl", &[], "ratings-differ", "rated 1500 to 2200"),
         ("unrated.jsonl", &[], "no-rating", "--rating ELO"),
-        (SAMPLE, &["--rating", "900"], "rating-outside-fit", "00 to 2900"),
+        (SAMPLE, &["--rating", "500"], "rating-outside-fit", "00 to 2900"),
         (
             SAMPLE,
             &["--opponent", "Simulated 1800", "--colour", "white", "--last-move", "20"],
@@ -139,17 +140,28 @@ fn no_z_is_given_that_would_mislead() {
         ("build.jsonl", &[], "no-fit", "build 0"),
         (SAMPLE, &["--first-move", "400"], "few-turns", "nothing to compare"),
     ];
-    let with_one_pool: [Case; 4] = [
-        ("online.jsonl", &[], "other-pool", "different scales"),
+    let with_one_pool: [Case; 2] = [
         (SAMPLE, &["--rating", "1150"], "rating-outside-fit", "covers 1200 to 2900"),
-        ("blitz.jsonl", &[], "other-time-control", "seem to be blitz"),
-        ("crowded.jsonl", &[], "other-time-control", "--time-control classical"),
+        ("bullet.jsonl", &[], "other-time-control", "seem to be bullet"),
     ];
     under_any_fit.into_iter().for_each(|case| refuses(case, &[]));
     under_any_fit.into_iter().chain(with_one_pool).for_each(|case| refuses(case, ONE_POOL));
 
     let assess = |desk: &Desk, input: &str, flags: &[&str]| assess(desk, input, &[flags, ONE_POOL].concat());
     let usual = assess(&desk, SAMPLE, &[]);
+    for (input, advice) in [
+        ("online.jsonl", "--time-control"),
+        ("blitz.jsonl", "are blitz"),
+        ("crowded.jsonl", "--time-control"),
+    ] {
+        let (found, sd) =
+            (assess(&desk, input, &[]), |found: &Value| number(&found["tests"]["move_match"]["sd"]));
+        assert!(
+            codes(&found) == ["other-pool"] && found["checked"].is_null() && sd(&found) > 1.05 * sd(&usual),
+            "{found}"
+        );
+        assert_has(&desk.text(&[&["assess", input, "--player", PLAYER], ONE_POOL].concat()), advice);
+    }
     for offset in [&[][..], &["--offset", "-50"]] {
         let recent = desk
             .json(&[&["assess", "recent.jsonl", "--player", "Simulated 1800"], offset, ONE_POOL].concat());
@@ -166,8 +178,14 @@ fn no_z_is_given_that_would_mislead() {
         &desk.text(&["assess", SAMPLE, "--player", PLAYER, "--rating", "2300-2500"]),
         "rated 2200, taken as 2300 to 2500",
     );
-    assert_eq!(assess(&desk, "unrated.jsonl", &["--rating", "2200"])["z"], usual["z"]);
-    assert_eq!(assess(&desk, "crowded.jsonl", &["--time-control", "classical"])["z"], usual["z"]);
+    assert_eq!(
+        assess(&desk, "unrated.jsonl", &["--rating", "2200"])["z"],
+        assess(&desk, desk.alone(SAMPLE, PLAYER), &[])["z"]
+    );
+    // The date bears a little on the lowest rating of the field.
+    let stated = assess(&desk, "crowded.jsonl", &["--time-control", "classical"]);
+    assert_near(&stated["z"], number(&usual["z"]), 0.01);
+    assert!(codes(&stated).is_empty(), "{stated}");
     let other = assess(&desk, "other.jsonl", &[])["tests"]["move_match"].clone();
     assert_eq!(
         (&other["actual"], &other["expected"]),
@@ -304,7 +322,7 @@ fn exports_hold_the_probabilities_that_assess_sums() {
     let sum = |keep: fn(&Value) -> bool, key: &str| {
         table.iter().filter(|row| keep(row)).map(|row| number(&row[key])).sum()
     };
-    let found = assess(&desk, SAMPLE, &[]);
+    let found = assess(&desk, desk.alone(SAMPLE, PLAYER), &[]);
     assert_near(&found["turns"], sum(|_| true, "probability"), 1e-6);
     assert_near(&found["tests"]["move_match"]["expected"], sum(|row| row["rank"] == 1, "probability"), 1e-6);
     assert_near(&found["tests"]["move_match"]["actual"], sum(|row| row["rank"] == 1, "played"), 0.0);

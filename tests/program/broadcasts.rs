@@ -152,8 +152,8 @@ fn a_relay_is_over_the_board_and_an_unknown_server_is_not_fide() {
     );
     let assess = ["assess", "a.jsonl", "--player", "Simulated 2200"];
     let found = desk.json(&assess);
-    assert_eq!((&found["z"], &found["warnings"][0]["code"]), (&Value::Null, &json!("other-pool")));
-    assert!(desk.json(&[&assess[..], &["--pool", "fide"]].concat())["z"].is_number());
+    assert_eq!((&found["checked"], &found["warnings"][0]["code"]), (&Value::Null, &json!("other-pool")));
+    assert!(desk.json(&[&assess[..], &["--pool", "fide"]].concat())["checked"].is_object());
 }
 
 #[test]
@@ -266,7 +266,7 @@ fn a_second_listing_neither_undoes_a_statement_nor_changes_a_rating_in_silence()
     let assess =
         |inputs: &[&str]| desk.json(&[&["assess", "--player", "Simulated 2200"], inputs, ONE_POOL].concat());
     for inputs in [["rapid.jsonl", SAMPLE_PGN], [SAMPLE_PGN, "rapid.jsonl"], ["rapid.jsonl", SAMPLE]] {
-        assert_eq!(assess(&inputs)["warnings"][0]["code"], "other-time-control");
+        assert_has(&assess(&inputs)["warnings"][0].to_string(), "6 of the games are rapid");
     }
     assert_has(
         &assess(&["named.jsonl", SAMPLE])["warnings"].to_string(),
@@ -432,7 +432,7 @@ fn the_check_names_those_whom_assess_gives_no_z() {
     desk.write(
         "a.jsonl",
         changed_sample(|index, game| {
-            game["tags"]["TimeControl"] = json!(if index == 0 { "60+0" } else { "90+30" });
+            game["tags"]["TimeControl"] = json!(if index == 0 { "1+0" } else { "90+30" });
             for side in ["White", "Black"] {
                 if game["tags"][side] == "Simulated 2600" {
                     game["tags"][format!("{side}Elo")] = json!("-");

@@ -44,7 +44,8 @@ fn the_rating_free_z_is_the_same_at_any_rating_and_without_one() {
 #[test]
 fn each_round_has_the_z_of_the_games_so_far() {
     let desk = Desk::new();
-    let whole = assess(&desk, SAMPLE, "Assisted 2000", &[]);
+    // A stated rating takes nothing from the field, which differs between the two inputs.
+    let whole = assess(&desk, SAMPLE, "Assisted 2000", &["--rating", "2000"]);
     let rounds = list(&whole["by_round"]);
     assert_near(&rounds[rounds.len() - 1]["z"], number(&whole["z"]), 1e-9);
     assert!(rounds.is_sorted_by_key(|round| number(&round["round"])));
@@ -55,7 +56,11 @@ fn each_round_has_the_z_of_the_games_so_far() {
     lines.retain(|line| round(line) <= number(&rounds[2]["round"]));
     lines[1..].reverse();
     desk.write("early.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
-    assert_near(&assess(&desk, "early.jsonl", "Assisted 2000", &[])["z"], number(&rounds[2]["z"]), 1e-9);
+    assert_near(
+        &assess(&desk, "early.jsonl", "Assisted 2000", &["--rating", "2000"])["z"],
+        number(&rounds[2]["z"]),
+        1e-9,
+    );
 
     let first = rounds.iter().position(|round| round["z"].as_f64().is_some_and(|z| z > 3.1)).unwrap();
     assert!(rounds.iter().enumerate().all(|(index, round)| round["alert"] == (index >= first)));
@@ -123,7 +128,10 @@ fn thinking_as_long_at_every_move_is_unusual_and_leaves_the_overall_z_alone() {
 #[test]
 fn the_raw_figures_are_those_of_the_export() {
     let desk = Desk::new();
-    let figures = &assess(&desk, SAMPLE, "Simulated 2200", &[])["figures"];
+    let figures = &assess(&desk, desk.alone(SAMPLE, "Simulated 2200"), "Simulated 2200", &[])["figures"];
+    let in_field = assess(&desk, SAMPLE, "Simulated 2200", &[]);
+    let matches = number(&in_field["tests"]["move_match"]["expected"]);
+    assert_near(&in_field["figures"]["top1"]["expected"], matches / number(&in_field["turns"]), 1e-9);
     desk.json(&["export", SAMPLE, "--player", "Simulated 2200", "--fit", DEFAULT_FIT, "-o", "moves.jsonl"]);
     let moves = desk.json_lines("moves.jsonl");
     let turns = Vec::from_iter(moves.chunk_by(|_, next| next["rank"] != 1));

@@ -53,15 +53,16 @@ fn moves_turns_and_games_agree_with_each_other_and_give_the_z_of_assess() {
                 );
             }
         }
-        assert_near(&found["tests"]["move_match"]["expected"], sum(&games, "expected_move_match"), 1e-9);
+        let alone = desk.json(&[&["assess", desk.alone("two.jsonl", PLAYER)], &flags[..]].concat());
+        assert_near(&alone["tests"]["move_match"]["expected"], sum(&games, "expected_move_match"), 1e-9);
 
-        let effect = |event: &str| {
-            sum(&Vec::from_iter(games.iter().filter(|game| game["event"] == event).cloned()), "player_effect")
-        };
-        let (lasting, [north, south]) = (number(&games[0]["lasting"]), ["North", "South"].map(effect));
-        let variance = sum(&games, "null_variance")
-            + lasting * (north + south).powi(2)
-            + (1.0 - lasting) * (north * north + south * south);
+        let effect = |game: &Value, share: f64| number(&game["player_effect"]) * share.sqrt();
+        let lasting: f64 = games.iter().map(|game| effect(game, number(&game["lasting"]))).sum();
+        let [north, south] = ["North", "South"].map(|event| {
+            let own = games.iter().filter(|game| game["event"] == event);
+            own.map(|game| effect(game, 1.0 - number(&game["lasting"]))).sum::<f64>()
+        });
+        let variance = sum(&games, "null_variance") + lasting * lasting + north * north + south * south;
         let t = (sum(&games, "excess") - sum(&games, "null_mean")) / variance.sqrt();
         let skewness = (sum(&games, "third_moment") / variance.powf(1.5)).max(1e-7);
         assert_near(

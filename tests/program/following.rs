@@ -153,7 +153,7 @@ fn following_ends_when_the_user_stops_it() {
 }
 
 #[test]
-fn an_accounts_opponents_are_not_analysed_and_a_wrong_address_says_so() {
+fn an_accounts_opponents_are_its_field_and_a_wrong_address_says_so() {
     let (desk, lichess) = (Desk::fake_with_fits(), Lichess::start());
     lichess.state().account = dated_sample().replace("Simulated 2200", "SomeOne");
     let app = desk.serve(&[]);
@@ -161,10 +161,8 @@ fn an_accounts_opponents_are_not_analysed_and_a_wrong_address_says_so() {
     app.await_status(&event, PATIENCE, |status| status["searches_left"] != 0);
     app.post(&format!("{event}/start"), &[]);
     let players = app.settled(&event)["players"].clone();
-    assert_eq!(
-        (&players[0]["player"], &players[0]["games"], &players[1]),
-        (&json!("SomeOne"), &json!(6), &Value::Null)
-    );
+    let own = players.as_array().unwrap().iter().find(|own| own["player"] == "SomeOne").unwrap();
+    assert_eq!((&own["games"], &own["field_effect"]["players"]), (&json!(6), &json!(3)));
 
     let wrong = App::event_of(&app.post("sources", &[("address", &format!("{}/@/nobody", lichess.origin))]));
     wait_until("it has failed", || app.page(&format!("{wrong}/check")).contains("nothing at that address"));

@@ -142,7 +142,13 @@ fn detection_starts_at_the_false_alarms_and_never_uses_the_judge() {
     );
     let (best, second) = (&curves[0]["curve"], &curves[1]["curve"]);
     assert_eq!((&curves[0]["player_events"], &curves[0]["tests_fitted_on_it"]), (&json!(33), &json!(false)));
-    assert_near(&best[0]["caught"]["overall"]["mean_z"], number(&found["null"]["mean"]), 1e-9);
+    // Assistance is tried on each player alone. With no field, so are the false alarms.
+    let lone = desk.json(&["validate", desk.alone("a.jsonl", "Simulated 2200 c0")]);
+    assert_near(
+        &lone["detection"][0]["curve"][0]["caught"]["overall"]["mean_z"],
+        number(&lone["null"]["mean"]),
+        1e-9,
+    );
     let z = |curve: &Value, point: usize, test: &str| number(&curve[point]["caught"][test]["mean_z"]);
     assert!((1..8).all(|point| z(best, point, "overall") > z(best, point - 1, "overall")));
     assert_eq!((&best[7]["share"], &best[7]["caught"]["overall"]["share"]), (&json!(1.0), &json!(1.0)));
@@ -152,7 +158,8 @@ fn detection_starts_at_the_false_alarms_and_never_uses_the_judge() {
 
     let (others, hidden) = (&curves[0]["others"], &curves[0]["hidden_event"]);
     assert_eq!([&others[3]["cheat"], &others[4]["one_game_in"]], [&json!("blunder-check"), &json!(3)]);
-    assert!((0..5).all(|kind| z(others, kind, "overall") < z(best, 7, "overall")));
+    assert!([0, 2, 3, 4].iter().all(|&kind| z(others, kind, "overall") < z(best, 7, "overall")));
+    assert!(others[1]["cheat"] == "second-best" && z(others, 1, "overall") > 5.0);
     assert!([0, 3, 4].iter().all(|&kind| z(others, kind, "scaled_error") > z(best, 0, "scaled_error")));
     for (point, share) in [(0, 0.0), (7, 1.0)] {
         for figure in [&best[point]["alerted_early"], &best[point]["raw"]["top1"]] {
@@ -172,7 +179,7 @@ fn a_fit_learns_how_often_people_match_a_second_engine() {
     );
     desk.json(&["calibrate", "a.jsonl", "--model", "quick.toml", "-o", "fit.json"]);
     let fit: Value = serde_json::from_str(&desk.read("fit.json")).unwrap();
-    assert!(["Best at depth 1", "Second at depth 1"].contains(&fit["assistant"]["engine"].as_str().unwrap()));
+    assert_eq!(fit["assistant"]["engine"], "Best at depth 1 and Second at depth 1");
     let screened = desk.json(&["screen", "a.jsonl", "--fit", "fit.json"]);
     let total = |key: &str| -> f64 {
         let players = screened["players"].as_array().unwrap().iter();
@@ -264,8 +271,9 @@ fn a_junior_is_given_the_range_that_a_user_could_state() {
     let desk = Desk::new();
     desk.write("r.csv", "name,born\nAssisted 2000,2007");
     desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    let alone = desk.alone("a.jsonl", "Assisted 2000");
     let assess = |flags: &[&str]| {
-        desk.json(&[&["assess", "a.jsonl", "--player", "Assisted 2000"], flags, ONE_POOL].concat())
+        desk.json(&[&["assess", alone, "--player", "Assisted 2000"], flags, ONE_POOL].concat())
     };
     let junior = assess(&["--roster", "r.csv"]);
     assert_eq!((&junior["z"], &junior["rating"]), (&assess(&["--rating", "2000-2200"])["z"], &json!(2000)));
@@ -278,9 +286,12 @@ fn a_rating_from_the_years_of_deflation_is_raised_alike_by_every_command() {
     // In January 2019 a rating of 1800 had lost 0.4 · 200 · 61/123 points.
     desk.write("2019.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2019.01.??")));
     let run = |command: &str, input: &str, flags: &[&str]| {
-        desk.json(&[&[command, input, "--player", "Simulated 1800"], flags, ONE_POOL].concat())
+        desk.json(
+            &[&[command, desk.alone(input, "Simulated 1800"), "--player", "Simulated 1800"], flags, ONE_POOL]
+                .concat(),
+        )
     };
-    let (later, moved) = (run("assess", "2019.jsonl", &[]), run("assess", SAMPLE, &["--offset", "40"]));
+    let (later, moved) = (run("assess", "2019.jsonl", &[]), run("assess", SAMPLE, &["--rating", "1840"]));
     assert_near(&later["z"], number(&moved["z"]), 0.003);
     assert!(number(&later["z"]) < number(&run("assess", SAMPLE, &[])["z"]) - 0.05);
     assert_eq!(later["rating"], 1800);

@@ -16,6 +16,7 @@ mod engines;
 mod evidence;
 mod exporting;
 mod faults;
+mod fields;
 mod fitting;
 mod following;
 mod golden;

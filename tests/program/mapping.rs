@@ -14,7 +14,7 @@ fn codes(found: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn each_speed_and_pool_of_the_map_gets_a_z_and_no_other_does() {
+fn each_speed_and_pool_gets_a_z_but_bullet_and_only_those_of_the_map_a_validation() {
     let desk = Desk::new();
     let of = |speed, pool| assess(&desk, &["--time-control", speed, "--pool", pool]);
     let [classical, rapid, blitz] = ["classical", "rapid", "blitz"].map(|speed| of(speed, "fide"));
@@ -23,19 +23,16 @@ fn each_speed_and_pool_of_the_map_gets_a_z_and_no_other_does() {
     for found in [rapid, blitz, of("classical", "lichess"), of("rapid", "lichess")] {
         assert!(found["z"].is_number() && codes(&found).is_empty(), "{found}");
     }
-    for (speed, pool, code) in [
-        ("bullet", "fide", "other-time-control"),
-        ("classical", "chess.com", "other-pool"),
-        ("blitz", "lichess", "other-pool"),
-    ] {
-        let found = of(speed, pool);
-        assert!(found["z"].is_null() && codes(&found).contains(&code), "{found}");
+    let bullet = of("bullet", "fide");
+    assert!(bullet["z"].is_null() && codes(&bullet) == ["other-time-control"], "{bullet}");
+    for found in [of("classical", "chess.com"), of("blitz", "lichess"), assess(&desk, &["--pool", "lichess"])]
+    {
+        assert!(
+            found["z"].is_number() && codes(&found) == ["other-pool"] && found["checked"].is_null(),
+            "{found}"
+        );
+        assert!(number(&found["field_effect"]["se"]) > 2.0 * number(&classical["field_effect"]["se"]));
     }
-    assert_eq!(
-        codes(&assess(&desk, &["--pool", "lichess"])),
-        ["other-time-control"],
-        "only the speed is missing"
-    );
     let text = desk.text(&[
         "assess",
         SAMPLE,
@@ -55,31 +52,32 @@ fn each_speed_and_pool_of_the_map_gets_a_z_and_no_other_does() {
 fn a_stated_offset_or_rating_is_not_converted_twice() {
     let desk = Desk::new();
     let offset = assess(&desk, &["--speed", "rapid", "--offset", "-300"]);
-    assert_eq!(
-        (&offset["conversion"]["for_pool"], codes(&offset)),
-        (&json!(0.0), vec!["time-control-offset"])
-    );
-    let mapped = assess(&desk, &["--speed", "blitz"]);
-    let same =
-        assess(&desk, &["--speed", "blitz", "--offset", &mapped["conversion"]["for_pool"].to_string()]);
-    assert!(
-        (0.85..=1.0 + 1e-9).contains(&(number(&same["z"]) / number(&mapped["z"]))),
-        "the pool's error bars stay"
-    );
+    assert_eq!((&offset["conversion"]["for_pool"], &offset["checked"]), (&json!(0.0), &Value::Null));
+    let alone =
+        ["assess", desk.alone(SAMPLE, "Simulated 2200"), "--player", "Simulated 2200", "--speed", "blitz"];
+    let mapped = desk.json(&alone);
+    let guessed =
+        desk.json(&[&alone[..], &["--offset", &mapped["conversion"]["for_pool"].to_string()]].concat());
+    let [mapped, guessed] = [&mapped, &guessed].map(|found| &found["tests"]["move_match"]);
+    assert_near(&guessed["expected"], number(&mapped["expected"]), 0.05);
+    assert!(number(&guessed["sd"]) > 1.02 * number(&mapped["sd"]), "a guess is less sure than a measurement");
     let stated = assess(&desk, &["--speed", "classical", "--pool", "lichess", "--rating", "2000"]);
     assert!(stated["z"].is_number() && stated["conversion"]["for_pool"] == 0.0);
 }
 
 #[test]
-fn a_rating_is_held_to_the_range_of_its_own_pool() {
+fn a_rating_beyond_those_of_its_pool_is_less_sure_and_one_beyond_the_fit_gets_no_z() {
     let desk = Desk::new();
-    desk.write("r.csv", "name,rating\nSimulated 2200,2750\n");
-    assert!(assess(&desk, &["--roster", "r.csv", "--ratings-from", "roster"])["z"].is_number());
-    let online = assess(
-        &desk,
-        &["--roster", "r.csv", "--ratings-from", "roster", "--speed", "classical", "--pool", "lichess"],
-    );
-    assert_eq!((&online["z"], codes(&online)), (&Value::Null, vec!["rating-outside-fit"]));
+    let rated = |rating: u16| {
+        desk.write("r.csv", format!("name,rating\nSimulated 2200,{rating}\n"));
+        assess(
+            &desk,
+            &["--roster", "r.csv", "--ratings-from", "roster", "--speed", "classical", "--pool", "lichess"],
+        )
+    };
+    let [within, beyond] = [2500, 2501].map(|rating| number(&rated(rating)["tests"]["move_match"]["sd"]));
+    assert!(beyond > 1.02 * within, "{within}, {beyond}");
+    assert_eq!((&rated(3400)["z"], codes(&rated(3400))), (&Value::Null, vec!["rating-outside-fit"]));
 }
 
 #[test]
@@ -107,14 +105,14 @@ fn more_is_expected_of_a_child_than_of_a_veteran_with_the_same_rating() {
 #[test]
 fn assess_takes_the_standard_that_a_screening_would() {
     let desk = Desk::new();
-    desk.write("field.jsonl", field(|tags| tags["TimeControl"] = json!("60+0")));
+    desk.write("field.jsonl", field(|tags| tags["TimeControl"] = json!("180+2")));
     let common = ["field.jsonl", "--fit", "sf15.1-screen-basic"];
     let assess = |more: &[&str]| {
         desk.json(&[&["assess", "--player", "Simulated 2200 c3"], &common[..], more].concat())
     };
-    assert!(assess(&[])["z"].is_null());
     for (standard, code) in [
-        (&["--offset", "field"][..], "time-control-offset"),
+        (&[][..], "other-pool"),
+        (&["--offset", "field"], "other-pool"),
         (&["--calibrate-on-field"], "calibrated-on-field"),
     ] {
         let (alone, screened) = (assess(standard), desk.json(&[&["screen"], &common[..], standard].concat()));
@@ -125,7 +123,7 @@ fn assess_takes_the_standard_that_a_screening_would() {
     }
     assert_eq!(assess(&["--offset", "field", "--colour", "white"])["games"], 3);
     let few = ["assess", SAMPLE, "--player", "Simulated 2200", "--offset", "field"];
-    assert_has(&desk.stderr(&few, 1), "takes 20 players");
+    assert_eq!(desk.json(&few)["field_effect"]["players"], 3);
     assert_has(&desk.stderr(&[&few[..], &["--rating", "2200"]].concat(), 2), "--roster");
 }
 
@@ -147,7 +145,8 @@ fn a_calibration_continues_only_from_a_fit_of_its_kind() {
 fn a_new_fit_is_of_the_default_kind_and_allows_for_juniors_until_it_has_measured_ages() {
     let desk = Desk::new();
     let made = desk.json(&["calibrate", SAMPLE, "-o", "own.json"]);
-    assert_eq!([&made["model"]["board"], &made["noise"]["overall"]], ["board-1", "credited_ratios"]);
+    assert_eq!(made["model"]["board"], "board-1");
+    assert!(number(&made["noise"]["ratios"]["style"]) > 0.0);
     desk.write("r.csv", "name,birth year\nAssisted 2000,2013\n");
     let [unknown, junior] = [&[][..], &["--roster", "r.csv"]].map(|more| {
         desk.json(
@@ -158,5 +157,6 @@ fn a_new_fit_is_of_the_default_kind_and_allows_for_juniors_until_it_has_measured
             .concat(),
         )
     });
-    assert!(codes(&junior).contains(&"junior") && number(&junior["z"]) < number(&unknown["z"]), "{junior}");
+    assert!(codes(&junior).contains(&"junior"), "{junior}");
+    assert!(number(&junior["classic_z"]) < number(&unknown["classic_z"]), "{junior}");
 }

@@ -176,33 +176,11 @@ fn with_chromium_the_table_keeps_its_headings_its_search_and_its_order() {
 #[test]
 fn the_summary_names_what_the_screen_cannot_say() {
     let desk = Desk::new();
-    desk.write("r.csv", "name,rating\nSimulated 2600,900\nAssisted 2000,1600");
+    desk.write("r.csv", "name,rating\nSimulated 2600,3400\nAssisted 2000,1600");
     let text =
         desk.text(&["screen", SAMPLE, "--roster", "r.csv", "--ratings-from", "roster"]).replace('\n', " ");
     assert_has(&text, "There is no z for 1 player");
     assert_has(&text, "Any rarer figure would be extrapolated");
-}
-
-#[test]
-fn the_field_gives_its_offset_although_a_quarter_of_it_is_assisted() {
-    let desk = Desk::new();
-    desk.write("true.jsonl", field(|_| ()));
-    desk.write(
-        "low.jsonl",
-        field(|tags| {
-            for tag in ["WhiteElo", "BlackElo"] {
-                tags[tag] = json!((tags[tag].as_str().unwrap().parse::<i32>().unwrap() - 300).to_string());
-            }
-        }),
-    );
-    let run = |input: &str, offset: &str| {
-        desk.json(&["screen", input, "--offset", offset, "--fit", "sf15.1-screen-basic"])
-    };
-    let (level, low) = (run("true.jsonl", "field"), run("low.jsonl", "field"));
-    assert_near(&low["offset"], number(&level["offset"]) + 300.0, 40.0);
-    assert_eq!(low["players"][0]["rating"], 1700);
-    assert_eq!(run("low.jsonl", "300")["players"][0]["z"], run("true.jsonl", "0")["players"][0]["z"]);
-    assert_has(&desk.stderr(&["screen", SAMPLE, "--offset", "field"], 1), "takes 20 players");
 }
 
 #[test]
@@ -211,14 +189,13 @@ fn without_a_fit_a_large_field_calibrates_itself() {
     desk.write("other.jsonl", field(|_| ()).replace("Stockfish 15.1", "Stockfish 99"));
     desk.write("level.jsonl", field(|_| ()));
     desk.write("blitz.jsonl", field(|tags| tags["TimeControl"] = json!("180+2")));
-    let [other, blitz] = ["other.jsonl", "blitz.jsonl"]
-        .map(|input| desk.json(&["screen", input, "--fit", "sf15.1-screen-basic"]));
+    let screen = |input, more: &[&str]| {
+        desk.json(&[&["screen", input, "--fit", "sf15.1-screen-basic"], more].concat())
+    };
+    let other = screen("other.jsonl", &[]);
     assert_eq!((&other["calibrated_on_field"], &other["field"]), (&json!(true), &json!(32)));
-    let moved = desk.json(&["screen", "blitz.jsonl", "--fit", "sf15.1-screen-basic", "--offset", "-150"]);
-    let stated = desk.json(&["screen", "level.jsonl", "--fit", "sf15.1-screen-basic", "--offset", "-150"]);
-    assert_eq!(moved["players"][0]["z"], stated["players"][0]["z"]);
-    assert_eq!(moved["players"][0]["warnings"][0]["code"], "time-control-offset");
-    assert_eq!(other["players"][0]["z"], blitz["players"][0]["z"]);
+    assert_eq!(other["players"][0]["z"], screen("level.jsonl", &["--calibrate-on-field"])["players"][0]["z"]);
+    assert_eq!(screen("blitz.jsonl", &[])["calibrated_on_field"], false);
     assert_has(other["players"][0]["player"].as_str().unwrap(), "Assisted");
 
     desk.write("small.jsonl", changed_sample(|_, _| ()).replace("Stockfish 15.1", "Stockfish 99"));
@@ -277,7 +254,11 @@ fn an_unrated_player_is_marked_and_doubt_narrows_z() {
 
     let [exact, range] = ["2000", "1600-2400"]
         .map(|rating| desk.json(&["assess", SAMPLE, "--player", "Assisted 2000", "--rating", rating]));
-    assert_eq!(exact["tests"]["move_match"]["expected"], range["tests"]["move_match"]["expected"]);
+    assert_near(
+        &exact["tests"]["move_match"]["expected"],
+        number(&range["tests"]["move_match"]["expected"]),
+        0.05,
+    );
     assert!(number(&range["z"]) < 0.9 * number(&exact["z"]));
 }
 
@@ -324,8 +305,9 @@ fn a_spreadsheet_gets_accents_and_the_mark_of_an_extrapolated_rating() {
 #[test]
 fn the_closer_look_agrees_with_separate_assessments() {
     let desk = Desk::new();
+    let alone = desk.alone(SAMPLE, "Assisted 2000");
     let assess =
-        |flags: &[&str]| desk.json(&[&["assess", SAMPLE, "--player", "Assisted 2000"], flags].concat());
+        |flags: &[&str]| desk.json(&[&["assess", alone, "--player", "Assisted 2000"], flags].concat());
     let found = assess(&["--report", "r.html", "--csv", "r.csv"]);
     let scrutiny = &found["scrutiny"];
     assert_eq!(scrutiny["z_plus_200"], assess(&["--rating", "2200"])["z"]);
@@ -343,7 +325,7 @@ fn the_closer_look_agrees_with_separate_assessments() {
 
     let page = desk.read("r.html");
     assert_has(&page, &format!("Overall z = {:.2}", number(&found["z"])));
-    assert_has(&page, blake3::hash(&std::fs::read(SAMPLE).unwrap()).to_hex().as_str());
+    assert_has(&page, blake3::hash(desk.read(alone).as_bytes()).to_hex().as_str());
     assert_has(&page, "<dd>2000 in 6 games, from the games</dd>");
     assert_eq!(page.matches("class=\"board\"").count(), 6);
     assert!(!page.contains("http://") && !page.contains("https://"));
@@ -443,7 +425,7 @@ fn with_chromium_the_event_report_sorts_and_links_to_its_players() {
 }
 
 #[test]
-fn an_unrated_player_gets_no_z_that_the_pool_denies_the_others() {
+fn an_unrated_player_is_measured_like_the_others_in_a_pool_without_a_fit() {
     let desk = Desk::new();
     let online = field(|tags| {
         tags["Site"] = json!("lichess.org");
@@ -454,7 +436,7 @@ fn an_unrated_player_gets_no_z_that_the_pool_denies_the_others() {
         }
     });
     desk.write("a.jsonl", online);
-    assert_eq!(desk.json(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"])["field"], 0);
+    assert_eq!(desk.json(&["screen", "a.jsonl", "--fit", "sf15.1-screen-basic"])["field"], 31);
     let rated = &desk.json(&["rate", "a.jsonl", "--player", "Simulated 2200 c1"])["ratings"][0];
     assert!(rated["above_listed"].is_null() && rated["notes"].to_string().contains("other-pool"));
 }

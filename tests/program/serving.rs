@@ -110,8 +110,11 @@ fn the_deeper_check_is_the_full_plan_and_outlasts_a_restart() {
     app.post(&format!("{player}/deeper"), &[]);
     let deeper = app.settled(&event)["follow_up"].clone();
     desk.write("g.pgn", dated_sample());
-    let alone =
-        desk.json(&["assess", "g.pgn", "--player", "Simulated 2200", "--plan", "full", "--fit", "full.json"]);
+    desk.json(&["analyze", "g.pgn", "-o", "g.jsonl"]);
+    let screen =
+        ["screen", "g.jsonl", "--fit", "fit.json", "--follow-up", "4", "--follow-up-fit", "full.json"];
+    let all = desk.json(&screen)["follow_up"]["players"].take();
+    let alone = all.as_array().unwrap().iter().find(|own| own["player"] == "Simulated 2200").unwrap();
     assert!(
         alone["z"].is_number() && deeper["players"][0]["z"] == alone["z"] && deeper["players"][1].is_null()
     );

@@ -105,7 +105,10 @@ fn shards_and_sides_merge_without_an_engine() {
         desk.json(&["analyze", parts[0], parts[1], "-o", "merged.jsonl", "--engine", "absent"]);
         assert_eq!(desk.read("merged.jsonl"), desk.read("whole.jsonl"));
     }
-    assert_has(&desk.stderr(&["assess", "b.jsonl", "--player", "A"], 1), "not analysed");
+    assert_has(
+        &desk.stderr(&["assess", "b.jsonl", "--player", "A", "--engine", "absent"], 1),
+        "not analysed",
+    );
     desk.stderr(&["analyze", "g.pgn", "-o", "x.jsonl", "--shard", "0/2"], 2);
 }
 

@@ -153,6 +153,18 @@ impl Desk {
         self.output(arguments, code).1
     }
 
+    /// Writes one player's values alone, so that no field moves their rating, and returns the file's name.
+    pub fn alone(&self, input: &str, player: &str) -> &'static str {
+        self.json(&["analyze", input, "--player", player, "--engine", "absent", "-o", "alone.jsonl"]);
+        let mut lines = self.json_lines("alone.jsonl");
+        for game in &mut lines[1..] {
+            let own = f64::from(game["tags"]["Black"] == player);
+            game["turns"].as_array_mut().unwrap().retain(|turn| number(&turn["ply"]) % 2.0 == own);
+        }
+        self.write("alone.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        "alone.jsonl"
+    }
+
     pub fn json(&self, arguments: &[&str]) -> Value {
         serde_json::from_str(&self.output(&[arguments, &["--json"]].concat(), 0).0).unwrap()
     }

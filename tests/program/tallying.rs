@@ -32,8 +32,14 @@ fn a_table_gives_what_validate_gives_and_names_nobody() {
     }
     let pool = &table["pools"][0];
     assert_near(&pool["intrinsic_error"]["value"], number(&direct["intrinsic"]["mean_error"]["value"]), 1.0);
-    let [own, base] = [DEFAULT_FIT, ONE_POOL_FIT]
-        .map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit, "--max-advantage", "300", "--memory"]));
+    // The default fit, under the other's rules.
+    let mut fit: Value = serde_json::from_slice(
+        &std::fs::read(format!("{}/fits/{DEFAULT_FIT}.json", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+    )
+    .unwrap();
+    fit["rules"] = json!({"first_move": 9, "max_advantage": 300, "repetitions": false});
+    desk.write("fit.json", fit.to_string());
+    let [own, base] = ["fit.json", ONE_POOL_FIT].map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit]));
     for (change, figure) in [("log_loss_change", "log_loss"), ("top1_change", "top1")] {
         assert_near(
             &pool["baselines"][0][change]["value"],
@@ -67,7 +73,7 @@ fn a_table_takes_no_other_fit_no_seen_player_and_no_damage() {
     assert_has(&desk.stderr(&["tally", "--table", "t.csv", "--fit", ONE_POOL_FIT], 1), "another fit");
     let whole = desk.read("t.csv");
     for (text, cause) in [
-        (whole.replace("sums 1", "sums 2"), "newer version"),
+        (whole.replace("sums 2", "sums 3"), "newer version"),
         (whole.replace("fide", "fido"), "line"),
         (whole.lines().take(9).collect::<Vec<_>>().join("\n"), "should have 4 player-events"),
     ] {

@@ -117,6 +117,19 @@ impl Selected {
     }
 }
 
+impl Analysed {
+    /// The same games, as draws that were agreed after so many moves.
+    pub fn cut_to_draws(&self, moves: usize) -> Analysed {
+        let mut games = self.selected();
+        for Record { game, values, .. } in &mut games.edit().records {
+            game.moves.truncate(2 * moves);
+            game.tags.set("Result", "1/2-1/2");
+            values.retain(|&ply, _| ply < 2 * moves);
+        }
+        games.with_stored_values().expect("the games still have their judge")
+    }
+}
+
 impl EngineEvent {
     /// Its sides, with the turns that count after the book. `all` are those of the `games` that it was drawn from.
     pub fn sides(&self, all: &[Side], games: &Analysed, rules: &Rules) -> Vec<Side> {

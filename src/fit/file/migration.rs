@@ -1,22 +1,17 @@
 //! Fit files of versions 1 and 2, and what they are in today's terms. Nothing else knows of them.
-//!
-//! They store no id. Their tables of sums know them by a digest of the text that [`EarlierFit`] gives, so neither its
-//! keys nor their order may change, at any depth. The tables in `tests/stored` check that.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::text::{id_of, text_of};
 use crate::analysis::{Judge, Rules};
-use crate::engine::{Identity, StoredPlan};
-use crate::fit::Fit;
 use crate::fit::fitted::PoolTimeUse;
-use crate::fit::fitted::{Overall, VarianceModels};
+use crate::fit::fitted::VarianceModels;
 use crate::fit::provenance::Provenance;
 use crate::fit::rating_map::{PoolMap, RatingMap};
 use crate::fit::reference::ReferenceSet;
 use crate::fit::trained::{Trained, TrainedRegan};
+use crate::fit::{Fit, variance};
 use crate::games::Speed;
 use crate::games::{RatingPool, rating_scale::RatingScale};
 use crate::model::NetworkSettings;
@@ -28,26 +23,22 @@ use crate::scoring::engine_move::EngineMoveModel;
 use crate::scoring::second_engine::SecondEngineModel;
 use crate::scoring::variance::VarianceModel;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct EarlierFit {
-    format: String,
-    version: u32,
     name: String,
-    engine: Identity,
-    plan: StoredPlan,
+    #[serde(flatten)]
+    judge: Judge,
     rules: Rules,
     pace: Speed,
     #[serde(default)]
     pool: RatingScale,
-    #[serde(skip_serializing_if = "Option::is_none")]
     server: Option<RatingPool>,
     ratings: [f64; 2],
-    #[serde(skip_serializing_if = "Option::is_none")]
     rating_map: Option<RatingMap>,
     provenance: Provenance,
     validation: Option<serde_json::Value>,
     noise: Noise,
-    second_engines: BTreeMap<String, SecondEngineModel>,
+    second_engines: BTreeMap<String, SecondEngine>,
     reference: Option<ReferenceSet>,
     #[serde(default = "Constants::unlisted")]
     constants: Constants,
@@ -56,19 +47,38 @@ pub(super) struct EarlierFit {
     model: Model,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Noise {
-    classic: VarianceModel,
-    ratios: Option<VarianceModel>,
-    strength: VarianceModel,
-    tests: BTreeMap<Test, VarianceModel>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rating_free: Option<VarianceModel>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classic: Variance,
+    ratios: Option<Variance>,
+    strength: Variance,
+    tests: BTreeMap<Test, Variance>,
+    #[serde(default)]
     time_use: Vec<PoolTimeUse>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
+struct Variance {
+    per_turn: f64,
+    correlation: f64,
+    doubt_elo: f64,
+    doubt_slope: f64,
+    lasting: f64,
+    bias: [f64; 2],
+    style: Option<f64>,
+    /// What the bias gained for each 400 points above 2400.
+    #[serde(default)]
+    elite_bias: f64,
+}
+
+#[derive(Deserialize)]
+struct SecondEngine {
+    players: usize,
+    weights: [f64; 4],
+    noise: Variance,
+}
+
+#[derive(Deserialize)]
 struct Constants {
     max_error: f64,
     max_swing: f64,
@@ -80,15 +90,11 @@ struct Constants {
     strong_elo: f64,
     max_gain: f64,
     elo_step: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    least_stake: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     stronger_elo: Option<(f64, f64)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     strongest_elo: Option<(f64, f64)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[expect(clippy::large_enum_variant, reason = "a fit has only one")]
 enum Model {
@@ -96,38 +102,42 @@ enum Model {
     Traits { definition: Settings, networks: Ensemble },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Settings {
     #[serde(flatten)]
     kept: NetworkSettings,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    rating_map: bool,
+    /// Every fit has a rating map now.
+    #[serde(default, rename = "rating_map")]
+    _has_map: bool,
 }
 
-impl From<EarlierFit> for Fit {
-    fn from(mut earlier: EarlierFit) -> Fit {
-        let validation = earlier.validation.take().and_then(|figures| serde_json::from_value(figures).ok());
-        let id = id_of(&text_of(&earlier));
-        let rating_map = earlier.rating_map.take().unwrap_or_else(|| earlier.neutral_map());
+impl EarlierFit {
+    pub fn into_fit(mut self, id: String) -> Fit {
+        let validation = self.validation.take().and_then(|figures| serde_json::from_value(figures).ok());
+        let rating_map = self.rating_map.take().unwrap_or_else(|| self.neutral_map());
         Fit {
             id,
-            name: earlier.name,
-            judge: Judge { engine: earlier.engine, plan: earlier.plan.into() },
-            rules: earlier.rules,
-            speed: earlier.pace,
-            scale: earlier.pool,
-            server: earlier.server,
-            ratings: earlier.ratings,
+            name: self.name,
+            judge: self.judge,
+            rules: self.rules,
+            speed: self.pace,
+            scale: self.pool,
+            server: self.server,
+            ratings: self.ratings,
             rating_map,
-            provenance: earlier.provenance,
+            provenance: self.provenance,
             validation,
-            variances: earlier.noise.into(),
-            second_engines: earlier.second_engines,
-            reference: earlier.reference,
-            constants: earlier.constants.into(),
-            correction: earlier.correction,
-            engine_moves: earlier.assistant,
-            trained: match earlier.model {
+            variances: self.noise.into(),
+            second_engines: self
+                .second_engines
+                .into_iter()
+                .map(|(name, model)| (name, model.into()))
+                .collect(),
+            reference: self.reference,
+            constants: self.constants.into(),
+            correction: self.correction,
+            engine_moves: self.assistant,
+            trained: match self.model {
                 Model::Talk(regan) => Trained::Regan(regan),
                 Model::Traits { definition, networks } => {
                     Trained::Networks(TraitModel { definition: definition.kept, networks })
@@ -135,9 +145,7 @@ impl From<EarlierFit> for Fit {
             },
         }
     }
-}
 
-impl EarlierFit {
     /// A map that changes no rating and no error bar. It has measured no ages, so a junior gets the allowance.
     fn neutral_map(&self) -> RatingMap {
         let pools = match (self.pool, self.server) {
@@ -154,14 +162,40 @@ impl EarlierFit {
     }
 }
 
+impl From<Variance> for VarianceModel {
+    fn from(own: Variance) -> VarianceModel {
+        // The parabola that agrees with the bent line at 1600, 2200 and 2800.
+        let bias = [own.bias[0], own.bias[1] + own.elite_bias / 3.0, own.elite_bias / 4.5];
+        VarianceModel {
+            per_turn: own.per_turn,
+            correlation: own.correlation,
+            rating_sd_at_centre: own.doubt_elo,
+            rating_sd_slope: own.doubt_slope,
+            lasting_share: own.lasting,
+            bias,
+            style: own.style.unwrap_or_default(),
+        }
+    }
+}
+
+impl From<SecondEngine> for SecondEngineModel {
+    fn from(SecondEngine { players, weights, noise }: SecondEngine) -> SecondEngineModel {
+        SecondEngineModel { players, weights, variance: noise.into() }
+    }
+}
+
 impl From<Noise> for VarianceModels {
-    fn from(Noise { classic, ratios, strength, tests, rating_free, time_use }: Noise) -> VarianceModels {
-        let overall = match (ratios, rating_free) {
-            (Some(ratios), Some(rating_free)) => Overall::CreditedRatios { ratios, rating_free },
-            (Some(ratios), None) => Overall::Ratios { ratios },
-            (None, _) => Overall::Classic,
-        };
-        VarianceModels { classic, overall, strength, tests, time_use }
+    fn from(Noise { classic, ratios, strength, tests, time_use }: Noise) -> VarianceModels {
+        // Error bars that were measured without credit for strength have no term for style, and need one with it.
+        let credited =
+            |own: Variance| Variance { style: own.style.or(Some(variance::USUAL_STYLE)), ..own }.into();
+        VarianceModels {
+            classic: classic.into(),
+            ratios: ratios.map(credited),
+            strength: strength.into(),
+            tests: tests.into_iter().map(|(test, own)| (test, own.into())).collect(),
+            time_use,
+        }
     }
 }
 
@@ -179,7 +213,6 @@ impl Constants {
             strong_elo: 2700.0,
             max_gain: 0.5,
             elo_step: 50.0,
-            least_stake: None,
             stronger_elo: None,
             strongest_elo: None,
         }
@@ -192,8 +225,7 @@ impl From<Constants> for TestConstants {
         let shipped = TestConstants::SHIPPED;
         let (stronger_elo, stronger_gap) =
             own.stronger_elo.unwrap_or((shipped.stronger_elo, shipped.stronger_gap));
-        let (unreached_elo, strongest_elo) =
-            own.strongest_elo.unwrap_or((shipped.unreached_elo, shipped.strongest_elo));
+        let strongest_elo = own.strongest_elo.map_or(shipped.strongest_elo, |(_, strongest)| strongest);
         TestConstants {
             max_error: own.max_error,
             max_swing: own.max_swing,
@@ -205,10 +237,11 @@ impl From<Constants> for TestConstants {
             strong_elo: own.strong_elo,
             max_gain: own.max_gain,
             elo_step: own.elo_step,
-            least_stake: own.least_stake.unwrap_or(shipped.least_stake),
+            careless_share: shipped.careless_share,
+            // Their error bars were measured at each player's own rating, and nobody's is this high.
+            reference_elo: stronger_elo,
             stronger_elo,
             stronger_gap,
-            unreached_elo,
             strongest_elo,
         }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::migration::EarlierFit;
 use self::text::{id_of, text_of};
-use super::fitted::{Overall, VarianceModels};
+use super::fitted::VarianceModels;
 use super::provenance::Provenance;
 use super::rating_map::RatingMap;
 use super::reference::ReferenceSet;
@@ -110,7 +110,7 @@ impl Fit {
         }
         let read = match header.version {
             VERSION => serde_json::from_str(text).map(|Unchecked(fit)| fit),
-            _ => serde_json::from_str::<EarlierFit>(text).map(Fit::from),
+            _ => serde_json::from_str::<EarlierFit>(text).map(|earlier| earlier.into_fit(id_of(text))),
         };
         let fit = read.map_err(|error| damaged(&error))?;
         fit.fault().map_or(Ok(fit), |fault| Err(damaged(&fault)))
@@ -118,21 +118,21 @@ impl Fit {
 
     /// What is wrong with a fit that was read, if anything.
     fn fault(&self) -> Option<&'static str> {
-        let (predictor, VarianceModels { classic, overall, strength, tests, time_use }) =
+        let (predictor, VarianceModels { classic, ratios, strength, tests, time_use }) =
             (self.predictor(), &self.variances);
-        let has_its_tests = matches!(overall, Overall::Classic) != predictor.can_expect(Test::Overall)
+        let has_its_tests = ratios.is_some() == predictor.can_expect(Test::Overall)
             && tests
                 .keys()
                 .all(|&test| predictor.can_expect(test) && Test::listed().any(|listed| listed == test))
             && IN_EVERY_VERSION.iter().all(|test| tests.contains_key(test) == predictor.can_expect(*test));
         let of_second_engines = self.second_engines.values().map(|model| &model.variance);
-        let mut variances =
-            tests.values().chain([classic, strength]).chain(overall.variances()).chain(of_second_engines);
+        let mut variances = tests.values().chain([classic, strength]).chain(ratios).chain(of_second_engines);
         [
             (
                 !self.id.is_empty() && self.id.chars().all(|c| c.is_ascii_alphanumeric()),
                 "its id is not letters and digits",
             ),
+            (self.ratings[0] <= self.ratings[1], "its lowest rating is above its highest"),
             (self.constants.are_possible(), "the constants of its tests are impossible"),
             (self.rating_map.is_possible(), "its rating map is impossible"),
             (has_its_tests, "its error bars do not match its tests"),

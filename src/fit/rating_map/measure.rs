@@ -129,7 +129,7 @@ impl RatingMap {
     ) -> Result<Vec<Residual<'a>>, NotConverged> {
         let events =
             Vec::from_iter(player_events(own, false).into_iter().chain(player_events(background, true)));
-        let (mut unknowns, strength) = (self.unknowns(), variance::prior());
+        let (mut unknowns, strength) = (self.unknowns(), variance::PRIOR);
         for _ in 0..MOST_STEPS {
             let one = |event| Some((event, self.residual(predictor, event, &unknowns)?));
             let residuals: Vec<_> = events.iter().par_map(one).flatten().collect();

@@ -1,17 +1,19 @@
 //! The rating map: what a listed rating is worth on a fit's scale, given its date, its speed and pool,
 //! and its player's age. See "The rating map" in `docs/method.md`.
 
+mod errors;
 mod measure;
 mod outline;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use errors::PoolErrors;
 pub(crate) use outline::LEAST_PLAYERS;
 
 use crate::games::SpeedAndPool;
 use crate::games::{Color, Game, RatingPool, Speed, rating_scale};
 use crate::rating::{ListedRating, ModelRating};
-use crate::scoring::standard::{Adjustment, Standard};
+use crate::scoring::standard::Standard;
 use crate::stats::regression::{Coefficient, fitted};
 
 /// A player is a junior below the first age, and a senior above the second.
@@ -46,7 +48,7 @@ pub(crate) struct PoolMap {
     /// The points to add at a rating of 2200, and for each 400 above.
     pub line: [Coefficient; 2],
     #[serde(flatten)]
-    pub adjustment: Adjustment,
+    pub errors: PoolErrors,
 }
 
 /// How a listed rating was brought to the fit's scale. Each part is in rating points.
@@ -130,18 +132,30 @@ impl RatingMap {
         }
     }
 
+    /// The error bars of games of this kind, which it need not have measured.
+    pub fn errors(&self, kind: SpeedAndPool) -> PoolErrors {
+        let unmeasured = || PoolErrors::beyond(self.pools.iter().map(|pool| pool.errors));
+        self.index_of(kind).map_or_else(unmeasured, |pool| self.pools[pool].errors)
+    }
+
+    /// The standard for a rating of the pool with this index.
     pub fn standard(&self, game: &Game, rating: ListedRating, pool: usize, age: Option<u16>) -> Standard {
-        // The error bars are those of the game's own kind, even where the rating is converted as another pool's.
-        let mut adjustment = self.pools[self.pool_of(game).unwrap_or(pool)].adjustment;
+        // How people play goes by the game's own kind, and how far a rating is wrong by the rating's.
+        let (own, of_rating) = (self.errors(kind_of(game)), self.pools[pool].errors);
         let of_age = age.map_or(1.0, |age| age_doubt(&self.age_doubt.map(|weight| weight.0), age));
-        adjustment.doubt = adjustment.doubt.max(self.pools[pool].adjustment.doubt) * of_age;
-        Standard { rating: ModelRating(self.convert(game, rating, pool, age).rating()), adjustment }
+        let errors = PoolErrors {
+            doubt: own.doubt.max(of_rating.doubt) * of_age,
+            field_doubt: of_rating.field_doubt,
+            ..own
+        };
+        Standard {
+            rating: ModelRating(self.convert(game, rating, pool, age).rating()),
+            adjustment: errors.into(),
+        }
     }
 
     pub(super) fn is_possible(&self) -> bool {
-        let is_sound =
-            |PoolMap { adjustment, .. }: &PoolMap| adjustment.doubt > 0.0 && adjustment.dispersion > 0.0;
-        !self.pools.is_empty() && self.pools.iter().all(is_sound)
+        !self.pools.is_empty() && self.pools.iter().all(|pool| pool.errors.are_possible())
     }
 }
 

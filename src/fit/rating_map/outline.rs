@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use super::{PoolMap, RatingMap, date_regressors, kind_of};
+use super::{PoolErrors, PoolMap, RatingMap, date_regressors, kind_of};
 use crate::analysis::Side;
 use crate::fit::catalogue::CLASSICAL_FIDE;
 use crate::games::SpeedAndPool;
 use crate::games::{Speed, rating_scale::RatingScale};
-use crate::scoring::standard::Adjustment;
 use crate::stats::regression::Coefficient;
 use crate::stats::summary::span;
 
@@ -33,7 +32,7 @@ impl PoolMap {
     /// A fit's own pool, whose ratings need no conversion, before any player is counted.
     pub(in crate::fit) fn own((speed, pool): SpeedAndPool) -> PoolMap {
         let line = unmeasured([0.0; 2]);
-        PoolMap { speed, pool, players: 0, ratings: None, line, adjustment: Adjustment::NONE }
+        PoolMap { speed, pool, players: 0, ratings: None, line, errors: PoolErrors::default() }
     }
 
     /// Widens its ratings to whole hundreds around these.

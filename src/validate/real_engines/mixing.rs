@@ -19,6 +19,22 @@ pub(super) enum Mix {
     OneGameIn(usize),
 }
 
+/// A person's games with other turns.
+pub(super) struct Mixture<'a> {
+    pub person: &'a [ScoredSide<'a>],
+    pub games: Vec<Vec<&'a ScoredTurn<'a>>>,
+}
+
+impl Mixture<'_> {
+    pub fn sums(&self) -> Vec<GameSums> {
+        self.person
+            .iter()
+            .zip(&self.games)
+            .map(|(own, turns)| GameSums::of_turns(own, turns.iter().copied()))
+            .collect()
+    }
+}
+
 impl From<Mix> for Assistance {
     fn from(mix: Mix) -> Assistance {
         match mix {
@@ -30,35 +46,36 @@ impl From<Mix> for Assistance {
 }
 
 impl Mix {
-    pub const ALL: [Mix; 8] = [
+    pub const ALL: [Mix; 9] = [
         Mix::Share(0.0),
         Mix::Share(0.2),
         Mix::Share(0.4),
         Mix::Share(0.6),
+        Mix::Share(1.0),
         Mix::Hardest(1),
         Mix::Hardest(3),
         Mix::Hardest(5),
         Mix::OneGameIn(3),
     ];
 
-    /// The sums of a person's games, mixed with an engine's that were scored at the same rating. No turn of the engine's
+    /// The turns of each of a person's games, mixed with an engine's that were scored at the same rating. No turn of the engine's
     /// is used twice until all have been.
-    pub fn apply(
+    pub fn apply<'a>(
         self,
-        person: &[ScoredSide<'_>],
-        engine: &[ScoredSide<'_>],
+        person: &'a [ScoredSide<'a>],
+        engine: &'a [ScoredSide<'a>],
         random: &mut impl Rng,
-    ) -> Vec<GameSums> {
-        let mut games = Vec::from_iter(engine);
+    ) -> Mixture<'a> {
+        let mut games = Vec::from_iter(engine.iter().filter(|game| !game.turns.is_empty()));
         games.shuffle(random);
         let mut spare = Vec::from_iter(engine.iter().flat_map(|game| &game.turns));
         spare.shuffle(random);
         let mut spare = spare.into_iter().cycle();
         let first_game = if let Mix::OneGameIn(games) = self { random.random_range(0..games) } else { 0 };
 
-        let mixed = person.iter().zip(games.into_iter().cycle()).enumerate().map(|(number, (own, other))| {
-            let turns: Vec<&ScoredTurn<'_>> =
-                match self {
+        let mixed =
+            person.iter().zip(games.into_iter().cycle()).enumerate().map(
+                |(number, (own, other))| match self {
                     Mix::Share(share) => Vec::from_iter(own.turns.iter().map(|turn| {
                         random.random_bool(share).then(|| spare.next()).flatten().unwrap_or(turn)
                     })),
@@ -75,9 +92,8 @@ impl Mix {
                     Mix::OneGameIn(games) => {
                         Vec::from_iter(if number % games == first_game { &other.turns } else { &own.turns })
                     }
-                };
-            GameSums::of_turns(own, turns)
-        });
-        mixed.collect()
+                },
+            );
+        Mixture { person, games: mixed.collect() }
     }
 }

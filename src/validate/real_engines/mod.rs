@@ -1,34 +1,35 @@
 //! The benchmark of real engines: how often a fit notices their moves, alone and among a person's.
 //! See "Real engines" in `docs/validation.md`.
 
+mod evasion;
 mod mixing;
+mod person;
 mod rate;
+mod usual;
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
+use super::accuracy::Figure;
 use super::assistance::Assistance;
 use crate::analysis::real_engines::{EngineEvent, EngineGroup};
-use crate::analysis::sample::{BAND_NAMES, band};
-use crate::analysis::{Analysed, Rules, Side};
+use crate::analysis::sample::BAND_NAMES;
+use crate::analysis::{Analysed, Rules, Side, second};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::parallel::Parallel;
 use crate::rating::ModelRating;
-use crate::scoring::side::ScoredSide;
 use crate::scoring::standard::Standard;
 use crate::scoring::sums::GameSums;
+pub(crate) use evasion::Evasion;
 use mixing::Mix;
+use person::{Material, Person};
 pub(crate) use rate::Rate;
 use rate::Trial;
+pub(crate) use usual::Usual;
 
-/// Each person is mixed with so many engines, and so many times with each.
-const PAIRINGS: usize = 4;
-const DRAWS: usize = 3;
 /// The years by which engines are grouped.
 const YEARS: u16 = 4;
 
@@ -60,6 +61,17 @@ pub(crate) struct Mixed {
     pub all: Rate,
     /// By the person's listed rating.
     pub by_band: IndexMap<&'static str, Rate>,
+    /// The rating-free z, for a share of the turns.
+    pub rating_free: Option<Rate>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Evaded {
+    pub evasion: Evasion,
+    /// The share of turns that are an engine's.
+    pub share: f64,
+    /// The mean z with the evasion, over that without it.
+    pub kept: Figure,
 }
 
 #[derive(Debug, Serialize)]
@@ -72,6 +84,11 @@ pub(crate) struct RealEngines {
     /// How many player-events the engines' turns were mixed into.
     pub player_events: usize,
     pub mixed: Vec<Mixed>,
+    /// Empty unless the games have a second engine's moves.
+    pub usual_method: Vec<Usual>,
+    pub evasions: Vec<Evaded>,
+    /// How much an honest z rises with four short draws that are memorised from an engine's games.
+    pub memorised_draws: Figure,
 }
 
 /// What the benchmark is run on.
@@ -86,14 +103,14 @@ pub(crate) struct Benchmark<'a> {
     pub cancel: &'a Cancel,
 }
 
-/// One player-event: its band, and for each [`Mix`], the engine and the z of each draw.
-struct Person {
-    band: usize,
-    trials: [Vec<(usize, f64)>; Mix::ALL.len()],
-}
-
-fn scored<'a>(fit: &Fit, engine: &RatingLikelihood<'a>, standard: Standard) -> Vec<ScoredSide<'a>> {
-    engine.games.iter().map(|(_, side)| ScoredSide::new(fit.predictor(), side, standard)).collect()
+fn by_person(people: &[Person], terms: impl Fn(&Person) -> Vec<(f64, f64)>) -> Vec<(String, (f64, f64))> {
+    people
+        .iter()
+        .zip(0..)
+        .flat_map(|(own, number): (_, usize)| {
+            terms(own).into_iter().map(move |term| (number.to_string(), term))
+        })
+        .collect()
 }
 
 impl Benchmark<'_> {
@@ -108,9 +125,16 @@ impl Benchmark<'_> {
             .zip(&forecasts)
             .par_map(|(one, forecasts)| self.alone(one, forecasts))
             .collect();
+        let drawn = self.games.cut_to_draws(evasion::MEMORISED.1);
+        let draws = Vec::from_iter(
+            self.drawn.iter().map(|one| one.sides(&drawn.sides_without_turns(), &drawn, self.rules)),
+        );
+        let weak = self.weakest_sides();
+        let line = second::names(sides.iter().flatten()).into_iter().next();
+        let material = Material { fit: self.fit, engines: &forecasts, draws: &draws, weak: &weak, line };
         let people = self
             .people
-            .each_player(self.rules, |sides| self.cancel.check().map(|()| self.mix_into(&sides, &forecasts)));
+            .each_player(self.rules, |sides| self.cancel.check().map(|()| material.mix_into(&sides)));
         let people = Vec::from_iter(people.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
 
         let grouped = |key: &dyn Fn(&EngineResult) -> String| {
@@ -129,13 +153,18 @@ impl Benchmark<'_> {
             by_years: grouped(&years),
             player_events: people.len(),
             mixed: (0..Mix::ALL.len()).map(|kind| self.summarise(&people, kind)).collect(),
+            usual_method: line.map(|line| usual_method(line, &people, &sides, &engines)).unwrap_or_default(),
+            evasions: self.evasions(&people),
+            memorised_draws: Figure::ratio(&by_person(&people, |own| vec![(own.rise_by_draws, 1.0)])),
             engines,
         })
     }
 
     fn alone(&self, drawn: &EngineEvent, forecasts: &RatingLikelihood<'_>) -> EngineResult {
         let listed_at = |rating: f64| {
-            let sides = scored(self.fit, forecasts, ModelRating(rating).into());
+            let adjustment = self.fit.rating_map.pools[0].errors.into();
+            let sides =
+                person::scored(self.fit, forecasts, Standard { rating: ModelRating(rating), adjustment });
             self.fit.overall().z_if_enough(&Vec::from_iter(sides.iter().map(GameSums::of)))
         };
         let turns = || forecasts.games.iter().flat_map(|(side, _)| &side.turns);
@@ -157,55 +186,75 @@ impl Benchmark<'_> {
         }
     }
 
-    /// Mixes engines' turns into each event of one player that has a z.
-    fn mix_into(&self, sides: &[Side], engines: &[RatingLikelihood<'_>]) -> Vec<Person> {
-        let (fit, mut events) = (self.fit, IndexMap::<_, Vec<_>>::new());
-        for side in sides.iter().filter(|side| side.can_calibrate()) {
-            events.entry(side.event_key()).or_default().extend(fit.standard_of(side).map(|own| (side, own)));
-        }
-        let person = |(event, sides): (String, Vec<(&Side, Standard)>)| {
-            let &(first, standard) = sides.first()?;
-            let own = Vec::from_iter(sides.iter().map(|&(side, standard)| {
-                ScoredSide::new(
-                    fit.predictor(),
-                    &fit.predictor().forecast_side(&side.turns, event.clone()),
-                    standard,
-                )
-            }));
-            fit.overall().z_if_enough(&Vec::from_iter(own.iter().map(GameSums::of)))?;
+    /// The games of the person who has the lowest rating.
+    fn weakest_sides(&self) -> Vec<Side> {
+        let mut sides = self.people.sides_without_turns();
+        let rated = sides.iter().filter(|side| side.can_calibrate());
+        let ratings =
+            rated.filter_map(|side| Some((side.player_index, self.fit.standard_of(side)?.centre().0)));
+        let weakest = ratings.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(player, _)| player);
+        sides.retain(|side| Some(side.player_index) == weakest);
+        self.people.with_turns(&sides, self.rules)
+    }
 
-            let mut random = ChaCha8Rng::seed_from_u64(2 * first.game_index as u64 + first.color as u64);
-            let mut trials: [Vec<_>; Mix::ALL.len()] = Default::default();
-            for engine in rand::seq::index::sample(&mut random, engines.len(), PAIRINGS.min(engines.len())) {
-                let theirs = scored(fit, &engines[engine], standard);
-                for (mix, trials) in Mix::ALL.into_iter().zip(&mut trials) {
-                    trials.extend(
-                        (0..DRAWS).map(|_| (engine, fit.overall().z(&mix.apply(&own, &theirs, &mut random)))),
-                    );
-                }
-            }
-            Some(Person { band: band(first.rating()?), trials })
-        };
-        events.into_iter().filter_map(person).collect()
+    fn evasions(&self, people: &[Person]) -> Vec<Evaded> {
+        let kinds = [Evasion::ThrownGame, Evasion::WeakGames, Evasion::QuickMoves];
+        let alone = kinds.into_iter().flat_map(|kind| evasion::SHARES.map(|share| (kind, share))).map(
+            |(evasion, share)| {
+                let tried = |own: &Person| {
+                    let meant =
+                        own.evasions.iter().filter(|(own, kind, _)| (*own, *kind) == (share, evasion));
+                    meant.map(|&(.., [without, with])| (with, without)).collect()
+                };
+                Evaded { evasion, share, kept: Figure::ratio(&by_person(people, tried)) }
+            },
+        );
+        let fields = evasion::in_fields(
+            self.fit,
+            &Vec::from_iter(people.iter().map(|own| own.games.each_ref().map(Vec::as_slice))),
+        );
+        let terms = Vec::from_iter(
+            fields.into_iter().map(|(person, [without, with])| (person.to_string(), (with, without))),
+        );
+        let in_fields = Evaded { evasion: Evasion::AssistedField, share: 1.0, kept: Figure::ratio(&terms) };
+        alone.chain([in_fields]).filter(|own| own.kept.value.is_some()).collect()
     }
 
     fn summarise(&self, people: &[Person], kind: usize) -> Mixed {
-        let rate = |wanted: Option<usize>| {
+        let rate = |wanted: Option<usize>, trials: fn(&Person, usize) -> &[(usize, f64)]| {
             let chosen = people.iter().filter(|person| wanted.is_none_or(|band| band == person.band));
             Rate::of(&Vec::from_iter(chosen.enumerate().flat_map(|(person, own)| {
-                own.trials[kind].iter().map(move |&(engine, z)| Trial {
+                trials(own, kind).iter().map(move |&(engine, z)| Trial {
                     family: &self.drawn[engine].family,
                     person,
                     z,
                 })
             })))
         };
+        let overall = |band| rate(band, |own, kind| &own.trials[kind]);
         Mixed {
             assistance: Mix::ALL[kind].into(),
-            all: rate(None),
-            by_band: BAND_NAMES.into_iter().zip((0..).map(|band| rate(Some(band)))).collect(),
+            all: overall(None),
+            by_band: BAND_NAMES.into_iter().zip((0..).map(|band| overall(Some(band)))).collect(),
+            rating_free: Some(rate(None, |own, kind| &own.rating_free[kind])).filter(|rate| rate.trials > 0),
         }
     }
+}
+
+/// `sides` has those of each of the `engines`.
+fn usual_method(line: &str, people: &[Person], sides: &[Vec<Side>], engines: &[EngineResult]) -> Vec<Usual> {
+    let people = Vec::from_iter(
+        people.iter().map(|own| (own.games[0][0].standard().centre(), &own.matches[..], own.z)),
+    );
+    let matches = Vec::from_iter(sides.iter().map(|sides| usual::matches(sides.iter(), line)));
+    let listed_at = |rating: f64, z: fn(&Listings<Option<f64>>) -> Option<f64>| {
+        let engines = engines
+            .iter()
+            .zip(&matches)
+            .filter_map(|(own, turns)| Some((own.family.as_str(), &turns[..], z(&own.z)?)));
+        usual::compare(line, &people, ModelRating(rating), &Vec::from_iter(engines))
+    };
+    listed_at(2200.0, |z| z.at_2200).into_iter().chain(listed_at(2600.0, |z| z.at_2600)).collect()
 }
 
 /// An engine that gets no z has not been noticed, and counts as an average player.

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::Tally;
 
-const FIRST_LINE: &str = "# touchstone-sums 1";
+const FIRST_LINE: &str = "# touchstone-sums 2";
+const CLOSED_FIRST_LINE: &str = "# touchstone-sums 1";
 
 impl Tally {
     /// The error says what is wrong with the text.
@@ -12,7 +13,7 @@ impl Tally {
         // A spreadsheet pads every line with commas, and may quote it.
         let mut lines = text.lines().map(|line| line.trim_matches([',', '"']));
         let [first, fit, members] = [(); 3].map(|()| lines.next().unwrap_or_default());
-        if first != FIRST_LINE {
+        if first != FIRST_LINE && first != CLOSED_FIRST_LINE {
             return Err(format!(
                 "its first line is not \"{FIRST_LINE}\", so it is no table of sums, or is from a newer version"
             ));
@@ -28,6 +29,7 @@ impl Tally {
         let tally = Tally {
             fit_name: fit.0.to_owned(),
             fit_id: fit.1.to_owned(),
+            is_closed: first == CLOSED_FIRST_LINE,
             rows: reader.deserialize().collect::<Result<_, _>>().map_err(|error| error.to_string())?,
         };
         match tally.members().count() {

@@ -9,7 +9,7 @@ use anyhow::bail;
 use super::valuation::{Batch, Valuation};
 use super::{Screen, Standings};
 use crate::analysis::{Corpus, Judge, Selected, SideIndex};
-use crate::assess::Field;
+use crate::assess::{Field, Offset, Scoring};
 use crate::fit::{Fit, catalogue};
 use crate::games::Players;
 use crate::workflow::expectation::{given_or_shipped, usual_kind};
@@ -89,15 +89,17 @@ impl Screener {
         let fit = self.fit_for(games.judge(), games.corpus());
         let rules = self.request.rules.apply(Some(&fit));
         let field = Field {
-            games: &games,
             fit: &fit,
-            rules: &rules,
-            offset: self.request.offset,
+            offset: if let Some(Offset::Stated(points)) = self.request.offset { Some(points) } else { None },
             must_calibrate: self.request.calibrate_on_field,
-            earlier: &self.field.earlier,
-            cancel: &job.cancel,
             calibrating: &job.possible_stage(Stage::Calibrating),
-            scoring: &job.possible_stage(Stage::Scoring),
+            scoring: Scoring {
+                games: &games,
+                rules: &rules,
+                earlier: &self.field.earlier,
+                cancel: &job.cancel,
+                progress: &job.possible_stage(Stage::Scoring),
+            },
         };
         let (mut screening, own_fits) = field.screen()?;
         if screening.players.is_empty() {

@@ -1,11 +1,11 @@
 //! Every turn, with its moves' losses, probabilities and scores, and each game's part in the overall z.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::ensure;
 use indexmap::IndexMap;
 
-use crate::analysis::{Side, SideIndex, Turn};
+use crate::analysis::{Analysed, Rules, Side, SideIndex, Turn};
 use crate::fit::applicability::{Case, Mismatch};
 use crate::model::Scale;
 use crate::parallel::Parallel;
@@ -17,7 +17,7 @@ use crate::scoring::{calibrated::CalibratedStatistic, constants::TestConstants, 
 use crate::scoring::{statistic::GameTerm, sums::GameSums, variance::GameParts};
 use crate::workflow::expectation::{Expected, usual_kind};
 use crate::workflow::problem_of;
-use crate::workflow::{EngineSettings, Expectation, Games, Job, RuleChanges};
+use crate::workflow::{EngineSettings, Expectation, Games, Job, RuleChanges, peers};
 
 pub(crate) struct Export {
     pub games: Games,
@@ -31,6 +31,8 @@ pub(crate) struct Export {
 /// The turns to export. Their probabilities are worked out as they are asked for, since all would fill the memory.
 pub(crate) struct Exported {
     pub sides: Vec<Side>,
+    /// Where one player is selected, they and the others whose values the input has.
+    field: Option<(Analysed, Rules)>,
     /// `None` if the fit is for another engine or plan.
     expected: Option<Expected>,
     rating: Option<ListedRating>,
@@ -40,7 +42,10 @@ impl Export {
     pub fn work(self, job: &Job) -> anyhow::Result<Exported> {
         self.rules.check()?;
         self.expectation.check()?;
-        let (games, _) = self.engine.wanting(self.expectation.clone()).analyse(self.games.load(job)?, job)?;
+        let (loaded, engine) = (self.games.read(job)?, self.engine.wanting(self.expectation.clone()));
+        let everyone =
+            (self.games.selection.player.is_some() && self.rating.is_none()).then(|| loaded.clone());
+        let (games, _) = engine.analyse(self.games.select_all(loaded, job)?, job)?;
         let expected =
             self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?.for_judge(games.judge());
         let expected = expected
@@ -49,8 +54,13 @@ impl Export {
                 warn(job, Problem::new(Kind::NoFit, message).with(problem_of(&error.into()).remedy))
             })
             .ok();
-        let sides = games.sides(&self.rules.apply(expected.as_ref().and_then(Expected::fit)));
-        let found = Exported { sides, expected, rating: self.rating.map(ListedRating::from) };
+        let rules = self.rules.apply(expected.as_ref().and_then(Expected::fit));
+        let sides = games.sides(&rules);
+        let peers =
+            |everyone| peers::of(&sides, &HashSet::new(), everyone, &self.games.selection, &engine, job);
+        let field = everyone.filter(|_| !sides.is_empty()).map(peers).transpose()?.flatten();
+        let field = field.filter(|field| field.judge().matches(games.judge())).map(|field| (field, rules));
+        let found = Exported { sides, field, expected, rating: self.rating.map(ListedRating::from) };
         ensure!(
             found.turns().next().is_some(),
             "no turn counts in these games, so there is nothing to export"
@@ -117,7 +127,7 @@ impl Exported {
         // Only stated parameters get here without a rating, and they take no notice of it.
         let standard = expected.fit().and_then(|fit| fit.standard(Case::new(side.seat(), self.rating)));
         let (predictor, standard) = (expected.predictor(), standard.unwrap_or(ModelRating::CENTRE.into()));
-        Some(ScoredSide::new(predictor, &predictor.forecast_side(&side.turns, side.event_key()), standard))
+        Some(ScoredSide::new(predictor, &predictor.forecast_side(&side.turns, side.field_key()), standard))
     }
 
     pub fn can_expect(&self, test: Test) -> bool {
@@ -129,17 +139,34 @@ impl Exported {
         let with_turns = self.sides.iter().filter(|side| !side.turns.is_empty());
         let sums: Vec<_> =
             with_turns.par_map(|side| Some((side, GameSums::of(&self.scored(side)?)))).flatten().collect();
-        let mut players: HashMap<Option<usize>, (Vec<SideIndex>, Vec<GameSums>)> = HashMap::new();
+        let mut players: IndexMap<Option<usize>, (Vec<SideIndex>, Vec<GameSums>)> = IndexMap::new();
         for (side, sums) in sums {
             players.entry(side.player_index).or_default().extend([(side.index(), sums)]);
         }
-        let of_player = |(player, (sides, games)): (Option<usize>, (Vec<SideIndex>, Vec<GameSums>))| {
-            let fit = player.and(self.expected.as_ref()).and_then(Expected::fit);
+        let (unnamed, unnamed_sums) = players.shift_remove(&None).unwrap_or_default();
+        let (sides, mut games): (Vec<_>, Vec<_>) = players.into_values().unzip();
+        let fit = self.expected.as_ref().and_then(Expected::fit);
+        if let Some((field, rules)) = &self.field {
+            let of_other = |sides: Vec<Side>| {
+                let is_other =
+                    sides[0].player_index.is_some() && sides[0].player_key() != self.sides[0].player_key();
+                Vec::from_iter(
+                    sides
+                        .iter()
+                        .filter(|_| is_other)
+                        .filter_map(|side| Some(GameSums::of(&self.scored(side)?))),
+                )
+            };
+            games.extend(field.each_player(rules, of_other));
+        }
+        fit.into_iter().filter(|_| self.rating.is_none()).for_each(|fit| fit.settle_fields(&mut games));
+        let of_player = |(sides, games): (Vec<SideIndex>, Vec<GameSums>)| {
             let mut parts =
                 fit.map(|fit| PartOfZ::of_all(fit.overall(), &games)).unwrap_or_default().into_iter();
             sides.into_iter().zip(games).map(move |(side, sums)| (side, (sums, parts.next())))
         };
-        players.into_iter().flat_map(of_player).collect()
+        let unnamed = unnamed.into_iter().zip(unnamed_sums).map(|(side, sums)| (side, (sums, None)));
+        sides.into_iter().zip(games).flat_map(of_player).chain(unnamed).collect()
     }
 }
 
@@ -153,20 +180,19 @@ pub(crate) struct PartOfZ {
     /// M_g.
     pub third_moment: f64,
     pub null: GameParts,
-    /// k.
-    pub lasting: f64,
+    /// w_g.
+    pub weight: f64,
 }
 
 impl PartOfZ {
     fn of_all(overall: CalibratedStatistic<'_>, games: &[GameSums]) -> Vec<PartOfZ> {
-        let (credit, lasting) =
-            (overall.weights(games)[Test::Stronger].abs(), overall.variance.lasting_share);
+        let credit = overall.weights(games)[Test::Stronger].abs();
         let part = |term: &GameTerm<'_>| PartOfZ {
             credit,
             excess: term.excess,
             third_moment: term.third_moment,
             null: overall.variance.parts(term),
-            lasting,
+            weight: term.weight,
         };
         overall.terms(games).iter().map(part).collect()
     }

@@ -40,7 +40,14 @@ fn own_fit(table: &Tally) -> Option<Fit> {
 impl Tallying {
     /// Returns the table, and its fit if that is at hand.
     pub fn work(self, job: &Job) -> anyhow::Result<(Tally, Option<Fit>)> {
-        let stored = (self.added.is_none() || self.table.exists()).then(|| read(&self.table)).transpose()?;
+        let mut stored =
+            (self.added.is_none() || self.table.exists()).then(|| read(&self.table)).transpose()?;
+        if let Some(tally) = stored.take_if(|stored| stored.is_closed) {
+            let lack = "the table is of version 1, whose rows lack sums that the overall z now needs";
+            ensure!(self.added.is_none(), "{lack}; begin a new table");
+            job.note(format!("{lack}, so each z is as its rows record it, to two decimals"));
+            return Ok((tally, None));
+        }
         let fit = self.fit.clone().or_else(|| own_fit(stored.as_ref()?));
         let tally = stored.or_else(|| fit.as_ref().map(Tally::new));
         let mut tally = tally.context(Problem::failure("a new table needs its fit", Remedy::NameFit))?;

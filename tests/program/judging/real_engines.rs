@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, ONE_POOL, SAMPLE, assert_has, number, sample_lines};
+use crate::support::{Desk, ONE_POOL, SAMPLE, assert_has, changed_sample, json_lines, number, sample_lines};
 
 /// Each name is an engine of its own year, with nine games of the sample's two strongest players.
 fn engines(names: &[(&str, u16)], book: usize) -> String {
@@ -69,13 +69,50 @@ fn book_moves_do_not_count_and_more_of_an_engines_turns_give_a_higher_z() {
     let z = &short["engines"][0]["z"];
     assert!(number(&z["at_2200"]) > number(&z["at_2600"]) + 1.0);
 
-    // With none of the engine's turns, the people are as `validate` finds them.
+    // With none of the engine's turns, the people are as `validate` finds each alone.
     let by_share = Vec::from_iter(
         short["mixed"].as_array().unwrap()[..4].iter().map(|mixed| number(&mixed["all"]["mean_z"])),
     );
-    assert!(
-        (by_share[0] - number(&desk.json(&[&["validate", SAMPLE], ONE_POOL].concat())["null"]["mean"])).abs()
-            < 1e-9
-    );
+    let lone = |player: &str| {
+        number(&desk.json(&[&["validate", desk.alone(SAMPLE, player)], ONE_POOL].concat())["null"]["mean"])
+    };
+    let people = ["Simulated 1800", "Simulated 2200", "Simulated 2600", "Assisted 2000"].map(lone);
+    assert!((by_share[0] - people.iter().sum::<f64>() / 4.0).abs() < 1e-9);
     assert!(by_share.is_sorted() && by_share[3] > by_share[0] + 0.5, "{by_share:?}");
+}
+
+#[test]
+fn evasions_keep_most_of_a_cheats_z_and_memorised_draws_add_none() {
+    let desk = Desk::new();
+    desk.write("engines.jsonl", engines(&[("Gull 3", 2014)], 16));
+    let run = |more: &[&str]| {
+        desk.json(&[&["validate", SAMPLE, "--real-engines", "engines.jsonl"], more].concat())["real_engines"]
+            .take()
+    };
+    let found = run(&[]);
+    let evasions = found["evasions"].as_array().unwrap();
+    assert_eq!(evasions.len(), 6, "three evasions at two shares");
+    assert!(evasions.iter().all(|own| (0.6..1.2).contains(&number(&own["kept"]["value"]))), "{evasions:?}");
+    assert_eq!(found["memorised_draws"]["value"], 0.0);
+    assert!(number(&run(&["--memory"])["memorised_draws"]["value"]).abs() > 0.01);
+}
+
+#[test]
+fn a_count_of_matches_with_a_second_engine_is_set_beside_the_overall_z() {
+    let desk = Desk::new();
+    let with_line = |games: String| {
+        let mut lines = json_lines(&games);
+        for game in &mut lines[1..] {
+            let deep = game["turns"].as_array().unwrap().iter().filter(|turn| turn["deep"].is_array());
+            let line =
+                Value::from_iter(deep.map(|turn| (turn["ply"].to_string(), turn["deep"][0][0].clone())));
+            game["second_engines"] = json!({ "Line at depth 20": line });
+        }
+        lines.iter().map(|line| format!("{line}\n")).collect::<String>()
+    };
+    desk.write("engines.jsonl", with_line(engines(&[("Gull 3", 2014)], 16)));
+    desk.write("people.jsonl", with_line(changed_sample(|_, _| ())));
+    let found = desk.json(&["validate", "people.jsonl", "--real-engines", "engines.jsonl"])["real_engines"]["usual_method"].take();
+    assert_eq!((&found[0]["rating"], &found[1]["rating"]), (&json!(2200.0), &json!(2600.0)));
+    assert!(number(&found[0]["mean_z"]) > 0.3 && number(&found[0]["ratio"]["value"]) > 0.3, "{found}");
 }

@@ -8,6 +8,10 @@ use crate::support::{Desk, assert_has, assert_near, dated_sample, number};
 fn two_judges_are_compared_on_each_players_z() {
     let desk = Desk::fake_with_fits();
     desk.write("g.pgn", dated_sample());
+    // The fake engine's values put the field far from its ratings, where `screen` would score the moves again.
+    let mut fit: serde_json::Value = serde_json::from_str(&desk.read("fit.json")).unwrap();
+    fit["rating_map"]["pools"][0]["field_doubt"] = 5.into();
+    desk.write("fit.json", fit.to_string());
     let scores = |file: &str, salt: &str| {
         desk.json(&["analyze", "g.pgn", "--engine-arg", salt, "-o", file]);
         let mut players =

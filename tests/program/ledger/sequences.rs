@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{PLIES, id, players, rounds, rounds_of};
 use crate::app::{App, between};
 use crate::lichess::Replay;
-use crate::support::{Desk, assert_has, wait_until};
+use crate::support::{Desk, wait_until};
 
 /// A part of each name that lasts however a list spells it. Stranger is Simulated 2600, in round 3.
 const RATED: [&str; 3] = ["ller", "Assisted", "Stranger"];
@@ -242,7 +242,9 @@ impl Run {
         command.extend(self.lists.iter().flat_map(|list| ["--roster", list]));
         let found = self.app.settled(&self.event);
         assert_eq!(players(found), players(self.desk.json(&command)));
-        assert_has(&self.app.page(&format!("{}/field", self.event)), "Up to date");
+        wait_until("it is up to date", || {
+            self.app.page(&format!("{}/field", self.event)).contains("Up to date")
+        });
     }
 }
 

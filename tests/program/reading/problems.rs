@@ -221,10 +221,12 @@ fn a_side_that_went_berserk_played_at_half_the_time() {
         assert_has(&problems(pgn), "went berserk and had half the time (White, which makes it blitz)");
         // White has no increment, and Black has.
         assert_eq!([2, 3].map(|ply| first_game(pgn).time_spent(ply).unwrap().as_secs()), [2, 4]);
-        let found = check(pgn, &["--player", "marshwren"]);
-        assert_has(&found["no_z"][0]["reasons"].to_string(), "blitz");
         assert_eq!(check(pgn, &["--player", "marshwren", "--only-speed", "blitz"])["games"], 3);
         desk.write("g.pgn", pgn);
+        let found = Desk::fake_with_fits();
+        found.write("g.pgn", pgn);
+        let found = found.json(&["assess", "g.pgn", "--player", "marshwren", "--fit", "fit.json"]);
+        assert_has(&found["warnings"].to_string(), "3 of the games are blitz, with Lichess ratings");
         assert_has(
             &desk.stderr(&["games", "g.pgn", "--player", "marshwren", "--only-speed", "rapid"], 1),
             "speed asked for",

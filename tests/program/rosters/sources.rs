@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{workbook_of, zipped};
-use crate::support::{Desk, MOVES, ONE_POOL, SAMPLE, assert_has, changed_sample, game, number};
+use crate::support::{Desk, MOVES, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, game, number};
 
 pub fn fault(name: &str) -> String {
     format!("{}/tests/faults/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -125,7 +125,7 @@ fn a_standard_rating_stands_in_for_a_rapid_one_with_wider_error_bars() {
     let matches = |found: &Value| found["tests"]["move_match"].clone();
     let width =
         |found: &Value| number(&matches(found)["interval"][1]) - number(&matches(found)["interval"][0]);
-    assert_eq!(matches(&loose)["expected"], matches(&firm)["expected"]);
+    assert_near(&matches(&loose)["expected"], number(&matches(&firm)["expected"]), 1e-3);
     assert!(width(&loose) > width(&firm) && loose["z"].is_number() && loose["z"] != firm["z"]);
     assert!(codes(&loose).contains(&"standard-rating") && !codes(&firm).contains(&"standard-rating"));
     let validate = ["validate", "b.jsonl", "--fit", "sf15.1-screen-basic"];

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
+use super::false_values::{BestValues, FalseValues};
 use crate::analysis::Judge;
 use crate::stats::{finite, regression::Regression};
 use crate::validate::accuracy::Figure;
@@ -20,6 +21,7 @@ pub(crate) struct JudgeResult {
     pub null: NullSummary,
     /// The share above z = 2.5 with 40% of the moves from a second engine, if both inputs have its moves.
     pub caught: Figure,
+    pub false_values: FalseValues,
 }
 
 #[derive(Serialize)]
@@ -42,7 +44,7 @@ struct Pair<'a> {
 }
 
 impl Agreement {
-    pub fn of(judges: &[(Judge, Validation); 2]) -> Agreement {
+    pub fn of(judges: &[(Judge, Validation, BestValues); 2]) -> Agreement {
         let key = |result: &EventResult| (result.player.clone(), result.event.clone());
         let seconds: HashMap<_, _> =
             judges[1].1.by_event.iter().map(|result| (key(result), result)).collect();
@@ -67,6 +69,7 @@ impl Agreement {
             fit: judges[index].1.fit.clone(),
             null: null(&|z| z[index]),
             caught: assisted(&|both| (both[index].caught, 1.0)),
+            false_values: FalseValues::of(&judges[index].2, &judges[1 - index].2),
         };
         Agreement {
             player_events: pairs.len(),

@@ -1,6 +1,7 @@
 //! `touchstone compare judges`
 
 mod agreement;
+mod false_values;
 mod text;
 
 use std::path::PathBuf;
@@ -49,7 +50,8 @@ impl Args {
             job.record_fit(&fit);
             job.sum_up_input(games.corpus());
             job.begin(Stage::Scoring)?;
-            anyhow::Ok((games.judge().clone(), Validation::of_fit(&fit, &games, fit.rules(), &job.cancel)?))
+            let validation = Validation::of_fit(&fit, &games, fit.rules(), &job.cancel)?;
+            anyhow::Ok((games.judge().clone(), validation, false_values::best_values(&games)))
         });
         let found = Agreement::of(&[first?, second?]);
         ensure!(found.player_events > 0, "no player has a z in the same event in both analyses");

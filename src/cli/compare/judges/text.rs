@@ -6,11 +6,15 @@ use crate::report::text::{count, optional, paragraph, range, table};
 
 pub(super) fn of(found: &Agreement) -> String {
     let Agreement { difference, assisted_z_ratio: ratio, .. } = found;
-    let row = |JudgeResult { judge, fit, null, caught }: &JudgeResult| {
+    let row = |JudgeResult { judge, fit, null, caught, false_values }: &JudgeResult| {
         let names = [judge.engine.to_string(), judge.plan.name().to_owned(), fit.clone().unwrap_or_default()];
         let figures =
             [optional(null.mean, 2), optional(null.sd, 2), null.above_2_5.to_string(), points(caught.value)];
-        names.into_iter().chain(figures).collect()
+        names
+            .into_iter()
+            .chain(figures)
+            .chain([format!("{} of {}", false_values.far_higher, false_values.level_turns)])
+            .collect()
     };
     let assisted = ratio.value.map(|value| {
         format!(
@@ -29,9 +33,12 @@ pub(super) fn of(found: &Agreement) -> String {
             optional(found.correlation, 2)
         )),
         table(
-            &["engine", "plan", "fit", "mean z", "sd", "above 2.5", "caught"],
-            "lllrrrr",
+            &["engine", "plan", "fit", "mean z", "sd", "above 2.5", "caught", "false values"],
+            "lllrrrrr",
             found.judges.iter().map(row),
+        ),
+        paragraph(
+            "A value is false if it is over 2.5 pawns above the other judge's, where that finds the position level.",
         ),
         assisted.map(|text| paragraph(&text)).unwrap_or_default(),
     ])
