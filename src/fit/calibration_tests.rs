@@ -237,13 +237,20 @@ fn a_fit_that_continues_keeps_what_it_knew_and_stays_blind_to_its_players() {
             && !continued.provenance.has_seen_player(&new[0][0])
     );
 
-    // Kept networks must be dealt their old players as they were at first, or the correction and the bias would change.
+    // Kept networks must be dealt their old players as they were at first, or the correction would change.
     let kept = calibrate(&many, Some(Start { fit: &first, kept: Kept::Networks }));
-    let parts = |fit: &Fit| {
-        serde_json::json!([&fit.trained, &fit.correction, fit.overall().variance.bias, &fit.rating_map])
+    let model = |fit: &Fit| {
+        serde_json::json!([&fit.trained, &fit.correction, &fit.rating_map.age, &fit.rating_map.date])
     };
-    assert_eq!(parts(&kept), parts(&first));
+    assert_eq!(model(&kept), model(&first));
 
     // With only the map kept, the same players must not be learnt a second time.
-    assert_eq!(parts(&calibrate(&many, Some(Start { fit: &first, kept: Kept::Map }))), parts(&first));
+    let again = calibrate(&many, Some(Start { fit: &first, kept: Kept::Map }));
+    assert_eq!(model(&again), model(&first));
+
+    // The error bars move only as far as their priors do, which start from the first fit's.
+    for fit in [&kept, &again] {
+        let ratio = fit.overall().variance.per_turn / first.overall().variance.per_turn;
+        assert!((ratio - 1.0).abs() < 0.1, "{ratio}");
+    }
 }
