@@ -23,7 +23,7 @@ use crate::scoring::second_engine;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::GameTerm;
 use crate::scoring::sums::GameSums;
-use crate::stats::summary::span;
+use crate::stats::summary::{middle_by, span};
 
 /// Where expectations come from.
 #[derive(Clone, Copy)]
@@ -37,6 +37,14 @@ pub(crate) enum Basis<'a> {
 impl<'a> Basis<'a> {
     pub(super) fn fit(self) -> Option<&'a Fit> {
         if let Basis::Fit(fit, _) = self { Some(fit) } else { None }
+    }
+
+    /// What gives the expectations. `vetted` is the fit, if it can say what to expect of the player.
+    pub(super) fn predictor(self, vetted: Option<&'a Fit>) -> Option<Predictor<'a>> {
+        match self {
+            Basis::Stated(model) => Some(Predictor::uncalibrated(model)),
+            Basis::Fit(..) => vetted.map(Fit::predictor),
+        }
     }
 }
 
@@ -133,13 +141,6 @@ impl<'a> Chosen<'a> {
 }
 
 impl<'a> Vetted<'a> {
-    fn predictor(&self) -> Option<Predictor<'a>> {
-        match self.chosen.basis {
-            Basis::Stated(model) => Some(Predictor::uncalibrated(model)),
-            Basis::Fit(..) => self.fit.map(Fit::predictor),
-        }
-    }
-
     /// They hold for any rating and pool, but nobody's bullet has been measured.
     fn suits_rating_free_tests(&self) -> bool {
         self.chosen.sides.iter().all(|side| side.turns.is_empty() || side.speed() != Speed::Bullet)
@@ -191,7 +192,7 @@ impl<'a> Vetted<'a> {
 impl Scored<'_> {
     /// A test's actual sum, if the engine's values decide it.
     fn counted_test(&self, test: Test) -> Option<TestResult> {
-        let predictor = self.vetted.predictor();
+        let predictor = self.vetted.chosen.basis.predictor(self.vetted.fit);
         let scale = predictor.map_or(Scale::log(), |predictor| predictor.model.scale());
         let constants = predictor.map_or(&TestConstants::SHIPPED, |predictor| predictor.constants);
         let turns = self.vetted.chosen.sides.iter().flat_map(|side| &side.turns);
@@ -234,14 +235,12 @@ impl Scored<'_> {
         } = self.vetted;
         let own_strength = basis.fit().zip(self.at_own_strength.as_ref());
         let intrinsic = self.intrinsic;
-        let mut ratings =
-            Vec::from_iter(all.iter().filter_map(|side| Some(assumptions.case(side.seat()).nominal?.0)));
-        ratings.sort_by(f64::total_cmp);
+        let ratings = all.iter().filter_map(|side| Some(assumptions.case(side.seat()).nominal?.0));
         let second_engines = second::names(sides.iter().copied());
         let found = Assessment {
             player: all.first().map_or("?", |side| &side.player).to_owned(),
             fide_id: all.first().and_then(|side| side.fide_id),
-            rating: ratings.get(ratings.len() / 2).map(|rating| rating.round() as u16),
+            rating: middle_by(ratings, |&rating| rating).map(|rating| rating.round() as u16),
             stated_rating: assumptions.rating.range(),
             rating_sources: UsedRating::all(sides.iter().map(|side| side.seat()), assumptions),
             listed_rating: span(all.iter().filter_map(Side::rating))
@@ -295,8 +294,7 @@ impl Scored<'_> {
 
 /// The conversion of the player's rating in the game where it comes out in the middle.
 fn usual_conversion(fit: &Fit, sides: &[&Side], assumptions: &Assumptions) -> Option<Conversion> {
-    let mut all: Vec<_> =
-        sides.iter().filter_map(|side| fit.conversion(assumptions.case(side.seat()))).collect();
-    all.sort_by(|a, b| a.rating().total_cmp(&b.rating()));
-    all.get(all.len() / 2).copied()
+    middle_by(sides.iter().filter_map(|side| fit.conversion(assumptions.case(side.seat()))), |own| {
+        own.rating()
+    })
 }

@@ -12,7 +12,6 @@ use crate::problem::{Kind, Problem, Remedy, Severity};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
-use crate::scoring::predictor::Predictor;
 use crate::scoring::statistic::{GameTerm, Statistic};
 use crate::scoring::sums::{GameSums, total_turns};
 use crate::scoring::variance::VarianceModel;
@@ -76,13 +75,6 @@ impl Weighed<'_> {
             .any(|warning| warning.severity() == Severity::Withholds && warning.kind != except)
     }
 
-    fn predictor(&self) -> Option<Predictor<'_>> {
-        match self.basis {
-            Basis::Stated(model) => Some(Predictor::uncalibrated(model)),
-            Basis::Fit(..) => self.fit.map(Fit::predictor),
-        }
-    }
-
     /// Sets a sum against its `terms`. Without a variance model, turns are taken to be independent.
     fn compare(
         &self,
@@ -91,7 +83,8 @@ impl Weighed<'_> {
         terms: &[GameTerm<'_>],
         variance: Option<&VarianceModel>,
     ) -> TestResult {
-        let constants = self.predictor().map_or(&TestConstants::SHIPPED, |predictor| predictor.constants);
+        let constants =
+            self.basis.predictor(self.fit).map_or(&TestConstants::SHIPPED, |predictor| predictor.constants);
         let null = variance.map(|variance| variance.null_distribution(terms));
         let result = TestResult::compared(test, actual, terms, null, self.assumptions.confidence, constants);
         // Stated parameters withhold the overall z, but not each test's textbook z.
@@ -100,7 +93,9 @@ impl Weighed<'_> {
 
     /// A test's result, if anything can be expected in it.
     fn expected_test(&self, test: Test) -> Option<TestResult> {
-        self.predictor().filter(|predictor| total_turns(&self.games) > 0 && predictor.can_expect(test))?;
+        self.basis
+            .predictor(self.fit)
+            .filter(|predictor| total_turns(&self.games) > 0 && predictor.can_expect(test))?;
         let variance = match self.fit {
             Some(fit) => Some(fit.variances.tests.get(&test)?),
             None => None,

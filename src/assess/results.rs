@@ -15,6 +15,7 @@ use crate::scoring::definitions::Test;
 use crate::scoring::null::NullDistribution;
 use crate::scoring::statistic::{GameTerm, independent_sd, total_excess};
 use crate::scoring::sums::GameSums;
+use crate::stats::summary::middle_by;
 use crate::stats::{finite, normal::critical_z};
 
 /// One test. Counts are in moves. What cannot honestly be given is `None`.
@@ -201,9 +202,7 @@ impl FieldEffect {
     }
 
     pub(super) fn median(all: impl Iterator<Item = FieldEffect>) -> Option<FieldEffect> {
-        let mut all = Vec::from_iter(all);
-        all.sort_by(|a, b| a.points.total_cmp(&b.points));
-        all.get(all.len() / 2).copied()
+        middle_by(all, |own| own.points)
     }
 }
 

@@ -29,3 +29,10 @@ pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 pub(crate) fn span(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     values.into_iter().map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
+
+/// The item in the middle by this key or, of two, the higher.
+pub(crate) fn middle_by<T: Copy>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> f64) -> Option<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    items.get(items.len() / 2).copied()
+}
