@@ -1,7 +1,7 @@
 //! Measures chess skill from the moves themselves, after Kenneth Regan.
 //!
 //! Start with [`workflow`], which has each whole job as a request and a result: check some games,
-//! analyse them, assess a player, screen an event, rate play, and calibrate or validate a fit.
+//! analyse them, assess a player, screen an event or a season, rate play, and calibrate or validate a fit.
 //!
 //! ```
 //! use touchstone::workflow::{Assess, Cancel, Games};
@@ -27,7 +27,6 @@ mod cancel;
 #[doc(hidden)]
 pub mod cli;
 pub mod engine;
-#[cfg(feature = "cli")]
 mod file;
 pub mod fit;
 #[cfg(any(all(test, feature = "cli"), feature = "fuzzing"))]
@@ -43,11 +42,14 @@ mod rating;
 #[cfg(feature = "cli")]
 mod report;
 mod scoring;
+pub mod season;
 #[cfg(feature = "serve")]
 mod serve;
 #[cfg(feature = "cli")]
 mod simulate;
 mod stats;
+mod store;
+mod time;
 mod turn;
 pub mod validate;
 mod web;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use shakmaty::Position;
 
@@ -9,7 +10,8 @@ use super::searcher::{Answers, Progress, Searcher};
 use super::wanted::{Wanted, Work};
 use super::{AnalysisError, Corpus, History, Judge, Situation, spread};
 use crate::engine::{Engine, Plan, Question, Values, leela, query::Query};
-use crate::games::Game;
+use crate::games::{Game, notation};
+use crate::parallel::Parallel;
 
 /// An engine, a plan and a cache. Its engine processes end when it is dropped.
 pub(crate) struct Analyzer {
@@ -148,20 +150,27 @@ impl Analyzer {
         Ok(values)
     }
 
-    /// Whether this engine reproduces the values stored in `corpus`, on about `count` evenly spaced turns.
-    pub(crate) fn reproduces(&mut self, corpus: &Corpus, count: usize) -> Result<bool, AnalysisError> {
+    /// Searches about `count` of the selected turns again, evenly spaced after a `start`. Returns how many, and those
+    /// whose stored values this engine does not reproduce.
+    pub(crate) fn differences(
+        &mut self,
+        corpus: &Corpus,
+        [count, start]: [usize; 2],
+        progress: Progress<'_>,
+    ) -> Result<(usize, Vec<String>), AnalysisError> {
         self.confirm()?;
-        let turns = corpus
-            .records
-            .iter()
-            .flat_map(|record| record.values.iter().map(move |turn| (&record.game, turn)));
-        for (game, (&ply, stored)) in turns.step_by((corpus.analysed_turns() / count).max(1)) {
-            let first = Values { mirrored: None, ..Values::clone(stored) };
+        let all =
+            corpus.records.iter().flat_map(|own| own.selected_values().map(move |turn| (&own.game, turn)));
+        let all = Vec::from_iter(all.filter(|(_, (_, values))| self.judge.plan.searches_owed(values) == 0));
+        let (count, done) = (count.min(all.len()), AtomicUsize::new(0));
+        let differing = (0..count).try_par_map(|number| {
+            let (game, (ply, stored)) = all[(start % all.len() + number * all.len() / count) % all.len()];
             let query = Query::after(&game.positions(), &game.moves[..ply]);
-            if self.values(query, stored.recheck.is_some())? != first {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+            let place = format!("{}, move {}", game.title(), notation::move_number(&query.position));
+            let again = self.values(query, stored.recheck.is_some())?;
+            progress(done.fetch_add(1, Relaxed) + 1, count);
+            Ok::<_, AnalysisError>((again != Values { mirrored: None, ..stored.clone() }).then_some(place))
+        })?;
+        Ok((count, differing.into_iter().flatten().collect()))
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::Plan;
 use crate::games::correction::{Correction, Effect, Members};
 use crate::games::discrepancy::Discrepancy;
 use crate::games::{Color, Game, Players, Speed};
-use crate::problem::Problem;
+use crate::problem::{Problem, Who};
 
 /// A game's index in a corpus, and a side in that game.
 pub(crate) type SideIndex = (usize, Color);
@@ -38,6 +38,16 @@ pub struct Corpus {
     pub(crate) tiebreaks_left_out: usize,
     /// Which shard of a larger selection this corpus is, if any.
     pub(super) shard: Option<Shard>,
+    /// One for each exported event whose values it has.
+    pub(crate) exports: Vec<DeeperChecks>,
+}
+
+/// The deeper checks that an exported event brings.
+#[derive(Clone, Debug)]
+pub(crate) struct DeeperChecks {
+    /// Who has had one, or awaits it.
+    pub players: Vec<Who>,
+    pub values: Arc<Corpus>,
 }
 
 impl Corpus {

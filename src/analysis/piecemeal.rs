@@ -12,31 +12,29 @@ impl Corpus {
         self.records.retain(|record| keep(&record.game));
         self.records.len() < before
     }
-}
 
-impl Selected {
     /// Takes over the values of `earlier` readings, wherever the moves up to a turn are the same. Gives back the
     /// games that have a value which none of these has taken.
-    pub fn take_values<'a>(
+    pub(super) fn take_values<'a>(
         &mut self,
         earlier: impl Iterator<Item = &'a Corpus>,
     ) -> Result<Corpus, AnalysisError> {
         let (mut valued, mut spare) = (Vec::new(), Corpus::default());
         for corpus in earlier.filter(|corpus| corpus.analysed_turns() > 0) {
             let Some(judge) = corpus.judge()? else { continue };
-            self.edit().convert(&judge.plan);
-            self.edit().add_judge(judge.clone(), "the analysis so far");
+            self.convert(&judge.plan);
+            self.add_judge(judge.clone(), "the analysis so far");
             spare.add_judge(judge.clone(), "the analysis so far");
             valued.extend(corpus.records.iter().filter(|record| !record.values.is_empty()));
         }
-        self.0.judge()?;
+        self.judge()?;
         let opening = |record: &Record| record.game.moves[..record.game.plies().min(OPENING_PLIES)].to_vec();
         let mut by_opening: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, record) in valued.iter().enumerate() {
             by_opening.entry(opening(record)).or_default().push(index);
         }
         let mut is_taken = vec![false; valued.len()];
-        for record in &mut self.edit().records {
+        for record in &mut self.records {
             for &index in by_opening.get(&opening(record)).into_iter().flatten() {
                 let other = valued[index];
                 let Some(shared) = record.game.shared_plies(&other.game) else { continue };
@@ -59,6 +57,16 @@ impl Selected {
             .map(|(record, _)| record.clone())
             .collect();
         Ok(spare)
+    }
+}
+
+impl Selected {
+    /// [`Corpus::take_values`].
+    pub fn take_values<'a>(
+        &mut self,
+        earlier: impl Iterator<Item = &'a Corpus>,
+    ) -> Result<Corpus, AnalysisError> {
+        self.edit().take_values(earlier)
     }
 
     /// Each selected side that lacks values or long lines, with the number of searches that it is known to need.

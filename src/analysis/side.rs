@@ -95,6 +95,14 @@ impl Side {
         }
     }
 
+    /// A hash of the colour and of so many of the game's first plies, which is the same on every machine.
+    pub(crate) fn mark(&self, plies: usize) -> u64 {
+        let moves = String::from_iter(self.game.uci().iter().take(plies).map(ToString::to_string));
+        let hash = blake3::hash(format!("{} {moves}", self.color.pick('w', 'b')).as_bytes());
+        // Any program that reads JSON can hold a number of six bytes.
+        hash.as_bytes()[..6].iter().fold(0, |mark, &byte| mark << 8 | u64::from(byte))
+    }
+
     pub(crate) fn player_key(&self) -> String {
         name::player_key(&self.player, self.fide_id)
     }

@@ -22,7 +22,7 @@ use crate::problem::{Kind, Problem, Remedy};
 
 /// Games as they were read and corrected.
 #[derive(Clone)]
-pub(crate) struct Loaded(Corpus);
+pub(crate) struct Loaded(pub(super) Corpus);
 
 /// The games and sides that were asked for. Their moves may not have values yet. Copies share the games until
 /// one is changed.
@@ -32,8 +32,8 @@ pub(crate) struct Selected(pub(super) Arc<Corpus>);
 /// Selected games whose moves one judge has valued.
 #[derive(Clone)]
 pub(crate) struct Analysed {
-    corpus: Arc<Corpus>,
-    judge: Judge,
+    pub(super) corpus: Arc<Corpus>,
+    pub(super) judge: Judge,
 }
 
 impl Loaded {
@@ -171,6 +171,7 @@ impl Selected {
     pub fn convert(&mut self, plan: &Plan) {
         if self.0.can_convert(plan) {
             self.edit().convert(plan);
+            self.edit().take_deeper_values();
         }
     }
 
@@ -270,6 +271,12 @@ impl Analysed {
                 .map(|values| spread::of(values, position, plan))
         };
         game.positions()[..game.plies()].iter().enumerate().map(of_ply).collect()
+    }
+
+    /// In how many moves the engine sees a mate after this move, if it does. It is negative if the mover is mated.
+    pub fn mate(&self, game: usize, ply: usize, chosen: Move) -> Option<i16> {
+        let Record { game, values, .. } = &self.corpus.records[game];
+        values.get(&ply)?.mate(chosen.to_uci(game.castling()))
     }
 
     /// A hash of all that these sides' turns and scores depend on, under one judge.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::analysis::{Seat, Side};
+use crate::analysis::{Seat, Side, SideIndex};
 use crate::fit::Fit;
 use crate::fit::applicability::{Case, RatingOrigin};
 use crate::rating::{ListedRating, ModelRating};
@@ -68,6 +68,8 @@ pub(crate) struct Assumptions {
     pub intrinsic: Option<f64>,
     /// Whether to spend time on that and on the tests that need it, even if the rating is sure.
     pub wants_intrinsic: bool,
+    /// For games of several events: the standard that each was held to in its own event's screening.
+    pub settled: IndexMap<SideIndex, Standard>,
 }
 
 impl Default for Assumptions {
@@ -81,6 +83,7 @@ impl Default for Assumptions {
             junior: None,
             intrinsic: None,
             wants_intrinsic: true,
+            settled: IndexMap::new(),
         }
     }
 }
@@ -155,6 +158,9 @@ impl Assumptions {
 
     /// What the player is measured against in this game, if they have a rating.
     pub fn standard(&self, fit: &Fit, side: &Side) -> Option<Standard> {
+        if let Some(settled) = self.settled.get(&side.index()) {
+            return Some(*settled);
+        }
         let (standard, effect) = self.in_field(fit, side)?;
         let Rescoring { points, pull } = Rescoring::of((standard, effect));
         let rating = standard.centre().0 - effect + points;

@@ -7,11 +7,11 @@ use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::chance_of_any;
 
 /// The share of ordinary players who, at the end of an event, are above 2.5 or have raised an alert.
-const NAMED_BY_CHANCE: f64 = 0.009;
+pub(crate) const NAMED_BY_CHANCE: f64 = 0.009;
 /// The highest z whose odds a validation on some hundreds of players can confirm.
 pub(crate) const VALIDATED_Z: f64 = 3.0;
 /// A score is rare for its field if fewer than this share of clean fields have one as high.
-const RARE_IN_FIELD: f64 = 0.05;
+pub(crate) const RARE_IN_FIELD: f64 = 0.05;
 /// A player whose field is unknown is taken to have been picked from a large open.
 pub(crate) const LARGE_FIELD: usize = 200;
 
@@ -30,12 +30,16 @@ pub(crate) enum Attention {
 impl Attention {
     /// `field` is the number of players among whom this one was found, if that is known.
     pub fn of(found: &Assessment, field: Option<usize>) -> Attention {
-        match found.z {
+        Attention::of_z(found.z, found.is_alerted(), field)
+    }
+
+    pub fn of_z(z: Option<f64>, is_alerted: bool, field: Option<usize>) -> Attention {
+        match z {
             None => Attention::NoZ,
             Some(z) if z > VALIDATED_Z && chance_of_any(z, field.unwrap_or(LARGE_FIELD)) < RARE_IN_FIELD => {
                 Attention::Rare
             }
-            Some(z) if z > NOTABLE_Z || found.is_alerted() => Attention::High,
+            Some(z) if z > NOTABLE_Z || is_alerted => Attention::High,
             Some(_) => Attention::Ordinary,
         }
     }

@@ -61,15 +61,6 @@ impl Screening {
             players: self.players.iter().par_map(again).flatten().collect(),
         }
     }
-
-    /// The result of the deeper look at one of its players, if there is one.
-    pub(crate) fn followed_up(&self, player: &Assessment) -> Option<&ScreenedPlayer> {
-        self.follow_up
-            .as_ref()?
-            .players
-            .iter()
-            .find(|again| again.assessment.player_index == player.player_index)
-    }
 }
 
 impl Assessment {

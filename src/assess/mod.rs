@@ -20,6 +20,7 @@ mod screening;
 mod sections;
 pub(crate) mod sensitivity;
 mod split_event;
+pub(crate) mod surprises;
 mod timeline;
 pub(crate) mod vetting;
 
@@ -39,11 +40,10 @@ pub(crate) use player::assess;
 pub(crate) use player::assess_under;
 pub use rating_sources::UsedRating;
 pub use results::{Checked, FieldEffect, GameResult, SecondEngineResult, TestResult, Tests, TimeUse};
-#[cfg(feature = "cli")]
 pub(crate) use screening::Peers;
 pub use screening::{FollowUp, ScreenedPlayer, Screening, Section};
-pub use sensitivity::Sensitivity;
-pub(crate) use timeline::Timeline;
+pub use sensitivity::{Complaint, OtherEngine, Sensitivity};
+pub(crate) use timeline::{Played, Timeline};
 pub use timeline::{RoundResult, Stretch, UnusualStretch};
 
 pub use crate::fit::rating_map::Conversion;

@@ -12,6 +12,7 @@ use crate::problem::{Kind, Problem, Remedy, Severity};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
+use crate::scoring::overall_sums::OverallSums;
 use crate::scoring::statistic::{GameTerm, Statistic};
 use crate::scoring::sums::{GameSums, total_turns};
 use crate::scoring::variance::VarianceModel;
@@ -183,6 +184,7 @@ impl Weighed<'_> {
             let z = alone.and_then(|overall| finite(overall.z(&games[index..=index])));
             let context = pool_of(sides[index]).and_then(|pool| contexts.get(&pool).copied());
             found.by_game[index].expect(&games[index], z, weight, context);
+            found.by_game[index].sums = overall.map(|_| OverallSums::of(&games[index]));
         }
         let of_z = z.into_iter().flat_map(|_| [self.far_below(), off_games(&found, &sides)]).flatten();
         let warnings = Vec::from_iter(evidence.found.warnings.iter().cloned().chain(of_z));

@@ -13,6 +13,7 @@ use crate::games::Color;
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::Test;
 use crate::scoring::null::NullDistribution;
+use crate::scoring::overall_sums::OverallSums;
 use crate::scoring::statistic::{GameTerm, independent_sd, total_excess};
 use crate::scoring::sums::GameSums;
 use crate::stats::summary::middle_by;
@@ -252,6 +253,12 @@ pub struct GameResult {
     /// The id by which corrections name it.
     #[serde(skip)]
     pub(crate) id: Option<String>,
+    /// What it is known by in another input.
+    #[serde(skip)]
+    pub(crate) mark: u64,
+    /// `None` if the player can have no z.
+    #[serde(skip)]
+    pub(crate) sums: Option<OverallSums>,
 }
 
 impl GameResult {
@@ -268,6 +275,8 @@ impl GameResult {
             place,
             side: side.index(),
             id: side.game.listings.first().cloned(),
+            mark: side.mark(usize::MAX),
+            sums: None,
             color: side.color,
             rating: side.rating().map(|rating| rating as u16),
             turns: side.turns.len(),

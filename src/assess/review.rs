@@ -6,6 +6,7 @@ use super::{Assessment, GameResult};
 use crate::analysis::{Analysed, Exclusion, Side, Spread, sort_as_played};
 use crate::fit::Fit;
 use crate::games::{Color, Game};
+use crate::turn::CLIP;
 
 /// Besides the engine's move and the one played, so many of the likeliest are shown.
 const LIKELIEST: usize = 3;
@@ -40,7 +41,9 @@ pub(crate) struct Choice {
     pub san: String,
     /// In centipawns for the mover.
     pub value: i16,
-    /// Whether the deep pass left the move out, so that its value rests on the wide one.
+    /// The moves to mate, which are negative if the mover is mated.
+    pub mate: Option<i16>,
+    /// Whether the deep pass left the move out, so that its value rests on the wide one. A mate is sure at any depth.
     pub is_rough: bool,
     /// For people of the mover's rating. Only turns that count have one.
     pub probability: Option<f64>,
@@ -52,17 +55,21 @@ fn choices(
     played: Move,
     (moves, spread): &(Vec<Move>, Spread),
     p: Option<&[f64]>,
+    mate: impl Fn(Move) -> Option<i16>,
 ) -> Vec<Choice> {
     let mut likeliest = Vec::from_iter(0..moves.len());
     p.inspect(|p| likeliest.sort_by(|&a, &b| p[b].total_cmp(&p[a])));
     likeliest.truncate(LIKELIEST);
     let shown =
         (0..moves.len()).filter(|index| *index == 0 || moves[*index] == played || likeliest.contains(index));
+    let mate = |index: usize| mate(moves[index]).filter(|_| spread.values()[index].abs() == CLIP);
     let choice = |index: usize| Choice {
         chosen: moves[index],
         san: SanPlus::from_move(position.clone(), moves[index]).to_string(),
         value: spread.values()[index],
+        mate: mate(index),
         is_rough: moves.len() > 1
+            && mate(index).is_none()
             && usize::from(spread.deeper(index).deep_rank) >= spread.listed()
             && spread.deeper(index).candidate.is_none(),
         probability: p.map(|p| p[index]),
@@ -87,7 +94,11 @@ impl Review {
             ReviewedMove {
                 san: SanPlus::from_move(position.clone(), played).to_string(),
                 choices: offer
-                    .map(|offer| choices(&position, played, &offer, p.as_deref()))
+                    .map(|offer| {
+                        choices(&position, played, &offer, p.as_deref(), |chosen| {
+                            games.mate(side.game_index, ply, chosen)
+                        })
+                    })
                     .unwrap_or_default(),
                 counted: turn.filter(|_| is_scored).map(|_| Ok(())).or(reason),
                 position,
@@ -123,6 +134,17 @@ impl Review {
         let for_white = |choice: &Choice, ply: usize| choice.value * self.game.mover(ply).pick(1, -1);
         let reply = self.moves.get(ply + 1).and_then(ReviewedMove::engines_choice);
         reply.map(|best| for_white(best, ply + 1)).or_else(|| Some(for_white(self.moves[ply].played()?, ply)))
+    }
+
+    /// The same as moves to mate, which are negative if Black mates, and 0 after the mate itself.
+    pub fn mate_after(&self, ply: usize) -> Option<i16> {
+        match self.moves.get(ply + 1).and_then(ReviewedMove::engines_choice) {
+            Some(best) => Some(best.mate? * self.game.mover(ply + 1).pick(1, -1)),
+            None => self.moves[ply]
+                .played()?
+                .mate
+                .map(|own| (own - i16::from(own > 0)) * self.game.mover(ply).pick(1, -1)),
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::sections::Division;
+use super::attention::{Attention, LARGE_FIELD};
+use super::sections::{Division, is_field};
 use super::{Assessment, FieldEffect};
 use crate::analysis::Judge;
 use crate::games::occasion::name_of_events;
@@ -37,6 +38,8 @@ pub struct Section {
     pub events: Vec<String>,
     /// How many of its players have a z.
     pub field: usize,
+    /// Whether they are a field. If these are a few players' own games, each is taken to have been picked from 200.
+    pub is_field: bool,
     /// How many are above the screening's threshold.
     pub flags: usize,
     /// How many would be on average, if all were ordinary.
@@ -112,9 +115,18 @@ impl<'a> Peers<'a> {
         self.players().map(|player| &player.assessment)
     }
 
-    /// How many have a z, unless that is one player alone.
+    /// How many have a z, if they are a field.
     pub fn size(self) -> Option<usize> {
-        Some(self.section.field).filter(|&field| field > 1)
+        self.section.is_field.then_some(self.section.field)
+    }
+
+    /// A player's result in the analysis that leads for them.
+    pub fn leading(self, player: &'a Assessment) -> &'a Assessment {
+        self.screening.deeper_result(player).unwrap_or(player)
+    }
+
+    pub fn attention(self, player: &Assessment) -> Attention {
+        Attention::of(self.screening.deeper_result(player).unwrap_or(player), self.size())
     }
 }
 
@@ -125,6 +137,7 @@ impl Section {
             name: name_of_events(&events),
             events,
             field,
+            is_field: true,
             flags: scores.filter(|&z| z > NOTABLE_Z).count(),
             flags_by_chance: field as f64 * Normal::standard().sf(NOTABLE_Z),
             chance_of_a_flag: chance_of_any(NOTABLE_Z, field),
@@ -136,8 +149,11 @@ impl Section {
 impl ScreenedPlayer {
     /// Sets a player in the section with this index.
     pub(super) fn in_section(assessment: Assessment, sections: &[Section], index: usize) -> ScreenedPlayer {
+        let Section { field, is_field, .. } = sections[index];
         ScreenedPlayer {
-            adjusted_z: assessment.z.map(|z| sidak_z(z, sections[index].field)),
+            adjusted_z: assessment
+                .z
+                .map(|z| sidak_z(z, if is_field { field } else { field.max(LARGE_FIELD) })),
             section: sections[index].name.clone().filter(|_| sections.len() > 1),
             section_index: index,
             assessment,
@@ -156,7 +172,9 @@ impl Screening {
             let effects =
                 players.iter().filter(|(_, own)| *own == index).filter_map(|(own, _)| own.field_effect);
             let scores = scores().filter(|&(_, section)| section == index).map(|(z, _)| z);
-            Section { field_effect: FieldEffect::median(effects), ..Section::of(events, scores) }
+            let games = players.iter().filter(|(_, own)| *own == index).map(|(own, _)| own.games);
+            let is_field = is_field(games.filter(|&games| games > 0)) && scores.clone().count() > 1;
+            Section { field_effect: FieldEffect::median(effects), is_field, ..Section::of(events, scores) }
         }));
         let Section { field, flags, flags_by_chance, chance_of_a_flag, .. } =
             Section::of(Vec::new(), scores().map(|(z, _)| z));
@@ -189,6 +207,20 @@ impl Screening {
     /// Each section with its players.
     pub(crate) fn fields(&self) -> impl Iterator<Item = Peers<'_>> {
         self.sections.iter().enumerate().map(|(index, section)| Peers { section, screening: self, index })
+    }
+
+    /// The result of the deeper look at one of its players, if there is one.
+    pub(crate) fn followed_up(&self, player: &Assessment) -> Option<&ScreenedPlayer> {
+        self.follow_up
+            .as_ref()?
+            .players
+            .iter()
+            .find(|again| again.assessment.player_index == player.player_index)
+    }
+
+    /// The same, if it has a z, which then takes the place of the first.
+    pub(crate) fn deeper_result(&self, player: &Assessment) -> Option<&Assessment> {
+        self.followed_up(player).map(|again| &again.assessment).filter(|again| again.z.is_some())
     }
 
     /// The field in which one of its players is.

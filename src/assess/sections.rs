@@ -8,6 +8,13 @@ use indexmap::IndexMap;
 /// Fewer players are a match, or a fragment of some event, and no field.
 const LEAST_PLAYERS: usize = 4;
 
+/// Whether players who have so many games each are a field. One player's games bring their opponents along, with a game or
+/// two each. So it takes several players who have at least half as many as the busiest.
+pub(super) fn is_field(games: impl Iterator<Item = usize> + Clone) -> bool {
+    let most = games.clone().max().unwrap_or_default();
+    games.filter(|games| 2 * games >= most).count() >= LEAST_PLAYERS
+}
+
 /// Who plays in which section.
 #[derive(Debug, PartialEq)]
 pub(super) struct Division {
@@ -95,6 +102,12 @@ mod tests {
     fn the_parts_of_one_event_are_one_field() {
         let found = divide(&[(8, &["Round 1", "Round 2"]), (8, &["Round 1"]), (2, &["Round 2", "Final"])]);
         assert_eq!(found, [("Round 1+Round 2+Final".to_owned(), 18)]);
+    }
+
+    #[test]
+    fn a_players_opponents_and_a_match_are_no_field() {
+        let fields: [&[usize]; 4] = [&[8, 1, 1, 1, 1, 1, 2], &[12, 12], &[1, 1, 1, 1], &[9, 7, 5, 5, 1, 1]];
+        assert_eq!(fields.map(|games| is_field(games.iter().copied())), [false, false, true, true]);
     }
 
     #[test]

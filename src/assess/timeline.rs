@@ -1,7 +1,7 @@
 //! The course of one player's z: round by round, by event and month, and its most unusual stretch.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Side, sort_as_played};
 use crate::games::Game;
@@ -40,9 +40,9 @@ pub struct Stretch {
     pub first_game: String,
     /// The title of the last.
     pub last_game: String,
-    /// The rounds of those two.
+    /// The event and the round of those two.
     #[serde(skip)]
-    pub(crate) rounds: Option<[u32; 2]>,
+    pub(crate) ends: [(String, Option<u32>); 2],
     /// How many games.
     pub games: usize,
     /// The turns that count.
@@ -64,27 +64,43 @@ pub struct UnusualStretch {
     pub adjusted_z: f64,
 }
 
-/// One player's games in the order of play, and the statistic that gives their z.
-pub(crate) struct Timeline<'a> {
-    games: Vec<(&'a Side, &'a GameSums)>,
-    /// `None` if no z can be given.
-    overall: Option<CalibratedStatistic<'a>>,
+/// When and where a game was played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Played {
+    pub event: String,
+    pub round: Option<u32>,
+    pub month: Option<String>,
+    pub title: String,
 }
 
-fn month(game: &Game) -> Option<String> {
-    let ([year, month, _], last) = game.date().map(|date| (date.first_day(), date.last_day()))?;
-    (last[..2] == [year, month]).then(|| format!("{year}-{month:02}"))
+impl Played {
+    pub fn of(game: &Game) -> Played {
+        let month = game.date().map(|date| (date.first_day(), date.last_day())).and_then(
+            |([year, month, _], last)| (last[..2] == [year, month]).then(|| format!("{year}-{month:02}")),
+        );
+        Played { event: game.event().to_owned(), round: game.occasion.round, month, title: game.title() }
+    }
+}
+
+/// One player's games in the order of play, and the statistic that gives their z.
+pub(crate) struct Timeline<'a> {
+    pub games: Vec<(Played, &'a GameSums)>,
+    /// `None` if no z can be given.
+    pub overall: Option<CalibratedStatistic<'a>>,
 }
 
 impl<'a> Timeline<'a> {
     pub fn new(
-        sides: &[&'a Side],
+        sides: &[&Side],
         sums: &'a [GameSums],
         overall: Option<CalibratedStatistic<'a>>,
     ) -> Timeline<'a> {
         let mut games = Vec::from_iter(sides.iter().copied().zip(sums));
         sort_as_played(&mut games, |&(side, _)| side);
-        Timeline { games, overall }
+        Timeline {
+            games: games.into_iter().map(|(side, sums)| (Played::of(&side.game), sums)).collect(),
+            overall,
+        }
     }
 
     fn z(&self, sums: &[GameSums]) -> Option<f64> {
@@ -92,68 +108,59 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn by_round(&self) -> Vec<RoundResult> {
-        let is_same_round = |(a, _): &(&Side, _), (b, _): &(&Side, _)| {
-            a.game.occasion.round.is_some()
-                && (a.game.event(), a.game.occasion.round) == (b.game.event(), b.game.occasion.round)
+        let is_same_round = |(a, _): &(Played, _), (b, _): &(Played, _)| {
+            a.round.is_some() && (&a.event, a.round) == (&b.event, b.round)
         };
         let (mut so_far, mut alert) = (Vec::new(), false);
-        let after = |round: &[(&Side, &GameSums)]| {
+        let after = |round: &[(Played, &GameSums)]| {
             so_far.extend(round.iter().map(|&(_, sums)| sums.clone()));
-            let (game, turns, z) = (&round[0].0.game, total_turns(&so_far), self.z(&so_far));
-            let (round, boundary) =
-                (game.occasion.round.unwrap_or(so_far.len() as u32), alert_boundary(turns));
+            let (game, turns, z) = (&round[0].0, total_turns(&so_far), self.z(&so_far));
+            let (round, boundary) = (game.round.unwrap_or(so_far.len() as u32), alert_boundary(turns));
             alert |= z.is_some_and(|z| z > boundary);
-            RoundResult { event: game.event().to_owned(), round, turns, z, boundary, alert }
+            RoundResult { event: game.event.clone(), round, turns, z, boundary, alert }
         };
         self.games.chunk_by(is_same_round).map(after).collect()
     }
 
-    /// `games` must not be empty.
-    fn stretch(&self, games: &[(&Side, &GameSums)]) -> Stretch {
-        let shared = |part: &dyn Fn(&Game) -> Option<String>| {
-            part(&games[0].0.game)
-                .filter(|first| games.iter().all(|(side, _)| part(&side.game).as_ref() == Some(first)))
-        };
-        let sums = Vec::from_iter(games.iter().map(|&(_, sums)| sums.clone()));
+    /// Of the games with these indices, of which there must be some.
+    fn stretch(&self, indices: &[usize]) -> Stretch {
+        let (games, sums): (Vec<&Played>, Vec<GameSums>) =
+            indices.iter().map(|&index| (&self.games[index].0, self.games[index].1.clone())).unzip();
+        let (first, last) = (games[0], games[games.len() - 1]);
         Stretch {
-            event: shared(&|game| Some(game.event().to_owned())),
-            month: shared(&month),
-            first_game: games[0].0.game.title(),
-            last_game: games[games.len() - 1].0.game.title(),
-            rounds: games[0]
-                .0
-                .game
-                .occasion
-                .round
-                .zip(games[games.len() - 1].0.game.occasion.round)
-                .map(Into::into),
+            event: Some(first.event.clone()).filter(|event| games.iter().all(|game| game.event == *event)),
+            month: first.month.clone().filter(|_| games.iter().all(|game| game.month == first.month)),
+            first_game: first.title.clone(),
+            last_game: last.title.clone(),
+            ends: [first, last].map(|game| (game.event.clone(), game.round)),
             games: games.len(),
             turns: total_turns(&sums),
             z: self.z(&sums),
         }
     }
 
-    fn grouped(&self, key: impl Fn(&Game) -> Option<String>) -> Vec<Stretch> {
-        let mut groups: IndexMap<String, Vec<_>> = IndexMap::new();
-        for (key, game) in self.games.iter().filter_map(|&game| Some((key(&game.0.game)?, game))) {
-            groups.entry(key).or_default().push(game);
+    fn grouped(&self, key: fn(&Played) -> Option<&String>) -> Vec<Stretch> {
+        let mut groups: IndexMap<&String, Vec<usize>> = IndexMap::new();
+        for (key, index) in
+            self.games.iter().zip(0..).filter_map(|((game, _), index)| Some((key(game)?, index)))
+        {
+            groups.entry(key).or_default().push(index);
         }
         groups.values().map(|games| self.stretch(games)).collect()
     }
 
     pub fn by_event(&self) -> Vec<Stretch> {
-        self.grouped(|game| Some(game.event().to_owned()))
+        self.grouped(|game| Some(&game.event))
     }
 
     /// Games whose month is unknown are in none.
     pub fn by_month(&self) -> Vec<Stretch> {
-        self.grouped(month)
+        self.grouped(|game| game.month.as_ref())
     }
 
     pub fn most_unusual(&self) -> Option<UnusualStretch> {
         let sums = Vec::from_iter(self.games.iter().map(|&(_, sums)| sums.clone()));
         let MostUnusual { games, adjusted_z, searched } = looks::most_unusual(self.overall?, &sums)?;
-        let stretch = self.stretch(&Vec::from_iter(games.into_iter().map(|index| self.games[index])));
-        Some(UnusualStretch { stretch, searched, adjusted_z })
+        Some(UnusualStretch { stretch: self.stretch(&games), searched, adjusted_z })
     }
 }

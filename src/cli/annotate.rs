@@ -47,7 +47,7 @@ impl Args {
         OutputKind::Games.check(&self.output, request.games.files())?;
         let found = listener::run(|cancel, listener| request.run(cancel, listener))?.result;
         file::write_text(&self.output, &report::assessment::pgn(&found))?;
-        let (games, player) = (found.reviews.len(), &found.assessment);
+        let (games, player) = (found.details.reviews.len(), &found.assessment);
         // That the moves are too few for a z does not matter here.
         let mut warnings = player.warnings.clone();
         warnings.retain(|warning| warning.kind != Kind::FewTurns);

@@ -2,11 +2,11 @@
 
 use super::fit_args::{self, BasisArgs};
 use super::remedy::worded;
-use super::{Console, listener, report_args::ReportArgs};
+use super::{Console, dossier_args::DossierArgs, listener, report_args::ReportArgs};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs, second_args::SecondArgs};
 use crate::assess::Offset;
-use crate::report;
-use crate::workflow::{Assess, Assessed, FromField};
+use crate::report::{self, answers::Crowd};
+use crate::workflow::{Assess, FromField};
 
 /// Compare a player's engine matches with those expected at their rating
 #[derive(clap::Args)]
@@ -24,6 +24,8 @@ pub(super) struct Args {
     /// The share of players that the ranges cover, such as 0.99 or 99
     #[arg(long, value_name = "LEVEL", default_value = "0.95", value_parser = level)]
     confidence: f64,
+    #[command(flatten)]
+    dossier: DossierArgs,
     #[command(flatten)]
     outputs: ReportArgs,
     #[command(flatten)]
@@ -71,15 +73,17 @@ impl Args {
             rules: self.rules.changes(),
             engine: self.engine.settings(),
             second_engine: self.second.engine(),
+            complained: self.dossier.complained,
+            other_values: self.dossier.other_values,
         };
         self.outputs.check(&request.games)?;
         let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
-        let Assessed { assessment, rules, .. } = &outcome.result;
+        let found = &outcome.result;
         self.outputs.write(
             &outcome.sources,
-            |origin| report::html::dossier(&outcome.result, None, origin),
-            &report::assessment::rows(assessment),
+            |origin| report::html::dossier(found, &Crowd::default(), None, origin),
+            &report::assessment::rows(&found.assessment),
         )?;
-        console.print(&outcome.result, || report::assessment::text(assessment, rules, worded))
+        console.print(found, || report::player_text::text(found, worded))
     }
 }

@@ -50,7 +50,7 @@ enum RatingsFromArg {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct InputArgs {
-    /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, - for standard input, or the address of a Lichess broadcast, an account on Lichess or chess.com, or a PGN file
+    /// PGN or analysis files (plain, .zst, .gz, .bz2 or .zip), folders, exports of the application, - for standard input, or the address of a Lichess broadcast, an account on Lichess or chess.com, or a PGN file
     #[arg(required = true, value_name = "INPUT", help_heading = "Arguments")]
     inputs: Vec<PathBuf>,
     /// Only this player's moves: a name or a FIDE id

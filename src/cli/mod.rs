@@ -6,7 +6,9 @@ mod annotate;
 mod assess;
 mod calibrate;
 pub(crate) mod compare;
+mod confirm;
 mod console;
+mod dossier_args;
 mod draw;
 mod engine;
 mod engine_args;
@@ -35,6 +37,7 @@ mod rule_args;
 mod run_args;
 mod sample_args;
 mod screen;
+mod season;
 mod second_args;
 #[cfg(feature = "serve")]
 mod serve;
@@ -72,6 +75,8 @@ enum Command {
     Serve(serve::Args),
     Assess(assess::Args),
     Screen(screen::Args),
+    Season(season::Args),
+    Confirm(confirm::Args),
     Rate(rate::Args),
     Compare(compare::Args),
     Games(games::Args),
@@ -117,6 +122,8 @@ fn run() -> anyhow::Result<()> {
         Command::Annotate(args) => args.run(console),
         Command::Assess(args) => args.run(console),
         Command::Screen(args) => args.run(console),
+        Command::Season(args) => args.run(console),
+        Command::Confirm(args) => args.run(console),
         Command::Rate(args) => args.run(console),
         Command::Compare(args) => args.run(console),
         Command::Games(args) => args.run(console),

@@ -55,6 +55,9 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (SetDate, _) => ". Give their year with --set-date",
         (SetEncoding, _) => "; if names look wrong, give the right --encoding",
         (JoinEvents, _) => ". In that case, give --one-event",
+        (JoinPlayers, _) => {
+            " If they are one person, add --same-player NAME, or give their ids in a --roster"
+        }
         (SettleNames, Kind::OtherNameInList) => {
             "; if they are one person, give the first as a spelling in that --roster"
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{file, output::OutputKind};
 use crate::problem::Problem;
-use crate::report::html::Origin;
+use crate::report::html::{Origin, command};
 use crate::report::spreadsheet::{self, Row};
 use crate::workflow::{Games, Sources};
 
@@ -51,7 +51,7 @@ impl ReportArgs {
     ) -> anyhow::Result<()> {
         if let Some(path) = &self.report {
             let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-            let origin = Origin::new(arguments, sources.digests(), sources.corrections.clone())?;
+            let origin = Origin::new(command(arguments)?, sources.digests(), &sources.papers);
             file::write_text(path, &html(&origin)?)?;
         }
         if let Some(path) = &self.csv {

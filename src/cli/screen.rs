@@ -1,19 +1,20 @@
 //! `touchstone screen`
 
 use super::remedy::worded;
-use super::{Console, fit_args, listener, report_args::ReportArgs};
+use super::{Console, dossier_args::DossierArgs, fit_args, listener, report_args::ReportArgs};
 use super::{
     engine_args::EngineArgs,
     input_args::{InputArgs, refused},
     rule_args::RuleArgs,
 };
 use crate::assess::Offset;
-use crate::report;
+use crate::report::{self, answers::Crowd};
 use crate::workflow::Screen;
 
 /// Rank every player of an event, beside what chance alone gives in a field of that size
 #[derive(clap::Args)]
 #[command(mut_arg("player", refused("`screen` takes every player; use `assess` for one")))]
+#[command(mut_arg("complained", |own| own.requires("dossier")), mut_arg("other_values", |own| own.requires("dossier")))]
 pub(super) struct Args {
     /// A shipped fit or a file from `calibrate` [default: the shipped fit for the engine, or else the field itself]
     #[arg(long, value_name = "NAME|FILE")]
@@ -27,12 +28,14 @@ pub(super) struct Args {
     /// Then assess the N highest players again under the deeper `full` plan, with z adjusted for the whole field
     #[arg(long, value_name = "N", conflicts_with = "calibrate_on_field", value_parser = clap::value_parser!(u16).range(1..))]
     follow_up: Option<u16>,
-    /// The fit for --follow-up, whose plan is then used [default: the shipped fit, under `full`]
-    #[arg(long, value_name = "NAME|FILE", requires = "follow_up")]
+    /// The fit for --follow-up and for an export's deeper checks, whose plan is then used [default: the shipped fit, under `full`]
+    #[arg(long, value_name = "NAME|FILE")]
     follow_up_fit: Option<String>,
     /// Make the --report this player's dossier, with their place in the field
     #[arg(long, value_name = "NAME", requires = "report")]
     dossier: Option<String>,
+    #[command(flatten)]
+    further: DossierArgs,
     #[command(flatten)]
     outputs: ReportArgs,
     #[command(flatten)]
@@ -56,11 +59,16 @@ impl Args {
             engine: self.engine.settings(),
         };
         self.outputs.check(&request.games)?;
-        let outcome = listener::run_tool(|job| request.standings(job))?;
-        let (standings, found) = (&outcome.result, &outcome.result.screening);
-        let page = |origin: &_| match &self.dossier {
-            Some(name) => {
-                report::html::dossier(&standings.in_detail(standings.find(name)?), Some(found), origin)
+        let (name, DossierArgs { complained, other_values }) = (self.dossier, self.further);
+        let outcome = listener::run_tool(move |job| {
+            let standings = request.standings(job)?;
+            let dossier = name.map(|name| request.dossier(&standings, &name, complained, other_values, job));
+            Ok((dossier.transpose()?, standings.screening))
+        })?;
+        let (dossier, found) = &outcome.result;
+        let page = |origin: &_| match dossier {
+            Some(own) => {
+                report::html::dossier(own, &Crowd::of_field(found, &own.assessment), Some(found), origin)
             }
             None => report::html::event(found, origin),
         };

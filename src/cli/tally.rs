@@ -70,7 +70,7 @@ impl Args {
             "the figures of a table of version 1 cannot be stored; begin a new table"
         );
         if let Some((path, fit)) = fit_file.zip(fit.as_ref()) {
-            let validation = Some(tally.summary(Some(fit), None).track_record());
+            let validation = Some(tally.summary(Some(fit), None).track_record(fit));
             file::write_text(path, &Fit { validation, ..fit.clone() }.to_json())?;
         }
         let summary = tally.summary(fit.as_ref(), self.label.as_deref().filter(|_| !is_adding));

@@ -1,11 +1,14 @@
 //! `touchstone validate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
 
 use super::model_args::{BackgroundArgs, MethodArg, ModelArgs, OutsideArgs};
-use super::{Console, fit_args, listener, plots::PlotFolder};
+use super::{Console, file, fit_args, listener, plots::PlotFolder};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs, second_args::SecondArgs};
 use crate::analysis::EngineGroup;
+use crate::problem::Problem;
 use crate::report::{self, plot};
 use crate::workflow::Validate;
 
@@ -33,6 +36,9 @@ pub(super) struct Args {
     /// Draw from the engines that no fit and no design choice may see
     #[arg(long, requires = "real_engines")]
     held_out: bool,
+    /// Write how often they are caught into the file of --fit, where dossiers quote it from
+    #[arg(long, requires_all = ["fit", "held_out"])]
+    store: bool,
     #[command(flatten)]
     outside: OutsideArgs,
     #[command(flatten)]
@@ -66,9 +72,21 @@ impl Args {
             rules: self.rules.changes(),
             engine: self.engine.settings(),
         };
+        let target = self.fit.as_deref().map(Path::new).zip(request.fit.as_ref()).filter(|_| self.store);
+        ensure!(
+            target.is_none_or(|(path, fit)| path.is_file() && fit.validation.is_some()),
+            Problem::bad_request(
+                "--store writes into the fit's file, so give --fit the file of a fit that has a validation"
+            )
+        );
         let folder = self.plots.as_deref().map(PlotFolder::create).transpose()?;
         let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
         let validation = &outcome.result;
+        if let Some(((path, fit), found)) = target.zip(validation.real_engines.as_ref()) {
+            let mut fit = fit.clone();
+            fit.validation.iter_mut().for_each(|record| record.detection = Some(found.record()));
+            file::write_text(path, &fit.to_json())?;
+        }
         if let Some(folder) = folder {
             folder.save_diagnostics(&validation.diagnostics, &validation.model)?;
             folder.save("null.svg", plot::null(&validation.z_scores, &validation.model))?;

@@ -1,8 +1,9 @@
 //! What a plan's searches found in one position.
 
 use serde::{Deserialize, Serialize};
+use shakmaty::uci::UciMove;
 
-use super::pass::Pass;
+use super::{pass::Pass, score::Score};
 
 /// The passes of one position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +36,13 @@ impl Values {
     /// Whether the deep pass has neither side ahead by more than `limit`.
     pub fn is_within(&self, limit: u16) -> bool {
         self.trusted().and_then(Pass::best).is_some_and(|best| best.clipped().unsigned_abs() <= limit)
+    }
+
+    /// The moves to mate, if the deepest search of this move found one.
+    pub fn mate(&self, chosen: UciMove) -> Option<i16> {
+        let passes = [self.candidates.as_ref(), self.long.as_ref(), self.trusted(), Some(&self.wide)];
+        let mut lines = passes.into_iter().flatten().flat_map(Pass::lines).filter(|line| line.0 == chosen);
+        if let Score::Mate(moves) = lines.find_map(|line| line.last())? { Some(moves) } else { None }
     }
 
     /// Which later searches have been made. Of two records of one position by one judge, the greater supersedes the other.

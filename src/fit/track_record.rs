@@ -13,6 +13,24 @@ pub(crate) struct TrackRecord {
     /// A table of sums tells the pools apart. A validation in folds does not, and has none.
     #[serde(default)]
     pub pools: Vec<PoolRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detection: Option<DetectionRecord>,
+}
+
+/// How often real engines' moves were caught among real players'.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct DetectionRecord {
+    pub engines: usize,
+    pub player_events: usize,
+    pub caught: Vec<Caught>,
+}
+
+/// The share above z = 2.5, with one kind of assistance.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Caught {
+    pub assistance: String,
+    pub share: f64,
+    pub interval: Option<[f64; 2]>,
 }
 
 /// The player-events of one speed and pool.

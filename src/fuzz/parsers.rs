@@ -151,9 +151,9 @@ pub(super) const CORRECTIONS: Parser = Parser {
     seeds: &[include_bytes!("../../tests/stored/event-1/corrections.json")],
     accepts: |bytes| {
         as_text(bytes, |text| {
-            let Ok(read) = correction::from_json(text) else { return false };
-            assert_eq!(correction::from_json(&correction::to_json(&read)).as_ref(), Ok(&read));
-            read.iter().all(|one| !one.to_string().is_empty())
+            let Ok(read) = correction::Corrected::from_json(text) else { return false };
+            assert_eq!(correction::Corrected::from_json(&read.to_json()).as_ref(), Ok(&read));
+            read.corrections.iter().all(|one| !one.to_string().is_empty())
         })
     },
 };

@@ -1,5 +1,6 @@
 //! Games and players: PGN in, and which of them are selected.
 
+pub(crate) mod case_file;
 pub(crate) mod census;
 pub(crate) mod clocks;
 mod color;

@@ -8,6 +8,13 @@ use super::{Color, Game, Period, SelectionError, Speed, name};
 #[derive(Clone, Debug)]
 pub struct Rounds(Vec<RangeInclusive<u32>>);
 
+impl Rounds {
+    /// Whether the game is of one of them, if it has a round.
+    pub(crate) fn has(&self, game: &Game) -> Option<bool> {
+        game.occasion.round.map(|round| self.0.iter().any(|range| range.contains(&round)))
+    }
+}
+
 impl FromStr for Rounds {
     type Err = SelectionError;
 
@@ -108,8 +115,6 @@ impl Selection {
     }
 
     fn in_round(&self, game: &Game) -> Option<bool> {
-        let Some(Rounds(ranges)) = &self.rounds else { return Some(true) };
-        let round = game.occasion.round?;
-        Some(ranges.iter().any(|range| range.contains(&round)))
+        self.rounds.as_ref().map_or(Some(true), |rounds| rounds.has(game))
     }
 }

@@ -22,6 +22,8 @@ pub enum Remedy {
     JoinEvents,
     /// Say who is who.
     SettleNames,
+    /// Say which players of several events are one person.
+    JoinPlayers,
     /// Exchange the names of White and Black.
     ExchangeNames,
     /// Choose between what the games say and what a list says.

@@ -3,17 +3,17 @@
 use serde_json::json;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::evidence::{self, Section};
+use super::evidence;
 use super::moves;
 use super::spreadsheet::Row;
-use super::text::{Shown, bullet, count, optional, paragraph, percent, range, table};
+use super::text::{Shown, bullet, count, optional, percent, range};
 use crate::analysis::Rules;
 use crate::assess::{
     Assessment, Checked, Conversion, FieldEffect, RatingEstimate, SecondEngineResult, TestResult,
 };
 use crate::assess::{Sensitivity, attention::VALIDATED_Z};
 use crate::fit::second_engine::LEAST_PLAYERS;
-use crate::problem::{Problem, Wording};
+use crate::problem::Problem;
 use crate::scoring::definitions::Test;
 use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::stats::normal::critical_z;
@@ -44,23 +44,6 @@ pub(super) fn heading(assessment: &Assessment) -> String {
         count(assessment.games, "game"),
         count(assessment.turns, "move")
     )
-}
-
-pub(crate) fn text(assessment: &Assessment, rules: &Rules, wording: Wording) -> String {
-    let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
-    parts.extend(overall(assessment).iter().chain(&asides(assessment)).map(|text| paragraph(text)));
-    if !assessment.warnings.is_empty() {
-        parts.push(assessment.warnings.iter().map(|warning| bullet(&wording(warning))).collect());
-    }
-    if assessment.turns > 0 {
-        parts.push(tests(assessment));
-        parts.extend(evidence::sections(assessment).iter().map(Section::text));
-        parts.push(games(assessment));
-    }
-    parts.push(paragraph(&exclusions(assessment, rules)) + &paragraph(&method(assessment)));
-    parts.extend(evidence::other_engine(assessment).map(|text| paragraph(&text)));
-    parts.extend(assessment.z.map(|_| limits()));
-    parts.join("\n")
 }
 
 pub(super) fn matches(assessment: &Assessment) -> String {
@@ -216,30 +199,6 @@ pub(super) fn test_row(test: Test, result: &TestResult) -> Vec<String> {
     ]
 }
 
-fn tests(assessment: &Assessment) -> String {
-    let rows = assessment.tests.all().map(|(test, result)| test_row(test, result));
-    table(&["test", "found", "expected", &format!("{} range", level(assessment)), "z"], "lrrrr", rows)
-        + &paragraph(&tests_note(assessment))
-}
-
-fn games(assessment: &Assessment) -> String {
-    let several_events = assessment.by_game.iter().any(|game| game.event != assessment.by_game[0].event);
-    let skip = usize::from(!several_events);
-    let rows = assessment.by_game.iter().map(|game| {
-        let (round, color) = (game.round.as_deref().unwrap_or("-"), game.color.pick("white", "black"));
-        let words =
-            [game.event.as_str(), round, color, &game.opponent].into_iter().skip(skip).map(str::to_owned);
-        let figures = [game.expected, game.error, game.expected_error].map(|figure| optional(figure, 1));
-        words.chain([game.turns, game.actual].map(|count| count.to_string())).chain(figures).collect()
-    });
-    table(
-        &["event", "round", "colour", "opponent", "moves", "matches", "expected", "error", "expected"]
-            [skip..],
-        &"llllrrrrr"[skip..],
-        rows,
-    )
-}
-
 pub(super) fn exclusions(assessment: &Assessment, rules: &Rules) -> String {
     let excluded = assessment.excluded;
     let reasons = [
@@ -300,19 +259,6 @@ pub(super) fn conversion(found: Conversion) -> Option<String> {
 
 pub(super) fn limits() -> String {
     format!("How to read this:\n{}", LIMITS.map(bullet).concat())
-}
-
-pub(super) fn robustness(sensitivity: &Sensitivity) -> String {
-    let at = |z: Option<f64>| z.map_or_else(|| "beyond the fit".to_owned(), |z| format!("{:.2}", Shown(z)));
-    let mut text = format!(
-        "Were the player rated 100 points higher, z would be {}; 200 points higher, {}.",
-        at(sensitivity.z_plus_100),
-        at(sensitivity.z_plus_200)
-    );
-    if let Some((z, game)) = sensitivity.z_without_best_game.map(Shown).zip(sensitivity.best_game.as_ref()) {
-        text += &format!(" Without the best game ({game}) it would be {z:.2}.");
-    }
-    text
 }
 
 pub(super) fn visibility(sensitivity: &Sensitivity) -> String {
@@ -380,7 +326,7 @@ pub(crate) fn rows(assessment: &Assessment) -> Vec<Row> {
 
 /// The player's games, annotated.
 pub(crate) fn pgn(found: &Assessed) -> String {
-    found.reviews.iter().map(|review| moves::annotated(review, &method(&found.assessment))).collect()
+    found.details.reviews.iter().map(|review| moves::annotated(review, &method(&found.assessment))).collect()
 }
 
 #[cfg(test)]

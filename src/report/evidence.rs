@@ -99,7 +99,7 @@ pub(super) fn rating_free(found: &Assessment) -> Option<String> {
     let z = found.rating_free_z?;
     let reading = match (found.z.map(|z| z > NOTABLE_Z), z > NOTABLE_Z) {
         (Some(true), false) => {
-            " It is the less sensitive test, so a high overall z without it fits both an outdated rating and partial help."
+            " It is the less sensitive test, so a lower value here does not explain the score."
         }
         (_, true) => " A wrong rating cannot explain a high value here.",
         _ => "",
@@ -141,18 +141,26 @@ pub(super) fn alerts(found: &Assessment) -> Option<String> {
     })
 }
 
-pub(super) fn stretch(found: &Assessment) -> Option<String> {
-    let UnusualStretch { stretch, searched, adjusted_z } =
-        found.most_unusual.as_ref().filter(|unusual| unusual.stretch.games < found.games)?;
-    let is_event = |event: &Stretch| event.event == stretch.event && event.games == stretch.games;
-    let which = match (&stretch.event, stretch.rounds) {
-        (Some(event), _) if found.by_event.iter().any(is_event) => event.clone(),
-        (Some(_), Some([first, last])) if found.by_event.len() == 1 => format!("rounds {first} to {last}"),
-        (Some(event), Some([first, last])) => format!("rounds {first} to {last} of {event}"),
+/// The games of a stretch, in words.
+pub(super) fn which_games(stretch: &Stretch, names_events: bool) -> String {
+    match (&stretch.event, &stretch.ends) {
+        (Some(event), [(_, Some(first)), (_, Some(last))]) if names_events => {
+            format!("rounds {first} to {last} of {event}")
+        }
+        (Some(_), [(_, Some(first)), (_, Some(last))]) => format!("rounds {first} to {last}"),
+        (None, [(first, _), (last, _)]) if first != last => {
+            format!("{}, from {first} to {last}", count(stretch.games, "game"))
+        }
         _ => {
             format!("{}, from {} to {}", count(stretch.games, "game"), stretch.first_game, stretch.last_game)
         }
-    };
+    }
+}
+
+pub(super) fn stretch(found: &Assessment) -> Option<String> {
+    let UnusualStretch { stretch, searched, adjusted_z } =
+        found.most_unusual.as_ref().filter(|unusual| unusual.stretch.games < found.games)?;
+    let which = which_games(stretch, found.by_event.len() > 1);
     Some(match *adjusted_z > 0.0 {
         true => format!(
             "The most unusual stretch is {which}, with z = {}. The highest of {searched} stretches is bound to be high; with that \

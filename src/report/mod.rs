@@ -10,11 +10,13 @@ pub(crate) mod fit;
 pub(crate) mod html;
 mod moves;
 
+pub(crate) mod player_text;
 pub(crate) mod plot;
 pub(crate) mod prediction;
 pub(crate) mod ratings;
 mod real_engines;
 pub(crate) mod screening;
+pub(crate) mod season;
 pub(crate) mod spreadsheet;
 pub(crate) mod text;
 pub(crate) mod validation;

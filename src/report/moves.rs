@@ -1,10 +1,11 @@
 //! Reviewed moves in words, and as PGN comments.
 
-use super::text::count;
+use super::text::{count, sentence};
 use crate::analysis::Exclusion;
 use crate::assess::GameResult;
 use crate::assess::review::{Review, ReviewedMove};
-use crate::games::{notation, write::to_annotated_pgn};
+use crate::games::{Game, notation, write::to_annotated_pgn};
+use crate::turn::CLIP;
 
 /// Why a move does not count, to follow "Not counted:".
 pub(super) fn reason(exclusion: Exclusion) -> &'static str {
@@ -24,9 +25,17 @@ pub(super) fn reason(exclusion: Exclusion) -> &'static str {
     }
 }
 
-/// A value in centipawns, as pawns with a sign.
-pub(super) fn pawns(value: i16) -> String {
-    if value == 0 { "0.00".to_owned() } else { format!("{:+.2}", f64::from(value) / 100.0) }
+/// A value in centipawns, as pawns with a sign, unless it is a mate in so many moves.
+pub(super) fn value(centipawns: i16, mate: Option<i16>) -> String {
+    match (centipawns, mate) {
+        (_, Some(1)) => "mate".to_owned(),
+        (_, Some(moves @ 2..)) => format!("mate in {moves}"),
+        (_, Some(moves)) => format!("mated in {}", moves.unsigned_abs()),
+        (0, None) => "0.00".to_owned(),
+        (CLIP.., None) => format!("over +{}", CLIP / 100),
+        (lost, None) if lost <= -CLIP => format!("under -{}", CLIP / 100),
+        _ => format!("{:+.2}", f64::from(centipawns) / 100.0),
+    }
 }
 
 /// A probability, never rounded to nothing or to certainty.
@@ -56,15 +65,19 @@ pub(super) fn duration(seconds: f32) -> String {
 /// What there is to say of a move, in whole sentences.
 pub(super) fn describe(reviewed: &ReviewedMove) -> String {
     let of_engine = reviewed.engines_choice().zip(reviewed.played()).map(|(best, played)| {
-        match best.value - played.value {
+        match (best.value - played.value, best.mate, played.mate) {
             _ if best.is_played => "The engine's choice.".to_owned(),
-            0 => format!("The engine chooses {}, and values this move as highly.", best.san),
-            loss if played.is_rough => format!(
+            (_, Some(moves @ 1..), _) => format!("The engine prefers {}, which mates in {moves}.", best.san),
+            (_, None, Some(moves @ ..=0)) => {
+                format!("The engine prefers {}. This move allows mate in {}.", best.san, moves.unsigned_abs())
+            }
+            (0, ..) => format!("The engine chooses {}, and values this move as highly.", best.san),
+            (loss, ..) if played.is_rough => format!(
                 "The engine prefers {}. A quick search, which can be wrong, puts this move {:.2} pawns lower.",
                 best.san,
                 f64::from(loss) / 100.0
             ),
-            loss => format!("The engine prefers {}, by {:.2} pawns.", best.san, f64::from(loss) / 100.0),
+            (loss, ..) => format!("The engine prefers {}, by {:.2} pawns.", best.san, f64::from(loss) / 100.0),
         }
     });
     let of_people = reviewed.played().and_then(|played| {
@@ -95,20 +108,48 @@ pub(super) fn summary(Review { game, color, result, .. }: &Review) -> Option<Str
     ))
 }
 
+/// The first ply from which the game has no times although it had readings, and the note for that.
+fn lost_clocks(game: &Game) -> Option<(usize, String)> {
+    let is_timed = |&ply: &usize| game.clocks.left(ply).or(game.clocks.spent(ply)).is_some();
+    let first = (0..game.plies()).rfind(is_timed).map(|last| last + 1).or(game.clock_fault().map(|_| 0))?;
+    let cause = String::from_iter(game.clock_fault().map(|fault| format!(" {}", sentence(fault))));
+    Some((first, format!("There are no clock times from here on.{cause}")))
+}
+
+/// What is known to be wrong with the game's record, such as that it was cut short.
+fn ending(game: &Game) -> Option<String> {
+    let unfinished = (game.result() == "*").then(|| "It has no result, so it may have gone on.".to_owned());
+    let problems = game.problems().into_iter().map(|problem| sentence(&problem.to_string()));
+    let all = Vec::from_iter(problems.chain(unfinished));
+    (!all.is_empty()).then(|| {
+        format!("The record of this game ends here. {}", all.join(" ")).replace(char::is_control, " ")
+    })
+}
+
 /// A game with a comment on each of the player's moves. Values and clocks are in the commands that ChessBase and
 /// Lichess read, and the engine's choice is a variation.
 pub(crate) fn annotated(review: &Review, method: &str) -> String {
     let Review { game, moves, color, .. } = review;
+    let (first_untimed, lost_clocks) = lost_clocks(game).unzip();
+    let ending = ending(game);
     let notes = |ply: usize| {
         let (reviewed, is_own) = (&moves[ply], game.mover(ply) == *color);
         let is_told = is_own && reviewed.counted != Some(Err(Exclusion::Opening));
         let parts = [
-            review.value_after(ply).map(|value| format!("[%eval {:.2}]", f64::from(value) / 100.0)),
+            match review.mate_after(ply) {
+                Some(0) => None,
+                Some(moves) => Some(format!("[%eval #{moves}]")),
+                None => {
+                    review.value_after(ply).map(|value| format!("[%eval {:.2}]", f64::from(value) / 100.0))
+                }
+            },
             game.clocks.left(ply).map(|left| format!("[%clk {}]", clock(left))),
             game.clocks.spent(ply).map(|spent| format!("[%emt {}]", clock(spent))),
             Some(describe(reviewed)).filter(|text| is_told && !text.is_empty()),
+            lost_clocks.clone().filter(|_| Some(ply) == first_untimed),
+            ending.clone().filter(|_| ply + 1 == game.plies()),
         ];
-        let comment = Vec::from_iter(parts.into_iter().flatten()).join(" ");
+        let comment = Vec::from_iter(parts.into_iter().flatten()).join(" ").replace(['{', '}'], "");
         let other = reviewed.engines_choice().filter(|best| is_own && !best.is_played);
         let variation =
             other.map(|best| format!(" ( {} {} )", notation::move_number(&reviewed.position), best.san));

@@ -4,7 +4,7 @@ use super::text::{count, optional, paragraph, range, share_range, table};
 use crate::analysis::real_engines::{EngineGroup, GAMES};
 use crate::analysis::sample::BAND_NAMES;
 use crate::scoring::NOTABLE_Z;
-use crate::validate::real_engines::{EngineResult, Evaded, Listings, Rate, RealEngines, Usual};
+use crate::validate::real_engines::{EngineResult, Evaded, Listings, OverEvents, Rate, RealEngines, Usual};
 
 fn per_cent(rate: &Rate) -> String {
     optional(rate.share.map(|share| 100.0 * share), 0)
@@ -34,6 +34,19 @@ fn group_row((name, Listings { at_2200, at_2600, rating_free }): (&String, &List
 fn evasion_row(Evaded { evasion, share, kept }: &Evaded) -> Vec<String> {
     let per_cent = |share: Option<f64>| optional(share.map(|share| 100.0 * share), 0);
     vec![evasion.to_string(), per_cent(Some(*share)), per_cent(kept.value), share_range(kept.interval)]
+}
+
+fn season_row(OverEvents { events, share, mean_z, caught, false_alarms }: &OverEvents) -> Vec<String> {
+    let [share, of_caught, false_alarms] = [Some(*share), caught.value, false_alarms.value]
+        .map(|share| optional(share.map(|share| 100.0 * share), 0));
+    vec![
+        events.to_string(),
+        share,
+        optional(mean_z.value, 2),
+        of_caught,
+        share_range(caught.interval),
+        false_alarms,
+    ]
 }
 
 pub(super) fn text(found: &RealEngines) -> String {
@@ -95,6 +108,11 @@ pub(super) fn text(found: &RealEngines) -> String {
             &["evasion", "% of turns", "% of mean z kept", "interval"],
             "lrrr",
             found.evasions.iter().map(evasion_row),
+        ),
+        table(
+            &["events", "% of turns", "mean z", "% caught at 1% false alarms", "interval", "% false alarms"],
+            "rrrrrr",
+            found.seasons.iter().map(season_row),
         ),
         paragraph(&format!(
             "Four memorised draws of 25 moves raise an honest z by {} ({}).",

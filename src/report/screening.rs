@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::text::{Shown, bullet, count, optional, paragraph, table};
 use super::{assessment, evidence, spreadsheet};
-use crate::assess::attention::{Attention, VALIDATED_Z};
+use crate::assess::attention::{LARGE_FIELD, VALIDATED_Z};
 use crate::assess::{ScreenedPlayer, Screening, Section};
 use crate::problem::Wording;
 use crate::scoring::NOTABLE_Z;
@@ -33,6 +33,15 @@ fn summary(screening: &Screening) -> Vec<String> {
              the players of that section."
         ));
     }
+    if screening.sections.iter().any(|section| section.field > 0 && !section.is_field) {
+        summary.push(format!(
+            "Where the games are those of a few players and no whole field, the adjusted z allows for a pick from {LARGE_FIELD}."
+        ));
+    }
+    summary.extend(
+        spans_events(screening)
+            .map(|events| format!("{events} `touchstone season` follows each player across them.")),
+    );
     let highest = &screening.players[0].assessment;
     if let Some(z) = highest.z.filter(|&z| z > VALIDATED_Z) {
         summary.push(format!(
@@ -64,6 +73,12 @@ fn summary(screening: &Screening) -> Vec<String> {
     }
     summary.extend(offset(screening));
     summary
+}
+
+/// Says that the games are of several events, if any player is in three or more.
+pub(super) fn spans_events(screening: &Screening) -> Option<String> {
+    let in_several = screening.players.iter().filter(|player| player.assessment.by_event.len() > 2).count();
+    (in_several > 0).then(|| format!("These games are of {}.", count(screening.events.len(), "event")))
 }
 
 pub(super) fn offset(screening: &Screening) -> Option<String> {
@@ -209,8 +224,8 @@ pub(crate) fn rows(screening: &Screening) -> Vec<spreadsheet::Row> {
     let row = |player: &ScreenedPlayer| -> spreadsheet::Row {
         let mut row = assessment::columns(&player.assessment);
         row.insert("adjusted_z".to_owned(), json!(player.adjusted_z));
-        let size = screening.peers_of(player).size();
-        row.insert("named".to_owned(), json!(u8::from(Attention::of(&player.assessment, size).is_named())));
+        let attention = screening.peers_of(player).attention(&player.assessment);
+        row.insert("named".to_owned(), json!(u8::from(attention.is_named())));
         if screening.sections.len() > 1 {
             row.insert("section".to_owned(), json!(player.section));
         }

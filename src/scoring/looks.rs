@@ -53,21 +53,27 @@ pub(crate) struct MostUnusual {
     pub searched: usize,
 }
 
-/// Searches the runs of these games, which are in the order of play, and their events if there are several. The events
-/// then have half the chance of a false alarm.
+/// Searches the runs of these games, which are in the order of play. If they are of several events, it also searches
+/// each event, and all the games up to the end of each, since someone may have looked then. Each of these kinds of stretch
+/// has an equal share of the chance of a false alarm.
 pub(crate) fn most_unusual(overall: CalibratedStatistic<'_>, games: &[GameSums]) -> Option<MostUnusual> {
     games.first()?;
     let mut events: IndexMap<&str, Vec<usize>> = IndexMap::new();
     games.iter().enumerate().for_each(|(index, game)| events.entry(&game.event).or_default().push(index));
     events.retain(|_, own| own.len() < games.len());
-    let (of_event, of_runs) = (0.5 / events.len() as f64, if events.is_empty() { 1.0 } else { 0.5 });
-    let runs = runs(games.len()).into_iter().map(|(run, share)| (Vec::from_iter(run), share * of_runs));
-    let scored =
-        events.into_values().map(|event| (event, of_event)).chain(runs).filter_map(|(own, share)| {
-            let sums = Vec::from_iter(own.iter().map(|&index| games[index].clone()));
-            let z = overall.z_if_enough(&sums)?;
-            Some((allowing_for_search(z, share), z, own))
-        });
+    let ends = events.values().skip(1).filter_map(|own| own.last()).filter(|&&last| last + 1 < games.len());
+    let looks = Vec::from_iter(ends.map(|&last| Vec::from_iter(0..=last)));
+    let evenly = |all: Vec<Vec<usize>>| {
+        let share = 1.0 / all.len() as f64;
+        Vec::from_iter(all.into_iter().map(|own| (own, share)))
+    };
+    let runs = runs(games.len()).into_iter().map(|(run, share)| (Vec::from_iter(run), share)).collect();
+    let kinds = [evenly(events.into_values().collect()), evenly(looks), runs];
+    let of_kind = 1.0 / kinds.iter().filter(|kind| !kind.is_empty()).count() as f64;
+    let scored = kinds.into_iter().flatten().filter_map(|(own, share)| {
+        let z = overall.z_if_enough(&Vec::from_iter(own.iter().map(|&index| games[index].clone())))?;
+        Some((allowing_for_search(z, share * of_kind), z, own))
+    });
     let scored = Vec::from_iter(scored);
     let searched = scored.len();
     let (adjusted_z, _, games) =

@@ -1,6 +1,8 @@
 //! What a player is measured against: a rating, and all that is known of how far it may be wrong.
 //! See "What is known of a player's strength" in `docs/method.md`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::rating::ModelRating;
 
 /// What is known of a player without any rating: the mean and the standard deviation of their strength.
@@ -8,7 +10,7 @@ const ANYBODY: (ModelRating, f64) = (ModelRating(2000.0), 500.0);
 
 /// How one game's null distribution differs from the variance model's. Strengths are in rating points, and styles in
 /// standard deviations of one turn's score.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Adjustment {
     /// f_τ in the docs: the factor on τ, for the pool and the age.
     pub doubt: f64,

@@ -1,19 +1,22 @@
 //! What the user's buttons and forms do.
 
+use std::collections::BTreeMap;
+
 use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::app::EXAMPLE;
 use super::extract::{Fields, OfEvent, OfPlayer, Opened, Shared, Upload};
 use super::failure::{Failure, Missing, Outcome};
 use super::forms::{self, CorrectionForm};
 use super::reply::Json;
 use super::sources::{self, NewSource};
-use super::store::{Folder, Mode, Stored, archive};
-use super::{following, lookup};
-use crate::games::correction::Who;
+use super::{exports, following, lookup};
+use crate::games::case_file::CaseFile;
+use crate::games::correction::{WhichGame, WhichPlayer, Who};
+use crate::store::{Folder, Mode, Stored, archive::Export};
 
-const EXAMPLE: &str = "example";
 const NO_SOURCE: Missing = Missing("That source has been removed already.");
 
 impl Opened {
@@ -76,32 +79,36 @@ pub(super) async fn add_source(
 ) -> Outcome<Json> {
     let SourceForm { event, address, all_rounds, folder } = fields;
     let (event, file) = (event.map(|id| app.event(&id)).transpose()?, file.as_ref().map(|(file, _)| file));
-    let event = if let Some(export) = file.filter(|file| archive::is_export(file)) {
+    if let Some(export) = file.and_then(|file| Export::open(file)) {
         if event.is_some() {
             return Err(Failure::refused(
                 "that is a whole exported event; drop it by itself on the page of all events",
             ));
         }
-        app.create(None, |folder| archive::import(export, folder).map_err(Failure::of_input))?
-    } else {
-        let sources = match (file, &address, folder) {
-            (Some(file), ..) => NewSource::file(file)?,
-            (_, Some(address), _) => vec![NewSource::address(address, all_rounds.is_some())?],
-            (.., Some(folder)) => vec![NewSource::folder(&folder, &app.folder)?],
-            _ => return Err(Failure::refused("give a file, an address or a folder")),
-        };
-        let add = |folder: &Folder, stored: &mut Stored| {
-            sources.into_iter().try_for_each(|source| source.add_to(folder, stored))
-        };
-        match event {
-            Some(event) => app.edit(&event, |stored, _| add(&event.folder, stored)).map(|()| event)?,
-            None => app.create(None, |folder| {
-                let mut stored = Stored::new();
-                stored.name = address.as_deref().and_then(forms::name_of_account);
-                folder.write_corrections(&[])?;
-                add(folder, &mut stored).map(|()| stored)
-            })?,
+        return exports::import(&app, export).map(|(to, event)| Json(json!({ "to": to, "event": event })));
+    }
+    let sources = match (file, &address, folder) {
+        (Some(file), ..) => NewSource::file(file)?,
+        (_, Some(address), _) => vec![NewSource::address(address, all_rounds.is_some())?],
+        (.., Some(folder)) => vec![NewSource::folder(&folder, &app.folder)?],
+        _ => return Err(Failure::refused("give a file, an address or a folder")),
+    };
+    let add = |folder: &Folder, stored: &mut Stored| {
+        let known = stored.sources.len();
+        sources.into_iter().try_for_each(|source| source.add_to(folder, stored))?;
+        Ok(stored.sources[known..].iter().find(|source| source.is_roster()).map(|list| stored.label(list)))
+    };
+    let event = match event {
+        Some(event) => {
+            let list = app.edit(&event, |stored, _| add(&event.folder, stored))?;
+            list.map(|list| event.log(format!("The list of players {list} is added."))).transpose()?;
+            event
         }
+        None => app.create(None, |folder| {
+            let mut stored = Stored::new();
+            stored.name = address.as_deref().and_then(forms::name_of_account);
+            add(folder, &mut stored).map(|_| stored)
+        })?,
     };
     Ok(Json(json!({ "to": format!("{}/check", app.base(&event.id)), "event": event.id })))
 }
@@ -178,15 +185,22 @@ pub(super) async fn unfollow(opened: Opened, Path(of): Path<OfSource>) -> Outcom
 }
 
 pub(super) async fn remove_source(Opened { app, event }: Opened, Path(of): Path<OfSource>) -> Outcome<Json> {
-    let removed = app.edit(&event, |stored, orders| {
+    let (label, removed) = app.edit(&event, |stored, orders| {
         orders.prune = true;
-        let place = stored.sources.iter().position(|source| source.number == of.source);
-        Ok(stored.sources.remove(place.ok_or(NO_SOURCE)?))
+        let place = stored.sources.iter().position(|source| source.number == of.source).ok_or(NO_SOURCE)?;
+        let source = &stored.sources[place];
+        // The log goes into dossiers, which have no use for a path on this computer.
+        let label = source
+            .file()
+            .map_or("A folder or address".to_owned(), |_| format!("The file {}", stored.label(source)));
+        Ok((label, stored.sources.remove(place)))
     })?;
-    // A delivery that is under way ends first.
-    let _ledger = event.ledger();
-    event.folder.remove(&removed)?;
-    Ok(Json::stay())
+    {
+        // A delivery that is under way ends first.
+        let _ledger = event.ledger();
+        event.folder.remove(&removed)?;
+    }
+    event.log(format!("{label} is removed.")).map(|()| Json::stay())
 }
 
 pub(super) async fn correct(opened: Opened, Fields(form): Fields<CorrectionForm>) -> Outcome<Json> {
@@ -218,5 +232,44 @@ pub(super) async fn deepen(Opened { app, event }: Opened, Path(of): Path<OfPlaye
         stored.deeper.push(who);
         stored.mode = Mode::Running;
         Ok(Json::stay())
+    })
+}
+
+/// The form has the `opinion`, and a field named by the id of each game that was complained of.
+pub(super) async fn file_case(
+    Opened { event, .. }: Opened,
+    Path(of): Path<OfPlayer>,
+    Fields(mut form): Fields<BTreeMap<String, String>>,
+) -> Outcome<Json> {
+    event.visit();
+    let (reading, opinion) = (event.state().reading()?, forms::opinion(form.remove("opinion"))?);
+    let (player, games) =
+        (lookup::player(&reading, &of.player)?, Vec::from_iter(reading.games.corpus().games()));
+    let which = |id: &String| {
+        let mut own = player.seats().iter().map(|&(index, _)| games[index]);
+        let found = own.find(|game| game.listings.contains(id)).and_then(|game| WhichGame::of(game, &games));
+        found.ok_or(Missing("That game is no longer among this player's."))
+    };
+    let complained = form.keys().map(which).collect::<Result<Vec<_>, _>>()?;
+    event.publish(|state| {
+        let stamp = state.stamp();
+        event.store(state, |stored| {
+            let earlier = Vec::from_iter(
+                stored.cases.extract_if(.., |case| case.is_of(player, &reading.players, &games)),
+            );
+            let mut case = CaseFile {
+                player: WhichPlayer::of(player, &games),
+                complained,
+                marked: Some(stamp),
+                opinion,
+            };
+            if let Some(same) =
+                earlier.iter().find(|own| own.complained_among(&games) == case.complained_among(&games))
+            {
+                case.marked = same.marked;
+            }
+            stored.cases.extend((case.opinion.is_some() || !case.complained.is_empty()).then_some(case));
+            Ok(Json::stay())
+        })
     })
 }

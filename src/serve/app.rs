@@ -10,13 +10,18 @@ use super::engines::Engines;
 use super::event::{Event, Orders};
 use super::failure::{DELETED, Failure, Outcome};
 use super::lock::lock;
-use super::store::{Folder, Stored};
+use super::season::Season;
 use super::{following, worker};
+use crate::games::correction::Corrected;
 use crate::problem::Wording;
+use crate::store::{Folder, Stored, is_event_id};
 use crate::workflow::Screen;
 
 /// The start of the names of folders that hold nothing to keep.
 const SCRATCH: &str = ".scratch-";
+
+/// The id of the event of simulated games.
+pub(super) const EXAMPLE: &str = "example";
 
 pub(super) struct App {
     pub port: u16,
@@ -24,7 +29,8 @@ pub(super) struct App {
     pub root: String,
     /// The private folder that holds a folder for each event.
     pub folder: PathBuf,
-    screen: Screen,
+    pub screen: Screen,
+    pub season: Season,
     /// How problems are worded in JSON, which is the same as the commands'.
     pub wording: Wording,
     pub engines: Arc<Engines>,
@@ -33,6 +39,12 @@ pub(super) struct App {
     /// The hash of the one ticket that is valid.
     ticket: Mutex<Option<blake3::Hash>>,
     stopper: mpsc::Sender<anyhow::Result<()>>,
+}
+
+/// An event's folder that is deleted with its value, unless it is adopted.
+pub(super) struct Draft {
+    pub folder: Folder,
+    _scratch: tempfile::TempDir,
 }
 
 /// So many random bytes, in hexadecimal.
@@ -60,7 +72,7 @@ impl App {
             if id.starts_with(SCRATCH) {
                 // What a kill has left of an upload or a deletion. If it cannot go now, it goes next time.
                 let _ = std::fs::remove_dir_all(path);
-            } else if path.is_dir() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            } else if path.is_dir() && is_event_id(&id) {
                 let event = Event::load(&id, Folder(path)).map_err(|error| format!("{error:#}"));
                 events.insert(id, event);
             }
@@ -71,6 +83,7 @@ impl App {
             folder,
             engines: Engines::new(&screen, install_from).into(),
             screen,
+            season: Season::default(),
             wording,
             events: events.into(),
             ticket: Mutex::default(),
@@ -122,10 +135,11 @@ impl App {
         lock(&self.events).iter().filter_map(|(id, event)| Some((id.clone(), event.clone().err()?))).collect()
     }
 
-    /// A number that changes whenever the list of events may have.
+    /// A number that changes whenever the list of events, or the season, may have.
     pub fn revision(&self) -> u64 {
         self.events().iter().map(|event| event.state().revision + 1).sum::<u64>()
             + self.unopenable().len() as u64
+            + self.season.revision()
     }
 
     /// Starts an event's worker and feeds, unless they run.
@@ -156,21 +170,35 @@ impl App {
         Ok(answer)
     }
 
-    /// Makes an event, which `fill` gives its first content. It appears whole or not at all.
+    /// A folder for an event that is being made.
+    pub fn draft(&self) -> anyhow::Result<Draft> {
+        let scratch = self.scratch()?;
+        let folder = Folder(scratch.path().join("event"));
+        std::fs::create_dir(&folder.0)?;
+        folder.write_corrections(&Corrected::default())?;
+        Ok(Draft { folder, _scratch: scratch })
+    }
+
+    /// Makes an event of a draft, and gives its id. It appears whole or not at all.
+    pub fn adopt(&self, id: Option<&str>, draft: Draft, stored: &Stored) -> Outcome<String> {
+        let id = id.map_or_else(|| secret(4), |id| Ok(id.to_owned()))?;
+        let folder = self.folder.join(&id);
+        draft.folder.write(stored)?;
+        std::fs::rename(&draft.folder.0, &folder)?;
+        let event = Event::load(&id, Folder(folder))?;
+        lock(&self.events).insert(id.clone(), Ok(event));
+        Ok(id)
+    }
+
+    /// Makes an event, which `fill` gives its first content, and opens it.
     pub fn create(
         &self,
         id: Option<&str>,
         fill: impl FnOnce(&Folder) -> Outcome<Stored>,
     ) -> Outcome<Arc<Event>> {
-        let (id, scratch) = (id.map_or_else(|| secret(4), |id| Ok(id.to_owned()))?, self.scratch()?);
-        let (draft, folder) = (Folder(scratch.path().join("event")), self.folder.join(&id));
-        std::fs::create_dir(&draft.0)?;
-        draft.write_corrections(&[])?;
-        draft.write(&fill(&draft)?)?;
-        std::fs::rename(&draft.0, &folder)?;
-        let event = Event::load(&id, Folder(folder))?;
-        lock(&self.events).insert(id.clone(), Ok(event));
-        self.event(&id)
+        let draft = self.draft()?;
+        let stored = fill(&draft.folder)?;
+        self.event(&self.adopt(id, draft, &stored)?)
     }
 
     /// Deletes an event, even one that cannot be opened. It needs no room on the disk.

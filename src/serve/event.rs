@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::failure::{DELETED, Failure, Missing, Outcome};
 use super::feeds::Report;
+use super::ledger::Ledger;
 use super::lock::lock;
-use super::store::{Folder, Ledger, Mode, Stored};
 use crate::engine::Identity;
-use crate::games::correction::{Correction, MOST_CORRECTIONS};
+use crate::games::correction::{Corrected, Correction, Logged, Stamp};
+use crate::season::EventScores;
+use crate::store::{Folder, Mode, Stored};
+use crate::time::now;
 use crate::workflow::monitor::{Backlog, Reading, Unsaved};
 use crate::workflow::{Cancel, Standings};
 
@@ -27,7 +30,8 @@ pub(super) struct Event {
 #[derive(Clone)]
 pub(super) struct State {
     pub stored: Stored,
-    pub corrections: Vec<Correction>,
+    pub corrected: Corrected,
+    pub enrolment: Enrolment,
     /// It grows whenever a page may have changed.
     pub revision: u64,
     /// How often the sources or corrections have changed, and how many of those changes have been read.
@@ -84,14 +88,28 @@ pub(super) struct Findings {
     pub failed_turn: Option<String>,
 }
 
+/// What the event gives the season.
+#[derive(Clone)]
+pub(super) enum Enrolment {
+    Awaited,
+    Unanalysed,
+    Failed(String),
+    Scored(Arc<EventScores>),
+}
+
+impl Enrolment {
+    pub fn of(scores: Option<EventScores>) -> Enrolment {
+        let scores = scores.filter(|scores| !scores.entries.is_empty());
+        scores.map_or(Enrolment::Unanalysed, |scores| Enrolment::Scored(scores.into()))
+    }
+}
+
 /// A screening, and the reading that it was made from.
 pub(super) struct Results {
     pub standings: Standings,
     pub reading: Arc<Reading>,
-    pub stored: Stored,
     pub backlog: Backlog,
-    /// The name of the fit for the deeper check, if there is one.
-    pub deeper_fit: Option<String>,
+    pub has_deeper_fit: bool,
 }
 
 #[derive(Clone, Default)]
@@ -132,6 +150,18 @@ impl State {
         self.found.reading.clone().ok_or(Missing("The games are still being read. Try again in a moment."))
     }
 
+    /// Whether the results may change without the user's doing.
+    pub fn is_provisional(&self) -> bool {
+        let is_waiting =
+            self.found.results.as_ref().is_some_and(|results| !results.backlog.players.is_empty());
+        is_waiting || !self.is_scored() || self.may_lack_games()
+    }
+
+    /// For a choice that the user makes now.
+    pub fn stamp(&self) -> Stamp {
+        Stamp { at: now(), after_results: self.stored.has_shown_results }
+    }
+
     pub fn is_followed(&self) -> bool {
         self.feeds.values().any(|feed| feed.switch.is_some())
     }
@@ -151,11 +181,12 @@ impl State {
 
 impl Event {
     pub fn load(id: &str, folder: Folder) -> anyhow::Result<Arc<Event>> {
-        let (stored, corrections) = folder.read()?;
+        let (stored, corrected) = folder.read()?;
         let (revision, changes_read, orders, found, feeds, switch, is_open, is_deleted) = Default::default();
         let state = State {
             stored,
-            corrections,
+            corrected,
+            enrolment: Enrolment::Awaited,
             revision,
             changes: 1,
             changes_read,
@@ -282,21 +313,39 @@ impl Event {
         })
     }
 
-    /// The user's change to the corrections.
-    pub fn correct(&self, change: impl FnOnce(&mut Vec<Correction>)) -> Outcome<()> {
+    /// Notes that the user sees a result, so that no later correction passes for a blind one.
+    pub fn show_results(&self) {
+        let mut state = self.state();
+        if !std::mem::replace(&mut state.stored.has_shown_results, true) && !state.is_deleted {
+            // A full disk must not hide the results. It takes no correction either.
+            let _ = self.folder.write(&state.stored);
+        }
+    }
+
+    fn change_corrected(&self, change: impl FnOnce(&mut Corrected, Stamp)) -> Outcome<()> {
         self.interrupt(|state| {
-            let mut corrections = state.corrections.clone();
-            change(&mut corrections);
-            if corrections.len() > MOST_CORRECTIONS {
-                return Err(Failure::Refused(format!(
-                    "an event takes at most {MOST_CORRECTIONS} corrections; use a list of players"
-                )));
-            }
-            self.folder.write_corrections(&corrections)?;
-            state.corrections = corrections;
+            let mut corrected = state.corrected.clone();
+            change(&mut corrected, state.stamp());
+            corrected.check_size().map_err(Failure::Refused)?;
+            self.folder.write_corrections(&corrected)?;
+            state.corrected = corrected;
             Ok(())
         })?;
         self.await_worker();
         Ok(())
+    }
+
+    /// The user's change to the corrections.
+    pub fn correct(&self, change: impl FnOnce(&mut Vec<Correction>)) -> Outcome<()> {
+        self.change_corrected(|corrected, stamp| {
+            let mut corrections = corrected.corrections.clone();
+            change(&mut corrections);
+            corrected.change_to(corrections, stamp);
+        })
+    }
+
+    /// Logs a change of the sources that can move a score as a correction does.
+    pub fn log(&self, text: String) -> Outcome<()> {
+        self.change_corrected(|corrected, stamp| corrected.log.push(Logged { stamp, text }))
     }
 }

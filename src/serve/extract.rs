@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::app::App;
 use super::event::Event;
 use super::failure::{Failure, Outcome};
-use super::store::safe_name;
+use crate::store::safe_name;
 
 pub(super) const MOST_UPLOAD_BYTES: u64 = 256 << 20;
 const MOST_FORM_BYTES: usize = 64 << 10;
@@ -75,17 +75,17 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Fields<T> {
     }
 }
 
-/// A form or, if the address gives the name of a `file`, that file.
-pub(super) struct Upload<T> {
+/// A form or, if the address gives the name of a `file`, that file, of at most `MOST` bytes.
+pub(super) struct Upload<T, const MOST: u64 = MOST_UPLOAD_BYTES> {
     pub fields: T,
     /// The file under its own name, in a folder that goes with the request.
     pub file: Option<(PathBuf, TempDir)>,
 }
 
-impl<T: DeserializeOwned + Send> FromRequest<Arc<App>> for Upload<T> {
+impl<T: DeserializeOwned + Send, const MOST: u64> FromRequest<Arc<App>> for Upload<T, MOST> {
     type Rejection = Failure;
 
-    async fn from_request(request: Request, app: &Arc<App>) -> Outcome<Upload<T>> {
+    async fn from_request(request: Request, app: &Arc<App>) -> Outcome<Self> {
         #[derive(Deserialize)]
         struct Named {
             file: Option<String>,
@@ -96,9 +96,7 @@ impl<T: DeserializeOwned + Send> FromRequest<Arc<App>> for Upload<T> {
                 .map(|Fields(fields)| Upload { fields, file: None });
         };
         let (head, mut body) = request.into_parts();
-        let within_limit = |length| {
-            (length <= MOST_UPLOAD_BYTES).then_some(length).ok_or(Failure::TooLarge(MOST_UPLOAD_BYTES))
-        };
+        let within_limit = |length| (length <= MOST).then_some(length).ok_or(Failure::TooLarge(MOST));
         let announced =
             head.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
         within_limit(announced.unwrap_or(0))?;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::event::{Event, Feed, State};
 use super::feeds::{self, Delivery, Inlet, Origin, Report};
-use super::store::{Change, Held, Kind, Source, now};
+use super::ledger::{Change, Held};
+use crate::store::{Kind, Source};
+use crate::time::now;
 use crate::workflow::Cancel;
 
 /// The time of the last arrival is stored again when it is this many seconds out.

@@ -1,9 +1,11 @@
-//! Reads the forms of the Check pages as corrections.
+//! Reads what the user has typed into forms, which is mostly the corrections of the Check pages.
 
 use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 
+use super::failure::{Failure, Outcome};
 use super::lookup;
+use crate::games::case_file::LONGEST_OPINION;
 use crate::games::correction::{Correction, WhichGame, WhichPlayer};
 use crate::games::discrepancy::{Disagreement, Discrepancy, Fact, check_birth};
 use crate::games::{Color, Game, RatingPool, Speed, name};
@@ -209,4 +211,13 @@ impl CorrectionForm {
         made.iter().try_for_each(Correction::check).map_err(|advice| anyhow!(advice))?;
         Ok(made)
     }
+}
+
+/// The officer's own words, with plain line ends.
+pub(super) fn opinion(text: Option<String>) -> Outcome<Option<String>> {
+    let text = text.map(|text| text.replace("\r\n", "\n"));
+    if text.as_ref().is_some_and(|text| text.chars().count() > LONGEST_OPINION) {
+        return Err(Failure::Refused(format!("write an opinion of at most {LONGEST_OPINION} letters")));
+    }
+    Ok(text)
 }

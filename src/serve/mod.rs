@@ -2,12 +2,14 @@
 //!
 //! `guard` admits a request, and `routes` leads it to one of the `pages` or `actions`. Each open `event` has a `worker`,
 //! which drives a [`Monitor`](crate::workflow::monitor::Monitor), and is `following` its `feeds`, which bring games
-//! into its `store`. Pages show what the worker last published, so they never wait for an engine.
+//! into its `ledger`. Pages show what the worker last published, so they never wait for an engine. The `season` gathers
+//! every event's scores.
 
 mod actions;
 mod app;
 mod engines;
 mod event;
+mod exports;
 mod extract;
 mod failure;
 mod feeds;
@@ -15,14 +17,15 @@ mod following;
 mod forms;
 mod guard;
 mod idle;
+mod ledger;
 mod lock;
 mod lookup;
 mod pages;
 mod phase;
 mod reply;
 mod routes;
+mod season;
 mod sources;
-mod store;
 mod worker;
 
 use std::fs::{File, TryLockError};

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::engines::Engines;
 use super::event::State;
-use super::store::{Extent, Mode};
+use crate::store::{Extent, Mode};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -5,8 +5,8 @@ use axum::response::{Html, IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
-use super::store::safe_name;
 use crate::report::text::sentence;
+use crate::store::safe_name;
 
 pub(super) type Page = Html<String>;
 

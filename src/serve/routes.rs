@@ -6,10 +6,10 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::{MethodRouter, get, post};
 
-use super::actions;
 use super::app::App;
 use super::failure::{Failure, Missing};
-use super::pages::{check, downloads, home, results, settings, status, visit};
+use super::pages::{self, check, downloads, home, results, settings, status, visit};
+use super::{actions, season};
 use crate::report::html;
 
 fn asset(kind: &'static str, text: &'static str) -> MethodRouter<Arc<App>> {
@@ -39,10 +39,32 @@ pub(super) fn all(app: Arc<App>) -> Router {
         .route("/sources", post(actions::add_source))
         .route("/lichess-token", post(settings::store_token))
         .route("/lichess-token/forget", post(settings::forget_token))
+        .nest("/season", of_season())
         .nest("/events/{event}", of_event())
         .fallback(no_page)
         .method_not_allowed_fallback(no_page)
         .with_state(app)
+}
+
+fn of_season() -> Router<Arc<App>> {
+    Router::new()
+        .route("/", get(pages::season::page))
+        .route("/players/{player}", get(pages::season::player))
+        .route("/players/{player}/dossier", get(pages::season::dossier))
+        .route("/players/{player}/dossier.html", get(downloads::season_dossier))
+        .route("/report.html", get(downloads::season_report))
+        .route("/season.csv", get(downloads::season_csv))
+        .route("/season.json", get(downloads::season_json))
+        .route("/season.zip", get(downloads::season_export))
+        .route("/import", post(season::actions::import))
+        .route("/read", post(season::actions::mark_as_read))
+        .route("/find", post(season::actions::find))
+        .route("/namesakes", post(season::actions::join_namesakes))
+        .route("/players/{player}/watch", post(season::actions::watch))
+        .route("/players/{player}/unwatch", post(season::actions::unwatch))
+        .route("/players/{player}/join", post(season::actions::join))
+        .route("/players/{player}/separate", post(season::actions::separate))
+        .route("/players/{player}/case", post(season::actions::opine))
 }
 
 fn of_event() -> Router<Arc<App>> {
@@ -79,4 +101,5 @@ fn of_event() -> Router<Arc<App>> {
         .route("/corrections", post(actions::correct))
         .route("/corrections/{correction}/undo", post(actions::undo))
         .route("/players/{player}/deeper", post(actions::deepen))
+        .route("/players/{player}/case", post(actions::file_case))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
 use super::feeds::folder;
-use super::store::{Folder, Kind, Ledger, Mode, Stored};
+use super::ledger::Ledger;
 use crate::games::format::{self, Wanted};
 use crate::games::{roster::Roster, source};
+use crate::store::{Folder, Kind, Mode, Stored};
 use crate::web::address::Address;
 use crate::workflow::{Cancel, Check, Games};
 

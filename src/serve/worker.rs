@@ -9,15 +9,15 @@ use anyhow::Context;
 use indexmap::IndexSet;
 
 use super::engines::Engines;
-use super::event::{Event, Findings, Orders, Progress, Results, State};
+use super::event::{Enrolment, Event, Findings, Orders, Progress, Results, State};
 use super::failure::OWN_FAULT;
-use super::store::{Extent, Mode, Summary};
 use crate::engine::Identity;
 use crate::file;
 use crate::games::occasion::name_of_events;
 use crate::problem::Kind;
+use crate::store::{Extent, Mode, Summary};
 use crate::workflow::monitor::{Monitor, ReadRequest, Urgency};
-use crate::workflow::{self, Cancel, Job, Screen, Stage};
+use crate::workflow::{self, Cancel, Games, Job, Screen, Stage};
 
 /// While games keep changing, reading and scoring each rest this many times as long as they last took. The engine
 /// has the time between.
@@ -110,6 +110,7 @@ impl Worker {
         if forget {
             (self.monitor, self.is_restored, state.found) =
                 (Monitor::new(self.screen.clone()), true, Findings::default());
+            state.enrolment = Enrolment::Unanalysed;
             // One that cannot be removed is replaced when the new values are saved.
             self.event.folder.analysis_files().into_iter().for_each(|file| drop(std::fs::remove_file(file)));
         }
@@ -292,7 +293,7 @@ impl Worker {
                 .map(|(source, name, cause)| (stored.name_of_file(source, name), cause.to_owned())),
         );
         let request = ReadRequest {
-            games: &folder.games(stored),
+            games: &Games::default().of_event(folder, stored),
             afresh: stored.afresh,
             engine,
             // Once the engines are found, the games are read again.
@@ -316,15 +317,11 @@ impl Worker {
     fn score(&mut self, before: &State, job: &Job) -> anyhow::Result<()> {
         let results =
             self.monitor.score(job)?.zip(before.found.reading.clone()).map(|(standings, reading)| {
-                let deeper_fit = self.monitor.deeper_fit().map(|fit| fit.name.clone());
-                Arc::new(Results {
-                    standings,
-                    reading,
-                    stored: before.stored.clone(),
-                    backlog: self.monitor.backlog(),
-                    deeper_fit,
-                })
+                let (backlog, has_deeper_fit) = (self.monitor.backlog(), self.monitor.deeper_fit().is_some());
+                Arc::new(Results { standings, reading, backlog, has_deeper_fit })
             });
+        let enrolment = Enrolment::of(results.as_ref().map(|results| results.standings.scores()));
+        self.event.state().enrolment = enrolment;
         // The old results are freed after the lock is.
         let _old = std::mem::replace(&mut self.event.state().found.results, results);
         Ok(())

@@ -1,19 +1,21 @@
 //! Assessing one player.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
-use serde::Serialize;
+use anyhow::{Context, ensure};
 
 use super::error::require;
 use super::expectation::{fit_for, usual_kind};
 use super::job::{Job, runs};
-use super::{EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage, peers};
-use crate::analysis::{Analysed, Rules, Side, problems};
-use crate::assess::review::Review;
-use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, Scoring, Sensitivity, assess};
-use crate::fit::Fit;
-use crate::games::{InFull, Selection};
+use super::{
+    Assessed, Complaints, Details, EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage,
+    peers,
+};
+use crate::analysis::problems;
+use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, OtherEngine, Scoring, assess};
+use crate::games::{InFull, Rounds, Selection};
 use crate::problem::{Kind, Problem, Remedy};
 
 /// Compares one player's moves with those expected at their rating.
@@ -50,6 +52,10 @@ pub struct Assess {
     pub engine: EngineSettings,
     /// A further engine whose moves are counted too.
     pub second_engine: Option<SecondEngine>,
+    /// The rounds that were complained of. The sensitivity then tests the other games apart.
+    pub complained: Option<Rounds>,
+    /// Another engine's analysis of the same games, whose z the sensitivity then gives too.
+    pub other_values: Option<PathBuf>,
 }
 
 /// What an assessment takes from the player's field, as a screening can.
@@ -60,24 +66,6 @@ pub enum FromField {
     Offset,
     /// A whole fit, made on the others.
     Calibration,
-}
-
-/// One player's result.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Assessed {
-    /// The figures, and every warning that concerns this player.
-    #[serde(flatten)]
-    pub assessment: Assessment,
-    /// How firm the overall z is, if that was asked for and there is one.
-    #[serde(rename = "scrutiny", skip_serializing_if = "Option::is_none")]
-    pub sensitivity: Option<Sensitivity>,
-    /// The rules by which turns counted.
-    #[serde(skip)]
-    pub rules: Rules,
-    /// Each game move by move, if the sensitivity was asked for.
-    #[serde(skip)]
-    pub(crate) reviews: Vec<Review>,
 }
 
 runs!(Assess => Assessed);
@@ -102,6 +90,8 @@ impl Assess {
             rules,
             engine,
             second_engine,
+            complained: None,
+            other_values: None,
         }
     }
 
@@ -208,29 +198,57 @@ impl Assess {
         );
         assessment.warnings.extend(problems::of_result(games.corpus(), assessment.player_index));
         job.warn_of_player(&assessment);
-        Ok(match self.sensitivity {
-            true => Assessed::in_detail(assessment, &games, &sides, fit.as_ref(), rules),
-            false => Assessed { assessment, sensitivity: None, rules, reviews: Vec::new() },
-        })
+        if !self.sensitivity && self.complained.is_none() && self.other_values.is_none() {
+            return Ok(Assessed { assessment, sensitivity: None, rules, details: Details::default() });
+        }
+        let cases = job.with_sources(|sources| sources.papers.cases.clone());
+        let complaints = Complaints::of(&cases, &games, assessment.player_index)
+            .with_rounds(self.complained.clone(), &sides)?;
+        let other = self.other_values.as_ref().map(|values| self.by_other_engine(values, &assessment, job));
+        let mut found = Assessed::in_detail(assessment, (&games, &sides), (fit.as_ref(), rules), complaints);
+        found.set_beside(other.transpose()?);
+        Ok(found)
     }
 }
 
-impl Assessed {
-    /// Adds what a report shows beyond the assessment of these `sides`.
-    pub(super) fn in_detail(
-        assessment: Assessment,
-        games: &Analysed,
-        sides: &[Side],
-        fit: Option<&Fit>,
-        rules: Rules,
-    ) -> Assessed {
-        let (sensitivity, reviews) = rayon::join(
-            || {
-                fit.filter(|_| assessment.z.is_some())
-                    .map(|fit| Sensitivity::of(fit, sides, &assessment.assumptions))
-            },
-            || Review::of_all(games, sides, &assessment, fit),
+impl Assess {
+    /// The z that another engine's stored `values` give to the same games as `own`.
+    pub(crate) fn by_other_engine(
+        &self,
+        values: &Path,
+        own: &Assessment,
+        job: &Job,
+    ) -> anyhow::Result<OtherEngine> {
+        let (file, quiet) = (values.display(), Job::new(job.cancel.clone(), drop));
+        let games = Games { inputs: vec![values.to_owned()], ..self.games.clone() };
+        let judge = games
+            .read(&quiet)?
+            .corpus()
+            .judge()?
+            .cloned()
+            .with_context(|| format!("{file} has no values"))?;
+        ensure!(
+            !judge.engine.matches(&own.judge.engine),
+            "{file} has the values of {} too, and not another engine's",
+            judge.engine
         );
-        Assessed { assessment, sensitivity, rules, reviews }
+        let (expectation, sensitivity, second_engine, complained, other_values) = Default::default();
+        let engine = EngineSettings { path: None, plan: None, ..self.engine.clone() };
+        let request = Assess {
+            games,
+            engine,
+            expectation,
+            sensitivity,
+            second_engine,
+            complained,
+            other_values,
+            ..self.clone()
+        };
+        let other = request.work(&quiet).with_context(|| format!("cannot use {file}"))?.assessment;
+        let marks = |found: &Assessment| BTreeSet::from_iter(found.by_game.iter().map(|game| game.mark));
+        ensure!(marks(&other) == marks(own), "{file} does not have the same games of {}", own.player);
+        job.record_files([values.to_owned()]);
+        let z = other.z.with_context(|| format!("{file} gives {} no z", own.player))?;
+        Ok(OtherEngine { judge: judge.to_string(), z })
     }
 }

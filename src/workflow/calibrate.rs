@@ -161,8 +161,11 @@ impl Calibrate {
         fit.name = self.name;
         fit.provenance.model = without_folders(Path::new(model_name));
         fit.provenance.inputs = job.with_sources(|sources| sources.digests());
-        fit.validation =
-            validation.as_ref().map(|found| TrackRecord { null: found.null.clone(), pools: Vec::new() });
+        fit.validation = validation.as_ref().map(|found| TrackRecord {
+            null: found.null.clone(),
+            pools: Vec::new(),
+            detection: None,
+        });
         fit.trained.status().advice().into_iter().for_each(|advice| job.warn(Kind::Unsettled, advice));
         warn_of_learnt(&fit, sides.iter().chain(background.iter().copied()), job);
         warn_of_unmapped(&fit, &sides, job);
@@ -202,7 +205,8 @@ impl Calibrate {
     fn confirmed_judge(&self, games: &Analysed, job: &Job) -> anyhow::Result<Judge> {
         let (stored, mut analyzer) = (games.judge(), self.engine.analyzer(Some(games.judge()), job)?);
         ensure!(
-            analyzer.reproduces(games.corpus(), CONFIRMING_TURNS)? && analyzer.judge().matches(stored),
+            analyzer.differences(games.corpus(), [CONFIRMING_TURNS, 0], &|_, _| ())?.1.is_empty()
+                && analyzer.judge().matches(stored),
             Problem::failure(
                 format!("{:#} does not give the input's values, which are from {stored:#}", analyzer.judge()),
                 Remedy::NameEngine

@@ -118,7 +118,7 @@ impl EngineSettings {
     }
 
     /// `earlier` is the judge of any analysis that the engine's values must join.
-    fn engine_after(&self, earlier: Option<&Judge>, job: &Job) -> anyhow::Result<Engine> {
+    pub(super) fn engine_after(&self, earlier: Option<&Judge>, job: &Job) -> anyhow::Result<Engine> {
         let wanted = earlier.map(|judge| &judge.engine).or(self.purpose.as_ref().and_then(Purpose::engine));
         let cache = Settings::cache(self.cache.as_deref()).ok();
         let engine = engine_choice::choose(self.path.as_deref(), wanted, cache.as_deref())?;
@@ -151,7 +151,7 @@ impl EngineSettings {
     }
 
     fn note_if_unused(&self, games: &Selected, job: &Job) -> anyhow::Result<()> {
-        if self.path.is_some() && !games.lacks_values()? {
+        if self.path.is_some() && games.corpus().exports.is_empty() && !games.lacks_values()? {
             let message = "the input is analysed already, and its values are used";
             job.report([Problem::new(Kind::Remark, message).with(Remedy::AnalyseAgain(None))]);
         }
@@ -164,9 +164,13 @@ impl EngineSettings {
         self.analyzer(Some(stored), job).ok().filter(|own| own.judge().engine.matches(&stored.engine))
     }
 
-    /// Lets that engine analyse the selected turns that analysis files lack. Without it, results report them.
+    /// Lets that engine analyse the selected turns that analysis files lack. Without it, results report them. An export is
+    /// left as it is, since it must give its event's figures again.
     pub(super) fn reopen_if_at_hand(&self, games: &mut Selected, job: &Job) {
-        if games.has_turns_left_out() && self.at_hand(games, job).is_some() {
+        if games.corpus().exports.is_empty()
+            && games.has_turns_left_out()
+            && self.at_hand(games, job).is_some()
+        {
             games.reopen(false);
         }
     }

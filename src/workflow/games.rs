@@ -7,11 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use encoding_rs::Encoding;
 
-use super::Stage;
 use super::job::Job;
 use super::small_file::read_text;
 use crate::analysis::{Corrections, Loaded, Selected, aliased};
-use crate::games::correction::{self, Effect};
+use crate::games::correction::{Corrected, Effect};
 use crate::games::{Period, RatingPool, RatingsFrom, Selection, Speed, occasion::Stated, roster::Roster};
 use crate::problem::{Kind, Problem};
 use crate::web::address::Address;
@@ -20,7 +19,7 @@ use crate::web::address::Address;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Games {
-    /// PGN or analysis files, plain or compressed; folders; `-` for standard input; or addresses on the web.
+    /// PGN or analysis files, plain or compressed; folders; exports of events or seasons; `-` for standard input; or addresses on the web.
     pub inputs: Vec<PathBuf>,
     /// Which of the games, and whose moves.
     pub selection: Selection,
@@ -96,10 +95,12 @@ impl Games {
         Ok(all.into())
     }
 
-    fn corrections(&self, rosters: Arc<[Roster]>) -> anyhow::Result<Corrections> {
+    fn corrections(&self, rosters: Arc<[Roster]>, job: &Job) -> anyhow::Result<Corrections> {
         let read = |path: &Path| {
-            correction::from_json(&read_text("corrections", path)?)
-                .map_err(|cause| anyhow!("cannot use the corrections {}: {cause}", path.display()))
+            let Corrected { corrections, log } = Corrected::from_json(&read_text("corrections", path)?)
+                .map_err(|cause| anyhow!("cannot use the corrections {}: {cause}", path.display()))?;
+            job.with_sources(|sources| sources.papers.log.extend(log));
+            anyhow::Ok(corrections)
         };
         let Games { speed, pool, round, date, .. } = *self;
         Ok(Corrections {
@@ -139,27 +140,23 @@ impl Games {
         Ok(games)
     }
 
-    /// Reads the games, and warns of whatever was skipped or odd.
-    pub(crate) fn read(&self, job: &Job) -> anyhow::Result<Loaded> {
-        self.read_quietly(job).inspect(|games| job.warn_of_notices(games.corpus()))
-    }
-
-    /// The same, and leaves the corpus's notices to the caller.
-    pub(super) fn read_quietly(&self, job: &Job) -> anyhow::Result<Loaded> {
-        job.begin(Stage::Reading)?;
+    /// Reads inputs of which none is an export.
+    pub(super) fn read_plainly(&self, job: &Job) -> anyhow::Result<Loaded> {
         let rosters = self.open_rosters(job)?;
         self.fetched(job)?.read_with(rosters, job)
     }
 
     /// Reads inputs that are all on this machine, with rosters that are open already.
     pub(super) fn read_with(&self, rosters: Arc<[Roster]>, job: &Job) -> anyhow::Result<Loaded> {
-        let corrections = self.corrections(rosters)?;
+        let corrections = self.corrections(rosters, job)?;
         job.record_files(self.files().map(Path::to_owned));
         let Selection { player, opponent, .. } = &self.selection;
         let players: Vec<&str> = player.iter().chain(opponent).map(String::as_str).collect();
         let (games, problems) = Loaded::read(&self.inputs, &corrections, &players, &job.cancel)?;
         let applied = games.corpus().effects().iter().filter(|(_, effect)| *effect == Effect::Applied);
-        job.with_sources(|sources| sources.corrections.extend(applied.map(|(made, _)| made.to_string())));
+        job.with_sources(|sources| {
+            sources.papers.corrections.extend(applied.map(|(made, _)| made.to_string()))
+        });
         job.report(problems);
         Ok(games)
     }
@@ -179,11 +176,6 @@ impl Games {
     fn set_aside(&self, mut games: Selected, job: &Job) -> Selected {
         job.report(games.set_aside(&self.selection));
         games
-    }
-
-    /// Reads and selects the games, of whatever kind they are.
-    pub(crate) fn load(&self, job: &Job) -> anyhow::Result<Selected> {
-        self.select_all(self.read(job)?, job)
     }
 
     /// Narrows loaded games to one person's ordinary play, at any speed. There must be some.

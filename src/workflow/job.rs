@@ -14,8 +14,9 @@ use crate::analysis::{Corpus, problems};
 use crate::assess::Assessment;
 use crate::cancel::Cancelled;
 use crate::fit::Fit;
-use crate::games::source;
+use crate::games::{case_file::CaseFile, correction::Logged, source};
 use crate::problem::{Kind, Problem, Severity};
+use crate::store::SeasonNotes;
 use crate::web::{Client, News};
 
 /// How often the caller's thread looks at whether the job is cancelled.
@@ -40,10 +41,21 @@ pub struct Outcome<T> {
 pub struct Sources {
     files: Vec<PathBuf>,
     fits: Vec<Fit>,
-    /// The folders of the files that were fetched, which are deleted with this.
+    /// The folders of the files that were fetched or unpacked, which are deleted with this.
     pub(super) downloads: Vec<TempDir>,
-    /// What was corrected by hand, in words.
-    pub(crate) corrections: Vec<String>,
+    pub(crate) papers: Papers,
+}
+
+/// What the user has said of the games, beside the games themselves.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Papers {
+    /// The name that they have given the event.
+    pub title: Option<String>,
+    /// The corrections that apply, in words.
+    pub corrections: Vec<String>,
+    pub log: Vec<Logged>,
+    pub cases: Vec<CaseFile>,
+    pub season: SeasonNotes,
 }
 
 impl Sources {
@@ -161,7 +173,11 @@ impl Job {
     }
 
     pub fn record_fit(&self, fit: &Fit) {
-        self.with_sources(|sources| sources.fits.push(fit.clone()));
+        self.with_sources(|Sources { fits, .. }| {
+            if fits.iter().all(|own| own.id != fit.id) {
+                fits.push(fit.clone());
+            }
+        });
     }
 }
 

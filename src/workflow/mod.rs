@@ -7,6 +7,7 @@
 //! | [`Analyse`] | [`Analysis`] | `analyze` |
 //! | [`Assess`] | [`Assessed`] | `assess` |
 //! | [`Screen`] | [`Screening`](crate::assess::Screening) | `screen` |
+//! | [`Season`] | [`Register`](crate::season::Register) | `season` |
 //! | [`Rate`] | [`Ratings`](crate::rate::Ratings) | `rate` |
 //! | [`Calibrate`] | [`Calibrated`] | `calibrate` |
 //! | [`Validate`] | [`Validation`](crate::validate::Validation) | `validate` |
@@ -69,12 +70,14 @@ mod analyse;
 mod assess;
 mod calibrate;
 mod check;
+mod details;
 mod engine;
 mod engine_choice;
 mod error;
 mod event;
 pub(crate) mod expectation;
 mod games;
+mod inputs;
 mod job;
 pub(crate) mod model;
 mod outside;
@@ -83,6 +86,7 @@ mod rate;
 mod real_engines;
 mod rules;
 mod screen;
+pub(crate) mod season;
 mod second_engine;
 pub(crate) mod settings;
 mod small_file;
@@ -92,11 +96,12 @@ mod validate;
 
 pub use crate::analysis::sample::Sample;
 pub use analyse::{Analyse, Analysis};
-pub use assess::{Assess, Assessed, FromField};
+pub use assess::{Assess, FromField};
 pub use calibrate::{Calibrate, Calibrated};
 pub use check::{Check, CheckedGames, PlayerSummary};
+pub use details::Assessed;
+pub(crate) use details::{Complaints, Details};
 pub use engine::EngineSettings;
-
 pub(crate) use error::problem_of;
 pub use error::{Error, ErrorKind};
 pub use event::{Event, Stage};
@@ -104,7 +109,7 @@ pub use expectation::{Expectation, load_fit};
 pub use games::Games;
 #[cfg(feature = "cli")]
 pub(crate) use games::encoding;
-pub(crate) use job::{Job, run};
+pub(crate) use job::{Job, Papers, run};
 pub use job::{Outcome, Sources};
 pub use model::NamedModel;
 pub use rate::Rate;
@@ -113,6 +118,7 @@ pub use screen::Screen;
 pub(crate) use screen::Standings;
 #[cfg(feature = "serve")]
 pub(crate) use screen::monitor;
+pub use season::Season;
 pub use second_engine::SecondEngine;
 pub use validate::Validate;
 

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::browser::{Browser, END, ENTER, LEFT, RIGHT, TAB};
 use crate::lichess::{Lichess, Replay};
+use crate::seasons::{added, autumn, spring};
 use crate::serving::started;
 use crate::support::{Desk, FAKE_ENGINE, MOVES, dated_sample, game, wait_until};
 
@@ -54,6 +55,10 @@ fn with_chromium_the_keyboard_alone_leads_from_the_example_to_a_dossier() {
     browser.until("location.hash === '#17' && document.querySelectorAll('.board .moved').length === 2");
     browser.press(END);
     browser.until("document.querySelector('.moves').lastElementChild.firstChild.ariaCurrent === 'true'");
+    let in_view = "[document.querySelector('.moves'), document.querySelector('.moves [aria-current=true]')].map((own) => own.getBoundingClientRect())";
+    browser.until(&format!(
+        "{in_view}.reduce((list, move) => list.top <= move.top && move.bottom <= list.bottom + 1)"
+    ));
     choose("Assisted 2150", "What to do next");
     choose("Dossier", "How to get these numbers again");
 
@@ -271,4 +276,66 @@ fn with_chromium_a_live_game_moves_on_its_page() {
     browser.until("/^13\\. g3/.test(document.querySelector('[data-ply]:not([hidden]) h2').textContent)");
     browser.sees("It took");
     browser.audit();
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn with_chromium_a_player_is_watched_and_joined_over_a_season_and_a_case_is_made() {
+    let (desk, browser) = (Desk::new(), Browser::start());
+    let app = desk.serve(&["--engine", "absent"]);
+    browser.open(&app.url);
+    browser.click("#to-season");
+    browser.sees("It fills up as you");
+    browser.audit();
+    let event = added(&app, spring());
+    browser.sees("1 event with new games: Spring open.");
+    browser.click("#read");
+    browser.until("!document.getElementById('news')");
+    browser.fill("#who", &format!("nobody{ENTER}"));
+    browser.sees("Nobody in the season has that name");
+    browser.run("document.getElementById('who').value = ''");
+    browser.fill("#who", &format!("assisted{ENTER}"));
+    browser.click("#watch-player");
+    browser.sees("Stop watching");
+    added(&app, autumn());
+    browser.sees("in the latest event, Autumn open");
+    browser.audit();
+    browser.click("#dossier");
+    browser.sees("Spring open; Autumn open");
+    browser.audit();
+    browser.click("#to-season");
+    browser.sees("whom you watch, has a score of");
+    browser.audit();
+
+    browser.fill("#who", &format!("2410{ENTER}"));
+    browser.sees("2 players found.");
+    browser.click("//table[@id='found']//a");
+    browser.click("#join-1");
+    browser.sees("7 games in 2 events");
+    browser.click("#separate");
+    browser.sees("This is the same person");
+    browser.audit();
+
+    browser.open(&format!("{}{event}/players/{}", app.url, app.player(&event, "Assisted 2150")));
+    browser.sees("This player's events");
+    browser.audit();
+    browser.click("#dossier");
+    browser.click("#case summary");
+    browser.click("#complained-2");
+    browser.fill("#opinion", "I saw nothing unusual.");
+    // A change elsewhere must not wipe what is being typed.
+    app.post(&format!("{event}/rename"), &[("name", "April open")]);
+    browser.sees("April open");
+    browser.click("#save-case");
+    browser.sees("The complaint is about 1 game");
+    browser.until("document.querySelector('#sheet .written').textContent === 'I saw nothing unusual.'");
+    browser.until("document.getElementById('complained-2').checked");
+    browser.audit();
+
+    desk.write("season.zip", app.bytes("season/season.zip"));
+    let other = Desk::new();
+    let elsewhere = other.serve(&["--engine", "absent"]);
+    browser.open(&format!("{}season", elsewhere.url));
+    browser.fill("#files", &desk.path("season.zip").display().to_string());
+    browser.sees("Your watch list");
 }

@@ -24,11 +24,6 @@ fn searches(desk: &Desk) -> usize {
     desk.read("commands").matches("go depth").count()
 }
 
-/// A dossier from its first heading to where it says how it was made.
-fn content(dossier: &str) -> &str {
-    dossier.split("<h1>").nth(1).unwrap().split("How to get these numbers again").next().unwrap()
-}
-
 #[test]
 fn the_example_opens_without_an_engine_and_has_the_command_lines_numbers() {
     let desk = Desk::new();
@@ -70,21 +65,11 @@ fn an_export_gives_the_same_numbers_and_pages_on_the_command_line_and_in_another
         found["players"].as_array().unwrap().iter().find(|one| one["player"] == "Simulated 2200").unwrap();
     assert!(own["z"].is_number() && own["rating"] == 2250 && own["games"] == 5, "{own}");
 
-    let (dossier, export) = (
-        app.page(&format!("{event}/players/{player}/dossier.html")),
-        app.bytes(&format!("{event}/export.zip")),
-    );
+    let (dossier, again) = crate::dossiers::repeated(&app, &event, &player);
+    assert_eq!(again, found);
     ["Simulated 2200 is rated 2250.", "was born in 2009.", "is left out."]
         .iter()
         .for_each(|part| assert_has(&dossier, part));
-    zip::ZipArchive::new(std::io::Cursor::new(&export)).unwrap().extract(desk.path("")).unwrap();
-    let command = between(&dossier, "<pre>touchstone ", '\n')[0].replace("sf17.1-screen", "fit.json");
-    let command = shlex::split(&command).unwrap();
-    assert_eq!(desk.json(&Vec::from_iter(command.iter().map(String::as_str))), found);
-    assert_eq!(
-        content(&desk.read("dossier.html").replace("&#x2f;", "/").replace("&#x27;", "'")),
-        content(&dossier)
-    );
 
     // The stored values come along, so neither an engine nor a cache is needed.
     wait_until("the values are stored", || {
@@ -126,9 +111,7 @@ fn the_deeper_check_is_the_full_plan_and_outlasts_a_restart() {
     assert!(page.find("The deeper check gives").unwrap() < page.find("The first analysis gave").unwrap());
     assert!(!page.contains("Overall z"));
     let game = app.page(&format!("{player}/games/{}", between(&page, "/games/", '"')[0]));
-    let first = &app.settled(&event)["players"];
-    let first = &first.as_array().unwrap().iter().find(|one| one["player"] == "Simulated 2200").unwrap()["by_game"]
-        [0];
+    let first = &alone["by_game"][0];
     assert_has(&game, &format!("choice in {} of {} moves that count.", first["actual"], first["turns"]));
     assert_has(&game, &format!("would average {:.1}.", first["expected"].as_f64().unwrap()));
 

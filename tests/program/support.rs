@@ -181,7 +181,11 @@ pub fn dated_sample() -> String {
 
 /// The sample's analysis: its header, then its games.
 pub fn sample_lines() -> Vec<Value> {
-    json_lines(&String::from_utf8(zstd::decode_all(std::fs::File::open(SAMPLE).unwrap()).unwrap()).unwrap())
+    analysis_lines(SAMPLE)
+}
+
+pub fn analysis_lines(file: &str) -> Vec<Value> {
+    json_lines(&String::from_utf8(zstd::decode_all(std::fs::File::open(file).unwrap()).unwrap()).unwrap())
 }
 
 /// The sample's analysis, with each game changed by `change`, which also gets its index.

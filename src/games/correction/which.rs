@@ -13,7 +13,7 @@ use crate::problem::Who;
 const MOST_SEATS: usize = 3;
 
 /// A short name for anything, fit for an address or a file name.
-pub(super) fn short_id(value: &impl Serialize) -> String {
+pub(crate) fn short_id(value: &impl Serialize) -> String {
     blake3::hash(&serde_json::to_vec(value).unwrap_or_default()).to_hex()[..12].to_owned()
 }
 

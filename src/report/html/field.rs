@@ -4,9 +4,8 @@ use indexmap::IndexMap;
 use minijinja::{Value, context};
 
 use super::{inline::inline, player, remedy};
-use crate::assess::attention::Attention;
 use crate::assess::{Assessment, Peers, ScreenedPlayer, Screening};
-use crate::report::{answers, plot, screening, text::Shown};
+use crate::report::{answers::field as answers, plot, screening, text::Shown};
 
 /// The points of a small line that shows the z so far by round, in a box of 72 by 24 whose middle is z = 1.
 fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
@@ -23,9 +22,9 @@ fn trend(found: &Assessment, last_round: u32) -> Vec<[String; 2]> {
 
 /// One section's answer and table.
 fn section(screening: &Screening, field: Peers<'_>) -> Value {
-    let (round, size) = (answers::last_round(field), field.size());
+    let round = answers::last_round(field);
     let row = |ScreenedPlayer { assessment: found, .. }: &ScreenedPlayer| {
-        let attention = Attention::of(found, size);
+        let (attention, leading) = (field.attention(found), field.leading(found));
         context! {
             id => player::id(found),
             name => &found.player,
@@ -39,8 +38,8 @@ fn section(screening: &Screening, field: Peers<'_>) -> Value {
             change => answers::change(found, round).map(|change| format!("{:+.2}", Shown(change))),
             trend => trend(found, round.unwrap_or_default()),
             is_named => attention.is_named(),
-            is_new => answers::naming(found, round) == [false, true],
-            is_alerted => found.is_alerted(),
+            is_new => answers::naming(leading, round) == [false, true],
+            is_alerted => leading.is_alerted(),
             deeper => screening.followed_up(found).and_then(|again| Some(context! { z => again.assessment.z?, adjusted_z => again.adjusted_z })),
             notes => Vec::from_iter(found.warnings.iter().map(|warning| warning.kind.label())),
         }
@@ -66,6 +65,7 @@ pub(crate) fn view(screening: &Screening) -> Value {
     context! {
         sections => Vec::from_iter(fields.iter().map(|&field| section(screening, field))),
         has_deeper => screening.follow_up.is_some(),
+        spans_events => screening::spans_events(screening),
         offset => screening::offset(screening),
         warnings => Vec::from_iter(screening.warnings.iter().map(remedy::view)),
         ..answer(&fields)

@@ -5,7 +5,7 @@ use shakmaty::{CastlingMode, Chess, File, Move, Position, Rank, Square, uci::Uci
 
 use super::inline::inline;
 use crate::assess::review::{Choice, Review, ReviewedMove};
-use crate::assess::sensitivity::Surprise;
+use crate::assess::surprises::Surprise;
 use crate::games::{Color, notation};
 use crate::report::{moves, plot};
 
@@ -45,8 +45,17 @@ fn board(position: &Chess, side: Color, marked: &str) -> Vec<Value> {
     squares(side).into_iter().map(square).collect()
 }
 
-pub(super) fn surprise(found: &Surprise) -> Value {
-    context! { board => board(&found.position, found.color, &ends(found.played)), ..Value::from(Serde(found)) }
+/// The `reviews` say which of its moves are mates.
+pub(super) fn surprise(found: &Surprise, reviews: &[Review]) -> Value {
+    let (side, ply) = found.turn;
+    let review =
+        reviews.iter().find(|review| review.result.as_ref().is_some_and(|result| result.side == side));
+    let shown = found.moves.iter().map(|own| {
+        let choice = review.and_then(|review| review.moves[ply].choices.iter().find(|choice| choice.san == own.san));
+        context! { san => &own.san, value => moves::value(own.value, choice.and_then(|own| own.mate)), probability => own.probability }
+    });
+    let board = board(&found.position, found.color, &ends(found.played));
+    context! { board, game => &found.game, number => &found.number, moves => Vec::from_iter(shown) }
 }
 
 /// A move as a list of moves has it.
@@ -92,9 +101,9 @@ fn plots(review: &Review) -> anyhow::Result<Value> {
 }
 
 /// A game as a dossier has it.
-pub(super) fn in_print(review: &Review) -> anyhow::Result<Value> {
+pub(super) fn in_print(review: &Review, is_complained: bool) -> anyhow::Result<Value> {
     let moves = Vec::from_iter((0..review.moves.len()).map(|ply| listed(review, ply)));
-    Ok(context! { moves, plots => plots(review)?, ..heading(review) })
+    Ok(context! { moves, is_complained, plots => plots(review)?, ..heading(review) })
 }
 
 /// A game to step through.
@@ -107,7 +116,7 @@ pub(crate) fn view(review: &Review) -> anyhow::Result<Value> {
             .collect()
     };
     let choice = |choice: &Choice| {
-        context! { san => &choice.san, value => moves::pawns(choice.value), is_rough => choice.is_rough, people => choice.probability.map(moves::share), is_played => choice.is_played }
+        context! { san => &choice.san, value => moves::value(choice.value, choice.mate), is_rough => choice.is_rough, people => choice.probability.map(moves::share), is_played => choice.is_played }
     };
     let step = |(ply, reviewed): (usize, &ReviewedMove)| {
         context! {

@@ -1,67 +1,31 @@
 //! Web pages. A report is one HTML file, which works offline and prints well; the application shows the same parts.
 //! Templates escape all text.
 
+mod annex;
 pub(crate) mod field;
 pub(crate) mod game;
 mod inline;
+mod origin;
 pub(crate) mod player;
 mod remedy;
+pub(crate) mod season;
 
 use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
-use serde::Serialize;
 
-use super::text::{count, optional, percent, printable, shell_word};
-use super::{answers, assessment, plot, ratings, screening};
-use crate::assess::Screening;
+use super::answers::{Crowd, field::provisional};
+use super::text::{count, optional, percent, printable};
+use super::{assessment, plot, ratings, screening};
+use crate::assess::{ScreenedPlayer, Screening};
 use crate::games::occasion::name_of_events;
-use crate::games::source::Digest;
 use crate::rate::Ratings;
+use crate::season::Register;
 use crate::workflow::Assessed;
+pub(crate) use origin::{Origin, command};
 
 pub(crate) const STYLE: &str = include_str!("page.css");
 pub(crate) const TABLE_SCRIPT: &str = include_str!("table.js");
-
-/// The command and the inputs that reproduce a report.
-#[derive(Serialize)]
-pub(crate) struct Origin {
-    /// The name that the user has given the event, if any.
-    pub title: Option<String>,
-    /// What to do before the command, if anything.
-    pub preparation: Option<&'static str>,
-    command: String,
-    inputs: Vec<Digest>,
-    /// What was corrected by hand, in words.
-    corrections: Vec<String>,
-    /// Why the figures may yet change, if they may.
-    pub provisional: Option<&'static str>,
-}
-
-impl Origin {
-    pub fn new(
-        arguments: impl IntoIterator<Item = String>,
-        inputs: Vec<Digest>,
-        corrections: Vec<String>,
-    ) -> anyhow::Result<Origin> {
-        let mut origin = Origin {
-            title: None,
-            preparation: None,
-            command: String::new(),
-            inputs,
-            corrections,
-            provisional: None,
-        };
-        origin.add_command(arguments)?;
-        Ok(origin)
-    }
-
-    pub fn add_command(&mut self, arguments: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
-        let words = arguments.into_iter().map(|word| shell_word(&word)).collect::<Result<Vec<_>, _>>()?;
-        self.command += &format!("touchstone {}\n", words.join(" "));
-        Ok(())
-    }
-}
 
 /// The templates of the reports, and those that are given, each a name and its text.
 pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment<'static> {
@@ -71,6 +35,9 @@ pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment
         ("dossier-body.html", include_str!("dossier-body.html")),
         ("dossier.html", include_str!("dossier.html")),
         ("event.html", include_str!("event.html")),
+        ("player-parts.html", include_str!("player-parts.html")),
+        ("season-parts.html", include_str!("season-parts.html")),
+        ("season.html", include_str!("season.html")),
         ("ratings.html", include_str!("ratings.html")),
     ];
     let mut templates = Environment::new();
@@ -114,15 +81,20 @@ pub(crate) fn assessment_limits() -> Vec<&'static str> {
 /// What the template `dossier-body.html` needs. `field` is the screening that the player was in, if any.
 pub(crate) fn dossier_view(
     found: &Assessed,
+    crowd: &Crowd,
     field: Option<&Screening>,
     origin: &Origin,
 ) -> anyhow::Result<Value> {
-    let peers = field.and_then(|field| field.field_of(&found.assessment));
+    let (details, peers) = (&found.details, field.and_then(|field| field.field_of(&found.assessment)));
     let players = peers.into_iter().flat_map(|peers| peers.assessments()).chain([&found.assessment]);
+    let of_deeper = "Provisional: when this was made, the player's deeper check had not ended. Its score will take the place of this one.";
+    let games =
+        details.reviews.iter().map(|review| game::in_print(review, details.complaints.has(&review.game)));
     Ok(context! {
-        provisional => origin.provisional.or(answers::provisional(players)),
-        player => player::view(found, field)?,
-        games => found.reviews.iter().map(game::in_print).collect::<anyhow::Result<Vec<_>>>()?,
+        provisional => details.awaits_deeper.then_some(of_deeper).or(origin.provisional).or(provisional(players)),
+        player => player::view(found, crowd)?,
+        games => games.collect::<anyhow::Result<Vec<_>>>()?,
+        annex => annex::view(found),
         limits => assessment_limits(),
         origin => Serde(origin),
         method => assessment::method(&found.assessment),
@@ -132,19 +104,39 @@ pub(crate) fn dossier_view(
 
 pub(crate) fn dossier(
     found: &Assessed,
+    crowd: &Crowd,
     field: Option<&Screening>,
     origin: &Origin,
 ) -> anyhow::Result<String> {
-    render("dossier.html", dossier_view(found, field, origin)?)
+    render("dossier.html", dossier_view(found, crowd, field, origin)?)
+}
+
+pub(crate) fn season(register: &Register, origin: &Origin) -> anyhow::Result<String> {
+    let places = register.players.iter().flat_map(|own| &own.season.places);
+    let judges = Vec::from_iter(indexmap::IndexSet::<&str>::from_iter(
+        places.map(|place| &*place.source.scores.judge),
+    ));
+    let content = context! {
+        season => season::view(register)?,
+        limits => assessment_limits(),
+        origin => Serde(origin),
+        method => "",
+        judge => judges.join("; ").replace('`', ""),
+    };
+    render("season.html", content)
 }
 
 pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String> {
+    let brief = |ScreenedPlayer { assessment: first, .. }: &ScreenedPlayer| {
+        let deeper = found.deeper_result(first);
+        player::brief(deeper.unwrap_or(first), deeper.map(|_| first), &Crowd::of_field(found, first))
+    };
     let content = context! {
         field => field::view(found),
         title => origin.title.clone().or(name_of_events(&found.events)),
-        provisional => origin.provisional.or(answers::provisional(found.players.iter().map(|one| &one.assessment))),
+        provisional => origin.provisional.or(provisional(found.players.iter().map(|one| &one.assessment))),
         plots => field::plots(found)?,
-        players => Vec::from_iter(found.players.iter().map(|one| player::brief(&one.assessment, Some(found.peers_of(one))))),
+        players => Vec::from_iter(found.players.iter().map(brief)),
         notes => field::notes(found),
         limits => assessment_limits(),
         origin => Serde(origin),

@@ -1,20 +1,18 @@
 //! What a page shows of one player.
 
+use indexmap::IndexSet;
 use minijinja::{Value, context, value::Serde};
 
 use super::{game, inline::inline, remedy};
 use crate::assess::attention::Attention;
-use crate::assess::review::Review;
-use crate::assess::{Assessment, GameResult, Peers, ScreenedPlayer, Screening, TestResult, TimeUse};
-use crate::games::{correction::Who, span};
-use crate::report::text::{Shown, count};
-use crate::report::{answers, assessment, evidence, plot};
+use crate::assess::{Assessment, GameResult, TestResult, TimeUse};
+use crate::games::{Game, correction::Who, span};
+use crate::report::answers::{Crowd, defence, player as answers};
+use crate::report::text::count;
+use crate::report::{assessment, evidence, plot};
 use crate::scoring::{NOTABLE_Z, definitions::Test};
 use crate::stats::normal::critical_z;
-use crate::workflow::Assessed;
-
-const SCORE: &str = "This is the score: 0 is average for the rating, and higher is more like an engine.";
-const PICKED: &str = "The player was picked on these same moves, so the two z are not independent evidence.";
+use crate::workflow::{Assessed, Details};
 
 /// What tells the player from others in an address.
 pub(crate) fn id(found: &Assessment) -> String {
@@ -29,28 +27,6 @@ fn game_row(game: &GameResult) -> Value {
         _ => "lost",
     };
     context! { id => &game.id, outcome, ..Value::from(Serde(game)) }
-}
-
-/// What the deeper check gives, for a player who had this much `attention` before it.
-fn deeper_answer(deeper: &ScreenedPlayer, attention: Attention, field: Option<usize>) -> String {
-    let again = &deeper.assessment;
-    let Some(z) = again.z else { return "The deeper check gives no z.".to_owned() };
-    let outcome = match (attention.is_named(), Attention::of(again, field).is_named()) {
-        (true, true) => ", which bears out the first analysis",
-        (true, false) => ", which does not bear out the first analysis",
-        (false, true) => ", which is high, although the first analysis was not",
-        (false, false) => "",
-    };
-    let chance = (z > 2.0).then(|| answers::in_clean_fields(z, field));
-    let allowance = field.zip(deeper.adjusted_z).map(|(field, adjusted)| {
-        format!("Allowing for the pick from among {field} players, the adjusted z is {:.2}.", Shown(adjusted))
-    });
-    let sentences = [
-        Some(format!("The deeper check gives z = {:.2}{outcome}. {SCORE} {PICKED}", Shown(z))),
-        allowance,
-        chance,
-    ];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
 /// The player's points in words: `4.5 points from 6 games`.
@@ -74,38 +50,43 @@ fn points(games: &[GameResult]) -> String {
     Vec::from_iter(parts.into_iter().flatten()).join(", and ")
 }
 
-/// The player's result in the deeper check, if they have had it.
-fn deeper_result<'a>(found: &Assessment, peers: Option<Peers<'a>>) -> Option<&'a ScreenedPlayer> {
-    peers?.screening.followed_up(found)
+fn asked<'a>(questions: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Vec<Value> {
+    questions
+        .into_iter()
+        .filter_map(|(question, answer)| Some(context! { question, answer => answer? }))
+        .collect()
 }
 
-/// The answer and the games: what an event's report has of every player.
-pub(super) fn brief(found: &Assessment, peers: Option<Peers<'_>>) -> Value {
-    let (size, mut games) = (peers.and_then(Peers::size), Vec::from_iter(&found.by_game));
-    let attention = Attention::of(found, size);
+/// The questions that need no closer look at the games.
+fn first_questions(
+    found: &Assessment,
+    first: Option<&Assessment>,
+    crowd: &Crowd,
+) -> [(&'static str, Option<String>); 4] {
+    let why = String::from_iter(answers::of_matches(found).map(|why| format!(" {why}")));
+    [
+        ("What is the score?", answers::score(found, first, crowd)),
+        ("How rare is it?", answers::how_rare(found, first.is_some(), crowd)),
+        ("How many engine matches?", Some(assessment::matches(found).replace("Engine matches: ", "") + &why)),
+        ("What does one game show?", evidence::single_game(found)),
+    ]
+}
+
+/// The answer and the games: what an event's report has of every player. If `found` is a deeper check, `first` is the
+/// result of the first analysis.
+pub(super) fn brief(found: &Assessment, first: Option<&Assessment>, crowd: &Crowd) -> Value {
+    let (attention, mut games) = (Attention::of(found, crowd.size()), Vec::from_iter(&found.by_game));
     games.sort_by_key(|game| game.place);
-    let again = deeper_result(found, peers);
-    let decisive = again.map(|again| &again.assessment).filter(|again| again.z.is_some());
-    let score = found.z.map(|z| {
-        let rarity = answers::place(found, peers).unwrap_or_else(|| assessment::rarity(z, found.checked.as_ref()));
-        let z = Shown(z);
-        match decisive {
-            Some(_) => format!("The first analysis gave z = {z:.2}. All other figures here are from that, since everyone has had it. {rarity}"),
-            None => format!("Overall z = {z:.2}. {SCORE} {rarity}"),
-        }
-    });
-    let deeper = again.map(|again| deeper_answer(again, attention, size));
-    let answer = [deeper.clone(), score, Some(assessment::matches(found)), evidence::single_game(found)];
-    let (shown, attention) = decisive.map_or((found, attention), |again| (again, Attention::of(again, size)));
     context! {
         id => id(found),
         name => &found.player,
         fide_id => found.fide_id,
         heading => assessment::heading(found),
         is_named => attention.is_named(),
-        headline => answers::headline(shown, attention),
-        deeper_answer => deeper,
-        answer => Vec::from_iter(answer.into_iter().flatten()),
+        headline => answers::headline(found.z, attention, found.games == 1 && found.turns > 0),
+        picture => (),
+        summary => asked(first_questions(found, first, crowd)),
+        complained => Vec::<String>::new(),
         warnings => Vec::from_iter(found.warnings.iter().map(remedy::view)),
         has_events => games.iter().any(|game| game.event != games[0].event),
         has_dates => games.iter().any(|game| game.date.is_some()),
@@ -144,29 +125,37 @@ fn time_use(found: &TimeUse) -> [String; 2] {
 }
 
 /// All that the player's own page and their dossier show.
-pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Result<Value> {
-    let Assessed { assessment: found, sensitivity, rules, reviews } = detailed;
-    let peers = field.and_then(|field| field.field_of(found));
-    let (sensitivity, size) = (sensitivity.as_ref(), peers.and_then(Peers::size));
-    let deeper = deeper_result(found, peers).map(|again| &again.assessment);
-    let scores = Vec::from_iter(peers.into_iter().flat_map(Peers::assessments).filter_map(|player| player.z));
-    let strength = [
-        evidence::rating_free(found),
-        sensitivity.map(assessment::robustness),
-        found.given_results.and_then(evidence::results),
+pub(crate) fn view(detailed: &Assessed, crowd: &Crowd) -> anyhow::Result<Value> {
+    let Assessed { assessment: found, sensitivity, rules, details } = detailed;
+    let (Details { reviews, complaints, .. }, first, sensitivity) =
+        (details, details.first.as_deref(), sensitivity.as_ref());
+    let further = [
+        ("Could it be mere strength?", sensitivity.and_then(|own| defence::of_strength(found, own))),
+        ("How firm is it?", sensitivity.and_then(|own| defence::of_firmness(found, own))),
+        (
+            "What of the complaint?",
+            sensitivity.and_then(|own| Some(defence::of_complaint(own.complaint?, complaints.marked))),
+        ),
     ];
+    let strength = [evidence::rating_free(found), found.given_results.and_then(evidence::results)];
     let has_course = found.by_round.iter().filter(|round| round.z.is_some()).count() > 1;
+    let games = || reviews.iter().map(|review| &review.game);
+    let changes =
+        sensitivity.into_iter().flat_map(defence::changes).map(|(change, z)| context! { change, z });
     Ok(context! {
         found => Serde(found),
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
-        events => Vec::from_iter(indexmap::IndexSet::<String>::from_iter(reviews.iter().map(|review| review.game.event()).filter(|&event| event != "?").map(str::to_owned))),
-        dates => span::when(reviews.iter().map(|review| &review.game)),
+        events => Vec::from_iter(IndexSet::<String>::from_iter(games().map(Game::event).filter(|&event| event != "?").map(str::to_owned))),
+        dates => span::when(games()),
         rating_sources => Vec::from_iter(found.rating_sources.iter().map(ToString::to_string)),
         points => points(&found.by_game),
-        field => peers.filter(|_| size.is_some()).map(|peers| context! { size, named => answers::named(peers).len(), chance => &answers::of_fields(&[peers])[1] }),
-        place_plot => found.z.filter(|_| size.is_some()).map(|z| inline(plot::place(&scores, z))).transpose()?,
-        rarity => found.z.filter(|_| size.is_some()).map(|z| assessment::rarity(z, found.checked.as_ref())),
-        strength_answer => answers::of_strength(found, sensitivity),
+        picture => found.z.map(|z| inline(plot::place(&crowd.others, z))).transpose()?,
+        crowd => crowd.size().map(|_| crowd.name()),
+        summary => asked(first_questions(found, first, crowd).into_iter().chain(further)),
+        complained => Vec::from_iter(games().filter(|game| complaints.has(game)).filter_map(|game| game.listings.first().cloned())),
+        opinion => complaints.opinion.clone(),
+        changes => Vec::from_iter(changes),
+        has_other_engine => sensitivity.is_some_and(|own| own.other_engine.is_some()),
         strength => Vec::from_iter(strength.into_iter().flatten().chain(assessment::asides(found))),
         course => Vec::from_iter(evidence::alerts(found).into_iter().chain(evidence::stretch(found))),
         course_plot => has_course.then(|| inline(plot::course(&found.by_round))).transpose()?,
@@ -178,12 +167,13 @@ pub(crate) fn view(detailed: &Assessed, field: Option<&Screening>) -> anyhow::Re
         visibility => sensitivity.map(assessment::visibility),
         figures => Serde(evidence::figures(found)),
         time_use => found.time_use.as_ref().map(time_use),
-        has_clocks => reviews.iter().any(|review| !review.game.clocks.is_empty()),
-        clock_faults => Vec::from_iter(reviews.iter().filter_map(|Review { game, .. }| Some(format!("In {}: {}", game.title(), game.clock_fault()?)))),
-        surprises => Vec::from_iter(sensitivity.iter().flat_map(|found| &found.surprises).map(game::surprise)),
+        has_clocks => games().any(|game| !game.clocks.is_empty()),
+        clock_faults => Vec::from_iter(games().filter_map(|game| Some(format!("In {}: {}", game.title(), game.clock_fault()?)))),
+        surprises => Vec::from_iter(sensitivity.iter().flat_map(|found| &found.surprises).map(|own| game::surprise(own, reviews))),
         exclusions => assessment::exclusions(found, rules),
-        deeper => deeper.map(|again| context! { matches => assessment::matches(again), other_engine => evidence::other_engine(again), method => assessment::method(again) }),
-        next_steps => answers::next_steps(Attention::of(deeper.unwrap_or(found), size), deeper.is_some()),
-        ..brief(found, peers)
+        is_deeper => first.is_some(),
+        method => assessment::method(found),
+        next_steps => answers::next_steps(Attention::of(found, crowd.size()), first.is_some()),
+        ..brief(found, first, crowd)
     })
 }

@@ -28,8 +28,10 @@ fn link(remedy: &Remedy, subject: &Subject) -> Option<(&'static str, String)> {
         (ChooseSource, _) => "Choose which to use",
         (TakeTiebreaks, _) => "Score the tiebreaks too",
         (CheckGames, _) => "See them all",
-        // The status bar offers these on every page.
-        (Analyse | AnalyseAgain(_) | InstallEngine | GetFit(_) | GetFollowUpFit { .. }, _) => return None,
+        // The Season page offers the first, and the status bar the others.
+        (JoinPlayers | Analyse | AnalyseAgain(_) | InstallEngine | GetFit(_) | GetFollowUpFit { .. }, _) => {
+            return None;
+        }
         // The application has no such setting.
         (SetEncoding | LeaveOutKinds | DeeperPlan | CalibrateOnField | DropOffset | DropParameters, _)
         | (

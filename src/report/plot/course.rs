@@ -1,19 +1,21 @@
 //! The small plots of a player's page and of a game. Their titles are in the page.
 
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::{Canvas, FONT, GRID, INK, MODEL, Svg, short};
 use crate::assess::{RoundResult, review::Review};
+use crate::report::text::Shown;
 use crate::scoring::NOTABLE_Z;
 
-const GREY: RGBColor = RGBColor(140, 140, 140);
+pub(super) const GREY: RGBColor = RGBColor(140, 140, 140);
 const GAME_SIZE: (u32, u32) = (640, 190);
 /// Where a game's first and last position lie in its plots, as shares of their width.
 pub(crate) const GAME_AXIS: [f64; 2] = [72.0 / GAME_SIZE.0 as f64, 1.0 - 12.0 / GAME_SIZE.0 as f64];
 /// Values are drawn up to so many pawns either way.
 const MOST_PAWNS: f64 = 4.0;
 
-fn draw(size: (u32, u32), content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>) -> Svg {
+pub(super) fn draw(size: (u32, u32), content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>) -> Svg {
     let mut svg = String::new();
     content(&SVGBackend::with_string(&mut svg, size).into_drawing_area().margin(0, 0, 0, 12))?;
     Ok(svg)
@@ -55,40 +57,46 @@ pub(crate) fn course(rounds: &[RoundResult]) -> Svg {
     })
 }
 
-/// Every z of a field as a stack of dots, with one player's marked.
-pub(crate) fn place(scores: &[f64], own: f64) -> Svg {
+/// One z on the curve of ordinary players, with the `others` of its field as stacks of dots.
+pub(crate) fn place(others: &[f64], own: f64) -> Svg {
     const BIN: f64 = 0.2;
-    let reach = |sign: f64| sign * (scores.iter().map(|z| sign * z).fold(3.2, f64::max) + 0.4);
+    let reach = |sign: f64| sign * (others.iter().chain([&own]).map(|z| sign * z).fold(3.4, f64::max) + 0.6);
     let mut stacks = std::collections::BTreeMap::new();
-    let mut stack = |z: &f64| {
-        let bin = (z / BIN).round();
-        let height = stacks.entry(bin as i32).or_insert(0.0);
-        *height += 1.0;
-        (bin * BIN, *height)
-    };
-    let dots = Vec::from_iter(scores.iter().filter(|&&z| z != own).map(&mut stack));
-    let top = dots.iter().map(|(_, height)| *height).fold(6.0, f64::max) + 1.0;
-    draw((720, 170), |canvas| {
+    others.iter().for_each(|z| *stacks.entry((z / BIN).round() as i32).or_insert(0.0) += 1.0);
+    let peak = (0.4 * BIN * others.len() as f64).max(4.0);
+    let top = 1.3 * stacks.values().fold(peak, |most: f64, &height| most.max(height));
+    draw((720, 150), |canvas| {
         let mut chart = ChartBuilder::on(canvas)
             .margin_left(12)
-            .x_label_area_size(44)
+            .x_label_area_size(26)
             .build_cartesian_2d(reach(-1.0)..reach(1.0), 0.0..top)?;
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc("z")
+        chart
+            .configure_mesh()
             .label_style((FONT, 16))
             .x_label_formatter(&|value| short(*value))
             .disable_mesh()
             .draw()?;
+        let curve = (-80..=80).map(|step| f64::from(step) / 20.0).map(|z| (z, peak * (-z * z / 2.0).exp()));
+        chart.draw_series(AreaSeries::new(curve, 0.0, GREY.mix(0.2)).border_style(GREY))?;
+        // In a large register, a dot stands for several players.
+        let (step, radius) = ((top / 40.0).max(1.0), (45.0 / top).clamp(2.0, 5.0) as i32);
+        let dots = stacks.iter().flat_map(|(&bin, &height)| {
+            (0..(height / step).ceil() as u32)
+                .map(move |dot| (f64::from(bin) * BIN, step * (f64::from(dot) + 0.6)))
+        });
+        chart.draw_series(dots.map(|dot| Circle::new(dot, radius, GREY.filled())))?;
         chart.draw_series(DashedLineSeries::new(
-            [(NOTABLE_Z, 0.0), (NOTABLE_Z, top)],
+            [(NOTABLE_Z, 0.0), (NOTABLE_Z, 0.7 * top)],
             6,
             4,
-            MODEL.stroke_width(1),
+            MODEL.stroke_width(2),
         ))?;
-        let radius = (55.0 / top).clamp(2.0, 6.0) as i32;
-        chart.draw_series(dots.iter().map(|&dot| Circle::new(dot, radius, GREY.filled())))?;
-        chart.draw_series(LineSeries::new([(own, 0.0), (own, 0.9 * top)], INK.stroke_width(2)))?;
-        chart.draw_series([Circle::new((own, 0.9 * top), 7, INK.filled())])?;
+        chart.draw_series(LineSeries::new([(own, 0.0), (own, 0.78 * top)], INK.stroke_width(3)))?;
+        let style = TextStyle::from((FONT, 17)).color(&INK).pos(Pos::new(HPos::Center, VPos::Bottom));
+        let pin = Circle::new((0, 0), 6, INK.filled());
+        chart.draw_series([EmptyElement::at((own, 0.78 * top))
+            + pin
+            + Text::new(format!("{:.2}", Shown(own)), (0, -9), style)])?;
         Ok(())
     })
 }

@@ -98,8 +98,10 @@ mod model;
 mod ratings;
 pub(crate) mod rows;
 mod scores;
+mod season;
 
 pub(crate) use course::{GAME_AXIS, course, place, times, values};
 pub(crate) use model::{curve, reliability, surface};
 pub(crate) use ratings::ratings;
 pub(crate) use scores::{detection, field, null};
+pub(crate) use season::{events, season};

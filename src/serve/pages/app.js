@@ -30,9 +30,11 @@ function notify(text) {
  * @returns {boolean} whether the user is filling in something there
  */
 function isInUse(part) {
-  const isChanged = (/** @type {HTMLInputElement} */ input) => input.value !== input.defaultValue;
-  const hasFocus = part.contains(document.activeElement) && document.activeElement?.matches("input, select");
-  return hasFocus || [...part.querySelectorAll("input")].some(isChanged);
+  const isChanged = (/** @type {Element} */ field) =>
+    (field instanceof HTMLInputElement && field.checked !== field.defaultChecked) ||
+    ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== field.defaultValue);
+  const hasFocus = part.contains(document.activeElement) && document.activeElement?.matches("input, select, textarea");
+  return hasFocus || [...part.querySelectorAll("input, textarea")].some(isChanged);
 }
 
 /**
@@ -81,7 +83,7 @@ async function refresh(isAsked) {
     if (isAsked || (status.revision !== revision && [...sent.keys()].some((id) => !id.startsWith("status")))) {
       const page = await fetch(location.href);
       if (!page.ok) {
-        return notify("The event has changed, and this page is out of date. Go back to the Field page.");
+        return notify("Something has changed, and this page is out of date. Go back to the page before it.");
       }
       revision = replaceParts(await page.text(), isAsked) ? status.revision : revision;
     }
@@ -125,7 +127,7 @@ async function post(address, body) {
  * @param {string | undefined} to
  */
 async function goTo(to) {
-  if (to && to !== location.pathname) {
+  if (to && to !== location.pathname + location.search) {
     location.assign(to);
   } else {
     await refresh(true);

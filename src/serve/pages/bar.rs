@@ -7,7 +7,7 @@ use crate::plural::count;
 use crate::serve::app::App;
 use crate::serve::event::{Findings, State};
 use crate::serve::phase::{Arrivals, Phase};
-use crate::serve::store::Mode;
+use crate::store::Mode;
 
 /// The time left is told once so many searches have been timed.
 const LEAST_TIMED: usize = 20;

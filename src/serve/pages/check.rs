@@ -147,7 +147,7 @@ pub(in crate::serve) async fn page(visit: Visit) -> Outcome<Page> {
     let content = context! {
         read,
         sources => Vec::from_iter(state.stored.sources.iter().map(|own| feeds::source(state, own))),
-        corrections => Vec::from_iter(state.corrections.iter().map(|made| correction(state.found.reading.as_deref(), made))),
+        corrections => Vec::from_iter(state.corrected.corrections.iter().map(|made| correction(state.found.reading.as_deref(), made))),
     };
     visit.page("check.html", content)
 }

@@ -1,17 +1,18 @@
-//! The files that an event and its players can be saved as.
+//! The files that an event, the season and their players can be saved as.
 
-use axum::extract::Path;
+use axum::extract::{Path, State};
 use serde::Serialize;
 
-use super::visit::Visit;
+use super::season::{Dossier, shown};
+use super::{origin, visit::Visit};
 use crate::assess::Screening;
 use crate::problem;
-use crate::report::{assessment, html, screening, spreadsheet};
-use crate::serve::event::{Results, State};
-use crate::serve::extract::OfPlayer;
+use crate::report::{assessment, html, screening, season, spreadsheet};
+use crate::serve::exports;
+use crate::serve::extract::{OfPlayer, Shared};
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::reply::Download;
-use crate::serve::store::archive;
+use crate::workflow::Papers;
 
 fn named(owner: &str, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
     Ok(Download { name: format!("{} - {file}", owner.replace(['/', '\\'], "-")), content: content.into() })
@@ -55,25 +56,50 @@ pub(in crate::serve) async fn check_json(visit: Visit) -> Outcome<Download> {
 }
 
 pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {
-    let mut ledger = visit.event.ledger();
-    let State { stored, found, .. } = visit.event.state().clone();
-    // On a full disk the export is still whole, and whoever imports it settles it.
-    let _ = ledger.settle(&stored.sources);
-    let unsaved = found.unsaved.map(|unsaved| Some(unsaved?.values()));
-    visit.download("export.zip", archive::export(&visit.event.folder, &unsaved)?)
+    visit.download("export.zip", exports::of_event(&visit.event)?)
 }
 
 pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
-    let (Results { standings, .. }, player) = visit.player(&of.player)?;
-    let origin = visit.origin(Some(player))?;
-    named(
-        &player.player,
-        "dossier.html",
-        html::dossier(&standings.in_detail(player), Some(&standings.screening), &origin)?,
-    )
+    let case = visit.case(&of.player)?;
+    let page =
+        html::dossier(&case.found, &case.crowd, Some(visit.screening()?), &visit.origin(Some(&case))?)?;
+    named(&case.player.player, "dossier.html", page)
 }
 
 pub(in crate::serve) async fn games(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
-    let (Results { standings, .. }, player) = visit.player(&of.player)?;
-    named(&player.player, "games.pgn", assessment::pgn(&standings.in_detail(player)))
+    let case = visit.case(&of.player)?;
+    named(&case.player.player, "games.pgn", assessment::pgn(&case.found))
+}
+
+fn of_season(name: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
+    Ok(Download { name: name.to_owned(), content: content.into() })
+}
+
+pub(in crate::serve) async fn season_report(State(app): Shared) -> Outcome<Download> {
+    let roll = shown(&app)?.whole()?;
+    let origin = origin::of_season(&app.screen, &Papers::default(), None, !roll.unfinished.is_empty())?;
+    of_season("season.html", html::season(&roll.register, &origin)?)
+}
+
+pub(in crate::serve) async fn season_csv(State(app): Shared) -> Outcome<Download> {
+    of_season("season.csv", spreadsheet::csv(&season::rows(&shown(&app)?.whole()?.register))?)
+}
+
+pub(in crate::serve) async fn season_json(State(app): Shared) -> Outcome<Download> {
+    of_season(
+        "season.json",
+        problem::to_json(&*shown(&app)?.whole()?.register, app.wording).map_err(anyhow::Error::from)?,
+    )
+}
+
+pub(in crate::serve) async fn season_export(State(app): Shared) -> Outcome<Download> {
+    of_season("season.zip", exports::of_season(&app)?)
+}
+
+pub(in crate::serve) async fn season_dossier(
+    State(app): Shared,
+    Path(of): Path<OfPlayer>,
+) -> Outcome<Download> {
+    let Dossier { found, crowd, origin } = Dossier::of(&app, &of.player)?;
+    named(&found.assessment.player, "season dossier.html", html::dossier(&found, &crowd, None, &origin)?)
 }

@@ -8,7 +8,8 @@ use minijinja::{Value, context, value::Serde};
 use crate::plural::count;
 use crate::serve::event::State;
 use crate::serve::feeds::Condition;
-use crate::serve::store::{Kind, Source, now};
+use crate::store::{Kind, Source};
+use crate::time::now;
 use crate::web::address::Address;
 
 /// `None` if the source has no feed.

@@ -36,7 +36,7 @@ function showPly(wanted) {
   game.querySelectorAll(".moves button").forEach((move, index) => {
     move.setAttribute("aria-current", String(index + 1 === shownPly));
     if (index + 1 === shownPly && list && move instanceof HTMLElement) {
-      list.scrollTop = move.offsetTop - list.clientHeight / 2;
+      list.scrollTop += move.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2;
     }
   });
   const [left, right] = [Number(game.dataset.left), Number(game.dataset.right)];

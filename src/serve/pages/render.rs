@@ -30,7 +30,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "field.html",
         "player.html",
         "game.html",
-        "dossier-screen.html"
+        "dossier-screen.html",
+        "season-screen.html",
+        "season-player.html"
     )
 });
 

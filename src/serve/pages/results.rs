@@ -3,23 +3,35 @@
 use axum::extract::Path;
 use minijinja::{Value, context, value::Serde};
 
+use super::origin;
 use super::visit::Visit;
 use crate::assess::Assessment;
+use crate::games::case_file::LONGEST_OPINION;
+use crate::report::answers::Crowd;
 use crate::report::html::{self, Origin};
+use crate::season::RegisteredPlayer;
 use crate::serve::event::Results;
 use crate::serve::extract::{OfGame, OfPlayer};
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::lookup;
 use crate::serve::reply::Page;
-use crate::serve::store::CORRECTIONS;
+use crate::workflow::{Assessed, Complaints};
+
+/// One player of an event, with all that their page and dossier show.
+pub(super) struct Case<'a> {
+    pub results: &'a Results,
+    pub player: &'a Assessment,
+    pub found: Assessed,
+    pub crowd: Crowd,
+    in_season: Option<RegisteredPlayer>,
+    /// The event that has another engine's values for the same games.
+    other_event: Option<String>,
+}
 
 impl Visit {
     pub(super) fn results(&self) -> Result<&Results, Missing> {
-        self.state
-            .found
-            .results
-            .as_deref()
-            .ok_or(Missing("There are no results yet. The event's Field page says what is being done."))
+        let results = self.state.found.results.as_deref().inspect(|_| self.event.show_results());
+        results.ok_or(Missing("There are no results yet. The event's Field page says what is being done."))
     }
 
     pub(super) fn player(&self, id: &str) -> Result<(&Results, &Assessment), Missing> {
@@ -33,53 +45,41 @@ impl Visit {
         ))
     }
 
-    /// How the command line gives the event's report or, for a `player`, their dossier.
-    pub(super) fn origin(&self, player: Option<&Assessment>) -> Outcome<Origin> {
-        let Results { standings, reading, stored, backlog, deeper_fit } = self.results()?;
-        let call = |command: &str, fit: &str, plan: &str, rest: &[&str]| {
-            let sources = |is_roster| {
-                stored
-                    .sources
-                    .iter()
-                    .filter(move |source| source.is_roster() == is_roster)
-                    .map(|source| source.input())
-            };
-            let files =
-                sources(false).chain(sources(true).flat_map(|roster| ["--roster".to_owned(), roster]));
-            let flags = ["--corrections", CORRECTIONS, "--fit", fit, "--plan", plan]
-                .into_iter()
-                .chain(rest.iter().copied());
-            Vec::from_iter([command.to_owned()].into_iter().chain(files).chain(flags.map(str::to_owned)))
-        };
-        let who =
-            player.map(|player| player.fide_id.map_or_else(|| player.player.clone(), |id| id.to_string()));
-        // A name can start with a dash.
-        let dossier = who.as_ref().map(|who| format!("--dossier={who}"));
-        let output = dossier
-            .as_deref()
-            .map_or(vec!["--report", "event.html"], |who| vec!["--report", "dossier.html", who]);
-        let (screening, digests) =
-            (&standings.screening, reading.digests.iter().cloned().chain([standings.fit.digest()]));
-        let screen = call("screen", &standings.fit.name, screening.judge.plan.name_to_ask(), &output);
-        let mut origin = Origin::new(screen, digests.collect(), reading.corrections.clone())?;
-        let deeper = player
-            .and_then(|player| screening.followed_up(player))
-            .zip(deeper_fit.as_ref())
-            .zip(who.as_ref());
-        if let Some(((again, fit), who)) = deeper {
-            origin.add_command(call(
-                "assess",
-                fit,
-                again.assessment.judge.plan.name_to_ask(),
-                &[&format!("--player={who}")],
-            ))?;
-        }
-        origin.title.clone_from(&self.state.stored.name);
-        origin.preparation =
-            Some("Unpack the event's export, as saved together with this, and run in its folder:");
-        origin.provisional = (!backlog.players.is_empty() || !self.state.is_scored() || self.state.may_lack_games())
-            .then_some("Provisional: when this was made, some of the event's games were not yet read or analysed, so figures and places may change.");
-        Ok(origin)
+    pub(super) fn case(&self, id: &str) -> Result<Case<'_>, Missing> {
+        let (results @ Results { standings, .. }, player) = self.player(id)?;
+        let complaints = Complaints::of(&self.state.stored.cases, &standings.games, player.player_index);
+        let mut found = standings.in_detail(player, complaints);
+        // The Season page says what is wrong with a season that cannot be opened.
+        let in_season = self.app.roll().ok().and_then(|roll| {
+            roll.register.with_game(&self.event.id, &player.player, player.by_game.first()?.mark).cloned()
+        });
+        let other = in_season
+            .as_ref()
+            .and_then(|own| own.season.by_other_engine(&self.event.id, &player.judge.engine.name));
+        let (other_event, other) = other.unzip();
+        found.set_beside(other);
+        Ok(Case {
+            results,
+            player,
+            found,
+            crowd: Crowd::of_field(&standings.screening, player),
+            in_season,
+            other_event,
+        })
+    }
+
+    /// How the command line gives the event's report or, for a `case`, its dossier.
+    pub(super) fn origin(&self, case: Option<&Case>) -> Outcome<Origin> {
+        let event = (&self.app.screen, self.state.stored.name.clone(), self.state.is_provisional());
+        let other = case.and_then(|case| case.other_event.as_deref());
+        Ok(origin::of_event(self.results()?, event, case.map(|case| case.player), other)?)
+    }
+
+    /// The player's other events, if they have any, and whether they are watched.
+    fn in_season(&self, case: &Case) -> Option<Value> {
+        let own = case.in_season.as_ref()?;
+        self.app.show_results_of(own.season.by_event.iter().map(|event| &event.place.source.id));
+        Some(html::season::events(own))
     }
 }
 
@@ -99,16 +99,18 @@ fn link(visit: &Visit, player: &Assessment) -> Value {
 
 pub(in crate::serve) async fn player(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Page> {
     let id = &of.player;
-    let (Results { standings, backlog, deeper_fit, .. }, player) = visit.player(id)?;
+    let case = visit.case(id)?;
+    let (Results { standings, backlog, has_deeper_fit, .. }, player) = (case.results, case.player);
     let content = context! {
-        player => html::player::view(&standings.in_detail(player), Some(&standings.screening))?,
+        player => html::player::view(&case.found, &case.crowd)?,
+        in_season => visit.in_season(&case),
         link => link(&visit, player),
         is_waiting => backlog.players.contains(id),
         is_deepening => visit.state.found.backlog.deeper.contains(id) || backlog.deeper.contains(id),
         deepens_later => visit.state.found.backlog.deeper_later.contains(id) || backlog.deeper_later.contains(id),
         allows_idle_work => visit.state.stored.allows_idle_work(),
         has_engine => visit.app.engines.choose(visit.state.found.engine.as_ref()).is_some(),
-        can_deepen => deeper_fit.is_some() && !standings.screening.calibrated_on_field,
+        can_deepen => *has_deeper_fit && !standings.screening.calibrated_on_field,
     };
     visit.page("player.html", content)
 }
@@ -129,11 +131,14 @@ pub(in crate::serve) async fn game(
 }
 
 pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Page> {
-    let (Results { standings, .. }, player) = visit.player(&of.player)?;
+    let case = visit.case(&of.player)?;
     let view = html::dossier_view(
-        &standings.in_detail(player),
-        Some(&standings.screening),
-        &visit.origin(Some(player))?,
+        &case.found,
+        &case.crowd,
+        Some(&case.results.standings.screening),
+        &visit.origin(Some(&case))?,
     )?;
-    visit.page("dossier-screen.html", context! { link => link(&visit, player), ..view })
+    let (link, in_season) = (link(&visit, case.player), visit.in_season(&case));
+    visit
+        .page("dossier-screen.html", context! { link, in_season, longest_opinion => LONGEST_OPINION, ..view })
 }

@@ -14,7 +14,7 @@ use crate::serve::event::{Event, State};
 use crate::serve::extract::Opened;
 use crate::serve::failure::{Failure, Outcome};
 use crate::serve::reply::Page;
-use crate::serve::store::Mode;
+use crate::store::Mode;
 
 pub(in crate::serve) struct Visit {
     pub(super) app: Arc<App>,

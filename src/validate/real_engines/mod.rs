@@ -5,6 +5,7 @@ mod evasion;
 mod mixing;
 mod person;
 mod rate;
+mod seasons;
 mod usual;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use crate::analysis::real_engines::{EngineEvent, EngineGroup};
 use crate::analysis::sample::BAND_NAMES;
 use crate::analysis::{Analysed, Rules, Side, second};
 use crate::cancel::{Cancel, Cancelled};
+use crate::fit::track_record::{Caught, DetectionRecord};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
 use crate::parallel::Parallel;
 use crate::rating::ModelRating;
@@ -28,6 +30,7 @@ use mixing::Mix;
 use person::{Material, Person};
 pub(crate) use rate::Rate;
 use rate::Trial;
+pub(crate) use seasons::OverEvents;
 pub(crate) use usual::Usual;
 
 /// The years by which engines are grouped.
@@ -89,6 +92,22 @@ pub(crate) struct RealEngines {
     pub evasions: Vec<Evaded>,
     /// How much an honest z rises with four short draws that are memorised from an engine's games.
     pub memorised_draws: Figure,
+    /// Light assistance in one event, and in five.
+    pub seasons: Vec<OverEvents>,
+}
+
+impl RealEngines {
+    /// The part that a fit carries, for dossiers to quote.
+    pub fn record(&self) -> DetectionRecord {
+        let caught = |Mixed { assistance, all, .. }: &Mixed| {
+            Some(Caught { assistance: assistance.to_string(), share: all.share?, interval: all.interval })
+        };
+        DetectionRecord {
+            engines: self.engines.len(),
+            player_events: self.player_events,
+            caught: self.mixed.iter().filter_map(caught).collect(),
+        }
+    }
 }
 
 /// What the benchmark is run on.
@@ -156,6 +175,7 @@ impl Benchmark<'_> {
             usual_method: line.map(|line| usual_method(line, &people, &sides, &engines)).unwrap_or_default(),
             evasions: self.evasions(&people),
             memorised_draws: Figure::ratio(&by_person(&people, |own| vec![(own.rise_by_draws, 1.0)])),
+            seasons: seasons::of(self.fit, &people),
             engines,
         })
     }

@@ -11,6 +11,7 @@ use super::usual::{self, Match};
 use crate::analysis::Side;
 use crate::analysis::sample::band;
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
+use crate::scoring::overall_sums::OverallSums;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::standard::Standard;
 use crate::scoring::sums::GameSums;
@@ -18,6 +19,8 @@ use crate::scoring::sums::GameSums;
 /// Each person is mixed with so many engines, and so many times with each.
 const PAIRINGS: usize = 4;
 const DRAWS: usize = 3;
+/// The share of an engine's turns that is followed over several events.
+pub(super) const LIGHT_SHARE: f64 = 0.2;
 
 /// For each [`Mix`], the engine and the z of each draw.
 type Trials = [Vec<(usize, f64)>; Mix::ALL.len()];
@@ -36,6 +39,8 @@ pub(super) struct Person {
     pub rise_by_draws: f64,
     /// As played, and with every turn an engine's.
     pub games: [Vec<GameSums>; 2],
+    /// Each draw with the share [`LIGHT_SHARE`] of an engine's turns.
+    pub lightly_assisted: Vec<Vec<OverallSums>>,
 }
 
 /// What is mixed into people's games.
@@ -116,6 +121,7 @@ impl Material<'_> {
             evasions,
             rise_by_draws,
             games: [games, Vec::new()],
+            lightly_assisted: Vec::new(),
         };
 
         for (pairing, engine) in engines.into_iter().enumerate() {
@@ -128,6 +134,11 @@ impl Material<'_> {
                 if evasion::SHARES.contains(&share) {
                     let tried = evasion::alone(fit, mixture, &weak, &mut random);
                     found.evasions.extend(tried.into_iter().map(|(evasion, z)| (share, evasion, z)));
+                }
+                if share == LIGHT_SHARE {
+                    found
+                        .lightly_assisted
+                        .extend(mixtures.iter().map(|own| own.sums().iter().map(OverallSums::of).collect()));
                 }
                 if pairing == 0 {
                     found.rating_free[kind].extend(self.rating_free_z(sides, mixture).map(|z| (engine, z)));

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::fit::Fit;
 use crate::games::{RatingPool, Speed, SpeedAndPool};
-use crate::rating::ModelRating;
 use crate::scoring::definitions::Test::{Overall, Strength, Stronger};
-use crate::scoring::standard::{Adjustment, Standard};
-use crate::scoring::sums::{GameSums, MixedMoments};
+use crate::scoring::overall_sums::OverallSums;
+use crate::scoring::standard::Adjustment;
+use crate::scoring::sums::GameSums;
 
 /// The steps to which ratings and their doubts are rounded, so that a row cannot be looked up in a crosstable.
 pub(super) const RATING_STEP: f64 = 50.0;
@@ -131,22 +131,19 @@ impl Row {
     pub(super) fn sums(&self, fit: &Fit) -> GameSums {
         let of_pool: Adjustment = fit.rating_map.errors((self.speed, self.pool)).into();
         let adjustment = Adjustment { doubt: self.doubt, rating_sd: self.rating_sd, ..of_pool };
-        let mut sums = GameSums::empty(
-            Standard { rating: ModelRating(self.rating), adjustment },
-            self.event.to_string(),
-        );
-        for (test, excess, variance, third_moment, per_point) in [
-            (Overall, self.excess, self.variance, self.third_moment, self.per_100_points / 100.0),
-            (Stronger, self.y_excess, self.yy, self.yyy, self.y_per_100_points / 100.0),
-            (Strength, self.strength / 100.0, self.information / 1e4, 0.0, self.information / 1e4),
-        ] {
-            (sums.actual[test], sums.third_moment[test], sums.per_point[test]) =
-                (excess, third_moment, per_point);
-            sums.covariance[(test as usize, test as usize)] = variance;
+        let tests = [
+            [self.excess, self.variance, self.third_moment, self.per_100_points / 100.0],
+            [self.y_excess, self.yy, self.yyy, self.y_per_100_points / 100.0],
+            [self.strength / 100.0, self.information / 1e4, 0.0, self.information / 1e4],
+        ];
+        OverallSums {
+            turns: self.turns,
+            rating: self.rating,
+            adjustment,
+            tests,
+            mixed: [self.xy, self.xxy, self.xyy],
         }
-        let (x, y) = (Overall as usize, Stronger as usize);
-        (sums.covariance[(x, y)], sums.covariance[(y, x)]) = (self.xy, self.xy);
-        GameSums { turns: self.turns, mixed_moments: MixedMoments { xxy: self.xxy, xyy: self.xyy }, ..sums }
+        .in_field(self.event.to_string())
     }
 
     /// A game is known again by its figures, so the table needs no key that would lead back to its player. The sums

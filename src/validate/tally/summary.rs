@@ -171,11 +171,12 @@ impl PoolSummary {
 }
 
 impl TallySummary {
-    /// The part that a fit carries.
-    pub fn track_record(self) -> TrackRecord {
+    /// The part that a fit carries, with the record of detection that it has.
+    pub fn track_record(self, fit: &Fit) -> TrackRecord {
         let record =
             |PoolSummary { speed, pool, null, context, .. }| PoolRecord { speed, pool, null, context };
-        TrackRecord { null: self.null, pools: self.pools.into_iter().map(record).collect() }
+        let detection = fit.validation.as_ref().and_then(|own| own.detection.clone());
+        TrackRecord { null: self.null, pools: self.pools.into_iter().map(record).collect(), detection }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::games::roster::Roster;
 use crate::games::{Game, InFull, Players, correction::Who};
 use crate::problem::{Kind, Problem};
 use crate::workflow::expectation::usual_kind;
-use crate::workflow::{CheckedGames, Digest, EngineSettings, Games, Job};
+use crate::workflow::{CheckedGames, Digest, EngineSettings, Games, Job, Papers};
 
 pub(crate) struct Monitor {
     screener: Screener,
@@ -75,8 +75,7 @@ pub(crate) struct Reading {
     pub checked: CheckedGames,
     pub games: Selected,
     pub players: Arc<Players>,
-    /// What was corrected by hand, in words.
-    pub corrections: Vec<String>,
+    pub papers: Papers,
     pub digests: Vec<Digest>,
 }
 
@@ -190,11 +189,10 @@ impl Monitor {
         checked
             .skipped
             .extend(unread.iter().map(|(file, cause)| Problem::new(Kind::Broken, cause).in_file(file)));
-        let (corrections, digests) =
-            job.with_sources(|sources| (sources.corrections.clone(), sources.digests()));
+        let (papers, digests) = job.with_sources(|sources| (sources.papers.clone(), sources.digests()));
         (self.chosen.asked, self.chosen.picked) = (deeper.to_vec(), picked.to_vec());
         self.choose_deeper()?;
-        Ok(Arc::new(Reading { checked, games, players, corrections, digests }))
+        Ok(Arc::new(Reading { checked, games, players, papers, digests }))
     }
 
     /// The players who have had the deeper check unasked.

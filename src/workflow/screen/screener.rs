@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::bail;
 
+use super::standings::Deeper;
 use super::valuation::{Batch, Valuation};
 use super::{Screen, Standings};
 use crate::analysis::{Corpus, Judge, Selected, SideIndex};
@@ -113,18 +114,20 @@ impl Screener {
     }
 
     /// Adds the deeper check of those players whom the engine is done with.
-    pub fn follow_up(&self, Standings { screening, .. }: &mut Standings) -> anyhow::Result<()> {
-        let Valuation { fit, lacking, earlier, .. } = &self.deeper;
+    pub fn follow_up(&self, standings: &mut Standings) -> anyhow::Result<()> {
+        let (Valuation { fit, lacking, earlier, .. }, screening) = (&self.deeper, &mut standings.screening);
+        standings.awaiting = lacking.keys().copied().collect();
         let games =
             self.deeper.games.clone().filter(|_| self.deeper.has_values() && !screening.calibrated_on_field);
-        let Some((games, fit)) = games.zip(fit.as_deref()) else { return Ok(()) };
-        let rules = self.request.rules.apply(Some(fit));
-        let mut follow_up = screening.follow_up(&games.with_stored_values()?, fit, &rules, earlier);
+        let Some((games, fit)) = games.zip(fit.clone()) else { return Ok(()) };
+        let (games, rules) = (games.with_stored_values()?, self.request.rules.apply(Some(&fit)));
+        let mut follow_up = screening.follow_up(&games, &fit, &rules, earlier);
         // The turns that need no long line are no fair sample of a player's.
         follow_up.players.retain(|player| {
             player.assessment.player_index.is_none_or(|index| !lacking.contains_key(&index))
         });
         screening.follow_up = Some(follow_up).filter(|follow_up| !follow_up.players.is_empty());
+        standings.deeper = Some(Deeper { games, fit, rules });
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! A screened field together with its games, so that any player or game of it can be looked into.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::analysis::{Analysed, Rules, Side, problems};
@@ -8,7 +8,8 @@ use crate::assess::review::Review;
 use crate::assess::{Assessment, OwnFits, Screening, by_player};
 use crate::fit::Fit;
 use crate::problem::Subject;
-use crate::workflow::Assessed;
+use crate::season::EventScores;
+use crate::workflow::{Assessed, Complaints};
 
 pub(crate) struct Standings {
     pub screening: Screening,
@@ -18,6 +19,16 @@ pub(crate) struct Standings {
     rules: Rules,
     /// Each player's sides, without turns, by their index.
     sides: HashMap<Option<usize>, Vec<Side>>,
+    pub(super) deeper: Option<Deeper>,
+    /// The indices of the players whose deeper check has not ended.
+    pub(super) awaiting: HashSet<usize>,
+}
+
+/// What the screening's deeper checks rest on.
+pub(super) struct Deeper {
+    pub games: Analysed,
+    pub fit: Arc<Fit>,
+    pub rules: Rules,
 }
 
 impl Standings {
@@ -32,7 +43,7 @@ impl Standings {
             .into_iter()
             .map(|sides| (sides[0].player_index, sides))
             .collect();
-        Standings { screening, games, fit, own_fits, rules, sides }
+        Standings { screening, games, fit, own_fits, rules, sides, deeper: None, awaiting: HashSet::new() }
     }
 
     /// The first player for whom `is_meant` holds.
@@ -54,13 +65,33 @@ impl Standings {
         &self.sides[&player.player_index]
     }
 
-    fn fit_of(&self, player: &Assessment) -> &Fit {
-        player.player_index.and_then(|index| self.own_fits.get(&index)).unwrap_or(&self.fit)
+    /// The analysis that leads for a player, with their result in it: the deeper check, if they have had one.
+    fn leading<'a>(&'a self, player: &'a Assessment) -> (&'a Assessment, &'a Analysed, &'a Fit, &'a Rules) {
+        match self.screening.deeper_result(player).zip(self.deeper.as_ref()) {
+            Some((again, Deeper { games, fit, rules })) => (again, games, fit, rules),
+            None => {
+                let own_fit = player.player_index.and_then(|index| self.own_fits.get(&index));
+                (player, &self.games, own_fit.unwrap_or(&self.fit), &self.rules)
+            }
+        }
     }
 
-    /// One of its players, with all that their own report shows.
-    pub fn in_detail(&self, player: &Assessment) -> Assessed {
-        let (sides, mut found) = (self.games.with_turns(self.sides_of(player), &self.rules), player.clone());
+    /// The fit of the deeper checks, if there are any.
+    pub fn deeper_fit(&self) -> Option<&Fit> {
+        self.deeper.as_ref().map(|deeper| &*deeper.fit)
+    }
+
+    /// Each player's scores, as a season's register takes them.
+    pub fn scores(&self) -> EventScores {
+        let players =
+            self.screening.players.iter().map(|own| (&own.assessment, self.sides_of(&own.assessment)));
+        EventScores::of(players, self.games.judge(), self.own_fits.is_empty().then_some(&self.fit))
+    }
+
+    /// One of its players, with all that their own report shows. All of that is from the analysis that leads.
+    pub fn in_detail(&self, player: &Assessment, complaints: Complaints) -> Assessed {
+        let (leading, games, fit, rules) = self.leading(player);
+        let (sides, mut found) = (games.with_turns(self.sides_of(player), rules), leading.clone());
         let of_field = self
             .screening
             .warnings
@@ -69,7 +100,10 @@ impl Standings {
         found
             .warnings
             .extend(of_field.cloned().chain(problems::of_result(self.games.corpus(), player.player_index)));
-        Assessed::in_detail(found, &self.games, &sides, Some(self.fit_of(player)), self.rules.clone())
+        let mut found = Assessed::in_detail(found, (games, &sides), (Some(fit), rules.clone()), complaints);
+        found.details.first = (!std::ptr::eq(leading, player)).then(|| player.clone().into());
+        found.details.awaits_deeper = player.player_index.is_some_and(|index| self.awaiting.contains(&index));
+        found
     }
 
     /// The player's opponent in the game with this index, if they are screened too.
@@ -81,9 +115,10 @@ impl Standings {
     /// One of a player's games, with the moves of both sides, each by the standard of their own rating.
     pub fn review(&self, player: &Assessment, game: usize) -> Option<Review> {
         let of = |player: &Assessment| {
-            let sides = self.games.with_turns(self.sides_of(player), &self.rules);
+            let (leading, games, fit, rules) = self.leading(player);
+            let sides = games.with_turns(self.sides_of(player), rules);
             let side = sides.iter().find(|side| side.game_index == game)?;
-            Some(Review::of(&self.games, side, player, Some(self.fit_of(player))))
+            Some(Review::of(games, side, leading, Some(fit)))
         };
         let mut review = of(player)?;
         self.opponent(player, game).and_then(of).into_iter().for_each(|other| review.add(other));

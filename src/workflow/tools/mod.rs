@@ -1,5 +1,6 @@
 //! The jobs that only the command line offers. Each is a request whose `work` runs under [`super::run`].
 
+pub(crate) mod confirm;
 pub(crate) mod engines;
 pub(crate) mod estimate;
 pub(crate) mod export;

@@ -32,7 +32,7 @@ fn each_module_uses_only_those_before_it() {
     for (file, others) in sources.uses() {
         let (place, is_pure) = layer(file);
         let is_leaf =
-            file[0] == "serve" && file.get(1).is_some_and(|part| part == "store" || part == "feeds");
+            file[0] == "serve" && file.get(1).is_some_and(|part| part == "ledger" || part == "feeds");
         for other in others {
             assert!(layer(&other).0 <= place, "{file:?} uses {other:?}");
             assert!(!is_pure || layer(&other).1, "{file:?} is pure, and uses {other:?}");

@@ -13,13 +13,11 @@ use std::collections::{BTreeMap, HashSet, btree_map};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::description::{Kind, Source};
-use super::names::safe_name;
 use crate::games::{Game, source};
+use crate::store::{Kind, Source, safe_name};
 use listing::Listing;
 use parcel::{Content, Parcel};
 pub(in crate::serve) use shelf::Held;
-pub(super) use shelf::note_of;
 use shelf::{Shelf, lineage};
 use versions::{Kinship, Rivals, TAKE_BACK};
 

@@ -1,25 +1,21 @@
 //! The file that describes an event.
 
 use std::path::PathBuf;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::names::safe_name;
+use crate::games::case_file::CaseFile;
 use crate::games::correction::Who;
+use crate::time::now;
 
 const FORMAT: &str = "touchstone-event";
 const VERSION: u32 = 2;
 pub(super) const DESCRIPTION: &str = "event.json";
 
-/// In seconds since 1970.
-pub(in crate::serve) fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
-}
-
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(in crate::serve) struct Stored {
+pub(crate) struct Stored {
     format: String,
     version: u32,
     /// Without one, the event is called as its games say.
@@ -40,13 +36,18 @@ pub(in crate::serve) struct Stored {
     /// Whether the user has stopped the work that is done unasked, in the engine's idle time.
     #[serde(default)]
     pub is_idle_work_stopped: bool,
+    /// Whether any result has been shown, after which a correction is no longer made blind.
+    #[serde(default)]
+    pub has_shown_results: bool,
+    #[serde(default)]
+    pub cases: Vec<CaseFile>,
     pub summary: Summary,
 }
 
 /// What the user has said of the analysis.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::serve) enum Mode {
+pub(crate) enum Mode {
     /// Nothing yet. Games are fetched, and no engine runs.
     New,
     Running,
@@ -58,7 +59,7 @@ pub(in crate::serve) enum Mode {
 
 /// What the list of events shows without reading any games.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::serve) struct Summary {
+pub(crate) struct Summary {
     /// What the games call the event.
     pub event: Option<String>,
     pub games: usize,
@@ -73,7 +74,7 @@ pub(in crate::serve) struct Summary {
 /// How much of an event has the engine's values.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::serve) enum Extent {
+pub(crate) enum Extent {
     #[default]
     Nothing,
     Part,
@@ -81,7 +82,7 @@ pub(in crate::serve) enum Extent {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(in crate::serve) struct Source {
+pub(crate) struct Source {
     /// What it has given is in `sources/NUMBER`.
     pub number: u32,
     #[serde(flatten)]
@@ -96,7 +97,7 @@ pub(in crate::serve) struct Source {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-pub(in crate::serve) enum Kind {
+pub(crate) enum Kind {
     Games {
         file: String,
     },
@@ -156,6 +157,8 @@ impl Stored {
             deeper,
             picked,
             is_idle_work_stopped: false,
+            has_shown_results: false,
+            cases: Vec::new(),
             summary,
         }
     }
@@ -180,6 +183,7 @@ impl Stored {
             let is_done = stored.mode == Mode::Running && !stored.summary.is_busy;
             (stored.version, stored.summary.analysed) =
                 (VERSION, if is_done || has_values { Extent::All } else { Extent::Nothing });
+            stored.has_shown_results = stored.summary.analysed == Extent::All;
         }
         let is_sound = |source: &Source| source.file().is_none_or(|file| file == safe_name(file));
         ensure!(

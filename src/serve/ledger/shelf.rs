@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
@@ -13,6 +13,7 @@ use super::sheet::{self, Sheet};
 use super::versions::{Kinship, Rivals};
 use crate::analysis::Corpus;
 use crate::games::source::{is_hidden, is_input};
+use crate::store::note_of;
 
 const EARLIER: &str = " (earlier games)";
 
@@ -38,11 +39,6 @@ pub(in crate::serve) enum Held {
 pub(super) fn lineage(name: &str) -> (&str, bool) {
     let stem = name.strip_suffix(".pgn").unwrap_or(name);
     stem.strip_suffix(EARLIER).map_or((stem, true), |stem| (stem, false))
-}
-
-/// Where the shelf in `folder` notes its unreadable files. It is not in the folder, which commands read whole.
-pub(in crate::serve) fn note_of(folder: &Path) -> PathBuf {
-    folder.with_extension("json")
 }
 
 /// Whether every game of one analysis is in the other, with as many moves.

@@ -1,7 +1,7 @@
 //! The names under which a user's files are kept.
 
 /// A name for a user's file that is one harmless part of a path on every system, and keeps its ending.
-pub(in crate::serve) fn safe_name(name: &str) -> String {
+pub(crate) fn safe_name(name: &str) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let name = name.replace(|c: char| !c.is_alphanumeric() && !" .,-_+()[]{}&#".contains(c), "_");
     let last = name.char_indices().map(|(index, _)| index).find(|index| name.len() - index <= 120);
@@ -16,8 +16,13 @@ pub(in crate::serve) fn safe_name(name: &str) -> String {
     format!("{}{name}", if is_reserved { "_" } else { "" })
 }
 
+/// Whether this can be the name of an event's folder.
+pub(crate) fn is_event_id(name: &str) -> bool {
+    (1..=100).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+}
+
 /// A path of harmless parts. A part that has to change gets a mark of what it was, so that no two become one.
-pub(super) fn kept_path(path: &str) -> String {
+pub(crate) fn kept_path(path: &str) -> String {
     let keep = |part: &str| {
         let safe = safe_name(part);
         if safe == part { safe } else { marked(&safe, part) }
@@ -26,7 +31,7 @@ pub(super) fn kept_path(path: &str) -> String {
 }
 
 /// The folder for the members of an archive, which cannot have the archive's own name.
-pub(super) fn unpacked(archive: &str) -> String {
+pub(crate) fn unpacked(archive: &str) -> String {
     format!("{}-zip", archive.rsplit_once('.').map_or(archive, |(stem, _)| stem))
 }
 

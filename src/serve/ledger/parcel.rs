@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use super::super::names::{kept_path, unpacked};
 use super::listing::Listing;
 use crate::analysis::is_analysis;
 use crate::games::format::{self, Wanted};
 use crate::games::source::{self, Source};
+use crate::store::{kept_path, unpacked};
 
 /// The most PGN that one file may unpack to, since it is all held in memory.
 const MOST_BYTES: u64 = 1 << 30;

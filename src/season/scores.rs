@@ -1,0 +1,196 @@
+//! What one event's screening leaves for the register: enough to give any z over several events, without the games.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{Judge, Side};
+use crate::assess::{Assessment, AssumedRating, GameResult, Played};
+use crate::fit::Fit;
+use crate::games::{RatingPool, span};
+use crate::problem::Who;
+use crate::scoring::calibrated::CalibratedStatistic;
+use crate::scoring::credit::Strengths;
+use crate::scoring::overall_sums::OverallSums;
+use crate::scoring::variance::VarianceModel;
+
+/// A game that was still being played is known by so many plies, with its day and round.
+const OPENING_PLIES: usize = 24;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct EventScores {
+    pub judge: String,
+    /// `None` if its games cannot be added to other events', as under fits that were made on the field.
+    pub pooling: Option<Pooling>,
+    pub entries: Vec<Entry>,
+}
+
+/// The parts of a fit that give an overall z from sums.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Pooling {
+    /// The fit's id.
+    pub fit: String,
+    strength: VarianceModel,
+    ratios: VarianceModel,
+    ceiling: f64,
+}
+
+/// One player in one event.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// The FIDE id is one that this event's own games or lists give.
+    pub player: Who,
+    /// The id of their page in the event.
+    pub page: String,
+    /// The server, if the name is that of an account.
+    pub server: Option<RatingPool>,
+    pub event: String,
+    pub dates: Option<String>,
+    pub rating: Option<u16>,
+    /// For an unrated player, the field's median.
+    pub stand_in: Option<u16>,
+    pub z: Option<f64>,
+    /// The labels of the player's warnings.
+    pub notes: Vec<String>,
+    /// In the order of play. There is at least one.
+    pub games: Vec<EntryGame>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct EntryGame {
+    pub played: Played,
+    pub day: Option<[u16; 3]>,
+    /// The [marks](Side::mark) of all its moves, and of its opening.
+    pub mark: u64,
+    pub opening: u64,
+    pub field: String,
+    pub turns: usize,
+    pub matches: usize,
+    pub expected: Option<f64>,
+    pub sums: Option<OverallSums>,
+}
+
+/// One event's scores in a register.
+#[derive(Clone, Debug)]
+pub(crate) struct Enrolled {
+    /// What the caller knows it by.
+    pub id: String,
+    /// The name that the user has given it.
+    pub title: Option<String>,
+    pub scores: Arc<EventScores>,
+}
+
+/// One entry of a register.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub source: Arc<Enrolled>,
+    pub index: usize,
+    /// What the register calls its event.
+    pub event: Arc<str>,
+}
+
+/// Scores never change, so the same ones are at the same address.
+impl PartialEq for Enrolled {
+    fn eq(&self, other: &Enrolled) -> bool {
+        (&self.id, &self.title) == (&other.id, &other.title) && Arc::ptr_eq(&self.scores, &other.scores)
+    }
+}
+
+impl Place {
+    pub fn entry(&self) -> &Entry {
+        &self.source.scores.entries[self.index]
+    }
+
+    pub fn pooling(&self) -> Option<&Pooling> {
+        self.source.scores.pooling.as_ref()
+    }
+}
+
+impl Pooling {
+    pub fn overall(&self) -> CalibratedStatistic<'_> {
+        CalibratedStatistic::credited(
+            Strengths { variance: &self.strength, ceiling: self.ceiling },
+            &self.ratios,
+        )
+    }
+}
+
+impl EntryGame {
+    /// Whether it is the same game of one player's as `other`, perhaps at another stage.
+    pub fn is_copy_of(&self, other: &EntryGame) -> bool {
+        let is_placed =
+            self.day.is_some() && (self.day, self.played.round) == (other.day, other.played.round);
+        self.mark == other.mark && self.turns > 0 || self.opening == other.opening && is_placed
+    }
+}
+
+impl Entry {
+    fn of(found: &Assessment, event: &str, games: &[(&GameResult, &Side)]) -> Entry {
+        let sides = || games.iter().map(|&(_, side)| side);
+        let (first, pool) = (games[0].1, games[0].1.game.occasion.pool);
+        let game = |&(result, side): &(&GameResult, &Side)| EntryGame {
+            played: Played::of(&side.game),
+            day: side.game.era().map(|date| date.first_day()),
+            mark: result.mark,
+            opening: side.mark(OPENING_PLIES),
+            field: side.field_key(),
+            turns: result.turns,
+            matches: result.actual,
+            expected: result.expected,
+            sums: result.sums,
+        };
+        let is_listed = |id: &u64| sides().any(|side| side.game.fide_id(side.color) == Some(*id));
+        Entry {
+            player: Who { name: first.player.clone(), fide_id: first.fide_id.filter(is_listed) },
+            page: Who { name: first.player.clone(), fide_id: first.fide_id }.id(),
+            server: matches!(pool, RatingPool::Lichess | RatingPool::ChessCom).then_some(pool),
+            event: event.to_owned(),
+            dates: span::when(sides().map(|side| &side.game)),
+            rating: games.iter().rev().find_map(|(result, _)| result.rating),
+            stand_in: if let AssumedRating::OfField { median, .. } = found.assumptions.rating {
+                Some(median)
+            } else {
+                None
+            },
+            z: found.by_event.iter().find(|own| own.event.as_deref() == Some(event)).and_then(|own| own.z),
+            notes: found.warnings.iter().map(|warning| warning.kind.label().to_owned()).collect(),
+            games: games.iter().map(game).collect(),
+        }
+    }
+
+    pub fn turns(&self) -> usize {
+        self.games.iter().map(|game| game.turns).sum()
+    }
+
+    pub fn first_day(&self) -> Option<[u16; 3]> {
+        self.games.iter().filter_map(|game| game.day).min()
+    }
+}
+
+impl EventScores {
+    /// From each player's assessment and sides. `fit` is the one that all were assessed under, if there is one.
+    pub fn of<'a>(
+        players: impl Iterator<Item = (&'a Assessment, &'a [Side])>,
+        judge: &Judge,
+        fit: Option<&Fit>,
+    ) -> EventScores {
+        let entries = players.flat_map(|(found, sides)| {
+            let mut games = Vec::from_iter(&found.by_game);
+            games.sort_by_key(|game| game.place);
+            let mut events: IndexMap<&str, Vec<_>> = IndexMap::new();
+            for (game, side) in games
+                .into_iter()
+                .filter_map(|game| Some((game, sides.iter().find(|side| side.index() == game.side)?)))
+            {
+                events.entry(&game.event).or_default().push((game, side));
+            }
+            events.into_iter().map(move |(event, games)| Entry::of(found, event, &games))
+        });
+        let pooling = fit.filter(|fit| fit.check_judge(judge).is_ok()).and_then(|fit| {
+            let (strength, ceiling) = (fit.variances.strength, fit.constants.strongest_elo);
+            Some(Pooling { fit: fit.id.clone(), strength, ratios: fit.variances.ratios?, ceiling })
+        });
+        EventScores { judge: judge.to_string(), pooling, entries: entries.collect() }
+    }
+}
