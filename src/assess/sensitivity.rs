@@ -68,7 +68,7 @@ pub struct OtherEngine {
 }
 
 /// The games that were complained of, tested apart from the others. Only the others were not picked for looking odd.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Complaint {
     /// How many were complained of.
@@ -79,6 +79,9 @@ pub struct Complaint {
     pub other_games: usize,
     /// Their z.
     pub other_z: Option<f64>,
+    /// How firm that is, if there is one.
+    #[serde(rename = "other_scrutiny")]
+    pub other_sensitivity: Option<Box<Sensitivity>>,
 }
 
 /// A player's games that have turns, ready to be scored at any rating.
@@ -142,12 +145,13 @@ impl Sensitivity {
     /// The sensitivity of an assessment that has a z, given all its sides.
     pub(crate) fn of(
         fit: &Fit,
-        all: &[Side],
+        all: &[&Side],
         found: &Assessment,
         is_complained: &dyn Fn(&Side) -> bool,
     ) -> Sensitivity {
         let (sides, standards): (Vec<&Side>, Vec<Standard>) = all
             .iter()
+            .copied()
             .filter(|side| !side.turns.is_empty())
             .filter_map(|side| Some((side, found.assumptions.standard(fit, side)?)))
             .unzip();
@@ -165,12 +169,16 @@ impl Sensitivity {
         without.sort_by(|a, b| a.0.total_cmp(&b.0));
         let [(z_without_best_game, best_game), (z_without_worst_game, worst_game)] =
             [without.first(), without.last()].map(|found| found.cloned().unzip());
-        let complained = all.iter().filter(|side| is_complained(side)).count();
-        let complaint = (complained > 0).then(|| Complaint {
-            games: complained,
+        let (others, other_z) = (
+            Vec::from_iter(all.iter().copied().filter(|side| !is_complained(side))),
+            z_of(&|index| !is_complained(sides[index])),
+        );
+        let complaint = (others.len() < all.len()).then(|| Complaint {
+            games: all.len() - others.len(),
             z: z_of(&|index| is_complained(sides[index])),
-            other_games: all.len() - complained,
-            other_z: z_of(&|index| !is_complained(sides[index])),
+            other_games: others.len(),
+            other_z,
+            other_sensitivity: other_z.map(|_| Sensitivity::of(fit, &others, found, &|_| false).into()),
         });
 
         // The expected sum is linear in the share of moves replaced, so the gain from replacing

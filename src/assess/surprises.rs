@@ -9,6 +9,9 @@ use crate::scoring::side::{ScoredSide, ScoredTurn};
 
 const SURPRISES: usize = 6;
 const RIVALS: usize = 4;
+/// In centipawns: the least lead over the likeliest other move, and the most advantage for either side.
+const LEAST_LEAD: i16 = 10;
+const MOST_ADVANTAGE: i16 = 300;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Surprise {
@@ -37,10 +40,13 @@ pub(super) fn of(sides: &[&Side], scored: &[ScoredSide<'_>]) -> Vec<Surprise> {
         .iter()
         .zip(scored)
         .flat_map(|(&side, scored)| scored.turns.iter().map(move |turn| (side, turn)));
-    // It is no feat to pick one of several moves that are as good as each other.
+    // It is no feat to pick one of several moves that are about as good as each other, or that all win.
     let is_feat = |ScoredTurn { turn, p, .. }: &ScoredTurn<'_>| {
         let rival = (1..p.len()).max_by(|&a, &b| p[a].total_cmp(&p[b]));
-        turn.played == 0 && rival.is_some_and(|rival| turn.spread().values()[rival] < turn.spread().best())
+        let (values, best) = (turn.spread().values(), turn.spread().best());
+        turn.played == 0
+            && best.abs() <= MOST_ADVANTAGE
+            && rival.is_some_and(|rival| values[rival] <= best - LEAST_LEAD)
     };
     let mut matched: Vec<_> = turns.filter(|(_, scored)| is_feat(scored)).collect();
     matched.sort_by(|a, b| a.1.p[0].total_cmp(&b.1.p[0]));

@@ -161,7 +161,7 @@ pub(super) fn rarity(z: f64, checked: Option<&Checked>) -> String {
         )
     } else {
         format!(
-            "Fewer than about 1 in {:.0} ordinary players score this {side}. {}",
+            "By the normal curve, fewer than about 1 in {:.0} ordinary players score this {side}. {}",
             one_in(VALIDATED_Z),
             extrapolation(checked, z)
         )
@@ -170,7 +170,7 @@ pub(super) fn rarity(z: f64, checked: Option<&Checked>) -> String {
 
 /// A sentence on what real players scored in validation. It accompanies a high z, whose odds
 /// come only from the normal curve.
-fn observed(Checked { player_events, above_2_5, highest_z }: &Checked) -> String {
+pub(super) fn observed(Checked { player_events, above_2_5, highest_z }: &Checked) -> String {
     format!(
         " Of the {player_events} ordinary results that the fit was checked on, {above_2_5} passed {NOTABLE_Z}, and the \
          highest z was {highest_z:.2}."
@@ -269,7 +269,7 @@ pub(super) fn visibility(sensitivity: &Sensitivity) -> String {
     }
     let (source, caveat) = match &sensitivity.assistant {
         Some(engine) => (
-            format!("an engine like {engine}"),
+            format!("an engine (the model of its moves was learnt from {engine})"),
             "Less help than that would mostly stay unseen, unless it came at the hardest moments.",
         ),
         None => (
@@ -278,7 +278,7 @@ pub(super) fn visibility(sensitivity: &Sensitivity) -> String {
         ),
     };
     format!(
-        "To pass z = {NOTABLE_Z} in these games half the time, an ordinary player would have to take {:.0}% of their moves from {source}. {caveat}",
+        "To pass z = {NOTABLE_Z} in these games half the time, an ordinary player would have to take {:.0}% of their moves from {source}. That is what the test can see, and says nothing of what this player did. {caveat}",
         100.0 * sensitivity.least_visible_share
     )
 }

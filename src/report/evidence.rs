@@ -60,15 +60,19 @@ pub(super) fn sections(found: &Assessment) -> Vec<Section> {
     sections.into_iter().chain(figures(found)).filter(|section| !section.paragraphs.is_empty()).collect()
 }
 
+/// The nearest analysis for which it was measured how z differs between two engines, and that standard deviation.
+pub(super) fn between_engines(found: &Assessment) -> (&'static str, f64) {
+    let measured = BETWEEN_ENGINES.iter().find(|(plan, _)| *plan == found.judge.plan.name());
+    measured.map_or(("the usual analysis", BETWEEN_ENGINES[0].1), |&(_, sd)| ("this analysis", sd))
+}
+
 /// How far the overall z depends on the engine.
 pub(super) fn other_engine(found: &Assessment) -> Option<String> {
     found.z?;
-    let measured = BETWEEN_ENGINES.iter().find(|(plan, _)| *plan == found.judge.plan.name());
-    let (analysis, sd) =
-        measured.map_or(("the usual analysis", BETWEEN_ENGINES[0].1), |&(_, sd)| ("this analysis", sd));
+    let (analysis, sd) = between_engines(found);
     Some(format!(
         "Another engine would give another z. Under {analysis}, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for two players \
-         in three, and by more than {:.1} for about one in twenty.",
+         in three, and by more than {:.1} for about one in twenty. That is only a guide, from 40 players.",
         2.0 * sd
     ))
 }
@@ -99,7 +103,7 @@ pub(super) fn rating_free(found: &Assessment) -> Option<String> {
     let z = found.rating_free_z?;
     let reading = match (found.z.map(|z| z > NOTABLE_Z), z > NOTABLE_Z) {
         (Some(true), false) => {
-            " It is the less sensitive test, so a lower value here does not explain the score."
+            " It is the less sensitive test, so a lower value here does not by itself tell strength from help."
         }
         (_, true) => " A wrong rating cannot explain a high value here.",
         _ => "",

@@ -1,5 +1,6 @@
 //! One player's result, as the command line prints it.
 
+use super::answers::Crowd;
 use super::answers::{defence, player};
 use super::assessment::{
     asides, exclusions, heading, level, limits, matches, method, overall, test_row, tests_note,
@@ -15,9 +16,9 @@ pub(crate) fn text(
     wording: Wording,
 ) -> String {
     let mut parts = vec![paragraph(&heading(assessment)), paragraph(&matches(assessment))];
-    let complaint = sensitivity
-        .as_ref()
-        .and_then(|own| Some(defence::of_complaint(own.complaint?, details.complaints.marked)));
+    let complaint = sensitivity.as_ref().and_then(|own| {
+        Some(defence::of_complaint(own.complaint.as_ref()?, details.complaints.marked, &Crowd::default()))
+    });
     let answers = [player::of_matches(assessment).map(str::to_owned), overall(assessment), complaint];
     parts.extend(answers.into_iter().flatten().chain(asides(assessment)).map(|text| paragraph(&text)));
     if !assessment.warnings.is_empty() {

@@ -40,7 +40,7 @@ fn summary(screening: &Screening) -> Vec<String> {
     }
     summary.extend(
         spans_events(screening)
-            .map(|events| format!("{events} `touchstone season` follows each player across them.")),
+            .map(|events| format!("{events} A season's register follows each player across them.")),
     );
     let highest = &screening.players[0].assessment;
     if let Some(z) = highest.z.filter(|&z| z > VALIDATED_Z) {

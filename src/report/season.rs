@@ -28,10 +28,11 @@ pub(super) fn tags(register: &Register, player: &RegisteredPlayer) -> Vec<&'stat
     tags.into_iter().filter_map(|(holds, tag)| holds.then_some(tag)).collect()
 }
 
-/// The first so many players, and any later ones who have a tag.
+/// The first so many players who have a z, and any others who have a tag.
 pub(super) fn listed(register: &Register, most: usize) -> Vec<&RegisteredPlayer> {
-    let is_listed =
-        |(place, player): &(usize, &RegisteredPlayer)| *place < most || !tags(register, player).is_empty();
+    let is_listed = |(place, player): &(usize, &RegisteredPlayer)| {
+        *place < most.min(register.size) || !tags(register, player).is_empty()
+    };
     register.players.iter().enumerate().filter(is_listed).map(|(_, player)| player).collect()
 }
 
@@ -56,7 +57,7 @@ pub(crate) fn text(register: &Register, wording: Wording) -> String {
     parts.push(table(&header, "lrrrrrll", listed.iter().map(row)));
     let more = register.players.len() - listed.len();
     parts.extend((more > 0).then(|| {
-        paragraph(&format!("--csv, --xlsx and --json also have the other {}.", count(more, "player")))
+        paragraph(&format!("The spreadsheets and the JSON also have the other {}.", count(more, "player")))
     }));
     parts.push(paragraph(&format!(
         "{LEGEND} The stretch is the z of the most unusual run of games, less an allowance for the search."

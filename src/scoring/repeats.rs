@@ -1,5 +1,5 @@
 //! One player's z in several events. They are not independent, since a wrong rating and a style last from one event to
-//! the next. See "The season" in `docs/method.md`.
+//! the next. See "The method" in `docs/season.md`.
 
 use statrs::distribution::{Continuous, ContinuousCDF, Normal};
 

@@ -140,6 +140,8 @@ impl Entry {
             expected: result.expected,
             sums: result.sums,
         };
+        // A warning does not say which of several events it is about.
+        let warnings = found.warnings.iter().filter(|_| games.len() == found.by_game.len());
         let is_listed = |id: &u64| sides().any(|side| side.game.fide_id(side.color) == Some(*id));
         Entry {
             player: Who { name: first.player.clone(), fide_id: first.fide_id.filter(is_listed) },
@@ -154,7 +156,7 @@ impl Entry {
                 None
             },
             z: found.by_event.iter().find(|own| own.event.as_deref() == Some(event)).and_then(|own| own.z),
-            notes: found.warnings.iter().map(|warning| warning.kind.label().to_owned()).collect(),
+            notes: warnings.map(|warning| warning.kind.label().to_owned()).collect(),
             games: games.iter().map(game).collect(),
         }
     }

@@ -101,7 +101,7 @@ pub(super) async fn add_source(
     let event = match event {
         Some(event) => {
             let list = app.edit(&event, |stored, _| add(&event.folder, stored))?;
-            list.map(|list| event.log(format!("The list of players {list} is added."))).transpose()?;
+            list.map(|list| event.log(format!("The list of players {list} is added"))).transpose()?;
             event
         }
         None => app.create(None, |folder| {
@@ -200,7 +200,7 @@ pub(super) async fn remove_source(Opened { app, event }: Opened, Path(of): Path<
         let _ledger = event.ledger();
         event.folder.remove(&removed)?;
     }
-    event.log(format!("{label} is removed.")).map(|()| Json::stay())
+    event.log(format!("{label} is removed")).map(|()| Json::stay())
 }
 
 pub(super) async fn correct(opened: Opened, Fields(form): Fields<CorrectionForm>) -> Outcome<Json> {

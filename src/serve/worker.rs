@@ -252,11 +252,12 @@ impl Worker {
             }
             (found.backlog, found.engine) = (backlog, self.monitor.judge().map(|judge| judge.engine.clone()));
             found.failure = failure.filter(|_| !matches!(step, Step::Read)).or(found.failure.take());
-            let summary = summary(state);
+            let (summary, due) =
+                (summary(state), state.found.results.as_ref().map(|own| own.standings.due()));
             let stored = event.store(state, |stored| {
                 stored.summary = summary;
                 if matches!(step, Step::Score) {
-                    stored.picked = self.monitor.picked().to_vec();
+                    (stored.picked, stored.due) = (self.monitor.picked().to_vec(), due.unwrap_or_default());
                 }
                 Ok(())
             });

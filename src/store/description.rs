@@ -33,6 +33,9 @@ pub(crate) struct Stored {
     /// Those who have had it unasked, as highest scorers.
     #[serde(default)]
     pub picked: Vec<Who>,
+    /// Those whose deeper check has not ended, which their dossier says.
+    #[serde(default)]
+    pub due: Vec<Who>,
     /// Whether the user has stopped the work that is done unasked, in the engine's idle time.
     #[serde(default)]
     pub is_idle_work_stopped: bool,
@@ -156,6 +159,7 @@ impl Stored {
             afresh,
             deeper,
             picked,
+            due: Vec::new(),
             is_idle_work_stopped: false,
             has_shown_results: false,
             cases: Vec::new(),

@@ -98,7 +98,9 @@ impl Assessed {
         (fit, rules): (Option<&Fit>, Rules),
         complaints: Complaints,
     ) -> Assessed {
-        let scrutinise = |fit| Sensitivity::of(fit, sides, &assessment, &|side| complaints.has(&side.game));
+        let scrutinise = |fit| {
+            Sensitivity::of(fit, &Vec::from_iter(sides), &assessment, &|side| complaints.has(&side.game))
+        };
         let (sensitivity, reviews) = rayon::join(
             || fit.filter(|_| assessment.z.is_some()).map(scrutinise),
             || Review::of_all(games, sides, &assessment, fit),

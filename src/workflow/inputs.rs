@@ -111,7 +111,7 @@ impl Part {
             let read = if file.exists() { Corpus::read(&[file]) } else { Ok(Corpus::default()) };
             read.with_context(|| format!("the values of the event \"{}\" are damaged", stored.title()))
         });
-        let players = stored.deeper.iter().chain(&stored.picked).cloned().collect();
+        let players = stored.deeper.iter().chain(&stored.picked).chain(&stored.due).cloned().collect();
         Ok(games.with_export(&values?, DeeperChecks { players, values: deeper?.into() }, stored.afresh)?)
     }
 }

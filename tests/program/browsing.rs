@@ -284,7 +284,7 @@ fn with_chromium_a_player_is_watched_and_joined_over_a_season_and_a_case_is_made
     let (desk, browser) = (Desk::new(), Browser::start());
     let app = desk.serve(&["--engine", "absent"]);
     browser.open(&app.url);
-    browser.click("#to-season");
+    browser.click("#nav-season");
     browser.sees("It fills up as you");
     browser.audit();
     let event = added(&app, spring());
@@ -303,7 +303,7 @@ fn with_chromium_a_player_is_watched_and_joined_over_a_season_and_a_case_is_made
     browser.click("#dossier");
     browser.sees("Spring open; Autumn open");
     browser.audit();
-    browser.click("#to-season");
+    browser.click("#nav-season");
     browser.sees("whom you watch, has a score of");
     browser.audit();
 

@@ -17,7 +17,13 @@ fn content(dossier: &str) -> Vec<String> {
 /// The arguments of the dossier's first command, which gives its figures again, or its second, which confirms them.
 fn command(dossier: &str, index: usize) -> Vec<String> {
     let line = between(dossier, "<pre>touchstone ", '\n')[index];
-    shlex::split(&line.replace("sf17.1-screen", "fit.json").replace("sf17.1-full", "full.json")).unwrap()
+    shlex::split(
+        &line
+            .replace("&quot;", "\"")
+            .replace("sf17.1-screen", "fit.json")
+            .replace("sf17.1-full", "full.json"),
+    )
+    .unwrap()
 }
 
 /// Runs the dossier's command where there is no engine and no cache, but only these files, and compares every figure.
@@ -80,6 +86,16 @@ fn each_dossiers_command_gives_every_figure_again_from_the_export_with_no_engine
 }
 
 #[test]
+fn a_deeper_check_that_is_due_shows_in_the_dossier_and_in_its_repetition() {
+    let desk = Desk::new();
+    let app = desk.serve(&["--engine", "absent"]);
+    app.post("example", &[]);
+    app.settled("events/example");
+    let (dossier, _) = repeated(&app, "events/example", &app.player("events/example", "Assisted 2150"));
+    assert_has(&dossier, "deeper check had not ended");
+}
+
+#[test]
 fn the_log_keeps_each_correction_even_if_undone_and_whether_results_had_been_shown() {
     let desk = Desk::fake_with_fits();
     let app = desk.serve(&[]);
@@ -102,10 +118,10 @@ fn the_log_keeps_each_correction_even_if_undone_and_whether_results_had_been_sho
     let log =
         Vec::from_iter(log.as_array().unwrap().iter().map(|own| json!([own["text"], own["after_results"]])));
     let expected = json!([
-        ["Simulated 2200 is rated 2210.", false],
-        ["Undone: Simulated 2200 is rated 2210.", true],
-        ["Simulated 2200 is rated 1900.", true],
-        ["The list of players list.csv is added.", true]
+        ["Simulated 2200 is rated 2210", false],
+        ["Undone: Simulated 2200 is rated 2210", true],
+        ["Simulated 2200 is rated 1900", true],
+        ["The list of players list.csv is added", true]
     ]);
     assert_eq!(json!(log), expected);
     app.settled(&event);
@@ -134,7 +150,7 @@ fn a_sample_is_searched_afresh_and_other_values_are_found_out() {
     desk.json(&["analyze", "export.zip", "-o", "values.jsonl"]);
     let mut lines = desk.json_lines("values.jsonl");
     let turns = lines[1..].iter_mut().flat_map(|game| game["turns"].as_array_mut().unwrap());
-    turns.for_each(|turn| turn["moves"].as_array_mut().unwrap().reverse());
+    turns.for_each(|turn| turn["wide"].as_array_mut().unwrap().reverse());
     desk.write("forged.jsonl", String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
     assert_has(&desk.stderr(&["confirm", "forged.jsonl"], 1), "the stored values are not this engine's");
 }
@@ -169,5 +185,8 @@ fn the_games_that_nobody_complained_of_are_tested_apart() {
         (&whole["z"], &json!(2), &json!(5))
     );
     assert!(complaint["other_z"].is_number() && complaint["other_z"] != whole["z"]);
+    assert!(number(&complaint["other_scrutiny"]["z_plus_100"]) < number(&complaint["other_z"]));
+    let without = format!("complained of, the score is {:.2}.", number(&complaint["other_z"]));
+    assert_has(&desk.read("dossier.html"), &without);
     assert_has(&desk.stderr(&[&assess[..], &["--complained", "20"]].concat(), 2), "no game in the rounds");
 }

@@ -68,7 +68,7 @@ fn only_the_command_line_names_flags_and_commands() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     // The second prints the commands that reproduce a dossier.
     let is_exempt =
-        |path: &std::path::Path| path.starts_with("cli") || path.ends_with("serve/pages/results.rs");
+        |path: &std::path::Path| path.starts_with("cli") || path.ends_with("serve/pages/origin.rs");
     let names_one = |line: &str| {
         let is_flag = |(at, _): (usize, _)| line[at + 2..].starts_with(|c: char| c.is_ascii_lowercase());
         let commands = ["`touchstone ", "`screen ", "`assess ", "`analyze ", "`compare "];

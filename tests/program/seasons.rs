@@ -18,7 +18,9 @@ pub fn part(name: &str, month: u8, rounds: RangeInclusive<u8>, unlisted_from: u1
     lines.retain(|line| {
         line["tags"]["Round"].as_str().is_none_or(|round| rounds.contains(&round.parse().unwrap()))
     });
-    for tags in lines[1..].iter_mut().map(|game| &mut game["tags"]) {
+    for game in &mut lines[1..] {
+        game["occasion"] = json!({});
+        let tags = &mut game["tags"];
         (tags["Event"], tags["Date"]) = (json!(name), json!(format!("2025.{month:02}.01")));
         for color in ["White", "Black"] {
             let rating: u16 = tags[format!("{color}Elo")].as_str().unwrap().parse().unwrap();

@@ -65,8 +65,8 @@ impl Crowd {
             return format!("Someone scores this high by chance in {} {events}.", often(z));
         }
         format!(
-            "Someone passes {VALIDATED_Z} by chance in {} {events}. For a score this high, theory says {}, but that is an \
-             estimate: too few real players have been checked to measure it.",
+            "In theory, someone passes {VALIDATED_Z} by chance in {} {events}, and scores this high in {}. Those are estimates, \
+             since too few real players have been checked.",
             often(VALIDATED_Z),
             often(z)
         )

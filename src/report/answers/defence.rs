@@ -1,10 +1,12 @@
 //! What a player's defence would ask: whether strength explains the score, how firm it is, and what the games show that
 //! nobody complained of.
 
+use super::Crowd;
 use crate::assess::sensitivity::{LATER_FIRST_MOVE, TELLING_MOVES};
 use crate::assess::{Assessment, Complaint, Sensitivity};
 use crate::games::correction::Stamp;
 use crate::rating::ModelRating;
+use crate::report::evidence;
 use crate::report::text::{Shown, count};
 use crate::scoring::NOTABLE_Z;
 use crate::stats::summary::span;
@@ -34,7 +36,14 @@ pub(in crate::report) fn of_strength(found: &Assessment, sensitivity: &Sensitivi
     let needed = format!("would take about {points:.0} more rating points to bring the score down to 2.5");
     let intrinsic =
         found.intrinsic.map(|own| ModelRating(own.rating)).filter(|own| *own > own.among_people());
-    Some(match intrinsic {
+    let others = [
+        found.rating_free_z.map(|z| format!(" The score that uses no rating is {:.2}.", Shown(z))),
+        found
+            .given_results
+            .filter(|&own| evidence::results(own).is_some())
+            .map(|own| format!(" Among players with results as good, it would be {:.2}.", Shown(own.z))),
+    ];
+    let answer = match intrinsic {
         _ if is_free_high => {
             format!(
                 "Not by strength alone. It {needed}, and the moves differ from those of stronger people too."
@@ -45,7 +54,8 @@ pub(in crate::report) fn of_strength(found: &Assessment, sensitivity: &Sensitivi
         }
         None if points <= PLAUSIBLE_LAG => format!("It could. It {needed}."),
         None => format!("Only if the rating is far too low. It {needed}."),
-    })
+    };
+    Some(answer + &String::from_iter(others.into_iter().flatten()))
 }
 
 /// Each change that a defence would try, with the z that it gives.
@@ -71,23 +81,42 @@ pub(in crate::report) fn changes(found: &Sensitivity) -> Vec<(String, Option<f64
     own.into_iter().chain(other).collect()
 }
 
-/// What those changes do to the score.
-pub(in crate::report) fn of_firmness(found: &Assessment, sensitivity: &Sensitivity) -> Option<String> {
+/// As in `runs from 2.10 to 3.00`, and then whether a high `z` stays high.
+fn under_changes(z: f64, sensitivity: &Sensitivity) -> Option<String> {
     let scores = Vec::from_iter(changes(sensitivity).into_iter().filter_map(|(_, z)| z));
     let [least, most] = span(scores.iter().copied())?.map(Shown);
     let above = match scores.iter().filter(|&&z| z > NOTABLE_Z).count() {
-        _ if found.z? <= NOTABLE_Z => String::new(),
-        0 => " Every one of them brings it to 2.5 or below.".to_owned(),
-        all if all == scores.len() => " It stays above 2.5 under all of them.".to_owned(),
-        some => format!(" It stays above 2.5 under {some} of them."),
+        _ if z <= NOTABLE_Z => String::new(),
+        0 => ", and is never above 2.5".to_owned(),
+        all if all == scores.len() => ", and stays above 2.5 under all".to_owned(),
+        some => format!(", and stays above 2.5 under {some} of {}", scores.len()),
     };
+    Some(format!("runs from {least:.2} to {most:.2}{above}."))
+}
+
+/// What those changes do to the score.
+pub(in crate::report) fn of_firmness(found: &Assessment, sensitivity: &Sensitivity) -> Option<String> {
+    let (range, gap) = (under_changes(found.z?, sensitivity)?, evidence::between_engines(found).1);
+    let untried = sensitivity
+        .other_engine
+        .is_none()
+        .then(|| format!(" No other engine was tried; that often moves a score by {gap:.1}, either way."));
     Some(format!(
-        "Under {} that a defence would try, such as leaving out the best game, the score runs from {least:.2} to {most:.2}.{above}",
-        count(scores.len(), "change")
+        "Under the changes that a defence would try, the score {range}{}",
+        untried.unwrap_or_default()
     ))
 }
 
-pub(in crate::report) fn of_complaint(found: Complaint, marked: Option<Stamp>) -> String {
+/// What stands under the headline, if some games were complained of.
+pub(in crate::report) fn without_complaint(found: &Complaint) -> String {
+    let games = if found.games == 1 { "game that was" } else { "games that were" };
+    match found.other_z.map(Shown) {
+        Some(z) => format!("Without the {games} complained of, the score is {z:.2}."),
+        None => format!("That rests on the {games} complained of, and so may only repeat the complaint."),
+    }
+}
+
+pub(in crate::report) fn of_complaint(found: &Complaint, marked: Option<Stamp>, crowd: &Crowd) -> String {
     let gives =
         |z: Option<f64>| z.map_or("too few moves for a score".to_owned(), |z| format!("z = {:.2}", Shown(z)));
     let own = format!(
@@ -106,12 +135,23 @@ pub(in crate::report) fn of_complaint(found: Complaint, marked: Option<Stamp>) -
             z.map_or("", |z| if z > NOTABLE_Z { ", which is above 2.5" } else { ", which is not above 2.5" })
         ),
     };
+    let chance = found.other_z.filter(|&z| z > NOTABLE_Z).map(|z| crowd.by_chance(z));
+    let firmness =
+        found.other_z.zip(found.other_sensitivity.as_deref()).and_then(|(z, own)| under_changes(z, own));
     let when = marked.map(|Stamp { at, after_results }| {
-        format!(
-            " The games were marked on {}, {} results had been shown.",
-            time::written(at),
-            if after_results { "after" } else { "before any" }
-        )
+        let order = if after_results {
+            "after results had been shown, so the scores may have guided the choice"
+        } else {
+            "before any result was shown"
+        };
+        format!("The games were marked on {}, {order}.", time::written(at))
     });
-    format!("{own} {others}{}", when.unwrap_or_default())
+    let sentences = [
+        Some(own),
+        Some(others),
+        chance,
+        firmness.map(|range| format!("Under the same changes it {range}")),
+        when,
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }

@@ -3,7 +3,7 @@
 use super::Crowd;
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, TestResult};
-use crate::report::assessment::rarity;
+use crate::report::assessment::{observed, rarity};
 use crate::report::text::Shown;
 use crate::scoring::NOTABLE_Z;
 use crate::stats::normal::sidak_z;
@@ -70,7 +70,7 @@ pub(in crate::report) fn score(
     ))
 }
 
-/// How rare the score is: in its crowd, and for one player.
+/// How rare the score is: for one player or, if it is high enough to have picked them, in their crowd.
 pub(in crate::report) fn how_rare(found: &Assessment, is_deeper: bool, crowd: &Crowd) -> Option<String> {
     let z = found.z?;
     let (place, alone) = (crowd.place(z).filter(|_| !is_deeper), rarity(z, found.checked.as_ref()));
@@ -91,7 +91,14 @@ pub(in crate::report) fn how_rare(found: &Assessment, is_deeper: bool, crowd: &C
         crowd.size().is_none().then(|| unknown.to_owned()),
         Some(crowd.by_chance(z)),
         picked,
-        Some(format!("For a player chosen before any result was known: {alone}")),
+        Some(
+            found
+                .checked
+                .as_ref()
+                .map_or("False alarms have not been counted for such games.".to_owned(), |own| {
+                    observed(own).trim().to_owned()
+                }),
+        ),
     ]))
 }
 

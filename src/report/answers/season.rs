@@ -14,6 +14,11 @@ pub(in crate::report) fn has_rare_stretch(player: &RegisteredPlayer) -> bool {
     player.adjusted_stretch_z.is_some_and(|z| chance_of_any(z, 1) < RARE_IN_FIELD)
 }
 
+/// A mean number of players, which is never rounded to none.
+fn on_average(players: f64) -> String {
+    format!("{:.*}", if players < 1.0 { 2 } else { 1 }, players.max(0.01))
+}
+
 /// Who deserves a closer look, and then how much of that chance gives.
 pub(in crate::report) fn of_register(register: &Register) -> Vec<String> {
     if register.size == 0 {
@@ -31,7 +36,7 @@ pub(in crate::report) fn of_register(register: &Register) -> Vec<String> {
         _ => format!("A score or a stretch of games is rare even for a register of {size}: {}.", names(rare)),
     };
     let by_chance =
-        format!("Chance alone gives {:.1} such players on average.", register.repeaters_by_chance);
+        format!("Chance alone gives {} such players on average.", on_average(register.repeaters_by_chance));
     let of_repeats = match those(&|own| own.season.high_events > 1) {
         _ if register.repeaters_by_chance == 0.0 => {
             "Nobody has a score in more than one event yet.".to_owned()
@@ -48,8 +53,8 @@ pub(in crate::report) fn of_register(register: &Register) -> Vec<String> {
     vec![
         who_is_named(&among, those(&|own| register.attention(&own.season).is_named())),
         format!(
-            "Chance alone would name up to {:.1} of them on average. {of_size}",
-            register.named_by_chance
+            "Chance alone would name up to {} of them on average. {of_size}",
+            on_average(register.named_by_chance)
         ),
         of_repeats,
     ]

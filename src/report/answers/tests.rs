@@ -11,7 +11,7 @@ const OF_HIGH: [&str; 7] = [
     "The score is very high",
     "deserves a closer look",
     "more rating points to bring",
-    "It stays above 2.5",
+    "and stays above 2.5",
     "which bears out",
     "Send the dossier",
 ];
@@ -40,7 +40,7 @@ fn results() -> Vec<Assessed> {
             standings.in_detail(&standings.screening.players[place].assessment, Complaints::default())
         })
     };
-    [-700.0, -300.0, 0.0, 300.0, 600.0].into_iter().flat_map(at).collect()
+    [-500.0, -250.0, 0.0, 200.0, 400.0].into_iter().flat_map(at).collect()
 }
 
 #[test]

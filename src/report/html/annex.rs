@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use minijinja::{Value, context};
 
 use crate::fit::track_record::{Caught, DetectionRecord};
+use crate::games::{RatingPool, Speed};
+use crate::report::assessment::rarity;
 use crate::report::text::{optional, range};
 use crate::scoring::null_summary::NullSummary;
 use crate::workflow::Assessed;
@@ -12,6 +14,10 @@ use crate::workflow::Assessed;
 fn with_interval(figure: Option<f64>, interval: Option<[f64; 2]>, decimals: usize) -> String {
     optional(figure, decimals)
         + &String::from_iter(interval.map(|ends| format!(" ({})", range(Some(ends), decimals))))
+}
+
+fn kind(speed: Speed, pool: RatingPool) -> String {
+    format!("{speed}, with {pool} ratings")
 }
 
 fn false_alarms(kind: String, null: &NullSummary) -> Vec<String> {
@@ -44,12 +50,14 @@ pub(super) fn view(Assessed { assessment, details, .. }: &Assessed) -> Value {
         [] => vec![false_alarms("those that the fit was made for".to_owned(), &record.null)],
         pools => {
             let own = pools.iter().filter(|own| kinds.contains(&(own.speed, own.pool)));
-            own.map(|own| false_alarms(format!("{}, with {} ratings", own.speed, own.pool), &own.null))
-                .collect()
+            own.map(|own| false_alarms(kind(own.speed, own.pool), &own.null)).collect()
         }
     });
     let header = vec!["games", "results", "mean z", "standard deviation", "above 2.5", "highest"];
     context! {
+        depth => assessment.judge.plan.deep_depth,
+        kinds => Vec::from_iter(kinds.iter().map(|&(speed, pool)| kind(speed, pool))),
+        rarity => assessment.z.map(|z| rarity(z, assessment.checked.as_ref())),
         false_alarms => rows.map(|rows| context! { header, rows }),
         detection => record.and_then(|record| record.detection.as_ref()).map(detection),
     }

@@ -85,6 +85,7 @@ pub(super) fn brief(found: &Assessment, first: Option<&Assessment>, crowd: &Crow
         is_named => attention.is_named(),
         headline => answers::headline(found.z, attention, found.games == 1 && found.turns > 0),
         picture => (),
+        without_complaint => (),
         summary => asked(first_questions(found, first, crowd)),
         complained => Vec::<String>::new(),
         warnings => Vec::from_iter(found.warnings.iter().map(remedy::view)),
@@ -134,25 +135,34 @@ pub(crate) fn view(detailed: &Assessed, crowd: &Crowd) -> anyhow::Result<Value> 
         ("How firm is it?", sensitivity.and_then(|own| defence::of_firmness(found, own))),
         (
             "What of the complaint?",
-            sensitivity.and_then(|own| Some(defence::of_complaint(own.complaint?, complaints.marked))),
+            sensitivity.and_then(|own| {
+                Some(defence::of_complaint(own.complaint.as_ref()?, complaints.marked, crowd))
+            }),
         ),
     ];
     let strength = [evidence::rating_free(found), found.given_results.and_then(evidence::results)];
+    let has_range =
+        found.listed_rating.is_some_and(|[low, high]| low < high) && found.rating_sources.len() == 1;
     let has_course = found.by_round.iter().filter(|round| round.z.is_some()).count() > 1;
     let games = || reviews.iter().map(|review| &review.game);
-    let changes =
-        sensitivity.into_iter().flat_map(defence::changes).map(|(change, z)| context! { change, z });
+    let complaint = sensitivity.and_then(|own| own.complaint.as_ref());
+    let of_others =
+        complaint.and_then(|own| own.other_sensitivity.as_deref()).map(defence::changes).unwrap_or_default();
+    let change = |(index, (change, z))| context! { change, z, other_z => of_others.get::<usize>(index).and_then(|(_, z)| *z) };
+    let changes = sensitivity.into_iter().flat_map(defence::changes).enumerate().map(change);
     Ok(context! {
         found => Serde(found),
         born => reviews.iter().find_map(|review| review.game.birth_year(review.color)),
         events => Vec::from_iter(IndexSet::<String>::from_iter(games().map(Game::event).filter(|&event| event != "?").map(str::to_owned))),
         dates => span::when(games()),
-        rating_sources => Vec::from_iter(found.rating_sources.iter().map(ToString::to_string)),
+        rating_sources => Vec::from_iter(found.rating_sources.iter().map(|own| format!("{}{own}", if has_range { "around " } else { "" }))),
         points => points(&found.by_game),
         picture => found.z.map(|z| inline(plot::place(&crowd.others, z))).transpose()?,
         crowd => crowd.size().map(|_| crowd.name()),
         summary => asked(first_questions(found, first, crowd).into_iter().chain(further)),
         complained => Vec::from_iter(games().filter(|game| complaints.has(game)).filter_map(|game| game.listings.first().cloned())),
+        without_complaint => complaint.map(defence::without_complaint),
+        other_z => complaint.and_then(|own| own.other_z),
         opinion => complaints.opinion.clone(),
         changes => Vec::from_iter(changes),
         has_other_engine => sensitivity.is_some_and(|own| own.other_engine.is_some()),

@@ -15,8 +15,8 @@ fn naming(flag: &str, fit: Option<&Fit>) -> Option<String> {
 
 /// A name can start with a dash, so it is joined to its flag.
 fn output(dossier: Option<&str>, otherwise: &str) -> Vec<String> {
-    let report = format!("--report={}.html", dossier.map_or(otherwise, |_| "dossier"));
-    dossier.map(|who| format!("--dossier={who}")).into_iter().chain([report]).collect()
+    let report = ["--report".to_owned(), format!("{}.html", dossier.map_or(otherwise, |_| "dossier"))];
+    dossier.map(|who| format!("--dossier={who}")).into_iter().chain(report).collect()
 }
 
 /// For an event's report or, with a `player`, their dossier. `other` names an event that has another engine's values.

@@ -7,7 +7,7 @@ use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::review::Review;
 use crate::assess::{Assessment, OwnFits, Screening, by_player};
 use crate::fit::Fit;
-use crate::problem::Subject;
+use crate::problem::{Subject, Who};
 use crate::season::EventScores;
 use crate::workflow::{Assessed, Complaints};
 
@@ -74,6 +74,13 @@ impl Standings {
                 (player, &self.games, own_fit.unwrap_or(&self.fit), &self.rules)
             }
         }
+    }
+
+    /// The players whose deeper check has not ended.
+    pub fn due(&self) -> Vec<Who> {
+        let all = self.screening.players.iter().map(|own| &own.assessment);
+        let due = all.filter(|own| own.player_index.is_some_and(|index| self.awaiting.contains(&index)));
+        due.map(|own| Who { name: own.player.clone(), fide_id: own.fide_id }).collect()
     }
 
     /// The fit of the deeper checks, if there are any.
