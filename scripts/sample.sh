@@ -24,16 +24,16 @@ held-out) set -- "$@" "$games"/recent/reykjavik-2025.* "$games"/recent/qatar-202
     esac
     case $sample in
     fit-busy | fit-rapid | fit-blitz) set -- "$@" "$games"/twic/2013-* ;;
-    test-2019 | test-rapid | test-blitz) set -- "$@" "$games"/twic/2019-* ;;
+    test-2019 | test-busy | test-rapid | test-blitz) set -- "$@" "$games"/twic/2019-* ;;
     esac
     ;;
 esac
 
 case $sample in
 held-out | fit-recent | fit-broadcast | test-broadcast | test-2019) set -- "$@" --sample-of classical ;;
-fit-busy) set -- "$@" --sample-of classical --sample-games 20 ;;
-fit-rapid | test-rapid) set -- "$@" --sample-of rapid --sample-run 10 ;;
-fit-blitz | test-blitz) set -- "$@" --sample-of blitz --sample-run 10 ;;
+fit-busy | test-busy) set -- "$@" --sample-of classical --sample-games 20 ;;
+fit-rapid | fit-blitz) set -- "$@" --sample-of "${sample#*-}" --sample-run 10 ;;
+test-rapid | test-blitz) set -- "$@" --sample-of "${sample#*-}" --sample-run 6 ;;
 fit-lichess-classical | test-lichess-classical) set -- "$@" --sample-of lichess-classical --sample-run 9 ;;
 fit-lichess-rapid | test-lichess-rapid) set -- "$@" --sample-of lichess-rapid --sample-run 9 ;;
 *) echo "there is no sample $sample" >&2; exit 2 ;;

@@ -23,8 +23,10 @@ pub(super) enum OutputKind {
 }
 
 /// The endings that say what a file holds.
-const TELLING: [&str; 12] =
-    ["pgn", "jsonl", "ndjson", "json", "csv", "html", "epd", "pdf", "xlsx", "xls", "ods", "docx"];
+const TELLING: [&str; 17] = [
+    "pgn", "jsonl", "ndjson", "json", "csv", "html", "epd", "pdf", "xlsx", "xls", "ods", "docx", "png",
+    "svg", "jpg", "jpeg", "zip",
+];
 
 impl OutputKind {
     /// What it is called, and its endings, the usual one first.

@@ -119,7 +119,9 @@ fn visit_zip(
     counts: &ByteCounts,
     visitor: &mut Visitor<'_>,
 ) -> io::Result<()> {
-    let mut archive = zip::ZipArchive::new(file)?;
+    let mut archive = zip::ZipArchive::new(file).map_err(|cause| {
+        io::Error::other(format!("it is no zip, or is cut short ({cause}); copy or save it again"))
+    })?;
     for index in 0..archive.len() {
         let member = archive.by_index(index)?;
         let inner = member.name()?.into_owned();

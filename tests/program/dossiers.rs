@@ -3,8 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
+use crate::seasons::added;
 use crate::serving::started;
-use crate::support::{Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, dated_sample, number};
+use crate::support::{
+    Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, dated_sample, number, sample_lines,
+};
 
 /// A dossier from its first heading to where it says how it was made, a line for each element.
 fn content(dossier: &str) -> Vec<String> {
@@ -93,6 +96,21 @@ fn a_deeper_check_that_is_due_shows_in_the_dossier_and_in_its_repetition() {
     app.settled("events/example");
     let (dossier, _) = repeated(&app, "events/example", &app.player("events/example", "Assisted 2150"));
     assert_has(&dossier, "deeper check had not ended");
+}
+
+#[test]
+fn another_engines_z_is_given_where_another_event_has_its_values() {
+    let (desk, mut lines) = (Desk::new(), analysis_lines(EXAMPLE));
+    let app = desk.serve(&["--engine", "absent"]);
+    let text = |lines: &[Value]| String::from_iter(lines.iter().map(|line| format!("{line}\n")));
+    let event = added(&app, text(&lines));
+    lines[0]["engine"] = sample_lines()[0]["engine"].take();
+    let other = added(&app, text(&lines));
+    let z = number(&app.settled(&other)["players"][0]["z"]);
+    let dossier = app.page(&format!("{event}/players/{}/dossier.html", app.player(&event, "Assisted 2150")));
+    assert_has(&dossier, &format!("by Stockfish 15.1 under the plan screen</td><td>{z:.2}<"));
+    let export = |event: &str| app.bytes(&format!("{event}/export.zip"));
+    assert_repeated(&dossier, &[("export.zip", export(&event)), ("other.zip", export(&other))]);
 }
 
 #[test]

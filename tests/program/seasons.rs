@@ -84,6 +84,7 @@ fn each_event_of_a_collection_is_screened_by_itself_and_the_z_over_all_is_that_o
     );
     assert_has(&desk.text(&["season", "year"]), "one deserves a closer look: Assisted 2150");
     assert_has(&desk.stderr(&["season", "year", "--watch", "Simulated 2410"], 1), "could be several players");
+    assert_has(&desk.stderr(&["season", "year", "--report", "x.png"], 2), "is no name for a report");
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn the_applications_register_follows_its_events_and_outlasts_a_restart_and_an_ex
         .collect::<Vec<_>>();
     assert_has(
         app.attempt(&format!("season/players/{id}/join"), &[("who", &apart[0])])["error"].as_str().unwrap(),
-        "both played in",
+        "Both played in",
     );
     app.post(&format!("season/players/{}/join", apart[0]), &[("who", "Simulated 2410")]);
     app.post(&format!("season/players/{id}/case"), &[("opinion", "My own words.")]);

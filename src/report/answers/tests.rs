@@ -1,9 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::Crowd;
-use crate::assess::Offset;
 use crate::report::html::{self, Origin};
-use crate::workflow::{Assessed, Cancel, Complaints, Games, Job, Papers, Screen};
+use crate::workflow::{Assess, Assessed, Cancel, Games, Papers};
 
 /// What a page says only if the leading score is above 2.5.
 const OF_HIGH: [&str; 7] = [
@@ -30,17 +29,18 @@ const EXCLUSIVE: [[&str; 2]; 4] = [
     ["The deeper check gives", "Run the deeper check"],
 ];
 
-/// The example's highest and lowest player, at ratings from far too low to far too high.
+/// The example's assisted player and an ordinary one, at ratings from far too low to far too high.
 fn results() -> Vec<Assessed> {
-    let at = |points: f64| {
+    let at = |player: &str, rating: u16| {
         let games = Games::new([concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.jsonl.zst")]);
-        let screen = Screen { offset: Some(Offset::Stated(points)), ..Screen::new(games) };
-        let standings = screen.standings(&Job::new(Cancel::default(), drop)).unwrap();
-        [0, 1, 9].map(|place| {
-            standings.in_detail(&standings.screening.players[place].assessment, Complaints::default())
-        })
+        let request = Assess { rating: Some([rating; 2]), sensitivity: true, ..Assess::new(games, player) };
+        request.run(&Cancel::default(), drop).unwrap().result
     };
-    [-500.0, -250.0, 0.0, 200.0, 400.0].into_iter().flat_map(at).collect()
+    let ratings = [1500, 1900, 2150, 2280, 2400, 2700];
+    ["Assisted 2150", "Simulated 2410"]
+        .into_iter()
+        .flat_map(|player| ratings.map(|rating| at(player, rating)))
+        .collect()
 }
 
 #[test]
