@@ -5,32 +5,35 @@ use std::collections::HashSet;
 use super::app::App;
 use super::event::{Event, State};
 use super::failure::{Failure, Outcome};
+use crate::games::case_file::CaseFile;
 use crate::store::archive::{Export, Packing};
-use crate::store::{Folder, Stored};
+use crate::store::{Folder, SeasonNotes, Stored};
 
-fn pack(event: &Event, top: &str, packing: &mut Packing) -> anyhow::Result<()> {
+/// The export that goes with one player's dossier has only that player's `cases`. Any other has everybody's.
+fn pack(event: &Event, top: &str, cases: Option<&[CaseFile]>, packing: &mut Packing) -> anyhow::Result<()> {
     let mut ledger = event.ledger();
-    let State { stored, found, .. } = event.state().clone();
+    let State { mut stored, found, .. } = event.state().clone();
     // On a full disk the export is still whole, and whoever imports it settles it.
     let _ = ledger.settle(&stored.sources);
-    packing.add(top, &event.folder, &found.unsaved.map(|unsaved| Some(unsaved?.values())))
+    stored.cases.retain(|case| cases.is_none_or(|own| own.contains(case)));
+    packing.add(top, &event.folder, &stored, &found.unsaved.map(|unsaved| Some(unsaved?.values())))
 }
 
-pub(super) fn of_event(event: &Event) -> anyhow::Result<Vec<u8>> {
+pub(super) fn of_event(event: &Event, cases: Option<&[CaseFile]>) -> anyhow::Result<Vec<u8>> {
     let mut packing = Packing::new(None)?;
-    pack(event, "", &mut packing)?;
+    pack(event, "", cases, &mut packing)?;
     packing.finish()
 }
 
-pub(super) fn of_season(app: &App) -> Outcome<Vec<u8>> {
+pub(super) fn of_season(app: &App, notes: &SeasonNotes, cases: Option<&[CaseFile]>) -> Outcome<Vec<u8>> {
     if let Some((id, cause)) = app.unopenable().first() {
         return Err(Failure::Refused(format!(
             "the season cannot be exported whole, since the event {id} cannot be opened: {cause}. See the Events page"
         )));
     }
-    let mut packing = Packing::new(Some(&app.notes()?))?;
+    let mut packing = Packing::new(Some(notes))?;
     for event in app.events_of_season() {
-        pack(&event, &format!("{}/", event.id), &mut packing)?;
+        pack(&event, &format!("{}/", event.id), cases, &mut packing)?;
     }
     Ok(packing.finish()?)
 }

@@ -39,8 +39,14 @@ impl Packing {
         Ok(Packing(archive))
     }
 
-    /// Adds an event, whose paths then start with `top`. `unsaved` has any values that are newer than the folder's.
-    pub fn add(&mut self, top: &str, folder: &Folder, unsaved: &[Option<Corpus>; 2]) -> anyhow::Result<()> {
+    /// Adds an event as `stored` describes it. Its paths then start with `top`. `unsaved` has any values that are newer than the folder's.
+    pub fn add(
+        &mut self,
+        top: &str,
+        folder: &Folder,
+        stored: &Stored,
+        unsaved: &[Option<Corpus>; 2],
+    ) -> anyhow::Result<()> {
         let Packing(archive) = self;
         let newer = Vec::from_iter(
             VALUES.into_iter().zip(unsaved).filter_map(|(name, values)| Some((name, values.as_ref()?))),
@@ -49,6 +55,9 @@ impl Packing {
             let (name, entry) = entry?;
             if entry.file_type().is_dir() {
                 archive.add_directory(format!("{top}{name}"), options(&name))?;
+            } else if name == DESCRIPTION {
+                archive.start_file(format!("{top}{name}"), options(&name))?;
+                serde_json::to_writer_pretty(&mut *archive, stored)?;
             } else if newer.iter().all(|(own, _)| *own != name) {
                 archive.start_file(format!("{top}{name}"), options(&name))?;
                 io::copy(&mut File::open(entry.path())?, archive)?;

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::file;
-use crate::season::{Person, Ties};
+use crate::season::{Person, PlayerSeason, Ties};
 
 pub(super) const NOTES: &str = "season.json";
 const FORMAT: &str = "touchstone-season";
@@ -85,6 +85,16 @@ impl SeasonNotes {
 
     pub fn write(&self, events: &Path) -> anyhow::Result<()> {
         Ok(file::write_text(&events.join(NOTES), &(serde_json::to_string_pretty(self)? + "\n"))?)
+    }
+
+    /// Only what one player's dossier rests on, so that its reader learns of no suspicion against anybody else.
+    pub fn for_dossier(mut self, player: &PlayerSeason) -> SeasonNotes {
+        self.opinions.retain(|own| player.is(&own.player));
+        SeasonNotes {
+            ties: Ties { watched: Vec::new(), ..self.ties },
+            opinions: self.opinions,
+            ..SeasonNotes::default()
+        }
     }
 
     /// Adds what another season's notes say of its players.

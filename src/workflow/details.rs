@@ -51,6 +51,8 @@ pub(crate) struct Complaints {
     /// When the games were last marked.
     pub marked: Option<Stamp>,
     pub opinion: Option<String>,
+    /// The case files that all this is from.
+    pub cases: Vec<CaseFile>,
 }
 
 impl Complaints {
@@ -66,6 +68,7 @@ impl Complaints {
             rounds: None,
             marked: own.iter().filter_map(|case| case.marked).max_by_key(|stamp| stamp.at),
             opinion: (!opinions.is_empty()).then(|| opinions.join("\n\n")),
+            cases: own.into_iter().cloned().collect(),
         }
     }
 

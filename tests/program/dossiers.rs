@@ -42,10 +42,24 @@ pub fn assert_repeated(dossier: &str, files: &[(&str, Vec<u8>)]) -> Value {
     found
 }
 
+/// The text of an export's descriptions and notes.
+pub fn notes_in(export: Vec<u8>) -> String {
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(export)).unwrap();
+    let members = 0..archive.len();
+    let text = |index| {
+        let member = archive.by_index(index).unwrap();
+        member.name().unwrap().ends_with(".json").then(|| std::io::read_to_string(member).unwrap())
+    };
+    members.filter_map(text).collect()
+}
+
 #[track_caller]
 pub fn repeated(app: &App, event: &str, player: &str) -> (String, Value) {
     let dossier = app.page(&format!("{event}/players/{player}/dossier.html"));
-    let found = assert_repeated(&dossier, &[("export.zip", app.bytes(&format!("{event}/export.zip")))]);
+    let found = assert_repeated(
+        &dossier,
+        &[("export.zip", app.bytes(&format!("{event}/players/{player}/export.zip")))],
+    );
     (dossier, found)
 }
 
@@ -70,6 +84,12 @@ fn each_dossiers_command_gives_every_figure_again_from_the_export_with_no_engine
     app.post(&format!("{event}/players/{}/case", players[2]), &[(&game, "on"), ("opinion", HOSTILE)]);
     app.post(&format!("{event}/idle-work/stop"), &[]);
     app.settled(&event);
+    let has_opinion =
+        |path: &str| notes_in(app.bytes(&format!("{event}/{path}export.zip"))).contains("onerror");
+    assert_eq!(
+        ["".to_owned(), format!("players/{}/", players[3])].map(|path| has_opinion(&path)),
+        [true, false]
+    );
     let dossiers = players.map(|player| repeated(&app, &event, &player).0);
     for part in [
         "The deeper check gives",

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use crate::app::{App, between};
-use crate::dossiers::assert_repeated;
+use crate::dossiers::{assert_repeated, notes_in};
 use crate::support::{
     Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, assert_near, dated_sample, number, wait_until,
 };
@@ -139,6 +139,13 @@ fn the_applications_register_follows_its_events_and_outlasts_a_restart_and_an_ex
         .iter()
         .for_each(|part| assert_has(&dossier, part));
     assert_eq!(assert_repeated(&dossier, &[("season.zip", export.clone())]), found);
+    assert_repeated(&dossier, &[("season.zip", app.bytes(&format!("season/players/{id}/season.zip")))]);
+    let other = named(&found, "Simulated 2410")[0]["id"].as_str().unwrap();
+    let notes = [export.clone(), app.bytes(&format!("season/players/{other}/season.zip"))].map(notes_in);
+    assert_eq!(
+        notes.map(|text| [text.contains("My own words."), text.contains("\"watched\": []")]),
+        [[true, false], [false, true]]
+    );
 
     drop(app);
     for _ in ["scored afresh", "from the kept scores"] {

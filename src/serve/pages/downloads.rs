@@ -56,7 +56,15 @@ pub(in crate::serve) async fn check_json(visit: Visit) -> Outcome<Download> {
 }
 
 pub(in crate::serve) async fn export(visit: Visit) -> Outcome<Download> {
-    visit.download("export.zip", exports::of_event(&visit.event)?)
+    visit.download("export.zip", exports::of_event(&visit.event, None)?)
+}
+
+pub(in crate::serve) async fn export_for_dossier(
+    visit: Visit,
+    Path(of): Path<OfPlayer>,
+) -> Outcome<Download> {
+    let cases = visit.case(&of.player)?.found.details.complaints.cases;
+    visit.download("export.zip", exports::of_event(&visit.event, Some(&cases))?)
 }
 
 pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
@@ -93,7 +101,16 @@ pub(in crate::serve) async fn season_json(State(app): Shared) -> Outcome<Downloa
 }
 
 pub(in crate::serve) async fn season_export(State(app): Shared) -> Outcome<Download> {
-    of_season("season.zip", exports::of_season(&app)?)
+    of_season("season.zip", exports::of_season(&app, &app.notes()?, None)?)
+}
+
+pub(in crate::serve) async fn season_export_for_dossier(
+    State(app): Shared,
+    Path(of): Path<OfPlayer>,
+) -> Outcome<Download> {
+    let (cases, roll) = (Dossier::of(&app, &of.player)?.found.details.complaints.cases, app.roll()?);
+    let notes = roll.notes.clone().for_dossier(&roll.player(&of.player)?.season);
+    of_season("season.zip", exports::of_season(&app, &notes, Some(&cases))?)
 }
 
 pub(in crate::serve) async fn season_dossier(

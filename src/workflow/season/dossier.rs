@@ -69,6 +69,7 @@ pub(crate) fn dossier(
         }
         let own = Complaints::of(&papers.cases, games, index);
         complaints.games.extend(own.games);
+        complaints.cases.extend(own.cases);
         complaints.marked = complaints.marked.into_iter().chain(own.marked).max_by_key(|stamp| stamp.at);
         warnings.extend(problems::of_result(games.corpus(), index));
     }
