@@ -12,5 +12,6 @@ mod tests;
 
 pub(crate) use people::{Person, Ties};
 pub use player::{EventScore, Latest, PlayerSeason};
+pub(crate) use register::of_disputed_event;
 pub use register::{Register, RegisteredEvent, RegisteredPlayer};
 pub(crate) use scores::{Enrolled, EventScores, Place};

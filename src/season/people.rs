@@ -11,6 +11,7 @@ use crate::problem::Who;
 
 /// Two people do not play the same game of so many turns that count.
 const DISTINCTIVE_TURNS: usize = 10;
+const ANCHORING_GAMES: usize = 3;
 
 /// One entry, as the user's notes name it. It is found again after a name or an event is corrected.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +19,9 @@ pub(crate) struct Anchor {
     #[serde(flatten)]
     pub player: Who,
     event: String,
-    /// The mark of the player's longest game.
-    game: u64,
+    first_day: Option<[u16; 3]>,
+    /// The beginnings of the player's longest games.
+    games: Vec<u64>,
 }
 
 /// Somebody, by all the entries that they had when the user spoke of them.
@@ -38,8 +40,15 @@ impl Person {
     pub fn of<'a>(places: impl IntoIterator<Item = &'a Place>) -> Person {
         let anchor = |place: &Place| {
             let entry = place.entry();
-            let game = entry.games.iter().max_by_key(|game| game.turns).map_or(0, |game| game.mark);
-            Anchor { player: entry.player.clone(), event: entry.event.clone(), game }
+            let mut games = Vec::from_iter(entry.games.iter().filter(|game| game.turns > 0));
+            games.sort_by_key(|game| std::cmp::Reverse(game.turns));
+            let games = games.iter().take(ANCHORING_GAMES).map(|game| game.beginning).collect();
+            Anchor {
+                player: entry.player.clone(),
+                event: entry.event.clone(),
+                first_day: entry.first_day(),
+                games,
+            }
         };
         Person(places.into_iter().map(anchor).collect())
     }
@@ -47,13 +56,17 @@ impl Person {
     /// Whether this entry is one of theirs.
     pub fn has(&self, place: &Place) -> bool {
         let entry = place.entry();
-        self.0.iter().any(|Anchor { player, event, game }| match player.fide_id.zip(entry.player.fide_id) {
-            Some((id, own)) => id == own,
-            None => {
-                let has_name = player.name == entry.player.name;
-                let shared = entry.games.iter().find(|own| own.mark == *game);
-                shared.is_some_and(|own| own.turns >= DISTINCTIVE_TURNS)
-                    || has_name && (shared.is_some() || *event == entry.event && event != "?")
+        self.0.iter().any(|Anchor { player, event, first_day, games }| {
+            match player.fide_id.zip(entry.player.fide_id) {
+                Some((id, own)) => id == own,
+                None => {
+                    let shared = || entry.games.iter().filter(|own| games.contains(&own.beginning));
+                    let is_same_event =
+                        first_day.is_some() && (event, *first_day) == (&entry.event, entry.first_day());
+                    // One game under another name may be a board that was wrongly labelled.
+                    player.name == entry.player.name && (is_same_event || shared().next().is_some())
+                        || shared().filter(|own| own.turns >= DISTINCTIVE_TURNS).count() > 1
+                }
             }
         })
     }
@@ -65,6 +78,8 @@ enum Bond {
     FideId(u64),
     Account(RatingPool, String),
     Game(u64, String),
+    /// A source, and a player's page in it.
+    SplitEvent(String, String),
 }
 
 fn bonds(place: &Place) -> Vec<Bond> {
@@ -72,7 +87,9 @@ fn bonds(place: &Place) -> Vec<Bond> {
     let games = entry.games.iter().filter(|game| game.turns >= DISTINCTIVE_TURNS);
     let account = entry.server.map(|server| Bond::Account(server, entry.player.name.to_lowercase()));
     let own = entry.player.fide_id.map(Bond::FideId).into_iter().chain(account);
-    own.chain(games.map(|game| Bond::Game(game.mark, key.clone()))).collect()
+    let own =
+        own.chain(entry.is_split.then(|| Bond::SplitEvent(place.source.id.clone(), entry.page.clone())));
+    own.chain(games.map(|game| Bond::Game(game.beginning, key.clone()))).collect()
 }
 
 /// Disjoint sets of entries, each under its first.
@@ -104,25 +121,28 @@ pub(super) struct Index<'a> {
 impl<'a> Index<'a> {
     pub fn new(places: &'a [Place], people: impl Iterator<Item = &'a Person>) -> Index<'a> {
         let (by_id, by_name) = Default::default();
-        let by_game = people.flat_map(|person| &person.0).map(|anchor| (anchor.game, Vec::new())).collect();
+        let by_game = people
+            .flat_map(|person| &person.0)
+            .flat_map(|anchor| &anchor.games)
+            .map(|&game| (game, Vec::new()))
+            .collect();
         let mut index = Index { places, by_id, by_name, by_game };
         for (entry, number) in places.iter().map(Place::entry).zip(0..) {
             entry.player.fide_id.into_iter().for_each(|id| index.by_id.entry(id).or_default().push(number));
             index.by_name.entry(&entry.player.name).or_default().push(number);
             for game in &entry.games {
-                index.by_game.get_mut(&game.mark).into_iter().for_each(|own| own.push(number));
+                index.by_game.get_mut(&game.beginning).into_iter().for_each(|own| own.push(number));
             }
         }
         index
     }
 
     pub fn entries(&self, person: &Person) -> Vec<usize> {
-        let of_anchor = |Anchor { player, game, .. }: &Anchor| {
+        let near = person.0.iter().flat_map(|Anchor { player, games, .. }| {
             let by_id = player.fide_id.and_then(|id| self.by_id.get(&id));
-            [by_id, self.by_name.get(&*player.name), self.by_game.get(game)]
-                .map(|found| found.map(Vec::as_slice))
-        };
-        let near = person.0.iter().flat_map(of_anchor).flatten().flatten().copied();
+            let by_game = games.iter().map(|game| self.by_game.get(game));
+            [by_id, self.by_name.get(&*player.name)].into_iter().chain(by_game).flatten().flatten().copied()
+        });
         near.filter(|&index| person.has(&self.places[index])).collect()
     }
 

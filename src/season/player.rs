@@ -130,7 +130,10 @@ impl EventScore {
     }
 
     fn sums(&self) -> Vec<GameSums> {
-        self.kept_games().filter_map(|game| Some(game.sums?.in_field(game.field.clone()))).collect()
+        let field = |game: &EntryGame| {
+            format!("{} {}", if game.has_own_field { &self.event } else { "" }, game.field)
+        };
+        self.kept_games().filter_map(|game| Some(game.sums?.in_field(field(game)))).collect()
     }
 }
 
@@ -142,7 +145,10 @@ fn events(places: &[Place]) -> Vec<EventScore> {
     };
     let mut ranked = Vec::from_iter(places);
     ranked.sort_by_cached_key(|&own| {
-        Reverse((turns_under(own), fit_of(own), own.entry().z.is_some(), own.entry().turns()))
+        let plies: usize = own.entry().games.iter().map(|game| game.plies).sum();
+        // Of two copies that differ only in their corrections, the one with the lower z counts.
+        let z = own.entry().z.map(|z| Reverse((1e9 * z) as i64));
+        Reverse((turns_under(own), fit_of(own), z.is_some(), plies, z))
     });
     let mut events: Vec<EventScore> = Vec::new();
     for place in &ranked {
@@ -200,9 +206,12 @@ impl PlayerSeason {
         PlayerSeason {
             id: match fide_id {
                 Some(_) => Who { name: String::new(), fide_id }.id(),
-                None => {
-                    short_id(&(&first.player.name, &first.event, first.first_day(), first.games[0].opening))
-                }
+                None => short_id(&(
+                    &first.player.name,
+                    &first.event,
+                    first.first_day(),
+                    first.games[0].opening.unwrap_or(first.games[0].beginning),
+                )),
             },
             player,
             fide_id,
@@ -220,6 +229,34 @@ impl PlayerSeason {
             by_event,
             places,
         }
+    }
+
+    /// An event that both have played in, if there is one. They are then two people, or its games need correcting.
+    pub(crate) fn event_shared_with(&self, other: &PlayerSeason) -> Option<&str> {
+        self.by_event
+            .iter()
+            .map(|own| &*own.event)
+            .find(|&own| other.by_event.iter().any(|theirs| theirs.event == own))
+    }
+
+    /// An event of which another copy gives the player another rating.
+    pub(crate) fn disputed_event(&self) -> Option<&str> {
+        let is_disputed = |own: &&EventScore| {
+            let mut rivals = self.places.iter().map(Place::entry).filter(|other| other.rating != own.rating);
+            rivals.any(|other| {
+                other.games.iter().any(|game| own.kept_games().any(|kept| game.is_copy_of(kept)))
+            })
+        };
+        self.by_event.iter().find(is_disputed).map(|own| &*own.event)
+    }
+
+    /// Two of their events that look like one.
+    pub(crate) fn split_event(&self) -> Option<[&str; 2]> {
+        let looks_like_one = |pair: &&[EventScore]| {
+            let [earlier, later] = [0, 1].map(|index| pair[index].place.entry());
+            later.continues(earlier) || earlier.is_split && later.is_split && earlier.first_day().is_none()
+        };
+        self.by_event.windows(2).find(looks_like_one).map(|pair| [&*pair[0].event, &*pair[1].event])
     }
 
     /// What the user's notes call them.

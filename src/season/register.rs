@@ -126,6 +126,13 @@ fn basis(places: &[Place]) -> Vec<(usize, usize, &str, &str)> {
         .collect()
 }
 
+pub(crate) fn of_disputed_event(event: &str) -> Problem {
+    let message = format!(
+        "{event} is there twice, with other ratings. Where the games are the same, the copy with the lower z counts; remove the copy that is wrong."
+    );
+    Problem::new(Kind::Duplicate, message)
+}
+
 impl Register {
     /// Only the players whose entries are not as in the `earlier` register are summed up anew.
     pub(crate) fn new(sources: &[Enrolled], ties: &Ties, earlier: &Register) -> Register {
@@ -231,7 +238,12 @@ impl Register {
         let others = others.map(|(players, what)| {
             Problem::new(Kind::LeftOut, format!("{what}. That concerns {}.", count(players, "player")))
         });
-        of_names.into_iter().chain(others).collect()
+        let split = seasons().find_map(|own| own.split_event()).map(|[one, other]| {
+            let message = format!("\"{one}\" and \"{other}\" are taken to be two events, but their rounds and dates would fit one. If they are one, their players' z are too large, and a high score counts twice.");
+            Problem::new(Kind::SplitEvent, message).with(Remedy::JoinEvents)
+        });
+        let disputed = seasons().find_map(|own| own.disputed_event()).map(of_disputed_event);
+        of_names.into_iter().chain(split).chain(disputed).chain(others).collect()
     }
 
     /// The players whom a user may mean by this name, FIDE id or id.

@@ -9,14 +9,14 @@ use crate::analysis::{Judge, Side};
 use crate::assess::{Assessment, AssumedRating, GameResult, Played};
 use crate::fit::Fit;
 use crate::games::{RatingPool, span};
-use crate::problem::Who;
+use crate::problem::{Kind, Who};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::credit::Strengths;
 use crate::scoring::overall_sums::OverallSums;
 use crate::scoring::variance::VarianceModel;
 
-/// A game that was still being played is known by so many plies, with its day and round.
-const OPENING_PLIES: usize = 24;
+/// A game is known by so many plies, however it goes on. With its day and round, the second number will do.
+const TELLING_PLIES: [usize; 2] = [40, 20];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct EventScores {
@@ -51,6 +51,8 @@ pub(crate) struct Entry {
     /// For an unrated player, the field's median.
     pub stand_in: Option<u16>,
     pub z: Option<f64>,
+    /// Whether the player's screening found that two of its events look like one.
+    pub is_split: bool,
     /// The labels of the player's warnings.
     pub notes: Vec<String>,
     /// In the order of play. There is at least one.
@@ -61,10 +63,15 @@ pub(crate) struct Entry {
 pub(crate) struct EntryGame {
     pub played: Played,
     pub day: Option<[u16; 3]>,
-    /// The [marks](Side::mark) of all its moves, and of its opening.
+    /// The [marks](Side::mark) of all its moves, and of enough of them to tell it from any other game.
     pub mark: u64,
-    pub opening: u64,
+    pub beginning: u64,
+    /// That of its opening, if its very day and its round are known.
+    pub opening: Option<u64>,
+    pub plies: usize,
     pub field: String,
+    /// Whether that field is its event's alone, whatever another event is called.
+    pub has_own_field: bool,
     pub turns: usize,
     pub matches: usize,
     pub expected: Option<f64>,
@@ -119,9 +126,9 @@ impl Pooling {
 impl EntryGame {
     /// Whether it is the same game of one player's as `other`, perhaps at another stage.
     pub fn is_copy_of(&self, other: &EntryGame) -> bool {
-        let is_placed =
-            self.day.is_some() && (self.day, self.played.round) == (other.day, other.played.round);
-        self.mark == other.mark && self.turns > 0 || self.opening == other.opening && is_placed
+        let is_placed_alike =
+            (self.opening, self.day, self.played.round) == (other.opening, other.day, other.played.round);
+        self.beginning == other.beginning && self.turns > 0 || self.opening.is_some() && is_placed_alike
     }
 }
 
@@ -129,12 +136,19 @@ impl Entry {
     fn of(found: &Assessment, event: &str, games: &[(&GameResult, &Side)]) -> Entry {
         let sides = || games.iter().map(|&(_, side)| side);
         let (first, pool) = (games[0].1, games[0].1.game.occasion.pool);
+        let is_placed = |side: &Side| {
+            side.game.occasion.round.is_some()
+                && side.game.era().map(|date| date.days()).is_some_and(|[first, last]| first == last)
+        };
         let game = |&(result, side): &(&GameResult, &Side)| EntryGame {
             played: Played::of(&side.game),
             day: side.game.era().map(|date| date.first_day()),
             mark: result.mark,
-            opening: side.mark(OPENING_PLIES),
+            beginning: side.mark(TELLING_PLIES[0]),
+            opening: is_placed(side).then(|| side.mark(TELLING_PLIES[1])),
+            plies: side.game.plies(),
             field: side.field_key(),
+            has_own_field: side.game.occasion.pool == RatingPool::Fide,
             turns: result.turns,
             matches: result.actual,
             expected: result.expected,
@@ -156,6 +170,7 @@ impl Entry {
                 None
             },
             z: found.by_event.iter().find(|own| own.event.as_deref() == Some(event)).and_then(|own| own.z),
+            is_split: found.warnings.iter().any(|warning| warning.kind == Kind::SplitEvent),
             notes: warnings.map(|warning| warning.kind.label().to_owned()).collect(),
             games: games.iter().map(game).collect(),
         }
@@ -163,6 +178,15 @@ impl Entry {
 
     pub fn turns(&self) -> usize {
         self.games.iter().map(|game| game.turns).sum()
+    }
+
+    /// Whether its rounds take up where those of an `earlier` entry end, within about two weeks.
+    pub fn continues(&self, earlier: &Entry) -> bool {
+        let (first, last) = (&self.games[0], &earlier.games[earlier.games.len() - 1]);
+        let number =
+            |[year, month, day]: [u16; 3]| (i32::from(year) * 12 + i32::from(month)) * 31 + i32::from(day);
+        last.played.round.is_some_and(|round| first.played.round > Some(round))
+            && first.day.zip(last.day).is_some_and(|(first, last)| (number(first) - number(last)).abs() <= 16)
     }
 
     pub fn first_day(&self) -> Option<[u16; 3]> {

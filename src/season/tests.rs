@@ -21,7 +21,8 @@ fn event(month: u64, id: impl Fn(u64) -> Option<u64>) -> Enrolled {
         for game in entry["games"].as_array_mut().unwrap() {
             (game["mark"], game["day"]) =
                 (json!(game["mark"].as_u64().unwrap() ^ month), json!([2025, month, 1]));
-            game["field"] = json!(name);
+            (game["field"], game["beginning"]) =
+                (json!(name), json!(game["beginning"].as_u64().unwrap() ^ month));
         }
     }
     Enrolled { id: name, title: None, scores: Arc::new(serde_json::from_value(scores).unwrap()) }
@@ -90,4 +91,27 @@ fn a_larger_register_makes_the_same_score_less_rare() {
         register(&all).players[0].adjusted_z.unwrap()
     };
     assert!(adjusted(1) == adjusted(20) && adjusted(60) < adjusted(20) - 0.1);
+}
+
+/// The event with each entry changed.
+fn changed(event: &Enrolled, id: &str, change: impl Fn(&mut Value)) -> Enrolled {
+    let mut scores = json!(&*event.scores);
+    scores["entries"].as_array_mut().unwrap().iter_mut().for_each(change);
+    Enrolled { id: id.to_owned(), title: None, scores: Arc::new(serde_json::from_value(scores).unwrap()) }
+}
+
+#[test]
+fn a_join_reaches_neither_a_namesake_in_another_edition_nor_a_board_under_another_name() {
+    let mut events = vec![event(1, |_| None), event(2, |_| None)];
+    let apart = register(&events);
+    let joins = vec![Person::of(apart.matching(ASSISTED).into_iter().flat_map(|own| &own.season.places))];
+    events.push(changed(&event(3, |_| None), "next year", |entry| entry["event"] = json!("Open 1")));
+    for game in 0..7 {
+        events.push(changed(&events[0], "board", |entry| {
+            (entry["player"], entry["games"]) = (json!({ "name": "Other" }), json!([entry["games"][game]]));
+        }));
+    }
+    let joined = Register::new(&events, &Ties { joins, watched: Vec::new() }, &apart);
+    let places = Vec::from_iter(joined.matching(ASSISTED).iter().map(|own| own.season.places.len()));
+    assert_eq!(places, [2, 1]);
 }

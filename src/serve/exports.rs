@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::app::App;
+use super::app::{App, EXAMPLE};
 use super::event::{Event, State};
 use super::failure::{Failure, Outcome};
 use crate::games::case_file::CaseFile;
+use crate::problem::Who;
 use crate::store::archive::{Export, Packing};
 use crate::store::{Folder, SeasonNotes, Stored};
 
@@ -15,7 +16,12 @@ fn pack(event: &Event, top: &str, cases: Option<&[CaseFile]>, packing: &mut Pack
     let State { mut stored, found, .. } = event.state().clone();
     // On a full disk the export is still whole, and whoever imports it settles it.
     let _ = ledger.settle(&stored.sources);
-    stored.cases.retain(|case| cases.is_none_or(|own| own.contains(case)));
+    if let Some(cases) = cases {
+        stored.cases.retain(|case| cases.contains(case));
+        // Nor does it say whose deeper check the user asked for.
+        stored.picked.append(&mut stored.deeper);
+        stored.picked.sort_by_cached_key(Who::id);
+    }
     packing.add(top, &event.folder, &stored, &found.unsaved.map(|unsaved| Some(unsaved?.values())))
 }
 
@@ -61,8 +67,12 @@ pub(super) fn import(app: &App, mut export: Export) -> Outcome<(String, Option<S
     for top in &tops {
         let draft = app.draft()?;
         let stored = unpack(top, &draft.folder)?;
-        if !known.contains(&identity(&draft.folder, &stored)?) {
-            app.adopt(None, draft, &stored)?;
+        // The example stays the example, so that its simulated players join no real register.
+        let id = (top.rsplit('/').nth(1) == Some(EXAMPLE)).then_some(EXAMPLE);
+        if !known.contains(&identity(&draft.folder, &stored)?)
+            && id.is_none_or(|id| !app.folder.join(id).exists())
+        {
+            app.adopt(id, draft, &stored)?;
         }
     }
     app.note(|own| own.absorb(notes))?;

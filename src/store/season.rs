@@ -105,6 +105,9 @@ impl SeasonNotes {
         }
         add(&mut self.ties.joins, other.ties.joins);
         add(&mut self.ties.watched, other.ties.watched);
-        add(&mut self.opinions, other.opinions);
+        // A player's last opinion counts, so the user's own stay last.
+        let own = std::mem::replace(&mut self.opinions, other.opinions);
+        self.opinions.retain(|opinion| !own.contains(opinion));
+        self.opinions.extend(own);
     }
 }

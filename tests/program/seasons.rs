@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::app::{App, between};
 use crate::dossiers::{assert_repeated, notes_in};
 use crate::support::{
-    Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, assert_near, dated_sample, number, wait_until,
+    Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, assert_near, dated_sample, json_lines, number,
+    wait_until,
 };
 
 pub const ASSISTED: &str = "Assisted 2150";
@@ -29,6 +30,7 @@ pub fn part(name: &str, month: u8, rounds: RangeInclusive<u8>, unlisted_from: u1
             }
         }
     }
+    lines[0].as_object_mut().unwrap().remove("games");
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -85,6 +87,82 @@ fn each_event_of_a_collection_is_screened_by_itself_and_the_z_over_all_is_that_o
     assert_has(&desk.text(&["season", "year"]), "one deserves a closer look: Assisted 2150");
     assert_has(&desk.stderr(&["season", "year", "--watch", "Simulated 2410"], 1), "could be several players");
     assert_has(&desk.stderr(&["season", "year", "--report", "x.png"], 2), "is no name for a report");
+}
+
+/// The same games, each changed.
+fn changed(games: &str, change: impl Fn(&mut Value)) -> String {
+    let mut lines = json_lines(games);
+    lines[1..].iter_mut().for_each(change);
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn a_copy_that_is_cut_short_or_rated_otherwise_counts_once_in_either_order() {
+    let desk = Desk::new();
+    let app = desk.serve(&["--engine", "absent"]);
+    let cut_short = changed(&spring(), |game| {
+        let plies = game["moves"].as_array_mut().map(|moves| (moves.pop(), moves.len()).1).unwrap();
+        game["turns"].as_array_mut().unwrap().retain(|turn| number(&turn["ply"]) < plies as f64);
+        (game["tags"]["Date"], game["tags"]["Result"]) = (json!("????.??.??"), json!("*"));
+    });
+    for (name, games) in
+        [("whole", spring()), ("cut", cut_short), ("other", spring().replace("Elo\":\"2150", "Elo\":\"2400"))]
+    {
+        desk.write(&format!("{name}.zip"), app.bytes(&format!("{}/export.zip", added(&app, games))));
+    }
+    let season = |inputs: &[&str]| desk.json(&[&["season"], inputs].concat());
+    let z = |inputs: &[&str]| number(&named(&season(inputs), ASSISTED)[0]["z"]);
+    assert_eq!(z(&["cut.zip", "whole.zip"]), z(&["whole.zip"]));
+    assert_eq!([z(&["whole.zip", "other.zip"]), z(&["other.zip", "whole.zip"])], [z(&["other.zip"]); 2]);
+    assert_has(
+        &season(&["whole.zip", "other.zip"])["warnings"].to_string(),
+        "is there twice, with other ratings",
+    );
+}
+
+#[test]
+fn editions_are_two_events_and_one_tournament_under_two_names_is_warned_of() {
+    let desk = Desk::new();
+    desk.write("editions/a.jsonl", part("Open", 1, 1..=4, 2400));
+    desk.write("editions/b.jsonl", part("Open", 12, 5..=7, 2400));
+    let found = desk.json(&["season", "editions", "--dossier", ASSISTED, "--report", "dossier.html"]);
+    let own = named(&found, ASSISTED)[0];
+    assert!(own["by_event"][1]["event"] == "Open (2025-12-01)" && !found.to_string().contains("split-event"));
+    assert_has(&desk.read("dossier.html"), &format!("Overall z = {:.2}", number(&own["z"])));
+
+    desk.write("split/a.jsonl", spring());
+    desk.write(
+        "split/b.jsonl",
+        part("12th Spring festival", 4, 5..=7, 2400).replace("2025.04.01", "2025.04.05"),
+    );
+    assert_has(&desk.json(&["season", "split"])["warnings"].to_string(), "would fit one");
+    let opponents = ["season", "split", "--same-player", "Assisted 2150=Simulated 2010"];
+    assert_has(&desk.stderr(&opponents, 1), "both played in");
+}
+
+#[test]
+fn an_import_replaces_no_opinion_and_brings_no_simulated_players_into_a_real_season() {
+    let desk = Desk::new();
+    let app = desk.serve(&["--engine", "absent"]);
+    app.post("example", &[]);
+    app.settled("events/example");
+    let of_example = app.bytes("season/season.zip");
+    app.post("events/example/delete", &[]);
+    // Two names of one stored event, which the user joins.
+    let renamed = part("Autumn open", 10, 5..=7, 0).replace(ASSISTED, "Other name");
+    let both = spring() + renamed.split_once('\n').unwrap().1;
+    added(&app, both);
+    let player = format!("season/players/{}", named(&register(&app), ASSISTED)[0]["id"].as_str().unwrap());
+    app.post(&format!("{player}/join"), &[("who", "Other name")]);
+    app.post(&format!("{player}/case"), &[("opinion", "First thoughts.")]);
+    let (earlier, found) = (app.bytes("season/season.zip"), register(&app));
+    app.post(&format!("{player}/case"), &[("opinion", "Second thoughts.")]);
+    for export in [of_example, earlier] {
+        assert!(app.upload("", "season.zip", export)["error"].is_null());
+    }
+    assert_eq!(register(&app), found);
+    let dossier = app.page(&format!("{player}/dossier.html"));
+    assert!(dossier.contains("Second thoughts.") && dossier.contains("from 7 games"));
 }
 
 #[test]

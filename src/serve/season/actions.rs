@@ -101,12 +101,9 @@ pub(in crate::serve) async fn join(
             ));
         }
     };
-    if let Some(shared) =
-        player.by_event.iter().find(|own| other.by_event.iter().any(|theirs| theirs.event == own.event))
-    {
+    if let Some(event) = player.event_shared_with(other) {
         return Err(Failure::Refused(format!(
-            "both played in {}; if they are one person, join them on that event's Check page",
-            shared.event
+            "both played in {event}; if they are one person, join them on that event's Check page"
         )));
     }
     app.note(|notes| notes.ties.joins.push(as_one([&**player, &**other])))?;

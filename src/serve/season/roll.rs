@@ -105,7 +105,7 @@ impl App {
             let state = event.state();
             let fault = state.found.unreadable.as_ref().or(state.found.failure.as_ref());
             match (&state.enrolment, fault) {
-                (Enrolment::Scored(scores), _) => {
+                (Enrolment::Scored(scores), _) if state.found.unreadable.is_none() => {
                     sources.push(Enrolled {
                         id: event.id.clone(),
                         title: state.stored.name.clone(),
@@ -124,7 +124,7 @@ impl App {
                 (Enrolment::Unanalysed, _) => {
                     left_out.push((event.clone(), "it has no analysed games".to_owned()))
                 }
-                (Enrolment::Awaited, _) => awaited += 1,
+                _ => awaited += 1,
             }
         }
         let notes = self.notes()?;

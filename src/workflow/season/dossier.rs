@@ -2,14 +2,14 @@
 //! so the z is the register's.
 
 use anyhow::{Context, ensure};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::analysis::{Analysed, Side, problems};
 use crate::assess::{Assumptions, Basis, assess};
 use crate::fit::Fit;
 use crate::games::correction::Logged;
 use crate::problem::{Kind, Problem};
-use crate::season::{EventScore, PlayerSeason};
+use crate::season::{EventScore, PlayerSeason, of_disputed_event};
 use crate::stats::summary::span;
 use crate::store::Opinion;
 use crate::workflow::expectation::fit_for;
@@ -49,11 +49,16 @@ pub(crate) fn dossier(
         all_papers
             .log
             .extend(papers.log.iter().map(|own| Logged { stamp: own.stamp, text: placed(&own.text) }));
-        let (entry, mut sides) = (events[0].place.entry(), games.sides_without_turns());
-        let is_first =
-            |side: &&Side| side.player == entry.player.name && side.mark(usize::MAX) == entry.games[0].mark;
-        let index = sides.iter().find(is_first).context(CHANGED)?.player_index;
-        sides.retain(|side| side.player_index == index);
+        let mut sides = games.sides_without_turns();
+        let index_of = |event: &&EventScore| {
+            let entry = event.place.entry();
+            let is_first = |side: &&Side| {
+                side.player == entry.player.name && side.mark(usize::MAX) == entry.games[0].mark
+            };
+            Some(sides.iter().find(is_first)?.player_index)
+        };
+        let indices = events.iter().map(index_of).collect::<Option<IndexSet<_>>>().context(CHANGED)?;
+        sides.retain(|side| indices.contains(&side.player_index));
         let mut sides = games.with_turns(&sides, &rules);
         for (event, game) in events.iter().flat_map(|event| event.kept_games().map(move |game| (event, game)))
         {
@@ -67,11 +72,13 @@ pub(crate) fn dossier(
             chosen.push((games, side));
             standards.push(game.sums.map(|sums| sums.standard()));
         }
-        let own = Complaints::of(&papers.cases, games, index);
-        complaints.games.extend(own.games);
-        complaints.cases.extend(own.cases);
-        complaints.marked = complaints.marked.into_iter().chain(own.marked).max_by_key(|stamp| stamp.at);
-        warnings.extend(problems::of_result(games.corpus(), index));
+        for index in indices {
+            let own = Complaints::of(&papers.cases, games, index);
+            complaints.games.extend(own.games);
+            complaints.cases.extend(own.cases);
+            complaints.marked = complaints.marked.into_iter().chain(own.marked).max_by_key(|stamp| stamp.at);
+            warnings.extend(problems::of_result(games.corpus(), index));
+        }
     }
     let (games, sides) = Analysed::gather(chosen).context(CHANGED)?;
     let settled =
@@ -103,6 +110,6 @@ pub(crate) fn dossier(
             found.rating_sources.clear();
         }
     }
-    found.warnings.extend(warnings);
+    found.warnings.extend(warnings.into_iter().chain(player.disputed_event().map(of_disputed_event)));
     Ok((Assessed::in_detail(found, (&games, &sides), (Some(&fit), rules), complaints), all_papers))
 }

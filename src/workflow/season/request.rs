@@ -11,6 +11,7 @@ use crate::fit::Fit;
 use crate::games::{InFull, name};
 use crate::problem::{Kind, Problem, Remedy};
 use crate::season::{Enrolled, EventScores, Person, PlayerSeason, Register};
+use crate::store::Stored;
 use crate::workflow::error::require;
 use crate::workflow::inputs::Part;
 use crate::workflow::job::{Job, runs};
@@ -56,6 +57,10 @@ fn is_empty(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(AnalysisError::NoGames(_)))
 }
 
+fn left_out(event: &Stored, why: &str) -> Problem {
+    Problem::new(Kind::LeftOut, format!("The event \"{}\" is left out: {why}.", event.title()))
+}
+
 impl Season {
     /// A season of these games.
     pub fn new(games: Games) -> Season {
@@ -74,7 +79,14 @@ impl Season {
         job.begin(Stage::Reading)?;
         let (mut sources, mut kept, mut warnings) = (Vec::new(), HashMap::new(), Vec::new());
         for part in self.games.parts(job)? {
-            let (events, papers) = self.events_with_papers(&part, &mut warnings, job)?;
+            let (events, papers) = match (self.events_with_papers(&part, &mut warnings, job), &part.event) {
+                // As in the application, one stored event that cannot be read spares the others.
+                (Err(error), Some((_, stored))) if job.cancel.check().is_ok() => {
+                    warnings.push(left_out(stored, &format!("{error:#}")));
+                    continue;
+                }
+                (read, _) => read?,
+            };
             for games in events {
                 let (standings, id) = (self.screen(games, job)?, sources.len().to_string());
                 sources.push(Enrolled {
@@ -149,17 +161,14 @@ impl Season {
                 |games: &Selected| games.sides_without_turns().iter().any(|side| side.player_index.is_some());
             return Ok(games.into_events().into_iter().filter(is_named).collect());
         };
-        let left_out = |why: &str| {
-            Problem::new(Kind::LeftOut, format!("The event \"{}\" is left out: {why}.", stored.title()))
-        };
         if loaded.corpus().exports.is_empty() {
-            warnings.push(left_out("it has not been analysed").with(Remedy::Analyse));
+            warnings.push(left_out(stored, "it has not been analysed").with(Remedy::Analyse));
             return Ok(Vec::new());
         }
         wanted.selection.in_full = InFull::Everyone;
         match wanted.select_all(loaded, job).and_then(|games| wanted.for_scoring(games, job)) {
             Err(error) if is_empty(&error) => {
-                job.report([left_out(&error.to_string())]);
+                job.report([left_out(stored, &error.to_string())]);
                 Ok(Vec::new())
             }
             games => Ok(vec![games?]),
@@ -194,7 +203,7 @@ impl Season {
 
 /// All the players who have one of these names or ids, as one person.
 fn same_player(register: &Register, names: &[String]) -> Result<Person, Problem> {
-    let mut anchors = Vec::new();
+    let mut players: Vec<&PlayerSeason> = Vec::new();
     for name in names {
         let found = register.matching(name);
         let has_one_id = found.iter().filter(|own| own.season.fide_id.is_some()).count() < 2;
@@ -203,7 +212,19 @@ fn same_player(register: &Register, names: &[String]) -> Result<Person, Problem>
         if found.is_empty() || !has_one_id || !has_one_name {
             register.find(name)?;
         }
-        anchors.extend(found.iter().flat_map(|own| own.season.person().0));
+        for own in found.into_iter().map(|own| &*own.season) {
+            let mut others = players.iter().filter(|other| other.id != own.id);
+            if let Some((other, event)) =
+                others.find_map(|other| Some((other, other.event_shared_with(own)?)))
+            {
+                return Err(format!(
+                    "{} and {} both played in {event}; if they are one person, correct that event's games",
+                    other.player, own.player
+                )
+                .into());
+            }
+            players.push(own);
+        }
     }
-    Ok(Person(anchors))
+    Ok(Person::of(players.iter().flat_map(|own| &own.places)))
 }
