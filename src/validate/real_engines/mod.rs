@@ -100,7 +100,12 @@ impl RealEngines {
     /// The part that a fit carries, for dossiers to quote.
     pub fn record(&self) -> DetectionRecord {
         let caught = |Mixed { assistance, all, .. }: &Mixed| {
-            Some(Caught { assistance: assistance.to_string(), share: all.share?, interval: all.interval })
+            let assistance = match assistance {
+                Assistance::CriticalMoves(1) => "each game's hardest move".to_owned(),
+                Assistance::CriticalMoves(moves) => format!("each game's {moves} hardest moves"),
+                other => other.to_string(),
+            };
+            Some(Caught { assistance, share: all.share?, interval: all.interval })
         };
         DetectionRecord {
             engines: self.engines.len(),
