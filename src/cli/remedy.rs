@@ -56,7 +56,7 @@ fn advice(remedy: &Remedy, kind: Kind) -> String {
         (SetEncoding, _) => "; if names look wrong, give the right --encoding",
         (JoinEvents, _) => ". In that case, give --one-event",
         (JoinPlayers, _) => {
-            " If they are one person, add --same-player NAME, or give their ids in a --roster"
+            ". If they are one person, add --same-player NAME, or give their ids in a --roster"
         }
         (SettleNames, Kind::OtherNameInList) => {
             "; if they are one person, give the first as a spelling in that --roster"

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Judge, Side};
 use crate::assess::{Assessment, AssumedRating, GameResult, Played};
 use crate::fit::Fit;
-use crate::games::{RatingPool, span};
+use crate::games::{RatingPool, Speed, span};
 use crate::problem::{Kind, Who};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::credit::Strengths;
@@ -47,6 +47,7 @@ pub(crate) struct Entry {
     pub server: Option<RatingPool>,
     pub event: String,
     pub dates: Option<String>,
+    pub speed: Speed,
     pub rating: Option<u16>,
     /// For an unrated player, the field's median.
     pub stand_in: Option<u16>,
@@ -162,6 +163,7 @@ impl Entry {
             page: Who { name: first.player.clone(), fide_id: first.fide_id }.id(),
             server: matches!(pool, RatingPool::Lichess | RatingPool::ChessCom).then_some(pool),
             event: event.to_owned(),
+            speed: first.game.occasion.speed,
             dates: span::when(sides().map(|side| &side.game)),
             rating: games.iter().rev().find_map(|(result, _)| result.rating),
             stand_in: if let AssumedRating::OfField { median, .. } = found.assumptions.rating {
@@ -180,12 +182,13 @@ impl Entry {
         self.games.iter().map(|game| game.turns).sum()
     }
 
-    /// Whether its rounds take up where those of an `earlier` entry end, within about two weeks.
+    /// Whether its rounds take up where those of an `earlier` entry of its speed end, within about two weeks.
     pub fn continues(&self, earlier: &Entry) -> bool {
         let (first, last) = (&self.games[0], &earlier.games[earlier.games.len() - 1]);
         let number =
             |[year, month, day]: [u16; 3]| (i32::from(year) * 12 + i32::from(month)) * 31 + i32::from(day);
-        last.played.round.is_some_and(|round| first.played.round > Some(round))
+        self.speed == earlier.speed
+            && last.played.round.is_some_and(|round| first.played.round > Some(round))
             && first.day.zip(last.day).is_some_and(|(first, last)| (number(first) - number(last)).abs() <= 16)
     }
 
