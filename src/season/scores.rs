@@ -187,7 +187,7 @@ impl Entry {
         let (first, last) = (&self.games[0], &earlier.games[earlier.games.len() - 1]);
         let number =
             |[year, month, day]: [u16; 3]| (i32::from(year) * 12 + i32::from(month)) * 31 + i32::from(day);
-        self.speed == earlier.speed
+        (self.speed == earlier.speed || [self.speed, earlier.speed].contains(&Speed::Unclear))
             && last.played.round.is_some_and(|round| first.played.round > Some(round))
             && first.day.zip(last.day).is_some_and(|(first, last)| (number(first) - number(last)).abs() <= 16)
     }
