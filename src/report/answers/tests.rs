@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::Crowd;
+use super::{Crowd, defence};
 use crate::report::html::{self, Origin};
 use crate::workflow::{Assess, Assessed, Cancel, Games, Papers};
 
@@ -29,13 +29,15 @@ const EXCLUSIVE: [[&str; 2]; 4] = [
     ["The deeper check gives", "Run the deeper check"],
 ];
 
+/// One of the example's players, at this rating.
+fn at(player: &str, rating: u16) -> Assessed {
+    let games = Games::new([concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.jsonl.zst")]);
+    let request = Assess { rating: Some([rating; 2]), sensitivity: true, ..Assess::new(games, player) };
+    request.run(&Cancel::default(), drop).unwrap().result
+}
+
 /// The example's assisted player and an ordinary one, at ratings from far too low to far too high.
 fn results() -> Vec<Assessed> {
-    let at = |player: &str, rating: u16| {
-        let games = Games::new([concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.jsonl.zst")]);
-        let request = Assess { rating: Some([rating; 2]), sensitivity: true, ..Assess::new(games, player) };
-        request.run(&Cancel::default(), drop).unwrap().result
-    };
     let ratings = [1500, 1900, 2150, 2280, 2400, 2700];
     ["Assisted 2150", "Simulated 2410"]
         .into_iter()
@@ -85,4 +87,17 @@ fn no_two_sentences_of_a_page_contradict_each_other() {
         BTreeSet::from_iter(OF_HIGH.into_iter().chain(OF_LOW)),
         "the grid reaches every sentence"
     );
+}
+
+#[test]
+fn strength_is_ruled_out_only_for_a_score_that_is_high() {
+    let Assessed { assessment: mut found, sensitivity, .. } = at("Assisted 2150", 2280);
+    let mut answer = |z, rating_free_z| {
+        (found.z, found.rating_free_z) = (Some(z), Some(rating_free_z));
+        defence::of_strength(&found, sensitivity.as_ref().unwrap()).unwrap()
+    };
+    assert!(answer(3.0, 2.6).starts_with("Not by strength"));
+    assert!(answer(3.0, 1.0).starts_with("It could."));
+    assert!(answer(1.5, 2.6).starts_with("The score is not above 2.5, but the rating-free z"));
+    assert!(answer(1.5, 1.0).ends_with("nothing to explain."));
 }
