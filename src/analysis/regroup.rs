@@ -14,26 +14,32 @@ const PAUSE_BETWEEN_EDITIONS: i32 = 180;
 
 impl Loaded {
     /// Adds games that have corrections of their own. One that is in both counts once.
-    pub fn join(self, Loaded(other): Loaded) -> Loaded {
-        let (Loaded(mut corpus), mut duplicates) = (self, Duplicates::default());
-        for record in std::mem::take(&mut corpus.records).into_iter().chain(other.records) {
-            let records = &corpus.records;
-            match duplicates.find_or_note(&record.game, records.len(), |index| &records[index].game) {
-                Some(earlier) => {
-                    let message = format!("{} is in two inputs; it counts once", record.game.title());
-                    corpus.notices.push(Problem::new(Kind::Duplicate, message));
-                    corpus.records[earlier].absorb(record);
-                }
-                None => corpus.records.push(record),
-            }
+    pub fn join(self, others: Vec<Loaded>) -> Loaded {
+        if others.is_empty() {
+            return self;
         }
-        other.judges.into_iter().for_each(|(judge, origin)| corpus.add_judge(judge, &origin));
-        corpus.notices.extend(other.notices);
-        corpus.discrepancies.extend(other.discrepancies);
-        corpus.effects.extend(other.effects);
-        corpus.exports.extend(other.exports);
-        corpus.has_start_list |= other.has_start_list;
-        corpus.with_tiebreaks |= other.with_tiebreaks;
+        let (Loaded(mut corpus), mut duplicates) = (self, Duplicates::default());
+        let own = Loaded(Corpus { records: std::mem::take(&mut corpus.records), ..Corpus::default() });
+        for Loaded(other) in [own].into_iter().chain(others) {
+            for record in other.records {
+                let records = &corpus.records;
+                match duplicates.find_or_note(&record.game, records.len(), |index| &records[index].game) {
+                    Some(earlier) => {
+                        let message = format!("{} is in two inputs; it counts once", record.game.title());
+                        corpus.notices.push(Problem::new(Kind::Duplicate, message));
+                        corpus.records[earlier].absorb(record);
+                    }
+                    None => corpus.records.push(record),
+                }
+            }
+            other.judges.into_iter().for_each(|(judge, origin)| corpus.add_judge(judge, &origin));
+            corpus.notices.extend(other.notices);
+            corpus.discrepancies.extend(other.discrepancies);
+            corpus.effects.extend(other.effects);
+            corpus.exports.extend(other.exports);
+            corpus.has_start_list |= other.has_start_list;
+            corpus.with_tiebreaks |= other.with_tiebreaks;
+        }
         Loaded(corpus)
     }
 }

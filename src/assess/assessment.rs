@@ -89,9 +89,13 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    pub(crate) fn who(&self) -> Who {
+        Who { name: self.player.clone(), fide_id: self.fide_id }
+    }
+
     /// Adds warnings that concern this player.
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Problem>) {
-        let own = Subject::Players(vec![Who { name: self.player.clone(), fide_id: self.fide_id }]);
+        let own = Subject::Players(vec![self.who()]);
         self.warnings.extend(warnings.into_iter().map(|warning| warning.about(own.clone())));
     }
 }

@@ -125,8 +125,8 @@ impl<'a> Peers<'a> {
         self.screening.deeper_result(player).unwrap_or(player)
     }
 
-    pub fn attention(self, player: &Assessment) -> Attention {
-        Attention::of(self.screening.deeper_result(player).unwrap_or(player), self.size())
+    pub fn attention(self, player: &'a Assessment) -> Attention {
+        Attention::of(self.leading(player), self.size())
     }
 }
 

@@ -169,16 +169,16 @@ impl Sensitivity {
         without.sort_by(|a, b| a.0.total_cmp(&b.0));
         let [(z_without_best_game, best_game), (z_without_worst_game, worst_game)] =
             [without.first(), without.last()].map(|found| found.cloned().unzip());
-        let (others, other_z) = (
-            Vec::from_iter(all.iter().copied().filter(|side| !is_complained(side))),
-            z_of(&|index| !is_complained(sides[index])),
-        );
-        let complaint = (others.len() < all.len()).then(|| Complaint {
-            games: all.len() - others.len(),
-            z: z_of(&|index| is_complained(sides[index])),
-            other_games: others.len(),
-            other_z,
-            other_sensitivity: other_z.map(|_| Sensitivity::of(fit, &others, found, &|_| false).into()),
+        let others = Vec::from_iter(all.iter().copied().filter(|side| !is_complained(side)));
+        let complaint = (others.len() < all.len()).then(|| {
+            let other_z = z_of(&|index| !is_complained(sides[index]));
+            Complaint {
+                games: all.len() - others.len(),
+                z: z_of(&|index| is_complained(sides[index])),
+                other_games: others.len(),
+                other_z,
+                other_sensitivity: other_z.map(|_| Sensitivity::of(fit, &others, found, &|_| false).into()),
+            }
         });
 
         // The expected sum is linear in the share of moves replaced, so the gain from replacing

@@ -264,6 +264,16 @@ impl PlayerSeason {
         Person::of(&self.places)
     }
 
+    /// The same for several players who are one person.
+    pub(crate) fn as_one<'a>(players: impl IntoIterator<Item = &'a PlayerSeason>) -> Person {
+        Person::of(players.into_iter().flat_map(|own| &own.places))
+    }
+
+    /// What a user types to mean them and nobody else.
+    pub(crate) fn id_to_ask(&self) -> String {
+        self.fide_id.map_or_else(|| self.id.clone(), |id| id.to_string())
+    }
+
     pub(crate) fn is(&self, person: &Person) -> bool {
         self.places.iter().any(|place| person.has(place))
     }

@@ -177,8 +177,7 @@ impl Register {
             players: found.iter().map(player).collect(),
             rescanned: found.iter().filter(|(is_new, ..)| *is_new).count(),
         };
-        register.named =
-            register.players.iter().filter(|own| register.attention(&own.season).is_named()).count();
+        register.named = register.named_players().count();
         register.warnings = register.doubts();
         register
     }
@@ -191,6 +190,10 @@ impl Register {
 
     pub(crate) fn attention(&self, player: &PlayerSeason) -> Attention {
         Attention::of_z(player.z, player.alert, self.crowd())
+    }
+
+    pub(crate) fn named_players(&self) -> impl Iterator<Item = &RegisteredPlayer> {
+        self.players.iter().filter(|own| self.attention(&own.season).is_named())
     }
 
     /// Players who have one name, and may be one person: none of their FIDE ids differ, and they share no event.
@@ -270,12 +273,7 @@ impl Register {
     /// The one player who is meant.
     pub(crate) fn find(&self, query: &str) -> Result<&RegisteredPlayer, Problem> {
         let describe = |RegisteredPlayer { season, .. }: &&RegisteredPlayer| {
-            format!(
-                "\n  {} ({}, in {})",
-                season.player,
-                season.fide_id.map_or(season.id.clone(), |id| id.to_string()),
-                season.by_event[0].event
-            )
+            format!("\n  {} ({}, in {})", season.player, season.id_to_ask(), season.by_event[0].event)
         };
         match &self.matching(query)[..] {
             [only] => Ok(only),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Judge, Side};
 use crate::assess::{Assessment, AssumedRating, GameResult, Played};
 use crate::fit::Fit;
-use crate::games::{RatingPool, Speed, span};
+use crate::games::{Period, RatingPool, Speed, span};
 use crate::problem::{Kind, Who};
 use crate::scoring::calibrated::CalibratedStatistic;
 use crate::scoring::credit::Strengths;
@@ -137,10 +137,8 @@ impl Entry {
     fn of(found: &Assessment, event: &str, games: &[(&GameResult, &Side)]) -> Entry {
         let sides = || games.iter().map(|&(_, side)| side);
         let (first, pool) = (games[0].1, games[0].1.game.occasion.pool);
-        let is_placed = |side: &Side| {
-            side.game.occasion.round.is_some()
-                && side.game.era().map(|date| date.days()).is_some_and(|[first, last]| first == last)
-        };
+        let is_placed =
+            |side: &Side| side.game.occasion.round.is_some() && side.game.era().is_some_and(Period::is_day);
         let game = |&(result, side): &(&GameResult, &Side)| EntryGame {
             played: Played::of(&side.game),
             day: side.game.era().map(|date| date.first_day()),
@@ -160,7 +158,7 @@ impl Entry {
         let is_listed = |id: &u64| sides().any(|side| side.game.fide_id(side.color) == Some(*id));
         Entry {
             player: Who { name: first.player.clone(), fide_id: first.fide_id.filter(is_listed) },
-            page: Who { name: first.player.clone(), fide_id: first.fide_id }.id(),
+            page: found.who().id(),
             server: matches!(pool, RatingPool::Lichess | RatingPool::ChessCom).then_some(pool),
             event: event.to_owned(),
             speed: first.game.occasion.speed,

@@ -252,12 +252,12 @@ impl Worker {
             }
             (found.backlog, found.engine) = (backlog, self.monitor.judge().map(|judge| judge.engine.clone()));
             found.failure = failure.filter(|_| !matches!(step, Step::Read)).or(found.failure.take());
-            let (summary, due) =
-                (summary(state), state.found.results.as_ref().map(|own| own.standings.due()));
+            let (summary, results) = (summary(state), state.found.results.clone());
             let stored = event.store(state, |stored| {
                 stored.summary = summary;
                 if matches!(step, Step::Score) {
-                    (stored.picked, stored.due) = (self.monitor.picked().to_vec(), due.unwrap_or_default());
+                    stored.picked = self.monitor.picked().to_vec();
+                    stored.due = results.map(|own| own.standings.due()).unwrap_or_default();
                 }
                 Ok(())
             });

@@ -53,11 +53,6 @@ impl Default for SeasonNotes {
 }
 
 impl SeasonNotes {
-    /// Whether a folder of events has them, as an unpacked export of a season does.
-    pub fn are_in(events: &Path) -> bool {
-        events.join(NOTES).is_file()
-    }
-
     /// Those in a folder of events. Without any, nothing has been noted yet.
     pub fn read(events: &Path) -> anyhow::Result<SeasonNotes> {
         match std::fs::File::open(events.join(NOTES)) {

@@ -52,10 +52,8 @@ impl Found {
             }
             job.with_sources(|sources| sources.downloads.push(unpacked));
         } else if input.is_dir() && within().any(|entry| is_export(entry.path())) {
-            if SeasonNotes::are_in(input) {
-                let notes = SeasonNotes::read(input)?;
-                job.with_sources(|sources| sources.papers.season.absorb(notes));
-            }
+            let notes = SeasonNotes::read(input)?;
+            job.with_sources(|sources| sources.papers.season.absorb(notes));
             let own = within().filter(|entry| entry.depth() == 1);
             own.filter(|entry| entry.file_type().is_dir() || is_input(&name(entry.path())))
                 .try_for_each(|entry| self.add(entry.path(), job))?;
@@ -125,8 +123,9 @@ impl Games {
     /// The same, and leaves the corpus's notices to the caller.
     pub(super) fn read_quietly(&self, job: &Job) -> anyhow::Result<Loaded> {
         job.begin(Stage::Reading)?;
-        let parts = self.parts(job)?.iter().map(|part| part.read(job)).collect::<anyhow::Result<Vec<_>>>()?;
-        Ok(parts.into_iter().reduce(Loaded::join).expect("there is a part"))
+        let mut parts =
+            self.parts(job)?.iter().map(|part| part.read(job)).collect::<anyhow::Result<Vec<_>>>()?;
+        Ok(parts.remove(0).join(parts))
     }
 
     /// Reads and selects the games, of whatever kind they are.

@@ -6,7 +6,7 @@ use crate::app::{App, between};
 use crate::seasons::added;
 use crate::serving::started;
 use crate::support::{
-    Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, dated_sample, number, sample_lines,
+    Desk, EXAMPLE, HOSTILE, analysis_lines, as_json_lines, assert_has, dated_sample, number, sample_lines,
 };
 
 /// A dossier from its first heading to where it says how it was made, a line for each element.
@@ -122,10 +122,9 @@ fn a_deeper_check_that_is_due_shows_in_the_dossier_and_in_its_repetition() {
 fn another_engines_z_is_given_where_another_event_has_its_values() {
     let (desk, mut lines) = (Desk::new(), analysis_lines(EXAMPLE));
     let app = desk.serve(&["--engine", "absent"]);
-    let text = |lines: &[Value]| String::from_iter(lines.iter().map(|line| format!("{line}\n")));
-    let event = added(&app, text(&lines));
+    let event = added(&app, as_json_lines(&lines));
     lines[0]["engine"] = sample_lines()[0]["engine"].take();
-    let other = added(&app, text(&lines));
+    let other = added(&app, as_json_lines(&lines));
     let z = number(&app.settled(&other)["players"][0]["z"]);
     let dossier = app.page(&format!("{event}/players/{}/dossier.html", app.player(&event, "Assisted 2150")));
     assert_has(&dossier, &format!("by Stockfish 15.1 under the plan screen</td><td>{z:.2}<"));
@@ -189,7 +188,7 @@ fn a_sample_is_searched_afresh_and_other_values_are_found_out() {
     let mut lines = desk.json_lines("values.jsonl");
     let turns = lines[1..].iter_mut().flat_map(|game| game["turns"].as_array_mut().unwrap());
     turns.for_each(|turn| turn["wide"].as_array_mut().unwrap().reverse());
-    desk.write("forged.jsonl", String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
+    desk.write("forged.jsonl", as_json_lines(&lines));
     assert_has(&desk.stderr(&["confirm", "forged.jsonl"], 1), "the stored values are not this engine's");
 }
 
@@ -204,7 +203,7 @@ fn one_players_games_make_no_field_of_their_opponents() {
         (game["tags"][other], game["tags"]["Round"]) =
             (json!("Simulated often"), json!((10 + index).to_string()));
     }
-    desk.write("own.jsonl", String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
+    desk.write("own.jsonl", as_json_lines(&lines));
     let found = desk.json(&["screen", "own.jsonl", "--dossier", "Assisted 2150", "--report", "dossier.html"]);
     assert!(found["players"][1]["z"].is_number() && number(&found["players"][0]["z"]) > 2.5);
     let dossier = desk.read("dossier.html");

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::app::{App, between};
 use crate::dossiers::{assert_repeated, notes_in};
 use crate::support::{
-    Desk, EXAMPLE, HOSTILE, analysis_lines, assert_has, assert_near, dated_sample, json_lines, number,
-    wait_until,
+    Desk, EXAMPLE, HOSTILE, analysis_lines, as_json_lines, assert_has, assert_near, dated_sample, json_lines,
+    number, wait_until,
 };
 
 pub const ASSISTED: &str = "Assisted 2150";
@@ -31,7 +31,7 @@ pub fn part(name: &str, month: u8, rounds: RangeInclusive<u8>, unlisted_from: u1
         }
     }
     lines[0].as_object_mut().unwrap().remove("games");
-    lines.iter().map(|line| format!("{line}\n")).collect()
+    as_json_lines(&lines)
 }
 
 pub fn spring() -> String {
@@ -93,7 +93,7 @@ fn each_event_of_a_collection_is_screened_by_itself_and_the_z_over_all_is_that_o
 fn changed(games: &str, change: impl Fn(&mut Value)) -> String {
     let mut lines = json_lines(games);
     lines[1..].iter_mut().for_each(change);
-    lines.iter().map(|line| format!("{line}\n")).collect()
+    as_json_lines(&lines)
 }
 
 #[test]

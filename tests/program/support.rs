@@ -161,7 +161,7 @@ impl Desk {
             let own = f64::from(game["tags"]["Black"] == player);
             game["turns"].as_array_mut().unwrap().retain(|turn| number(&turn["ply"]) % 2.0 == own);
         }
-        self.write("alone.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        self.write("alone.jsonl", as_json_lines(&lines));
         "alone.jsonl"
     }
 
@@ -172,6 +172,10 @@ impl Desk {
 
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn as_json_lines(lines: &[Value]) -> String {
+    lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
 /// The sample's games, with a date.
@@ -192,7 +196,7 @@ pub fn analysis_lines(file: &str) -> Vec<Value> {
 pub fn changed_sample(change: impl Fn(usize, &mut Value)) -> String {
     let mut lines = sample_lines();
     lines[1..].iter_mut().enumerate().for_each(|(index, game)| change(index, game));
-    lines.iter().map(|line| format!("{line}\n")).collect()
+    as_json_lines(&lines)
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! What a player's defence would ask: whether strength explains the score, how firm it is, and what the games show that
 //! nobody complained of.
 
-use super::Crowd;
+use super::{Crowd, player::joined};
 use crate::assess::sensitivity::{LATER_FIRST_MOVE, TELLING_MOVES};
 use crate::assess::{Assessment, Complaint, Sensitivity};
 use crate::games::correction::Stamp;
@@ -153,5 +153,5 @@ pub(in crate::report) fn of_complaint(found: &Complaint, marked: Option<Stamp>, 
         firmness.map(|range| format!("Under the same changes it {range}")),
         when,
     ];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    joined(sentences)
 }

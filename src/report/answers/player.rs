@@ -6,7 +6,7 @@ use crate::assess::{Assessment, TestResult};
 use crate::report::assessment::{observed, rarity};
 use crate::report::text::Shown;
 use crate::scoring::NOTABLE_Z;
-use crate::stats::normal::sidak_z;
+use crate::stats::{normal::sidak_z, summary::span};
 
 /// From here a score is set against its crowd.
 const STRONG_Z: f64 = 2.0;
@@ -14,7 +14,7 @@ const STRONG_Z: f64 = 2.0;
 const DISAGREEMENT: f64 = 1.0;
 const SCORE: &str = "This is the score: 0 is average for the rating, and higher is more like an engine.";
 
-fn joined(sentences: impl IntoIterator<Item = Option<String>>) -> String {
+pub(super) fn joined(sentences: impl IntoIterator<Item = Option<String>>) -> String {
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
@@ -128,8 +128,7 @@ pub(in crate::report) fn of_matches(found: &Assessment) -> Option<&'static str> 
 pub(in crate::report) fn of_tests(found: &Assessment) -> Option<String> {
     let (overall, tests) = (found.z?, &found.tests);
     let z = |test: &TestResult| test.z.unwrap_or(overall);
-    let all = || tests.all().map(|(_, test)| z(test));
-    let (least, most) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));
+    let [least, most] = span(tests.all().map(|(_, test)| z(test)))?;
     let (range, matches, error) = (
         format!("their z run from {:.2} to {:.2}", Shown(least), Shown(most)),
         z(&tests.move_match),

@@ -121,7 +121,7 @@ pub(crate) fn season(register: &Register, origin: &Origin) -> anyhow::Result<Str
         limits => assessment_limits(),
         origin => Serde(origin),
         method => "",
-        judge => judges.join("; ").replace('`', ""),
+        judge => judges.join("; "),
     };
     render("season.html", content)
 }

@@ -6,7 +6,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{game, inline::inline, remedy};
 use crate::assess::attention::Attention;
 use crate::assess::{Assessment, GameResult, TestResult, TimeUse};
-use crate::games::{Game, correction::Who, span};
+use crate::games::{Game, span};
 use crate::report::answers::{Crowd, defence, player as answers};
 use crate::report::text::count;
 use crate::report::{assessment, evidence, plot};
@@ -16,7 +16,7 @@ use crate::workflow::{Assessed, Details};
 
 /// What tells the player from others in an address.
 pub(crate) fn id(found: &Assessment) -> String {
-    Who { name: found.player.clone(), fide_id: found.fide_id }.id()
+    found.who().id()
 }
 
 fn game_row(game: &GameResult) -> Value {

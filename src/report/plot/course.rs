@@ -1,5 +1,6 @@
 //! The small plots of a player's page and of a game. Their titles are in the page.
 
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -21,32 +22,40 @@ pub(super) fn draw(size: (u32, u32), content: impl FnOnce(&Canvas<'_>) -> anyhow
     Ok(svg)
 }
 
+type ZChart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+/// Axes for z over whole numbers, with the band of ordinary players. They take in all the `points`, and reach `top` at least.
+pub(super) fn z_chart<'a, 'b>(
+    canvas: &'a Canvas<'b>,
+    [first, last]: [f64; 2],
+    top: f64,
+    points: impl IntoIterator<Item = (f64, f64)>,
+    [across, up]: [&str; 2],
+) -> anyhow::Result<ZChart<'a, 'b>> {
+    let (low, high) =
+        points.into_iter().fold((-2.5, top), |(low, high), (_, z)| ((z - 0.5).min(low), (z + 0.5).max(high)));
+    let mut chart = ChartBuilder::on(canvas)
+        .margin_top(8)
+        .x_label_area_size(44)
+        .y_label_area_size(56)
+        .build_cartesian_2d(first..last, low..high)?;
+    let whole = |value: &f64| if value.fract() == 0.0 { short(*value) } else { String::new() };
+    let mut mesh = chart.configure_mesh();
+    mesh.x_desc(across).y_desc(up).label_style((FONT, 16)).x_labels(13).y_labels(8);
+    mesh.x_label_formatter(&whole).y_label_formatter(&whole).disable_mesh().draw()?;
+    chart.draw_series([Rectangle::new([(first, -2.0), (last, 2.0)], INK.mix(0.08).filled())])?;
+    Ok(chart)
+}
+
 /// The z after each round, under the boundary that raises an alert.
 pub(crate) fn course(rounds: &[RoundResult]) -> Svg {
     let is_numbered = rounds.is_sorted_by(|a, b| a.round < b.round);
     let at = |index: usize| if is_numbered { f64::from(rounds[index].round) } else { index as f64 + 1.0 };
     let scores = Vec::from_iter((0..rounds.len()).filter_map(|index| Some((at(index), rounds[index].z?))));
-    let (low, high) =
-        scores.iter().fold((-2.5, 4.0), |(low, high), (_, z)| ((z - 0.5).min(low), (z + 0.5).max(high)));
     let [first, last] = [at(0) - 0.4, at(rounds.len() - 1) + 0.4];
     draw((720, 250), |canvas| {
-        let mut chart = ChartBuilder::on(canvas)
-            .margin_top(8)
-            .x_label_area_size(44)
-            .y_label_area_size(56)
-            .build_cartesian_2d(first..last, low..high)?;
-        let whole = |value: &f64| if value.fract() == 0.0 { short(*value) } else { String::new() };
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc(if is_numbered { "after round" } else { "after so many rounds" })
-            .y_desc("z so far")
-            .label_style((FONT, 16));
-        mesh.x_labels(13)
-            .y_labels(8)
-            .x_label_formatter(&whole)
-            .y_label_formatter(&whole)
-            .disable_mesh()
-            .draw()?;
-        chart.draw_series([Rectangle::new([(first, -2.0), (last, 2.0)], INK.mix(0.08).filled())])?;
+        let across = if is_numbered { "after round" } else { "after so many rounds" };
+        let mut chart = z_chart(canvas, [first, last], 4.0, scores.iter().copied(), [across, "z so far"])?;
         chart.draw_series(LineSeries::new([(first, 0.0), (last, 0.0)], GREY))?;
         let boundary = (0..rounds.len()).map(|index| (at(index), rounds[index].boundary));
         chart.draw_series(DashedLineSeries::new(boundary, 8, 5, MODEL.stroke_width(2)))?;

@@ -3,10 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::course::{GREY, draw};
-use super::{FONT, GRID, INK, MODEL, Svg, short, shortened};
+use super::course::{GREY, draw, z_chart};
+use super::{FONT, GRID, INK, MODEL, Svg, shortened};
 use crate::report::text::optional;
-use crate::scoring::{NOTABLE_Z, repeats::HIGH_Z};
+use crate::scoring::NOTABLE_Z;
 use crate::season::{PlayerSeason, RegisteredEvent};
 
 const WIDTH: i32 = 900;
@@ -78,22 +78,10 @@ pub(crate) fn events(player: &PlayerSeason) -> Svg {
         Some((number, player.by_round.iter().rfind(|round| round.event == event.event)?.z?))
     });
     let so_far = Vec::from_iter(so_far);
-    let (low, high) = each
-        .iter()
-        .chain(&so_far)
-        .fold((-2.5, 3.5), |(low, high), (_, z)| ((z - 0.5).min(low), (z + 0.5).max(high)));
     let [first, last] = [0.5, player.by_event.len() as f64 + 0.5];
     draw((720, 230), |canvas| {
-        let mut chart = ChartBuilder::on(canvas)
-            .margin_top(8)
-            .x_label_area_size(44)
-            .y_label_area_size(56)
-            .build_cartesian_2d(first..last, low..high)?;
-        let whole = |value: &f64| if value.fract() == 0.0 { short(*value) } else { String::new() };
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc("event").y_desc("z").label_style((FONT, 16)).x_labels(13).y_labels(8);
-        mesh.x_label_formatter(&whole).y_label_formatter(&whole).disable_mesh().draw()?;
-        chart.draw_series([Rectangle::new([(first, -HIGH_Z), (last, HIGH_Z)], INK.mix(0.08).filled())])?;
+        let mut chart =
+            z_chart(canvas, [first, last], 3.5, each.iter().chain(&so_far).copied(), ["event", "z"])?;
         chart.draw_series(DashedLineSeries::new(
             [(first, NOTABLE_Z), (last, NOTABLE_Z)],
             8,

@@ -12,7 +12,7 @@ use crate::serve::exports;
 use crate::serve::extract::{OfPlayer, Shared};
 use crate::serve::failure::{Missing, Outcome};
 use crate::serve::reply::Download;
-use crate::workflow::Papers;
+use crate::workflow::{Complaints, Papers};
 
 fn named(owner: &str, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
     Ok(Download { name: format!("{} - {file}", owner.replace(['/', '\\'], "-")), content: content.into() })
@@ -63,7 +63,8 @@ pub(in crate::serve) async fn export_for_dossier(
     visit: Visit,
     Path(of): Path<OfPlayer>,
 ) -> Outcome<Download> {
-    let cases = visit.case(&of.player)?.found.details.complaints.cases;
+    let (results, player) = visit.player(&of.player)?;
+    let cases = visit.complaints(results, player).cases;
     visit.download("export.zip", exports::of_event(&visit.event, Some(&cases))?)
 }
 
@@ -75,8 +76,12 @@ pub(in crate::serve) async fn dossier(visit: Visit, Path(of): Path<OfPlayer>) ->
 }
 
 pub(in crate::serve) async fn games(visit: Visit, Path(of): Path<OfPlayer>) -> Outcome<Download> {
-    let case = visit.case(&of.player)?;
-    named(&case.player.player, "games.pgn", assessment::pgn(&case.found))
+    let (results, player) = visit.player(&of.player)?;
+    named(
+        &player.player,
+        "games.pgn",
+        assessment::pgn(&results.standings.in_detail(player, Complaints::default())),
+    )
 }
 
 fn of_season(name: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {

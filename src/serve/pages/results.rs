@@ -45,10 +45,13 @@ impl Visit {
         ))
     }
 
+    pub(super) fn complaints(&self, Results { standings, .. }: &Results, player: &Assessment) -> Complaints {
+        Complaints::of(&self.state.stored.cases, &standings.games, player.player_index)
+    }
+
     pub(super) fn case(&self, id: &str) -> Result<Case<'_>, Missing> {
         let (results @ Results { standings, .. }, player) = self.player(id)?;
-        let complaints = Complaints::of(&self.state.stored.cases, &standings.games, player.player_index);
-        let mut found = standings.in_detail(player, complaints);
+        let mut found = standings.in_detail(player, self.complaints(results, player));
         // The Season page says what is wrong with a season that cannot be opened.
         let in_season = self.app.roll().ok().and_then(|roll| {
             roll.register.with_game(&self.event.id, &player.player, player.by_game.first()?.mark).cloned()

@@ -112,7 +112,7 @@ impl Dossier {
         let (found, papers) = app.dossier(player, &roll.notes)?;
         let is_provisional =
             player.by_event.iter().any(|event| roll.unfinished.contains(&event.place.source.id));
-        let who = player.fide_id.map_or(player.id.clone(), |id| id.to_string());
+        let who = player.id_to_ask();
         let origin = origin::of_season(&app.screen, &papers, Some(&who), is_provisional)?;
         Ok(Dossier { found, crowd: Crowd::of_register(&roll.register, player), origin })
     }

@@ -2,7 +2,6 @@
 
 use axum::extract::{Path, State};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::{Roll, news};
 use crate::season::{Person, PlayerSeason};
@@ -16,10 +15,6 @@ use crate::store::archive::{Export, MOST_UNPACKED_BYTES};
 /// The most players that a search lists.
 const MOST_FOUND: usize = 50;
 
-fn as_one<'a>(players: impl IntoIterator<Item = &'a PlayerSeason>) -> Person {
-    Person::of(players.into_iter().flat_map(|own| &own.places))
-}
-
 #[derive(Deserialize)]
 pub(in crate::serve) struct Nothing {}
 
@@ -30,7 +25,7 @@ pub(in crate::serve) async fn import(
     let export = upload.file.as_ref().and_then(|(file, _)| Export::open(file));
     let export = export
         .ok_or(Failure::refused("that is no export of a season or an event; add games on the Events page"))?;
-    exports::import(&app, export).map(|_| Json(json!({ "to": format!("{}/season", app.root) })))
+    exports::import(&app, export).map(|_| Json::go_to(format!("{}/season", app.root)))
 }
 
 pub(in crate::serve) async fn mark_as_read(State(app): Shared) -> Outcome<Json> {
@@ -106,7 +101,7 @@ pub(in crate::serve) async fn join(
             "both played in {event}; if they are one person, join them on that event's Check page"
         )));
     }
-    app.note(|notes| notes.ties.joins.push(as_one([&**player, &**other])))?;
+    app.note(|notes| notes.ties.joins.push(PlayerSeason::as_one([&**player, &**other])))?;
     Ok(page_of(&app.root, &app.roll()?, player))
 }
 
@@ -118,7 +113,9 @@ pub(in crate::serve) async fn separate(State(app): Shared, Path(of): Path<OfPlay
 
 pub(in crate::serve) async fn join_namesakes(State(app): Shared) -> Outcome<Json> {
     let roll = app.roll()?;
-    app.note(|notes| notes.ties.joins.extend(roll.register.namesakes().into_iter().map(as_one)))?;
+    app.note(|notes| {
+        notes.ties.joins.extend(roll.register.namesakes().into_iter().map(PlayerSeason::as_one))
+    })?;
     Ok(Json::stay())
 }
 

@@ -20,15 +20,11 @@ pub(in crate::serve) struct News<'a> {
     pub of_watched: Vec<(&'a RegisteredPlayer, &'a EventScore)>,
 }
 
-fn named(register: &Register) -> impl Iterator<Item = &RegisteredPlayer> {
-    register.players.iter().filter(|own| register.attention(&own.season).is_named())
-}
-
 pub(super) fn snapshot(register: &Register) -> Snapshot {
     let mut found = Snapshot {
         at: now(),
         events: Default::default(),
-        named: named(register).map(|own| own.season.id.clone()).collect(),
+        named: register.named_players().map(|own| own.season.id.clone()).collect(),
     };
     register
         .events
@@ -60,7 +56,7 @@ impl<'a> News<'a> {
         Some(News {
             since: before.at,
             events: register.events.iter().filter(|event| is_new(&event.source)).collect(),
-            named: named(register).filter(|own| !before.named.contains(&own.season.id)).collect(),
+            named: register.named_players().filter(|own| !before.named.contains(&own.season.id)).collect(),
             of_watched: of_watched.filter(|(_, event)| is_new(&event.place.source.id)).collect(),
         })
     }

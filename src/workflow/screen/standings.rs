@@ -80,7 +80,7 @@ impl Standings {
     pub fn due(&self) -> Vec<Who> {
         let all = self.screening.players.iter().map(|own| &own.assessment);
         let due = all.filter(|own| own.player_index.is_some_and(|index| self.awaiting.contains(&index)));
-        due.map(|own| Who { name: own.player.clone(), fide_id: own.fide_id }).collect()
+        due.map(Assessment::who).collect()
     }
 
     /// The fit of the deeper checks, if there are any.

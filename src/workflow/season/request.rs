@@ -141,13 +141,14 @@ impl Season {
         warnings: &mut Vec<Problem>,
         job: &Job,
     ) -> anyhow::Result<(Vec<Selected>, Papers)> {
-        let so_far = || job.with_sources(|sources| sources.papers.clone());
-        let (before, events, mut own) = (so_far(), self.events(part, warnings, job)?, so_far());
-        own.corrections.drain(..before.corrections.len());
-        own.log.drain(..before.log.len());
-        (own.title, own.cases) =
+        let (corrections, log) = job.with_sources(|own| (own.papers.corrections.len(), own.papers.log.len()));
+        let events = self.events(part, warnings, job)?;
+        let (corrections, log) = job.with_sources(|own| {
+            (own.papers.corrections[corrections..].to_vec(), own.papers.log[log..].to_vec())
+        });
+        let (title, cases) =
             part.event.as_ref().map(|(_, own)| (own.name.clone(), own.cases.clone())).unwrap_or_default();
-        Ok((events, own))
+        Ok((events, Papers { title, corrections, log, cases, ..Papers::default() }))
     }
 
     /// The games of an exported event, or of each event of a collection.
@@ -176,16 +177,15 @@ impl Season {
     }
 
     fn screen(&self, games: Selected, job: &Job) -> anyhow::Result<Standings> {
-        if games.lacks_values()? {
+        let lacks_values = games.lacks_values()?;
+        if lacks_values {
             job.note(format!("analysing {}", games.corpus().game(0).event()));
         }
-        let Season { fit, rules, engine, .. } = self.clone();
         // The note that stored values are used would be repeated for every event.
-        let engine = EngineSettings {
-            path: engine.path.clone().filter(|_| games.lacks_values().unwrap_or(true)),
-            ..engine
-        };
-        Screen { fit, rules, engine, ..Screen::new(Games::default()) }.of_selected(games, job)
+        let engine =
+            EngineSettings { path: self.engine.path.clone().filter(|_| lacks_values), ..self.engine.clone() };
+        Screen { fit: self.fit.clone(), rules: self.rules, engine, ..Screen::new(Games::default()) }
+            .of_selected(games, job)
     }
 
     /// The games, values and papers that its one input, an event's folder, has stored. No engine runs.
@@ -226,5 +226,5 @@ fn same_player(register: &Register, names: &[String]) -> Result<Person, Problem>
             players.push(own);
         }
     }
-    Ok(Person::of(players.iter().flat_map(|own| &own.places)))
+    Ok(PlayerSeason::as_one(players))
 }
