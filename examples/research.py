@@ -1,31 +1,17 @@
 """Rebuild a player's overall z from Touchstone's exports, and test a model of our own against Touchstone's.
 
-Run it from the repository, with pandas installed: python examples/research.py [PATH-OF-TOUCHSTONE]
+Install the package as docs/python.md says, and run: python examples/research.py games/sample.jsonl.zst
 """
 
-import json
 import math
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-GAMES = ["games/sample.jsonl.zst", "--fit", "sf15.1-screen"]
+import touchstone
+
 PLAYER = "Assisted 2000"
-
-
-def touchstone(command: str, *flags: str) -> Any:
-    program = sys.argv[1] if len(sys.argv) > 1 else "touchstone"
-    return json.loads(subprocess.check_output([program, command, *GAMES, *flags, "--json"]))
-
-
-def export(rows: str, folder: Path) -> pd.DataFrame:
-    touchstone("export", "--rows", rows, "--output", str(folder / f"{rows}.csv"))
-    return pd.read_csv(folder / f"{rows}.csv")
 
 
 def overall_z(moves: pd.DataFrame, games: pd.DataFrame) -> float:
@@ -49,20 +35,18 @@ def own_model(moves: pd.DataFrame) -> pd.DataFrame:
     return moves[["game", "ply", "move"]].assign(probability=odds / total)
 
 
-def main(folder: Path) -> None:
-    moves, games = export("moves", folder), export("games", folder)
+def main(analysis: str) -> None:
+    moves, games = touchstone.export(analysis, "moves"), touchstone.export(analysis, "games")
     rebuilt = overall_z(moves[moves["player"] == PLAYER], games[games["player"] == PLAYER])
-    reported = touchstone("assess", "--player", PLAYER)["z"]
+    reported = touchstone.assess(analysis, PLAYER).z
     print(f"z of {PLAYER}: {rebuilt:.6f} rebuilt, and {reported:.6f} by Touchstone")
-    if not math.isclose(rebuilt, reported, abs_tol=1e-6):
+    if reported is None or not math.isclose(rebuilt, reported, abs_tol=1e-6):
         sys.exit("they differ")
 
-    own_model(moves).to_csv(folder / "own.csv", index=False)
-    found = touchstone("validate", "--probabilities", str(folder / "own.csv"))["outside"][0]
-    outside, ours = found["log_loss"]["value"], found["own_log_loss"]["value"]
+    found = touchstone.validate(analysis, probabilities=own_model(moves)).table.iloc[0]
+    outside, ours = found["log_loss.value"], found["own_log_loss.value"]
     print(f"log-loss on {found['turns']} turns: {outside:.3f} for our model, and {ours:.3f} for Touchstone's")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    main(sys.argv[1])

@@ -14,6 +14,11 @@ pub struct Cancel(Arc<AtomicBool>);
 pub(crate) struct Cancelled;
 
 impl Cancel {
+    /// Whether [`Cancel::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.check().is_err()
+    }
+
     /// Stops every job that has this switch, now or later.
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);

@@ -38,12 +38,19 @@ jobs:
           "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild==0.24.1 ziglang==0.17.1
           echo "$RUNNER_TEMP/zig/bin" >>"$GITHUB_PATH"
       - run: scripts/package.sh "$TARGET"
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: auto
+          args: --locked --profile published --manifest-path python/Cargo.toml --out wheels
+      - run: cp wheels/*.whl target/dist
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
             target/dist/*.tar.gz
             target/dist/*.zip
+            target/dist/*.whl
           if-no-files-found: error
 
   release:
@@ -56,7 +63,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: sha256sum -- touchstone-* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes touchstone-* SHA256SUMS
+      - run: sha256sum -- touchstone* >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes touchstone* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}

@@ -100,7 +100,7 @@ impl Corpus {
     }
 
     /// How many turns have the engine's values.
-    pub(crate) fn analysed_turns(&self) -> usize {
+    pub fn analysed_turns(&self) -> usize {
         self.records.iter().map(|record| record.values.len()).sum()
     }
 

@@ -15,6 +15,7 @@ mod input;
 pub(crate) mod known;
 pub(crate) mod memory;
 
+pub(crate) mod move_list;
 mod piecemeal;
 pub(crate) mod problems;
 mod reading;

@@ -33,6 +33,8 @@ pub struct Sample {
     pub least_games: usize,
     /// Of a longer event, only a run of this many consecutive games is taken.
     pub most_games: Option<usize>,
+    /// Only players with at least this rating are drawn.
+    pub least_rating: u16,
     /// The speed and pool of the events to draw from. The default is classical events, and
     /// only players with a FIDE id.
     pub kind: Option<(Speed, RatingPool)>,
@@ -50,6 +52,7 @@ impl Sample {
             skipped: 0,
             least_games: 1,
             most_games: None,
+            least_rating: 0,
             kind: None,
             is_new_to_board: false,
             seed: 1,
@@ -74,7 +77,7 @@ impl Sample {
             let seats = self.seats(corpus, player, &key);
             let is_enough = seats.len() >= self.least_games.max(1)
                 && seats.iter().all(|&(index, _)| is_wanted(player, &corpus.records[index].game));
-            if let Some(rating) = player.rating().filter(|_| is_enough) {
+            if let Some(rating) = player.rating().filter(|&rating| is_enough && rating >= self.least_rating) {
                 bands[band(rating.into())].push((self.lot(&key), seats));
             }
         }

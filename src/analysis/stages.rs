@@ -10,6 +10,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use shakmaty::Move;
 
+use super::move_list::Placed;
 use super::searcher::{Progress, Searcher};
 use super::shard::Shard;
 use super::{AnalysisError, Analyzer, Corpus, Corrections, Judge, Rules, Side, SideIndex, Work};
@@ -306,16 +307,24 @@ impl Analysed {
         second::consult(Arc::make_mut(&mut self.corpus), searcher, limit, rules, work, progress)
     }
 
+    /// Adds moves that were found elsewhere, as those of the second engine with this name.
+    pub fn add_second_moves(&mut self, name: &str, moves: impl IntoIterator<Item = Placed>) {
+        let records = &mut Arc::make_mut(&mut self.corpus).records;
+        for (game, ply, chosen) in moves {
+            records[game].second_moves.entry(name.to_owned()).or_default().insert(ply, chosen);
+        }
+    }
+
     pub fn selected(&self) -> Selected {
         Selected(self.corpus.clone())
     }
 
-    /// The corpus, ready to be written. A shard records how many turns `failed`, and any `second` engine.
-    pub fn finish(self, failed: usize, second: Option<&str>) -> Corpus {
+    /// The corpus, ready to be written. A shard records how many turns `failed`, and any `second` engines.
+    pub fn finish(self, failed: usize, second: &[String]) -> Corpus {
         let mut corpus = Arc::unwrap_or_clone(self.corpus);
         if let Some(shard) = &mut corpus.shard {
             shard.failed = failed;
-            shard.source.extend(second.map(|name| format!(" with {name}")));
+            shard.source.extend(second.iter().map(|name| format!(" with {name}")));
         }
         corpus
     }

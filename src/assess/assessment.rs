@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Assumptions, Checked, Conversion, GameResult, SecondEngineResult, Tests};
+use super::{Assumptions, Checked, Conversion, GameResult, Resemblance, SecondEngineResult, Tests};
 use super::{FieldEffect, Figures, GivenResults, RoundResult, Stretch, TimeUse, UnusualStretch, UsedRating};
 use crate::analysis::{Exclusions, Judge};
 use crate::problem::{Problem, Subject, Who};
@@ -62,6 +62,8 @@ pub struct Assessment {
     pub figures: Option<Figures>,
     /// Each second engine whose moves were recorded.
     pub second_engines: Vec<SecondEngineResult>,
+    /// Which of those the play resembles most, if several have a z.
+    pub resemblance: Option<Resemblance>,
     /// The turns that do not count.
     pub excluded: Exclusions,
     /// Each game.

@@ -19,10 +19,10 @@ use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::constants::TestConstants;
 use crate::scoring::definitions::{MoveValue, Test};
 use crate::scoring::predictor::Predictor;
-use crate::scoring::second_engine;
+use crate::scoring::second_engine::Chances;
 use crate::scoring::side::ScoredSide;
-use crate::scoring::statistic::GameTerm;
 use crate::scoring::sums::GameSums;
+use crate::scoring::variance::VarianceModel;
 use crate::stats::summary::{middle_by, span};
 
 /// Where expectations come from.
@@ -57,8 +57,8 @@ pub(crate) struct Evidence {
     pub(super) games: Vec<GameSums>,
     /// How the expected sum of each raw figure rises with the rating.
     pub(super) figure_slopes: Vec<[f64; 4]>,
-    /// For each second engine whose matches can be expected, the terms of the games that have its moves.
-    pub(super) second_terms: Vec<Option<Vec<(usize, GameTerm<'static>)>>>,
+    /// For each second engine, what is expected of the matches with it, if anything is.
+    pub(super) second_chances: Vec<Option<(Chances, VarianceModel)>>,
 }
 
 impl Evidence {
@@ -181,7 +181,10 @@ impl<'a> Vetted<'a> {
                         assumptions.standard(fit, side).expect("a game without a rating is not chosen");
                     ScoredSide::new(fit.predictor(), forecast, standard)
                 });
-                (scored.collect(), intrinsic)
+                (
+                    scored.collect(),
+                    intrinsic.and_then(|own| likelihood.if_untimed(|all| all.rating()).unwrap_or(Some(own))),
+                )
             }
             Basis::Fit(..) => (Vec::new(), None),
         };
@@ -202,19 +205,17 @@ impl Scored<'_> {
     }
 
     fn second_engine(&self, engine: &str) -> SecondEngineResult {
-        let turns = self.vetted.chosen.sides.iter().flat_map(|side| &side.turns);
-        let matched = Vec::from_iter(turns.filter_map(|turn| Some(turn.move_of(engine)? == turn.played)));
-        let matches = TestResult::counted(matched.iter().copied().map(f64::from).sum());
-        SecondEngineResult { engine: engine.to_owned(), turns: matched.len(), matches }
-    }
-
-    fn second_terms(&self, engine: &str) -> Option<Vec<(usize, GameTerm<'static>)>> {
-        let weights = self.vetted.fit?.second_engines.get(engine)?.weights;
-        let term = |(index, side)| {
-            let term = second_engine::terms(weights, std::slice::from_ref(side), engine).pop()?;
-            Some((index, term.in_field("")))
-        };
-        Some(self.sides.iter().enumerate().filter_map(term).collect())
+        let has_move = |side: &&&Side| side.turns.iter().any(|turn| turn.move_of(engine).is_some());
+        let turns =
+            Vec::from_iter(self.vetted.chosen.sides.iter().filter(has_move).flat_map(|side| &side.turns));
+        let matched =
+            Vec::from_iter(turns.iter().filter_map(|turn| Some(turn.move_of(engine)? == turn.played)));
+        SecondEngineResult {
+            engine: engine.to_owned(),
+            turns: matched.len(),
+            lacking: turns.len() - matched.len(),
+            matches: TestResult::counted(matched.iter().copied().map(f64::from).sum()),
+        }
     }
 
     fn by_game(&self) -> Vec<GameResult> {
@@ -265,6 +266,7 @@ impl Scored<'_> {
             tests: Tests::new(|test| self.counted_test(test)),
             figures: Figures::of(sides, &self.sides),
             second_engines: second_engines.iter().map(|engine| self.second_engine(engine)).collect(),
+            resemblance: None,
             excluded: Exclusions::total(all),
             by_game: self.by_game(),
             by_round: Vec::new(),
@@ -287,7 +289,7 @@ impl Scored<'_> {
             chosen: (0..all.len()).filter(is_chosen).collect(),
             games: self.sides.iter().map(GameSums::of).collect(),
             figure_slopes: self.sides.iter().map(Figures::slopes).collect(),
-            second_terms: second_engines.iter().map(|engine| self.second_terms(engine)).collect(),
+            second_chances: second_engines.iter().map(|engine| fit?.chances(&self.sides, engine)).collect(),
         }
     }
 }

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::context::{GivenResults, LEAST_TURNS_IN_GAME};
 use super::evidence::{Basis, Evidence};
-use super::{Assessment, AssumedRating, Assumptions, Checked, FieldEffect, TestResult, Tests, Timeline};
+use super::{
+    Assessment, AssumedRating, Assumptions, Checked, FieldEffect, Resemblance, TestResult, Tests, Timeline,
+};
 use crate::analysis::{Judge, Side};
 use crate::fit::Fit;
 use crate::plural::count;
@@ -106,18 +108,18 @@ impl Weighed<'_> {
     }
 
     fn expect_second_engines(&self, found: &mut Assessment) {
-        for (own, terms) in found.second_engines.iter_mut().zip(&self.evidence.second_terms) {
-            let model = self.fit.and_then(|fit| fit.second_engines.get(&own.engine));
-            let Some((model, terms)) = model.zip(terms.as_ref()).filter(|_| own.turns >= LEAST_TURNS) else {
-                continue;
-            };
-            let held = |&(index, term): &(usize, GameTerm<'static>)| {
-                let GameSums { adjustment, event, .. } = &self.games[index];
-                GameTerm { adjustment: adjustment.without_style(), ..term.in_field(event) }
-            };
-            let terms = Vec::from_iter(terms.iter().map(held));
-            own.matches = self.compare(Test::MoveMatch, own.matches.actual, &terms, Some(&model.variance));
+        let all = &self.evidence.second_chances;
+        for (own, chances) in found.second_engines.iter_mut().zip(all) {
+            if let Some((chances, variance)) =
+                chances.as_ref().filter(|_| own.turns >= LEAST_TURNS && own.is_whole())
+            {
+                let terms = chances.terms(&self.games);
+                own.matches = self.compare(Test::MoveMatch, own.matches.actual, &terms, Some(variance));
+            }
         }
+        let engines =
+            found.second_engines.iter().zip(all).filter_map(|(own, chances)| Some((own, chances.as_ref()?)));
+        found.resemblance = Resemblance::of(engines, &self.games, self.assumptions.confidence);
     }
 
     /// Warns of play far below the rating. That goes by the total error, since a game can be thrown in

@@ -1,4 +1,4 @@
-//! The parts of an assessment: each test, each second engine and each game.
+//! The parts of an assessment: each test and each game.
 
 use std::collections::BTreeSet;
 
@@ -119,19 +119,6 @@ impl Tests {
     pub(crate) fn all(&self) -> impl Iterator<Item = (Test, &TestResult)> {
         self.slots().filter_map(|(test, result)| Some((test, result?)))
     }
-}
-
-/// Matches with an engine that is not the judge.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SecondEngineResult {
-    /// Its name and depth.
-    pub engine: String,
-    /// The turns that count and have its move.
-    pub turns: usize,
-    /// The matches. Only a fit that has seen this engine's moves can say how many to expect.
-    #[serde(flatten)]
-    pub matches: TestResult,
 }
 
 /// Whether the player thinks longer where the choice is harder, as others do. It is no part of the overall z.

@@ -69,7 +69,7 @@ impl Args {
             shard: self.shard,
             afresh: self.again,
             engine: self.engine.settings(),
-            second_engine: self.second.engine(),
+            second_engines: self.second.0,
         };
         let (mut output, mut own_cache) = (self.output, None);
         ensure!(

@@ -1,5 +1,7 @@
 //! `touchstone assess`
 
+use std::path::PathBuf;
+
 use super::fit_args::{self, BasisArgs};
 use super::remedy::worded;
 use super::{Console, dossier_args::DossierArgs, listener, report_args::ReportArgs};
@@ -38,6 +40,10 @@ pub(super) struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     second: SecondArgs,
+    /// Count the matches with a table of some engine's moves, which has the columns fen and engine_move, or round,
+    /// move_number and engine_move; may be repeated
+    #[arg(long, value_name = "FILE.csv", help_heading = "Second engines")]
+    second_moves: Vec<PathBuf>,
 }
 
 fn rating_range(text: &str) -> Result<[u16; 2], &'static str> {
@@ -72,7 +78,8 @@ impl Args {
             expectation: self.basis.expectation()?,
             rules: self.rules.changes(),
             engine: self.engine.settings(),
-            second_engine: self.second.engine(),
+            second_engines: self.second.0,
+            second_moves: self.second_moves,
             complained: self.dossier.complained,
             other_values: self.dossier.other_values,
         };

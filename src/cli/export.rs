@@ -9,8 +9,8 @@ use super::{Console, file, listener, output::OutputKind};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::plural::count;
 use crate::problem::Problem;
-use crate::report::export::{self, Format, Unit};
-use crate::workflow::tools::export::Export;
+use crate::report::export::{self, Format};
+use crate::workflow::{Export, Rows};
 
 /// Write the moves, turns or games, with values, probabilities and scores, as a table for pandas or R
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Args {
     output: PathBuf,
     /// What has a row
     #[arg(long, default_value = "moves")]
-    rows: Rows,
+    rows: RowsArg,
     /// Predict at this rating [default: as listed in each game]
     #[arg(long, value_name = "ELO", value_parser = fit_args::rating)]
     rating: Option<u16>,
@@ -35,7 +35,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Rows {
+enum RowsArg {
     /// Each legal move of each turn that counts
     Moves,
     /// Each turn, with the move played, or why it does not count
@@ -55,13 +55,13 @@ impl Args {
             engine: self.engine.settings(),
         };
         OutputKind::Export.check(&self.output, request.games.files().chain(self.basis.file()))?;
-        let outcome = listener::run_tool(|job| request.work(job))?;
+        let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
         let found = &outcome.result;
         let (turns, mut rows) = (found.turns().count(), 0);
         let (unit, each) = match self.rows {
-            Rows::Moves => (Unit::Move, format!("legal move in {}", count(turns, "turn"))),
-            Rows::Turns => (Unit::Turn, format!("turn, of which {turns} count")),
-            Rows::Games => (Unit::Game, "player in each game".to_owned()),
+            RowsArg::Moves => (Rows::Moves, format!("legal move in {}", count(turns, "turn"))),
+            RowsArg::Turns => (Rows::Turns, format!("turn, of which {turns} count")),
+            RowsArg::Games => (Rows::Games, "player in each game".to_owned()),
         };
         file::write(&self.output, |out| {
             export::write(found, unit, format, out).map(|written| rows = written)

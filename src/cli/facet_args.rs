@@ -26,7 +26,7 @@ enum KindArg {
     /// Tiebreaks and playoffs, and four or more games in a day
     #[value(alias = "tiebreaks")]
     Tiebreak,
-    /// Draws in 20 moves or fewer
+    /// Draws in 30 moves or fewer
     #[value(alias = "short-draws")]
     ShortDraw,
 }
@@ -49,6 +49,12 @@ pub(super) enum FacetArg {
     /// classical, rapid, blitz, bullet or unclear
     #[value(alias = "pace", alias = "speed")]
     TimeControl,
+    Game,
+    /// the first move of each side, and the player's colour
+    Opening,
+    /// the time on the player's clock
+    #[value(alias = "clock")]
+    TimeLeft,
 }
 
 impl From<FacetArg> for Facet {
@@ -63,6 +69,9 @@ impl From<FacetArg> for Facet {
             FacetArg::Standing => Facet::Standing,
             FacetArg::Attack => Facet::Attack,
             FacetArg::TimeControl => Facet::TimeControl,
+            FacetArg::Game => Facet::Game,
+            FacetArg::Opening => Facet::Opening,
+            FacetArg::TimeLeft => Facet::TimeLeft,
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::facet_args::FacetArg;
 use super::model_args::{MethodArg, ModelArgs};
 use super::{Console, listener, plots::PlotFolder};
 use super::{engine_args::EngineArgs, input_args::InputArgs, rule_args::RuleArgs};
 use crate::report::{self, plot};
-use crate::workflow::tools::estimate::{EstimateSkill, Estimated};
+use crate::workflow::{EstimateSkill, Estimated};
 
 /// Fit Regan's two skill parameters, sigma and c, to the selected turns
 #[derive(clap::Args)]
@@ -14,6 +15,9 @@ pub(super) struct Args {
     /// How sigma and c are chosen
     #[arg(long, default_value = "ml")]
     method: MethodArg,
+    /// Also fit each value of these facets by itself, as in --by player
+    #[arg(long, value_name = "FACET,…", value_delimiter = ',', ignore_case = true)]
+    by: Vec<FacetArg>,
     /// Also refit on N resamplings of the games
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=100_000))]
     bootstrap: Option<u32>,
@@ -39,20 +43,23 @@ impl Args {
             games: self.rules.with_books(self.input.games()),
             model: self.model.regan()?,
             method: self.method.into(),
+            by: self.by.into_iter().map(Into::into).collect(),
             bootstrap: (self.bootstrap.unwrap_or(0) as usize, self.seed),
             surface: self.plots.is_some(),
             rules: self.rules.changes(),
             engine: self.engine.settings(),
         };
         let folder = self.plots.as_deref().map(PlotFolder::create).transpose()?;
-        let outcome = listener::run_tool(|job| request.work(job))?;
-        let Estimated { model, estimate, falloff, diagnostics, surface } = &outcome.result;
+        let outcome = listener::run(|cancel, listener| request.run(cancel, listener))?;
+        let Estimated { model, estimate, groups, falloff, diagnostics, surface } = &outcome.result;
         if let Some((folder, surface)) = folder.zip(surface.as_ref()) {
             folder.save("surface.svg", plot::surface(surface, estimate, &model.to_string()))?;
             folder.save_diagnostics(diagnostics, &model.to_string())?;
         }
         console.print_with(&outcome.warnings, &outcome.result, || {
-            report::fit::estimate(model, estimate) + "\n" + &report::fit::falloff(falloff)
+            let parts =
+                if groups.is_empty() { report::fit::falloff(falloff) } else { report::fit::groups(groups) };
+            report::fit::estimate(model, estimate) + "\n" + &parts
         })
     }
 }

@@ -20,6 +20,7 @@ mod fit_args;
 mod games;
 mod input_args;
 mod known_positions;
+mod learn_engines;
 mod listener;
 mod manual;
 mod merge;
@@ -93,6 +94,8 @@ enum Command {
     #[command(hide = true)]
     Tally(tally::Args),
     #[command(hide = true)]
+    LearnEngines(learn_engines::Args),
+    #[command(hide = true)]
     TrainBoard(train_board::Args),
     #[command(hide = true)]
     KnownPositions(known_positions::Args),
@@ -136,6 +139,7 @@ fn run() -> anyhow::Result<()> {
         Command::Calibrate(args) => args.run(console),
         Command::Validate(args) => args.run(console),
         Command::Tally(args) => args.run(console),
+        Command::LearnEngines(args) => args.run(console),
         Command::TrainBoard(args) => args.run(console),
         Command::KnownPositions(args) => args.run(console),
         Command::Export(args) => args.run(console),

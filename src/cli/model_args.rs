@@ -17,7 +17,7 @@ pub(super) struct ModelArgs {
     /// board-traits, traits, basic, depth-mixture, ridge, one-parameter, or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     pub model: Option<String>,
-    /// inverse-exp, inverse-poly-a|b, sech-a|b|c|d, inverse-log-a|b|c, double-exp-a|b|c, or formula:EXPR in x and c
+    /// inverse-exp, inverse-poly-a|b, sech-a|b|c|d, inverse-log-a|b|c, double-exp-a|b|c, or formula:EXPR in x, c and any further parameters
     #[arg(long)]
     pub curve: Option<Curve>,
     /// shares, power-shares, entropy-shares, cross-entropy-shares, or formula:EXPR in p and g

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::file;
-use crate::report::plot::{self, Svg};
+use crate::report::plot::{self, Figure, Svg};
 use crate::validate::diagnostics::Diagnostics;
 
 /// A folder that takes plots.
@@ -20,6 +20,13 @@ impl PlotFolder {
 
     pub fn save(&self, name: &str, svg: Svg) -> anyhow::Result<()> {
         Ok(file::write_text(&self.0.join(name), &svg.with_context(|| format!("cannot draw {name}"))?)?)
+    }
+
+    pub fn save_figure(&self, Figure { name, svg, .. }: Figure) -> anyhow::Result<()> {
+        let svg = svg.with_context(|| format!("cannot draw {name}"))?;
+        let png = plot::png(&svg)?;
+        file::write(&self.0.join(format!("{name}.png")), |out| out.write_all(&png))?;
+        self.save(&format!("{name}.svg"), Ok(svg))
     }
 
     pub fn save_diagnostics(&self, diagnostics: &Diagnostics, model: &str) -> anyhow::Result<()> {

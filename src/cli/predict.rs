@@ -1,13 +1,9 @@
 //! `touchstone predict`
 
-use shakmaty::Position;
-
 use super::fit_args::{self, BasisArgs};
 use super::{Console, engine_args::EngineArgs, listener};
-use crate::games::{Game, Tags, notation, start};
-use crate::problem::Problem;
 use crate::report;
-use crate::workflow::tools::predict::Predict;
+use crate::workflow::Predict;
 
 /// Say how likely each legal move is in a position, at a rating, and why
 #[derive(clap::Args)]
@@ -27,36 +23,15 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn game(&self) -> Result<Game, String> {
-        let start = if self.fen == "startpos" {
-            Ok(shakmaty::Chess::default())
-        } else {
-            start::from_fen(&self.fen, false)
-        };
-        let mut game = Game::new(Tags::default(), start.map_err(|error| error.to_string())?, Vec::new());
-        let mut position = game.start.clone();
-        for word in self.moves.split_whitespace() {
-            let text = match notation::classify(word).1 {
-                notation::Word::Annotation => continue,
-                notation::Word::Move(text) => text,
-                _ => word,
-            };
-            let played = notation::parse_move(&position, text)
-                .map_err(|error| format!("in --moves, \"{word}\" {error}"))?;
-            position.play_unchecked(played);
-            game.moves.push(played);
-        }
-        Ok(game)
-    }
-
     pub fn run(self, console: Console) -> anyhow::Result<()> {
         let request = Predict {
-            game: self.game().map_err(Problem::bad_request)?,
+            fen: self.fen,
+            moves: self.moves,
             rating: self.rating,
             expectation: self.basis.expectation()?,
             engine: self.engine.settings(),
         };
-        let prediction = listener::run_tool(|job| request.work(job))?.result;
+        let prediction = listener::run(|cancel, listener| request.run(cancel, listener))?.result;
         console.print(&prediction, || report::prediction::text(&prediction))
     }
 }

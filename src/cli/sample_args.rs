@@ -18,6 +18,9 @@ pub(super) struct SampleArgs {
     /// Draw from events of this kind, FIDE id or not. The default is classical events, and players with an id
     #[arg(long, value_name = "KIND", requires = "sample")]
     sample_of: Option<KindArg>,
+    /// Draw only players with at least this rating
+    #[arg(long, value_name = "ELO", default_value_t = 0, hide_default_value = true, requires = "sample")]
+    sample_from: u16,
     /// Take whole events of each sampled player until they have at least N games
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     sample_games: usize,
@@ -64,6 +67,7 @@ impl SampleArgs {
             skipped: self.sample_skip,
             least_games: self.sample_games,
             most_games: self.sample_run.map(usize::from),
+            least_rating: self.sample_from,
             kind: self.sample_of.map(kind),
             is_new_to_board: self.unseen_by_board,
             seed: self.seed,

@@ -68,7 +68,7 @@ impl Args {
             real_engines: self.real_engines,
             real_group: if self.held_out { EngineGroup::HeldOut } else { EngineGroup::Design },
             real_sample: self.real_sample.map(usize::from),
-            second_engine: self.second.engine(),
+            second_engines: self.second.0,
             rules: self.rules.changes(),
             engine: self.engine.settings(),
         };

@@ -165,6 +165,11 @@ impl Fit {
         self.standard(Case::new(side.seat(), None))
     }
 
+    /// A side's listed rating, with what its date alone makes of it on the fit's scale.
+    pub(crate) fn listed_on_scale(&self, side: &Side) -> Option<f64> {
+        self.conversion(Case::new(side.seat(), None)).map(|found| found.listed + found.for_date)
+    }
+
     /// The mean of the sides' listed ratings on the fit's scale, with nothing added for age.
     pub(crate) fn mean_listed_rating(&self, sides: &[&Side]) -> f64 {
         let ageless = |side: &&Side| self.standard(Case { age: None, ..Case::new(side.seat(), None) });

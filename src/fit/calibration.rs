@@ -117,13 +117,18 @@ impl Calibration<'_> {
             validation: None,
             variances,
             second_engines,
+            any_engine: None,
             reference,
             constants: *corrected.constants,
             correction: Some(correction),
             engine_moves,
             trained: training.trained,
         };
-        Ok(fit.with_new_id())
+        // It changes no other figure, and so has no part in the id.
+        let any_engine = kept
+            .filter(|start| start.fit.judge.plan == self.judge.plan)
+            .and_then(|start| start.fit.any_engine.clone());
+        Ok(Fit { any_engine, ..fit.with_new_id() })
     }
 
     fn train(&self, model: &Model, sides: &[&Side], map: &RatingMap) -> Result<Training, FitError> {

@@ -172,11 +172,13 @@ pub(super) fn second_engines(
     players: Players<'_>,
 ) -> Result<BTreeMap<String, SecondEngineModel>, NotConverged> {
     let has_moves = |game: &&&OutOfFold<'_>| game.side.turns.iter().any(|turn| !turn.second_moves.is_empty());
-    let scored: Vec<Vec<_>> = players
-        .iter()
-        .par_map(|games| games.iter().filter(has_moves).map(|game| game.scored(predictor)).collect())
-        .collect();
+    let scored = Vec::from_iter(players.iter().par_map(|games| {
+        second_engine::Player::new(
+            games.iter().filter(has_moves).map(|game| game.scored(predictor)).collect(),
+        )
+    }));
     let engines = second::names(players.iter().flatten().map(|game| game.side)).into_iter();
-    let fit = |engine: &str| Ok(second_engine::fit(&scored, engine)?.map(|model| (engine.to_owned(), model)));
+    let fit =
+        |engine: &str| Ok(second_engine::of_named(&scored, engine)?.map(|model| (engine.to_owned(), model)));
     engines.filter_map(|engine| fit(engine).transpose()).collect()
 }

@@ -50,6 +50,8 @@ pub struct Fit {
     pub(crate) variances: VarianceModels,
     /// How often people match each second engine whose moves were recorded.
     pub(crate) second_engines: BTreeMap<String, SecondEngineModel>,
+    /// The same for any other engine.
+    pub(crate) any_engine: Option<SecondEngineModel>,
     /// For Regan's intrinsic rating.
     pub(crate) reference: Option<ReferenceSet>,
     pub(crate) constants: TestConstants,

@@ -2,6 +2,7 @@
 
 use super::Fit;
 use crate::analysis::Side;
+use crate::games::rating_scale::RatingScale;
 use crate::parallel::Parallel;
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::LEAST_TURNS;
@@ -9,6 +10,7 @@ use crate::scoring::predictor::{Predictor, SideForecast};
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, total_excess, total_per_point};
 use crate::scoring::sums::GameSums;
+use crate::turn::Timing;
 
 /// The search stops here. Flawless or senseless play has no likeliest rating.
 const LIMITS: [f64; 2] = [0.0, 4500.0];
@@ -99,6 +101,21 @@ pub(crate) fn with_error(fit: &Fit, rating: f64, games: &[GameSums]) -> RatingEs
     RatingEstimate::new(rating, sd / score_and_information(games).1)
 }
 
+impl Fit {
+    /// The timing under which intrinsic ratings are given: the fit's own speed and pool, and no clocks. The model excuses
+    /// haste, and a rating of the moves must not.
+    pub(crate) fn usual_timing(&self) -> Timing {
+        Timing { speed: self.speed, is_online: self.scale == RatingScale::Online, clock: None }
+    }
+
+    /// The side, with the [usual timing](Fit::usual_timing) in place of its own.
+    pub(crate) fn untimed(&self, side: &Side) -> Side {
+        let mut side = side.clone();
+        side.turns.iter_mut().for_each(|turn| turn.situation.timing = self.usual_timing());
+        side
+    }
+}
+
 impl<'a> RatingLikelihood<'a> {
     pub fn new(fit: &'a Fit, sides: &[&'a Side]) -> RatingLikelihood<'a> {
         let forecast =
@@ -115,8 +132,18 @@ impl<'a> RatingLikelihood<'a> {
         })
     }
 
+    /// The player's own strength, given the time that they had.
     pub fn rating(&self) -> Option<RatingEstimate> {
         self.rating_of(|_| true)
+    }
+
+    /// What `work` makes of the likelihood under the [usual timing](Fit::usual_timing). `None` if this is that.
+    pub fn if_untimed<T>(&self, work: impl FnOnce(&RatingLikelihood<'_>) -> T) -> Option<T> {
+        let mut turns = self.games.iter().flat_map(|(side, _)| &side.turns);
+        turns.any(|turn| turn.situation.timing != self.fit.usual_timing()).then(|| {
+            let sides = Vec::from_iter(self.games.iter().map(|(side, _)| self.fit.untimed(side)));
+            work(&RatingLikelihood::new(self.fit, &Vec::from_iter(&sides)))
+        })
     }
 }
 

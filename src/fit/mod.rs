@@ -50,7 +50,7 @@ pub use error::FitError;
 pub use fitted::Fit;
 pub(crate) use fitted::has_learnt;
 pub use regan::criterion::Method;
-pub use regan::estimate::{Bootstrap, Estimate};
+pub use regan::estimate::{Bootstrap, Estimate, FurtherParameter};
 pub use regan::observations::Observations;
 pub use regan::solve::Status;
 pub(crate) use start::{Kept, Start};

@@ -23,7 +23,7 @@ pub(crate) fn get(name: &str) -> Option<Model> {
     Some(Model::from_toml(text).expect("shipped models are tested"))
 }
 
-pub(super) fn basic() -> ReganModel {
+pub(crate) fn basic() -> ReganModel {
     let Some(Model::Talk(model)) = get("basic") else { unreachable!("shipped models are tested") };
     model
 }

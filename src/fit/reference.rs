@@ -9,14 +9,18 @@ use super::{Method, Observations, Status};
 use crate::analysis::{Side, Spread};
 use crate::model::ReganModel;
 use crate::parallel::Parallel;
-use crate::rating::ModelRating;
-use crate::scoring::constants::MAX_ERROR;
+use crate::rating::{ModelRating, RatingEstimate};
+use crate::scoring::{self, constants::MAX_ERROR};
 use crate::stats::regression::Regression;
 
 const SPREADS: usize = 200;
 const LEAST_PLAYERS: usize = 20;
 /// With fewer turns, a player's σ and c are too noisy to use in fitting the line.
 const LEAST_TURNS: usize = 60;
+/// The standard deviation of the projected error and of its logarithm, times the root of the turns, as two halves of 211
+/// players' games gave them. A player's own games cannot tell it: where luck spared them blunders, they vary too little.
+const ERROR_SD: f64 = 0.39;
+const LOG_ERROR_SD: f64 = 2.9;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ReferenceSet {
@@ -66,17 +70,18 @@ impl ReferenceSet {
             .filter(|error| error.is_finite())
     }
 
-    /// The intrinsic rating of these sides. `None` if σ and c cannot be fitted to their turns.
-    pub fn rating(&self, sides: &[&Side]) -> Option<f64> {
+    /// The intrinsic rating of these sides. `None` if they have too few turns, or σ and c cannot be fitted to them.
+    pub fn rating(&self, sides: &[&Side]) -> Option<RatingEstimate> {
         self.rating_of(&Observations::of(&self.model, sides))
     }
 
     /// [`ReferenceSet::rating`], for turns that are gathered under its model.
-    pub fn rating_of(&self, turns: &Observations) -> Option<f64> {
-        Some(
-            ModelRating::CENTRE.0
-                + ModelRating::UNIT * (self.projected_error(turns)? - self.line[0]) / self.line[1],
-        )
+    pub fn rating_of(&self, turns: &Observations) -> Option<RatingEstimate> {
+        let count = Some(turns.count()).filter(|&count| count >= scoring::LEAST_TURNS)?;
+        let points = |error: f64| ModelRating::UNIT * error / self.line[1];
+        let sd = if self.is_linear { ERROR_SD } else { LOG_ERROR_SD };
+        let rating = ModelRating::CENTRE.0 + points(self.projected_error(turns)? - self.line[0]);
+        Some(RatingEstimate::new(rating, points(-sd) / (count as f64).sqrt()))
     }
 
     pub(super) fn is_possible(&self) -> bool {

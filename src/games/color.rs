@@ -1,9 +1,9 @@
 //! White and Black.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A side of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Color {
     /// The white pieces.

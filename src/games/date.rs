@@ -103,6 +103,12 @@ impl Period {
         [count(self.first_day()), count(self.last_day())]
     }
 
+    /// Its middle, as a year with a fraction.
+    pub(crate) fn middle(self) -> f64 {
+        let in_month = self.day.map_or(0.5, |day| (f64::from(day) - 0.5) / 31.0);
+        f64::from(self.year) + self.month.map_or(0.5, |month| (f64::from(month) - 1.0 + in_month) / 12.0)
+    }
+
     pub(crate) fn is_day(self) -> bool {
         self.day.is_some()
     }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use shakmaty::{CastlingMode, Chess, Move, Position, uci::UciMove};
 
 use super::clocks::Clocks;
-use super::control::Control;
 use super::date::Period;
 use super::ending::FinalPosition;
 use super::notation::{self, Word};
@@ -187,12 +186,10 @@ impl Game {
         self.clocks.fault.as_deref()
     }
 
-    /// Whether the clocks leave time for thinks of several minutes. What Lichess calls classical need not.
+    /// Whether the clocks leave time for thinks of several minutes, whatever the game is called.
     pub(crate) fn has_long_clocks(&self) -> bool {
-        let is_short = |control: Control| control.speed() != Speed::Classical;
-        self.occasion.speed == Speed::Classical
-            && !self.clocks.is_empty()
-            && !(self.occasion.pool == RatingPool::Lichess && self.clocks.control().is_some_and(is_short))
+        let speed = self.clocks.control().map_or(self.occasion.speed, |control| control.speed());
+        speed == Speed::Classical && !self.clocks.is_empty()
     }
 
     /// The time available for the move with this index.

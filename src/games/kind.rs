@@ -1,6 +1,6 @@
 //! Kinds of game in which a player is not at their best, as far as the tags and moves show.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 
 use super::{Game, occasion, signs};
@@ -8,7 +8,7 @@ use super::{Game, occasion, signs};
 const LAST_MOVE_OF_SHORT_DRAW: usize = 30;
 
 /// A kind of game that can be left out of an intrinsic rating.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum GameKind {

@@ -1,34 +1,75 @@
 //! Functions of two variables, from a library user's closure or from text such as `exp(-(x^c))`.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use exmex::Express;
+use smallvec::SmallVec;
 
 use super::ModelError;
 
 const MAX_LENGTH: usize = 200;
+const MAX_PARAMETERS: usize = 4;
 /// The step, in the logarithm of a variable, of numerical derivatives.
-const STEP: f64 = 1e-5;
+pub(super) const STEP: f64 = 1e-5;
 
 pub(super) type Function = Arc<dyn Fn(f64, f64) -> f64 + Send + Sync>;
 
+/// A function of two variables, and of any further parameters.
+pub(super) type WithParameters = Arc<dyn Fn(f64, f64, &[f64]) -> f64 + Send + Sync>;
+
+fn invalid(text: &str, cause: impl Display) -> ModelError {
+    ModelError(format!("the formula \"{text}\" is invalid: {cause}"))
+}
+
+pub(super) struct Formula {
+    pub function: WithParameters,
+    /// Whether it has the second of its two variables.
+    pub has_second: bool,
+    /// The names of the further parameters.
+    pub parameters: Vec<String>,
+}
+
+impl Formula {
+    pub fn parse(text: &str, variables: [&str; 2]) -> Result<Formula, ModelError> {
+        if text.len() > MAX_LENGTH {
+            return Err(invalid(text, format!("it is longer than the limit of {MAX_LENGTH} characters")));
+        }
+        if has_negated_power(text) {
+            return Err(invalid(text, "a minus sign before a power is ambiguous; write -(x^c) or (-x)^c"));
+        }
+        let formula = exmex::parse::<f64>(text).map_err(|error| invalid(text, error))?;
+        let names = formula.var_names().to_vec();
+        let parameters =
+            Vec::from_iter(names.iter().filter(|name| !variables.contains(&name.as_str())).cloned());
+        if parameters.len() > MAX_PARAMETERS {
+            return Err(invalid(
+                text,
+                format!("it has more than the limit of {MAX_PARAMETERS} further parameters"),
+            ));
+        }
+        let all = || variables.into_iter().chain(parameters.iter().map(String::as_str));
+        let places = Vec::from_iter(names.iter().filter_map(|name| all().position(|own| own == name)));
+        let has_second = places.contains(&1);
+        let function = move |a, b, further: &[f64]| {
+            let value = |&place: &usize| {
+                if place < 2 { [a, b][place] } else { further.get(place - 2).copied().unwrap_or(1.0) }
+            };
+            formula
+                .eval(&SmallVec::<[f64; 2 + MAX_PARAMETERS]>::from_iter(places.iter().map(value)))
+                .unwrap_or(f64::NAN)
+        };
+        Ok(Formula { function: Arc::new(function), has_second, parameters })
+    }
+}
+
+/// A formula without further parameters.
 pub(super) fn parse(text: &str, variables: [&str; 2]) -> Result<Function, ModelError> {
-    let invalid = |cause: String| ModelError(format!("the formula \"{text}\" is invalid: {cause}"));
-    if text.len() > MAX_LENGTH {
-        return Err(invalid(format!("it is longer than the limit of {MAX_LENGTH} characters")));
+    let Formula { function, parameters, .. } = Formula::parse(text, variables)?;
+    if !parameters.is_empty() {
+        return Err(invalid(text, format!("its variables must be {} and {}", variables[0], variables[1])));
     }
-    if has_negated_power(text) {
-        return Err(invalid("a minus sign before a power is ambiguous; write -(x^c) or (-x)^c".to_owned()));
-    }
-    let formula = exmex::parse::<f64>(text).map_err(|error| invalid(error.to_string()))?;
-    let place = |name: &String| variables.iter().position(|known| known == name);
-    let places: Option<Vec<usize>> = formula.var_names().iter().map(place).collect();
-    let places = places
-        .ok_or_else(|| invalid(format!("its variables must be {} and {}", variables[0], variables[1])))?;
-    Ok(Arc::new(move |a, b| {
-        let values = [0, 1].map(|index| places.get(index).map_or(0.0, |&place| [a, b][place]));
-        formula.eval(&values[..places.len()]).unwrap_or(f64::NAN)
-    }))
+    Ok(Arc::new(move |a, b| function(a, b, &[])))
 }
 
 /// Whether the text has a form like `-x^2`, which exmex reads as `(-x)^2` and a mathematician as `-(x^2)`.

@@ -21,7 +21,7 @@ pub(crate) mod features;
 mod formula;
 pub(crate) mod network;
 pub(crate) mod regan;
-mod scale;
+pub(crate) mod scale;
 pub(crate) mod swing;
 
 pub use definition::Model;

@@ -14,7 +14,7 @@ const SCALES: [(&str, Worth); 3] = [
     ("unit", |pawns| pawns),
     ("log", |pawns| pawns.abs().ln_1p().copysign(pawns)),
     // Elo's expectancy, with one centipawn as one rating point.
-    ("win-probability", |pawns| 1.0 / (1.0 + 10f64.powf(-pawns / 4.0))),
+    ("win-probability", expected_points),
 ];
 /// The cap, in pawns, that Regan's own data had.
 const DEFAULT_CAP: &str = "4";
@@ -40,6 +40,11 @@ enum ScaleForm {
 }
 
 written_by_name!(Scale);
+
+/// The part of a point that a position with this value is worth.
+pub(crate) fn expected_points(pawns: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-pawns / 4.0))
+}
 
 impl Scale {
     /// A scale of your own. `weight(v, d)` says how much a further small loss matters at the

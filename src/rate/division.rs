@@ -30,6 +30,24 @@ pub(super) struct Division<'a> {
 /// One player's sides without their turns, and how many turns they have in each of their groups.
 type Share = (Vec<Side>, IndexMap<Key, usize>);
 
+/// Groups the turns that the filter admits by their facet values.
+pub(crate) fn groups(sides: &[Side], by: &[Facet], filter: &Filter) -> IndexMap<Key, Vec<Side>> {
+    let mut groups: IndexMap<Key, Vec<Side>> = IndexMap::new();
+    for side in sides {
+        // A game with no turn that counts is still one of its group's games.
+        let of_side: Option<Key> = by.iter().map(|facet| facet.of_side(side)).collect();
+        let mut parts: IndexMap<Key, Vec<Turn>> = of_side.map(|key| (key, Vec::new())).into_iter().collect();
+        for turn in side.turns.iter().filter(|turn| filter.admits(side, turn)) {
+            let key = by.iter().map(|facet| facet.of_turn(side, turn)).collect();
+            parts.entry(key).or_default().push(turn.clone());
+        }
+        parts
+            .into_iter()
+            .for_each(|(key, turns)| groups.entry(key).or_default().push(side.with_turns(turns)));
+    }
+    groups
+}
+
 impl Division<'_> {
     /// Every group's rating, and how many turns are not analysed.
     pub fn rate(&self) -> Result<(Vec<RatedGroup>, usize), Cancelled> {
@@ -58,22 +76,11 @@ impl Division<'_> {
         Ok((rated.collect::<Result<Vec<_>, _>>()?.concat(), unanalysed.into_iter().sum()))
     }
 
-    /// Groups the turns that the filter admits by their facet values.
+    /// The [`groups`] of these sides, as they are rated.
     fn groups(&self, sides: &[Side]) -> IndexMap<Key, Vec<Side>> {
-        let mut groups: IndexMap<Key, Vec<Side>> = IndexMap::new();
-        for side in sides {
-            // A game with no turn that counts is still one of its group's games.
-            let of_side: Option<Key> = self.by.iter().map(|facet| facet.of_side(side)).collect();
-            let mut parts: IndexMap<Key, Vec<Turn>> =
-                of_side.map(|key| (key, Vec::new())).into_iter().collect();
-            for turn in side.turns.iter().filter(|turn| self.filter.admits(side, turn)) {
-                let key = self.by.iter().map(|facet| facet.of_turn(side, turn)).collect();
-                parts.entry(key).or_default().push(turn.clone());
-            }
-            parts
-                .into_iter()
-                .for_each(|(key, turns)| groups.entry(key).or_default().push(side.with_turns(turns)));
-        }
+        let mut groups = groups(sides, self.by, self.filter);
+        let turns = groups.values_mut().flatten().flat_map(|side| &mut side.turns);
+        turns.for_each(|turn| turn.situation.timing = self.fit.usual_timing());
         groups
     }
 

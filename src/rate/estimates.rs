@@ -1,4 +1,4 @@
-//! The three ratings of a group that come from the likelihood. They are sought side by side, so that they share
+//! The ratings of a group that come from the likelihood. They are sought side by side, so that they share
 //! each pass over the group's play.
 
 use indexmap::IndexMap;
@@ -11,14 +11,16 @@ use crate::fit::intrinsic::{FisherScoring, score_and_information, scored_for_str
 use crate::rating::{ModelRating, RatingEstimate};
 use crate::scoring::definitions::Test;
 use crate::scoring::predictor::SideForecast;
-use crate::scoring::statistic::Statistic;
+use crate::scoring::statistic::{Statistic, total_excess, total_per_point};
 use crate::scoring::sums::GameSums;
 use crate::stats::moments::weighted_sum;
 
 #[derive(Default)]
 pub(super) struct Estimates {
     pub direct: Option<RatingEstimate>,
-    /// How far the play was above the ratings as they are listed. The error also allows for each player being stronger
+    /// The rating at which the total error is as expected. It is rougher, and asks only how much the moves lose.
+    pub by_error: Option<RatingEstimate>,
+    /// How far the play was above the listed ratings, once those are on the fit's scale. The error also allows for each player being stronger
     /// or weaker than listed, so it is about players of those ratings in general.
     pub above_listed: Option<RatingEstimate>,
     /// The rating that a stronger engine's moves would get in these positions. Beyond it, the judge cannot tell good
@@ -63,14 +65,16 @@ impl Estimates {
         let mut direct = Some(FisherScoring::of_rating(ModelRating::CENTRE.0));
         let mut above = is_rated.then(FisherScoring::of_offset);
         let mut ceiling = fit.engine_moves.as_ref().map(|_| FisherScoring::of_rating(fit.ratings[1]));
-        while direct.or(above).or(ceiling).is_some() {
+        let (error, of_error) =
+            (Statistic::Test(Test::ScaledError), fit.variances.tests.get(&Test::ScaledError));
+        let mut by_error = direct.filter(|_| of_error.is_some());
+        while direct.or(by_error).or(above).or(ceiling).is_some() {
             let of_side = |side: &Side, forecast: &SideForecast<'_>| {
                 let sums =
                     |rating: f64| GameSums::of(&scored_for_strength(fit.predictor(), forecast, rating));
-                let listed =
-                    above.zip(side.rating).map(|(points, listed)| listed.at_face_value().0 + points.at);
+                let listed = above.zip(fit.listed_on_scale(side)).map(|(points, listed)| listed + points.at);
                 (
-                    direct.map(|search| sums(search.at)),
+                    [direct, by_error].map(|search| Some(sums(search?.at))),
                     listed.map(|rating| (side.player_index, sums(rating))),
                     ceiling.and_then(|search| as_engine(fit, forecast, search.at)),
                 )
@@ -78,11 +82,21 @@ impl Estimates {
             let (own, listed, engines): (Vec<_>, Vec<_>, Vec<_>) = play.each(of_side)?.into_iter().collect();
 
             // A search that is done has had one more pass, for its error.
-            let own = Vec::from_iter(own.into_iter().flatten());
+            let (own, errors): (Vec<_>, Vec<_>) = own.into_iter().map(|[own, error]| (own, error)).unzip();
+            let [own, errors] = [own, errors].map(|games| Vec::from_iter(games.into_iter().flatten()));
             if let Some(done) = direct.take_if(|search| search.is_done()) {
                 found.direct = Some(with_error(fit, done.at, &own));
             }
             direct.iter_mut().for_each(|search| search.step(score_and_information(&own)));
+
+            let errors = error.terms(&errors);
+            if let Some((done, variance)) = by_error.take_if(|search| search.is_done()).zip(of_error) {
+                let se = variance.sd_given_strength(&errors) / total_per_point(&errors);
+                found.by_error = Some(RatingEstimate::new(done.at, se));
+            }
+            by_error
+                .iter_mut()
+                .for_each(|search| search.step((total_excess(&errors), total_per_point(&errors))));
 
             let (players, listed): (_, Vec<_>) = listed.into_iter().flatten().unzip();
             match above.take_if(|search| search.is_done()) {

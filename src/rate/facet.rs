@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Position, attacks};
 
 use crate::analysis::{Side, Turn};
+use crate::games::notation;
 
 const LAST_OPENING_MOVE: u32 = 15;
 /// Speelman's endgame: neither side has more than this in pieces, with a knight as 3 and a queen as 9.
@@ -15,8 +16,12 @@ const LEAD: i16 = 100;
 /// An attack needs at least this many pieces bearing on the squares around the king.
 const LEAST_ATTACKERS: usize = 2;
 
+/// The seconds at which the values of [`Facet::TimeLeft`] part.
+const CLOCK_EDGES: [f32; 3] = [1200.0, 300.0, 60.0];
+pub(crate) const NO_CLOCK: &str = "no clock";
+
 /// A property by which games or turns are grouped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Facet {
@@ -38,6 +43,12 @@ pub enum Facet {
     Attack,
     /// Classical, rapid, blitz, bullet or unclear.
     TimeControl,
+    /// The game.
+    Game,
+    /// The first move of each side, and the player's colour.
+    Opening,
+    /// The time on the player's clock.
+    TimeLeft,
 }
 
 impl fmt::Display for Facet {
@@ -52,6 +63,9 @@ impl fmt::Display for Facet {
             Facet::Standing => "standing",
             Facet::Attack => "attack",
             Facet::TimeControl => "time-control",
+            Facet::Game => "game",
+            Facet::Opening => "opening",
+            Facet::TimeLeft => "time-left",
         })
     }
 }
@@ -71,18 +85,21 @@ impl Facet {
     /// The facet's values in their natural order. Empty if they come from the games.
     pub(crate) fn values(self) -> &'static [&'static str] {
         match self {
-            Facet::Player | Facet::Event | Facet::Year | Facet::Decade => &[],
+            Facet::Player | Facet::Event | Facet::Year | Facet::Decade | Facet::Game | Facet::Opening => &[],
             Facet::Color => &["white", "black"],
             Facet::Phase => &["opening", "middlegame", "endgame"],
             Facet::Standing => &["ahead", "even", "behind"],
             Facet::Attack => &["attack", "neither", "defence"],
             Facet::TimeControl => &["classical", "rapid", "blitz", "bullet", "unclear"],
+            Facet::TimeLeft => {
+                &["over 20 minutes", "5 to 20 minutes", "1 to 5 minutes", "under 1 minute", NO_CLOCK]
+            }
         }
     }
 
     /// Whether its value changes from turn to turn.
     pub(crate) fn is_of_turns(self) -> bool {
-        matches!(self, Facet::Phase | Facet::Standing | Facet::Attack)
+        matches!(self, Facet::Phase | Facet::Standing | Facet::Attack | Facet::TimeLeft)
     }
 
     pub(crate) fn is_time(self) -> bool {
@@ -104,7 +121,14 @@ impl Facet {
             Facet::Decade => or_undated(year.map(|year| format!("{}s", year / 10 * 10))),
             Facet::Color => side.color.pick("white", "black").to_owned(),
             Facet::TimeControl => side.speed().to_string(),
-            Facet::Phase | Facet::Standing | Facet::Attack => return None,
+            // The number tells apart two games of the same players, event and round.
+            Facet::Game => format!("{}: {}", side.game_index + 1, side.game.title()),
+            Facet::Opening if side.game.start != Chess::default() => "from another position".to_owned(),
+            Facet::Opening => {
+                let moves = notation::line(&side.game.moves[..side.game.plies().min(2)]);
+                format!("{moves} as {}", side.color.pick("White", "Black"))
+            }
+            Facet::Phase | Facet::Standing | Facet::Attack | Facet::TimeLeft => return None,
         })
     }
 
@@ -129,6 +153,9 @@ impl Facet {
                     [own, other] => 2 * usize::from(other > own),
                 }
             }
+            Facet::TimeLeft => turn.situation.timing.clock.map_or(CLOCK_EDGES.len() + 1, |clock| {
+                CLOCK_EDGES.iter().filter(|&&edge| clock.left < edge).count()
+            }),
             _ => return self.of_side(side).unwrap_or_default(),
         };
         self.values()[place].to_owned()

@@ -15,13 +15,7 @@ use crate::games::GameKind;
 use crate::problem::{self, Kind, Problem, Remedy};
 use crate::rating::RatingEstimate;
 use crate::scoring::LEAST_TURNS;
-use crate::stats::{finite, normal::critical_t};
-
-/// The interval of Regan's estimate comes from a jackknife that splits the games into up to this many parts.
-const JACKKNIFE_PARTS: usize = 10;
-const LEAST_JACKKNIFE_PARTS: usize = 4;
-/// A wider interval spans all tournament players. It comes from a part on which σ and c ran off, and says nothing.
-const WIDEST_INTERVAL: f64 = 1500.0;
+use crate::stats::finite;
 
 /// A group of turns that share one value of each facet, with its intrinsic rating.
 #[derive(Clone, Debug, Serialize)]
@@ -44,11 +38,17 @@ pub struct RatedGroup {
     pub se: Option<f64>,
     /// Its 95% interval.
     pub interval: Option<[f64; 2]>,
+    /// For a part of one player's play: the rating, drawn towards their own as far as its few moves call for.
+    pub pooled: Option<RatingEstimate>,
+    /// The rating by the total error alone, in which style has less of a part.
+    pub by_error: Option<RatingEstimate>,
     /// The estimate by Regan's method.
     pub regan: Option<ReganRating>,
     /// The mean listed rating, weighted by turns.
     pub listed: Option<f64>,
-    /// How far the rated games were played above their listed ratings.
+    /// The same, on the scale of the intrinsic ratings. It differs for games before March 2024.
+    pub listed_on_scale: Option<f64>,
+    /// How far the rated games were played above that.
     pub above_listed: Option<RatingEstimate>,
     /// The rating that a stronger engine's moves would get in these positions.
     pub ceiling: Option<f64>,
@@ -75,7 +75,7 @@ pub struct RatedGroup {
 pub struct ReganRating {
     /// The estimate.
     pub rating: f64,
-    /// Its 95% interval, by a jackknife over the games; `None` if they are too few, or disagree too much.
+    /// Its 95% interval.
     pub interval: Option<[f64; 2]>,
 }
 
@@ -123,7 +123,7 @@ impl RatedGroup {
         let counted = Vec::from_iter(outlines.iter().filter(|outline| !outline.choices.is_empty()));
         let turns = || counted.iter().flat_map(|own| own.choices.iter().map(|choice| (&own.side, choice)));
         let listed = || turns().filter_map(|(side, _)| side.rating());
-        let Estimates { direct, above_listed, ceiling } = match turns().count() {
+        let Estimates { direct, by_error, above_listed, ceiling } = match turns().count() {
             ..LEAST_TURNS => Estimates::default(),
             _ => Estimates::of(fit, play, listed().count() >= LEAST_TURNS)?,
         };
@@ -169,8 +169,8 @@ impl RatedGroup {
             notes.push(Problem::new(Kind::NearJudge, message).with(Remedy::DeeperPlan));
         }
         if has(|_, found| matches!(found, Mismatch::Speed(_))) {
-            let message = "some games have another or an unclear time control. They are rated on the fit's scale all the \
-                           same, so faster play shows as a lower rating.";
+            let message = "some games have another or an unclear time control. No allowance is made for that, so \
+                           faster play shows as a lower rating.";
             notes.push(Problem::new(Kind::RatedAtOtherSpeed, message));
         }
 
@@ -184,8 +184,12 @@ impl RatedGroup {
             rating: direct.map(|elo| elo.rating),
             se: direct.map(|elo| elo.se),
             interval: direct.map(|elo| elo.interval),
+            pooled: None,
+            by_error,
             regan,
             listed: finite(listed().mean()),
+            listed_on_scale: finite(turns().filter_map(|(side, _)| fit.listed_on_scale(side)).mean())
+                .filter(|_| !is_other_pool),
             above_listed: above_listed.filter(|_| !is_other_pool),
             ceiling,
             match_rate: finite(turns().map(|(_, (_, played))| f64::from(*played == 0)).mean()),
@@ -204,25 +208,10 @@ impl RatedGroup {
 
 impl ReganRating {
     fn of(reference: &ReferenceSet, sides: &[&Outline]) -> Option<ReganRating> {
-        let games: IndexSet<usize> = sides.iter().map(|own| own.side.game_index).collect();
-        let parts = games.len().min(JACKKNIFE_PARTS);
-        let without = |part: Option<usize>| {
-            let kept = sides
-                .iter()
-                .filter(|own| games.get_index_of(&own.side.game_index).map(|game| game % parts) != part);
-            let choices = kept.flat_map(|own| {
-                own.choices.iter().map(|(spread, played)| (own.side.game_index, spread, *played))
-            });
-            reference.rating_of(&Observations::new(&reference.model, choices)?)
-        };
-        let rating = without(None)?;
-        let interval = || {
-            let others: Vec<f64> = (0..parts).map(Some).map(without).collect::<Option<_>>()?;
-            let freedom = parts as f64 - 1.0;
-            let critical_z = critical_t(freedom)?;
-            let se = (freedom * others.population_variance()).sqrt();
-            (2.0 * critical_z * se <= WIDEST_INTERVAL).then(|| [-se, se].map(|se| rating + critical_z * se))
-        };
-        Some(ReganRating { rating, interval: (parts >= LEAST_JACKKNIFE_PARTS).then(interval).flatten() })
+        let choices = sides.iter().flat_map(|own| {
+            own.choices.iter().map(|(spread, played)| (own.side.game_index, spread, *played))
+        });
+        let found = reference.rating_of(&Observations::new(&reference.model, choices)?)?;
+        Some(ReganRating { rating: found.rating, interval: Some(found.interval) })
     }
 }

@@ -2,18 +2,44 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::division::{Division, MOST_HELD};
 use super::group::sort;
-use super::{Facet, Filter, RatedGroup};
-use crate::analysis::{Analysed, Judge, Rules};
+use super::{Facet, Filter, Match, Portrait, RatedGroup, Stretch};
+use crate::analysis::sample::LEAST_GAMES_IN_EVENT;
+use crate::analysis::{Analysed, Judge, Rules, Side};
+use crate::assess::by_player;
 use crate::assess::vetting::{self, LEAST_PLAYERS_IN_FIT};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::Fit;
 use crate::games::GameKind;
 use crate::problem::{Kind, Problem};
 use crate::rating::RatingEstimate;
+
+/// At most so many players get a portrait.
+const MOST_PORTRAITS: usize = 6;
+
+/// What is asked of some analysed games.
+pub(crate) struct Question<'a> {
+    pub by: Vec<Facet>,
+    pub filter: &'a Filter,
+    pub peak: Stretch,
+}
+
+/// Each named player's sides, from the one with the most games, and how many of those players the games are mainly of.
+/// That is all of a few, or else those with several times as many games as most have.
+pub(crate) fn leading(sides: Vec<Side>) -> (Vec<Vec<Side>>, usize) {
+    let mut players = by_player(sides);
+    players.sort_by_key(|sides| std::cmp::Reverse(sides.len()));
+    let least = match players.len() {
+        ..=MOST_PORTRAITS => 0,
+        all => (3 * players[all / 2].len()).max(players[0].len() / 4).max(LEAST_GAMES_IN_EVENT),
+    };
+    let count = players.iter().take(MOST_PORTRAITS).filter(|sides| sides.len() >= least).count();
+    (players, count)
+}
 
 /// One group's rating minus another's.
 #[derive(Clone, Debug, Serialize)]
@@ -47,6 +73,13 @@ pub struct Ratings {
     pub ratings: Vec<RatedGroup>,
     /// The differences that were asked for or, if there are just two groups, the difference between them.
     pub differences: Vec<Difference>,
+    /// The events that the games are from.
+    pub events: Vec<String>,
+    /// The players whom the games are mainly of, in detail: up to six, from the highest rated.
+    pub portraits: Vec<Portrait>,
+    /// If two players met in every game: that match, game by game.
+    #[serde(rename = "match")]
+    pub head_to_head: Option<Match>,
     /// How many games the filter left out, by kind.
     pub left_out: BTreeMap<GameKind, usize>,
     /// The engine and plan.
@@ -60,6 +93,11 @@ pub struct Ratings {
 }
 
 impl Ratings {
+    /// Whether each group is all of one player's play.
+    pub(crate) fn is_by_player(&self) -> bool {
+        self.by == [Facet::Player]
+    }
+
     /// The player whose play it all is, if no label says so.
     #[cfg(feature = "cli")]
     pub(crate) fn unlabelled_player(&self) -> Option<&str> {
@@ -72,21 +110,34 @@ impl Ratings {
         fit: &Fit,
         games: &Analysed,
         rules: &Rules,
-        by: Vec<Facet>,
-        filter: &Filter,
+        Question { by, filter, peak }: Question<'_>,
         cancel: &Cancel,
     ) -> Result<Ratings, Cancelled> {
         let division = Division { fit, games, rules, by: &by, filter, most_held: MOST_HELD, cancel };
         let (mut ratings, unanalysed) = division.rate()?;
-        let mut warnings = limits(fit, rules, unanalysed);
+        let (mut warnings, sides) = (limits(fit, rules, unanalysed), games.sides_without_turns());
         if by.contains(&Facet::Player) {
-            warnings.extend(vetting::unnamed(&games.sides_without_turns()));
+            warnings.extend(vetting::unnamed(&sides));
         }
         sort(&mut ratings, &by);
         if by == [Facet::Player] {
             ratings.sort_by(|a, b| b.rating.unwrap_or(f64::MIN).total_cmp(&a.rating.unwrap_or(f64::MIN)));
         }
+        let (players, count) = leading(sides.clone());
+        let mut portraits = Vec::new();
+        for sides in players.iter().take(count).filter(|_| by.contains(&Facet::Player) || players.len() == 1)
+        {
+            cancel.check()?;
+            portraits.extend(Portrait::of(fit, games.with_turns(sides, rules), filter, peak));
+        }
+        portraits.sort_by(|a, b| b.rating.rating.total_cmp(&a.rating.rating));
+        ratings.iter_mut().for_each(|rated| rated.pooled = pooled(rated, &portraits));
         Ok(Ratings {
+            events: Vec::from_iter(IndexSet::<_>::from_iter(
+                sides.iter().filter_map(|side| Facet::Event.of_side(side)),
+            )),
+            head_to_head: Match::of(&portraits, &sides),
+            portraits,
             by,
             ratings,
             differences: Vec::new(),
@@ -97,6 +148,17 @@ impl Ratings {
             warnings,
         })
     }
+}
+
+/// A group's pooled rating, if it is one of the parts of a portrait.
+fn pooled(rated: &RatedGroup, portraits: &[Portrait]) -> Option<RatingEstimate> {
+    let portrait = portraits.iter().find(|own| Some(&own.player) == rated.player.as_ref())?;
+    let [(facet, value)] =
+        Vec::from_iter(rated.group.iter().filter(|(facet, _)| **facet != Facet::Player))[..]
+    else {
+        return None;
+    };
+    portrait.by(*facet).find(|part| part.value == *value).map(|part| part.pooled)
 }
 
 /// The warnings that an assessment would give, reworded to refer to ratings instead of z.

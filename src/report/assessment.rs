@@ -5,17 +5,15 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::evidence;
 use super::moves;
+use super::second_engines;
 use super::spreadsheet::Row;
 use super::text::{Shown, bullet, count, optional, percent, range};
 use crate::analysis::Rules;
-use crate::assess::{
-    Assessment, Checked, Conversion, FieldEffect, RatingEstimate, SecondEngineResult, TestResult,
-};
+use crate::assess::{Assessment, Checked, Conversion, FieldEffect, RatingEstimate, TestResult};
 use crate::assess::{Sensitivity, attention::VALIDATED_Z};
-use crate::fit::second_engine::LEAST_PLAYERS;
 use crate::problem::Problem;
+use crate::scoring::NOTABLE_Z;
 use crate::scoring::definitions::Test;
-use crate::scoring::{LEAST_TURNS, NOTABLE_Z};
 use crate::stats::normal::critical_z;
 use crate::workflow::Assessed;
 
@@ -75,20 +73,6 @@ pub(super) fn level(assessment: &Assessment) -> String {
 
 /// The secondary results: the intrinsic rating, and the matches with second engines.
 pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
-    let describe = |SecondEngineResult { engine, turns, matches }: &SecondEngineResult| {
-        let found = format!("Matches with {engine}: {:.0} of {turns} moves.", matches.actual);
-        let Some((expected, [low, high])) = matches.expected.zip(matches.interval) else {
-            return format!(
-                "{found} To say how many to expect takes {LEAST_TURNS} moves, and a fit that was calibrated with this second \
-                 engine and depth, on the games of {LEAST_PLAYERS} or more rated players."
-            );
-        };
-        let z = matches.z.map(|z| format!(" (z = {:.2})", Shown(z))).unwrap_or_default();
-        format!(
-            "{found} Players of this rating would average {expected:.0}, and {} of them would have between {low:.0} and {high:.0}{z}.",
-            level(assessment)
-        )
-    };
     let intrinsic = assessment.intrinsic.map(|RatingEstimate { rating, interval: [low, high], .. }| {
         format!("Intrinsic rating, from these moves alone: {rating:.0} (95% interval {low:.0} to {high:.0}).")
             + if assessment.intrinsic_is_extrapolated {
@@ -101,7 +85,9 @@ pub(super) fn asides(assessment: &Assessment) -> Vec<String> {
         .into_iter()
         .chain(assessment.conversion.and_then(conversion))
         .chain(assessment.field_effect.map(field_effect));
-    ratings.chain(assessment.second_engines.iter().map(describe)).collect()
+    let matches =
+        assessment.second_engines.iter().map(|own| second_engines::matches(own, &level(assessment)));
+    ratings.chain(matches).chain(assessment.resemblance.iter().map(second_engines::resemblance)).collect()
 }
 
 fn field_effect(FieldEffect { points, se, players }: FieldEffect) -> String {
@@ -249,8 +235,7 @@ pub(super) fn conversion(found: Conversion) -> Option<String> {
     let parts = Vec::from_iter(parts.map(|(points, cause)| format!("{points:+.0} for {cause}"))).join(", ");
     (!parts.is_empty()).then(|| {
         format!(
-            "Players rated {:.0} are expected to play such games like {:.0} on the fit's scale, which is also that of \
-             the intrinsic rating: {parts}.",
+            "Players rated {:.0} are expected to play such games like {:.0} on the fit's scale: {parts}.",
             found.listed,
             found.rating()
         )

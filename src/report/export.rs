@@ -12,7 +12,7 @@ use crate::rate::Facet;
 use crate::scoring::definitions::{Scores, Test};
 use crate::scoring::side::ScoredTurn;
 use crate::scoring::sums::GameSums;
-use crate::workflow::tools::export::{Exported, PartOfZ};
+use crate::workflow::export::{Exported, PartOfZ, Rows};
 
 const SIDES_AT_ONCE: usize = 16;
 
@@ -24,24 +24,23 @@ pub(crate) enum Format {
     JsonLines,
 }
 
-/// What has a row.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Unit {
-    /// Each legal move of each turn that counts.
-    Move,
-    /// Each turn, whether it counts or not.
-    Turn,
-    /// Each player's side of each game.
-    Game,
+impl Exported {
+    /// Writes the table as JSON Lines, and returns the number of rows. This needs the feature `cli`.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_json_lines(&self, rows: Rows, out: &mut dyn Write) -> io::Result<usize> {
+        write(self, rows, Format::JsonLines, out)
+    }
 }
 
 /// Returns the number of rows.
-pub(crate) fn write(found: &Exported, unit: Unit, format: Format, out: &mut dyn Write) -> io::Result<usize> {
-    let (games, mut written) = (if unit == Unit::Game { found.games() } else { Default::default() }, 0);
+pub(crate) fn write(found: &Exported, unit: Rows, format: Format, out: &mut dyn Write) -> io::Result<usize> {
+    let (games, mut written) = (if unit == Rows::Games { found.games() } else { Default::default() }, 0);
     let rows = |side: &Side| match unit {
-        Unit::Move => of_moves(found, side),
-        Unit::Turn => of_turns(found, side),
-        Unit::Game => vec![of_game(found, side, games.get(&side.index()))],
+        Rows::Moves => of_moves(found, side),
+        Rows::Turns => of_turns(found, side),
+        Rows::Games => vec![of_game(found, side, games.get(&side.index()))],
     };
     for batch in found.sides.chunks(SIDES_AT_ONCE) {
         let rows: Vec<Row> = batch.iter().par_map(rows).flatten().collect();

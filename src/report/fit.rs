@@ -5,7 +5,9 @@ use crate::fit::rating_map::{PoolMap, RatingMap};
 use crate::fit::{Estimate, Fit, Method};
 use crate::model::ReganModel;
 use crate::rating::ModelRating;
+use crate::stats::finite;
 use crate::validate::diagnostics::Falloff;
+use crate::workflow::GroupSkill;
 
 pub(crate) fn estimate(model: &ReganModel, estimate: &Estimate) -> String {
     let method = match estimate.method {
@@ -29,6 +31,8 @@ pub(crate) fn estimate(model: &ReganModel, estimate: &Estimate) -> String {
         ));
         rows.push(row("c, by bootstrap", estimate.c, Some(drawn.c_se), Some(drawn.c_interval)));
     }
+    rows.retain(|row| model.curve.has_c || !row[0].starts_with('c'));
+    rows.extend(estimate.further.iter().map(|own| row(&own.name, own.value, own.se, own.interval)));
     rows.extend(
         estimate.depth_weights.iter().map(|(depth, weight)| {
             vec![format!("weight of depth {depth}"), format!("{:.5}", Shown(*weight))]
@@ -67,6 +71,29 @@ pub(crate) fn estimate(model: &ReganModel, estimate: &Estimate) -> String {
         )),
         table(&["parameter", "estimate", "standard error", "95% interval"], "lrrr", rows),
         paragraph(&notes.join(" "))
+    )
+}
+
+pub(crate) fn groups(groups: &[GroupSkill]) -> String {
+    let row = |GroupSkill { label, turns, estimate }: &GroupSkill| {
+        let figures = estimate.iter().flat_map(|own| {
+            let [sigma, c] = [own.sigma, own.c].map(|value| optional(finite(value), 4));
+            let further =
+                Vec::from_iter(own.further.iter().map(|own| format!("{} = {:.4}", own.name, own.value)));
+            let status = serde_json::json!(own.status).as_str().unwrap_or_default().to_owned();
+            [sigma, range(own.sigma_interval, 4), c, range(own.c_interval, 4), status, further.join(", ")]
+        });
+        let lack = estimate.is_none().then(|| ["-", "-", "-", "-", "too few turns"].map(str::to_owned));
+        [label.clone(), turns.to_string()]
+            .into_iter()
+            .chain(figures)
+            .chain(lack.into_iter().flatten())
+            .collect()
+    };
+    table(
+        &["group", "turns", "sigma", "95% interval", "c", "95% interval", "status", ""],
+        "lrrrrrll",
+        groups.iter().map(row),
     )
 }
 

@@ -12,11 +12,13 @@ mod moves;
 
 pub(crate) mod player_text;
 pub(crate) mod plot;
+mod portrait;
 pub(crate) mod prediction;
 pub(crate) mod ratings;
 mod real_engines;
 pub(crate) mod screening;
 pub(crate) mod season;
+pub(crate) mod second_engines;
 pub(crate) mod spreadsheet;
 pub(crate) mod text;
 pub(crate) mod validation;

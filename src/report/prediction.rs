@@ -1,7 +1,7 @@
 //! A prediction for one position, as text.
 
 use super::text::{paragraph, percent, table};
-use crate::workflow::tools::predict::Prediction;
+use crate::workflow::Prediction;
 
 /// A reason is shown if it changes a move's odds by at least this factor.
 const LEAST_FACTOR: f64 = 1.2;

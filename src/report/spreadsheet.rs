@@ -23,7 +23,7 @@ pub(super) fn write(rows: &[Row], with_header: bool, out: &mut dyn Write) -> io:
 
 /// The decimals that a reader has a use for, by a column's name. Ratings are whole, and JSON has every digit.
 fn decimals(column: &str) -> i32 {
-    let is_rating = ["rating", "intrinsic", "regan", "above_listed", "listed"]
+    let is_rating = ["rating", "intrinsic", "regan", "above_listed", "listed", "pooled"]
         .iter()
         .any(|name| column.starts_with(name));
     if is_rating && !column.ends_with("_z") { 0 } else { 3 }

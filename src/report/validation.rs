@@ -166,9 +166,11 @@ fn accuracy(found: &Accuracy) -> String {
     ];
     rows.extend(found.bias_by_band.iter().map(|(band, bias)| row(&format!("bias, {band}"), bias, 0)));
     rows.extend([
+        row("bias, listed at 2650 and up", &found.bias_of_strongest, 0),
         row("odd and even games agree", &found.halves_covered, 3),
         row("the interval holds the listed rating", &found.listed_covered, 3),
         row("  with that rating's uncertainty", &found.listed_covered_with_doubt, 3),
+        row("Regan's: odd and even games agree", &found.regan_halves_covered, 3),
         row("Regan's: mean distance", &found.regan_mean_error, 0),
         row("Regan's: correlation", &found.regan_correlation, 3),
         row("average loss: correlation", &found.average_loss_correlation, 3),

@@ -51,12 +51,6 @@ impl GameTerm<'_> {
         }
     }
 
-    pub fn in_field(self, event: &str) -> GameTerm<'_> {
-        let GameTerm { turns, rating, adjustment, excess, variance, third_moment, per_point, weight, .. } =
-            self;
-        GameTerm { turns, rating, adjustment, event, excess, variance, third_moment, per_point, weight }
-    }
-
     /// √(V_g·n_g): how much the sum rises if each turn's score does by one of its standard deviations.
     pub fn per_style(&self) -> f64 {
         (self.variance * self.turns).sqrt()

@@ -10,6 +10,7 @@ use super::ledger::Ledger;
 use super::lock::lock;
 use crate::engine::Identity;
 use crate::games::correction::{Corrected, Correction, Logged, Stamp};
+use crate::rate::Ratings;
 use crate::season::EventScores;
 use crate::store::{Folder, Mode, Stored};
 use crate::time::now;
@@ -110,6 +111,8 @@ pub(super) struct Results {
     pub reading: Arc<Reading>,
     pub backlog: Backlog,
     pub has_deeper_fit: bool,
+    /// The intrinsic ratings that were last asked for, with a key for the question.
+    pub ratings: Mutex<Option<(String, Arc<Ratings>)>>,
 }
 
 #[derive(Clone, Default)]

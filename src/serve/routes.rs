@@ -8,7 +8,7 @@ use axum::routing::{MethodRouter, get, post};
 
 use super::app::App;
 use super::failure::{Failure, Missing};
-use super::pages::{self, check, downloads, home, results, settings, status, visit};
+use super::pages::{self, check, downloads, home, ratings, results, settings, status, visit};
 use super::{actions, season};
 use crate::report::html;
 
@@ -76,6 +76,8 @@ fn of_event() -> Router<Arc<App>> {
         .route("/check/{player}", get(check::player))
         .route("/settings", get(settings::page))
         .route("/field", get(results::field))
+        .route("/ratings", get(ratings::page))
+        .route("/ratings/{file}", get(ratings::file))
         .route("/players/{player}", get(results::player))
         .route("/players/{player}/games/{game}", get(results::game))
         .route("/players/{player}/dossier", get(results::dossier))

@@ -319,7 +319,7 @@ impl Worker {
         let results =
             self.monitor.score(job)?.zip(before.found.reading.clone()).map(|(standings, reading)| {
                 let (backlog, has_deeper_fit) = (self.monitor.backlog(), self.monitor.deeper_fit().is_some());
-                Arc::new(Results { standings, reading, backlog, has_deeper_fit })
+                Arc::new(Results { standings, reading, backlog, has_deeper_fit, ratings: Default::default() })
             });
         let enrolment = Enrolment::of(results.as_ref().map(|results| results.standings.scores()));
         self.event.state().enrolment = enrolment;

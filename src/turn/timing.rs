@@ -3,7 +3,7 @@
 use super::Speed;
 
 /// What is known of the time available. The time spent on the move is no part of it, since the player chooses that.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Timing {
     pub speed: Speed,
     pub is_online: bool,
@@ -11,7 +11,7 @@ pub(crate) struct Timing {
 }
 
 /// The clocks as the turn begins, in seconds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Clock {
     /// The time with which the game began.
     pub base: f32,

@@ -13,16 +13,22 @@ use crate::rating::{ModelRating, RatingEstimate};
 use crate::stats::jackknife::{clustered_interval, clustered_ratio, share_interval};
 use crate::stats::{finite, regression::Regression};
 
+/// The listed rating from which a player counts among the strongest.
+const STRONGEST: f64 = 2650.0;
+
 /// One player in one event.
 #[derive(Clone, Copy)]
 pub(crate) struct RatingSample {
+    /// On the fit's scale.
     listed: f64,
-    pub direct: RatingEstimate,
+    is_strongest: bool,
+    direct: RatingEstimate,
     /// The standard deviation of true strength from the listed rating.
     rating_sd: f64,
     /// The rating from the odd-numbered games minus that from the even-numbered games.
     halves: Option<RatingEstimate>,
     regan: Option<f64>,
+    regan_halves: Option<RatingEstimate>,
     average_loss: f64,
 }
 
@@ -34,12 +40,17 @@ impl RatingSample {
                 sides.iter().skip(parity).step_by(2).any(|own| own.game_index == side.game_index)
             })
         };
+        let regan = |first: usize, step: usize| {
+            fit.reference.as_ref()?.rating(&Vec::from_iter(sides.iter().copied().skip(first).step_by(step)))
+        };
         Some(RatingSample {
             listed,
+            is_strongest: sides.iter().filter_map(|side| side.rating()).mean() >= STRONGEST,
             direct: likelihood.rating()?,
             rating_sd: fit.variances.strength.rating_sd(ModelRating(listed)),
             halves: half(0).zip(half(1)).map(|(odd, even)| odd.minus(&even)),
-            regan: fit.reference.as_ref().and_then(|reference| reference.rating(sides)),
+            regan: regan(0, 1).map(|estimate| estimate.rating),
+            regan_halves: regan(0, 2).zip(regan(1, 2)).map(|(odd, even)| odd.minus(&even)),
             average_loss: sides
                 .iter()
                 .flat_map(|side| &side.turns)
@@ -77,12 +88,15 @@ pub(crate) struct Accuracy {
     /// The slope of the estimate on the listed rating: below 1 if estimates shrink towards the mean.
     pub slope: Figure,
     pub bias_by_band: IndexMap<&'static str, Figure>,
+    /// The same among players listed at 2650 or more.
+    pub bias_of_strongest: Figure,
     /// How often the interval of the difference between odd and even games contains 0.
     pub halves_covered: Figure,
     /// How often the interval contains the listed rating. The next field first widens the
     /// interval by the rating uncertainty.
     pub listed_covered: Figure,
     pub listed_covered_with_doubt: Figure,
+    pub regan_halves_covered: Figure,
     pub regan_mean_error: Figure,
     pub regan_correlation: Figure,
     pub average_loss_correlation: Figure,
@@ -121,9 +135,14 @@ impl Accuracy {
             correlation: figure(&direct, correlation),
             slope: figure(&direct, slope),
             bias_by_band: BAND_NAMES.into_iter().zip((0..).map(bias)).collect(),
+            bias_of_strongest: figure(
+                &|sample| sample.is_strongest.then_some(sample.direct.rating - sample.listed),
+                mean,
+            ),
             halves_covered: figure(&|sample| Some(covered(sample.halves?, 0.0)), mean),
             listed_covered: figure(&|sample| Some(covered(sample.direct, sample.listed)), mean),
             listed_covered_with_doubt: figure(&|sample| Some(covered(widened(sample), sample.listed)), mean),
+            regan_halves_covered: figure(&|sample| Some(covered(sample.regan_halves?, 0.0)), mean),
             regan_mean_error: figure(&|sample| sample.regan, error),
             regan_correlation: figure(&|sample| sample.regan, correlation),
             average_loss_correlation: figure(&|sample| Some(-sample.average_loss), correlation),

@@ -7,13 +7,13 @@ use super::assistance::{Assistance, Effect, Outcome, Played};
 use super::diagnostics::Diagnostics;
 use super::hidden_event;
 use super::prediction::{PredictionScore, TurnKey, TurnScore, key};
-use crate::analysis::Side;
+use crate::analysis::{Side, second};
 use crate::cancel::{Cancel, Cancelled};
 use crate::fit::{Fit, intrinsic::RatingLikelihood};
+use crate::scoring::LEAST_TURNS;
 use crate::scoring::side::ScoredSide;
 use crate::scoring::statistic::{Statistic, independent_sd, total_excess};
 use crate::scoring::sums::GameSums;
-use crate::scoring::{LEAST_TURNS, second_engine};
 
 pub(super) const FEW_GAMES: usize = 3;
 pub(super) const MANY_GAMES: usize = 25;
@@ -102,13 +102,15 @@ impl PlayerEvent {
         let has_z = fit.overall().z_if_enough(&games).is_some();
         let classic = Statistic::Classic.terms(&games);
         let textbook_z = total_excess(&classic) / independent_sd(&classic);
-        let second_z = fit.second_engines.iter().filter_map(|(engine, model)| {
-            let terms = second_engine::terms(model.weights, &scored, engine);
+        let second_z = second::names(sides.iter().copied()).into_iter().filter_map(|engine| {
+            let (chances, variance) = fit.chances(&scored, engine)?;
+            let terms = chances.terms(&games);
             let enough = terms.iter().map(|term| term.turns).sum::<f64>() >= LEAST_TURNS as f64;
-            enough.then(|| (engine.clone(), model.variance.z(&terms)))
+            enough.then(|| (engine.to_owned(), variance.z(&terms)))
         });
-        let intrinsic = RatingSample::of(fit, sides, &likelihood);
-        let at_own_strength = intrinsic.and_then(|sample| likelihood.at_own_strength(sample.direct.rating));
+        let sample = |likelihood: &RatingLikelihood<'_>| RatingSample::of(fit, sides, likelihood);
+        let intrinsic = likelihood.if_untimed(sample).unwrap_or_else(|| sample(&likelihood));
+        let at_own_strength = likelihood.rating().and_then(|own| likelihood.at_own_strength(own.rating));
         PlayerEvent {
             player: sides[0].player_key(),
             prediction: PredictionScore::of(

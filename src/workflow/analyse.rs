@@ -1,14 +1,18 @@
 //! Valuing the moves of some games with an engine.
 
+use std::path::Path;
+
 use anyhow::ensure;
 
 use super::error::require;
 use super::job::{Job, runs};
+use super::second_engine::Consultants;
 use super::{EngineSettings, Games, SecondEngine};
 use crate::analysis::sample::Sample;
 use crate::analysis::searcher::stamp;
 use crate::analysis::shard::MOST_SHARDS;
 use crate::analysis::{Analysed, Corpus, Judge, Rules, Selected, Work};
+use crate::file;
 use crate::fit::{Fit, has_learnt};
 use crate::games::{Game, Player};
 use crate::model::board::shipped::BoardName;
@@ -16,7 +20,7 @@ use crate::plural::count;
 use crate::problem::Kind;
 use crate::rate::Filter;
 
-/// Has an engine value every selected move. [`Corpus::write`] then stores the result, and any other
+/// Has an engine value every selected move. [`Analysis::save`] then stores the result, and any other
 /// job takes that file in place of the games. The [module's docs](super#another-round) have an example.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -37,8 +41,8 @@ pub struct Analyse {
     pub afresh: bool,
     /// The engine.
     pub engine: EngineSettings,
-    /// A further engine whose moves are recorded.
-    pub second_engine: Option<SecondEngine>,
+    /// Further engines whose moves are recorded.
+    pub second_engines: Vec<SecondEngine>,
 }
 
 /// Analysed games.
@@ -51,20 +55,23 @@ pub struct Analysis {
     pub judge: Judge,
     /// What the engines did, and the turns on which they failed. Running the job again retries those.
     pub work: Work,
-    /// The name under which the second engine's moves are stored.
-    pub second_engine: Option<String>,
+    /// The names under which the second engines' moves are stored.
+    pub second_engines: Vec<String>,
 }
 
 impl Analysis {
-    pub(super) fn new(games: Analysed, work: Work, second_engine: Option<String>, job: &Job) -> Analysis {
+    /// Writes the analysis file, whole or not at all. A name that ends in `.zst`, `.gz` or `.bz2` compresses it.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: &Path) -> std::io::Result<()> {
+        file::write(path, |out| self.corpus.write(out)).map_err(std::io::Error::other)
+    }
+
+    pub(super) fn new(games: Analysed, work: Work, second_engines: Vec<String>, job: &Job) -> Analysis {
         job.sum_up_input(games.corpus());
         let judge = games.judge().clone();
-        Analysis {
-            corpus: games.finish(work.failures.len(), second_engine.as_deref()),
-            judge,
-            work,
-            second_engine,
-        }
+        Analysis { corpus: games.finish(work.failures.len(), &second_engines), judge, work, second_engines }
     }
 }
 
@@ -73,8 +80,8 @@ runs!(Analyse => Analysis);
 impl Analyse {
     /// An analysis of these games with the default engine and plan.
     pub fn new(games: Games) -> Analyse {
-        let (filter, sample, unseen_by, every, shard, afresh, engine, second_engine) = Default::default();
-        Analyse { games, filter, sample, unseen_by, every, shard, afresh, engine, second_engine }
+        let (filter, sample, unseen_by, every, shard, afresh, engine, second_engines) = Default::default();
+        Analyse { games, filter, sample, unseen_by, every, shard, afresh, engine, second_engines }
     }
 
     /// The games and sides to analyse, before any sharding.
@@ -89,7 +96,7 @@ impl Analyse {
             self.shard.is_none_or(is_shard),
             format!("a shard is number 1 to N of N, and N is at most {MOST_SHARDS}"),
         )?;
-        self.second_engine.as_ref().map(SecondEngine::engine).transpose()?;
+        self.second_engines.iter().try_for_each(|second| second.engine().map(drop))?;
 
         let mut games = self.games.load(job)?;
         ensure!(
@@ -126,25 +133,20 @@ impl Analyse {
     /// A text that changes with whatever would change the shards of this analysis. No engine is run.
     pub(crate) fn signature(&self, job: &Job) -> anyhow::Result<String> {
         let (games, engine) = (self.select(job)?.digest(), stamp(&self.engine.engine(job)?)?);
-        let second =
-            self.second_engine.as_ref().map(|second| anyhow::Ok(stamp(&second.engine()?)?)).transpose()?;
-        let depth = self.second_engine.as_ref().map_or(SecondEngine::DEPTH, |second| second.depth);
-        let nodes =
-            self.second_engine.iter().flat_map(|second| second.nodes).map(|nodes| format!(" {nodes}"));
-        let nodes = String::from_iter(nodes);
-        Ok(format!("{games} {} {engine} {:?} {second:?} {depth}{nodes}", self.afresh, self.engine.plan))
+        let of_second =
+            |second: &SecondEngine| anyhow::Ok((stamp(&second.engine()?)?, second.limit().to_string()));
+        let second: Vec<_> = self.second_engines.iter().map(of_second).collect::<Result<_, _>>()?;
+        Ok(format!("{games} {} {engine} {:?} {second:?}", self.afresh, self.engine.plan))
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Analysis> {
         let mut games = self.select(job)?;
         self.shard.iter().for_each(|&(index, count)| games.keep_shard(index, count));
         games.reopen(self.afresh);
-        let second =
-            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
+        let mut second = Consultants::prepare(&self.second_engines, &self.engine, job)?;
         let (mut games, mut work) = self.engine.analyse_and_recheck(games, job)?;
         let any_fits = Rules { without_memory: false, ..Rules::of_trait_model() };
-        let second_engine =
-            second.map(|mut second| second.consult(&mut games, &any_fits, &mut work, job)).transpose()?;
-        Ok(Analysis::new(games, work, second_engine, job))
+        let second_engines = second.consult(&mut games, &any_fits, &mut work, job)?;
+        Ok(Analysis::new(games, work, second_engines, job))
     }
 }

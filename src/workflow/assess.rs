@@ -13,7 +13,8 @@ use super::{
     Assessed, Complaints, Details, EngineSettings, Expectation, Games, RuleChanges, SecondEngine, Stage,
     peers,
 };
-use crate::analysis::problems;
+use super::{move_lists::MoveLists, second_engine::Consultants};
+use crate::analysis::{Analysed, Rules, Side, problems};
 use crate::assess::{Assessment, AssumedRating, Assumptions, Earlier, Field, OtherEngine, Scoring, assess};
 use crate::games::{InFull, Rounds, Selection};
 use crate::problem::{Kind, Problem, Remedy};
@@ -50,8 +51,10 @@ pub struct Assess {
     pub rules: RuleChanges,
     /// The engine.
     pub engine: EngineSettings,
-    /// A further engine whose moves are counted too.
-    pub second_engine: Option<SecondEngine>,
+    /// Further engines whose moves are counted too.
+    pub second_engines: Vec<SecondEngine>,
+    /// Tables of moves that are counted as a second engine's. `docs/engines.md` has their columns.
+    pub second_moves: Vec<PathBuf>,
     /// The rounds that were complained of. The sensitivity then tests the other games apart.
     pub complained: Option<Rounds>,
     /// Another engine's analysis of the same games, whose z the sensitivity then gives too.
@@ -68,6 +71,9 @@ pub enum FromField {
     Calibration,
 }
 
+/// Adds to the games what other engines would play, given the player's sides without their turns.
+pub(crate) type AddMoves<'a> = dyn FnMut(&mut Analysed, Vec<Side>, &Rules) -> anyhow::Result<()> + 'a;
+
 runs!(Assess => Assessed);
 
 impl Assess {
@@ -76,7 +82,7 @@ impl Assess {
     /// An assessment of the player with this name or FIDE id.
     pub fn new(mut games: Games, player: impl Into<String>) -> Assess {
         games.selection.player = Some(player.into());
-        let (rating, offset, field, sensitivity, expectation, rules, engine, second_engine) =
+        let (rating, offset, field, sensitivity, expectation, rules, engine, second_engines) =
             Default::default();
         let confidence = Assumptions::default().confidence;
         Assess {
@@ -89,7 +95,8 @@ impl Assess {
             expectation,
             rules,
             engine,
-            second_engine,
+            second_engines,
+            second_moves: Vec::new(),
             complained: None,
             other_values: None,
         }
@@ -116,13 +123,17 @@ impl Assess {
         )?;
         self.rules.check()?;
         self.expectation.check()?;
-        self.second_engine.as_ref().map(SecondEngine::engine).transpose().map(drop)
+        self.second_engines.iter().try_for_each(|second| second.engine().map(drop))
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Assessed> {
+        let lists = MoveLists::read(&self.second_moves, job)?;
+        self.work_with(job, &mut |games, sides, _| lists.add_to(games, &sides, job))
+    }
+
+    pub(crate) fn work_with(self, job: &Job, add_moves: &mut AddMoves<'_>) -> anyhow::Result<Assessed> {
         self.check()?;
-        let second =
-            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
+        let mut second = Consultants::prepare(&self.second_engines, &self.engine, job)?;
         let mut wanted = self.games.clone();
         if self.field.is_some() {
             let in_full = wanted.selection.player.take().map_or(InFull::Nobody, InFull::Player);
@@ -139,7 +150,11 @@ impl Assess {
         let expected = self.expectation.resolve(games.judge(), usual_kind(games.corpus()))?;
         expected.fit().into_iter().for_each(|fit| job.record_fit(fit));
         let rules = self.rules.apply(expected.fit());
-        second.map(|mut second| second.consult(&mut games, &rules, &mut work, job)).transpose()?;
+        let mut sides = games.sides_without_turns();
+        sides.retain(|side| own.as_ref().is_none_or(|own| own.contains(&side.index())));
+        ensure!(!sides.is_empty(), "no game matches the player, opponent and colour asked for");
+        second.consult(&mut games, &rules, &mut work, job)?;
+        add_moves(&mut games, sides.clone(), &rules)?;
 
         let Assess { rating, offset, confidence, .. } = self;
         let assumptions = Assumptions {
@@ -148,9 +163,7 @@ impl Assess {
             confidence,
             ..Assumptions::default()
         };
-        let (mut sides, mut fit) = (games.sides(&rules), expected.fit().cloned());
-        sides.retain(|side| own.as_ref().is_none_or(|own| own.contains(&side.index())));
-        ensure!(!sides.is_empty(), "no game matches the player, opponent and colour asked for");
+        let (sides, mut fit) = (games.with_turns(&sides, &rules), expected.fit().cloned());
         // A stated rating does not share the error of the field's.
         let field = match (expected.fit().filter(|_| rating.is_none()), everyone) {
             (Some(fit), Some(everyone)) => peers::of(
@@ -232,14 +245,16 @@ impl Assess {
             "{file} has the values of {} too, and not another engine's",
             judge.engine
         );
-        let (expectation, sensitivity, second_engine, complained, other_values) = Default::default();
+        let (expectation, sensitivity, second_engines, second_moves, complained, other_values) =
+            Default::default();
         let engine = EngineSettings { path: None, plan: None, ..self.engine.clone() };
         let request = Assess {
             games,
             engine,
             expectation,
             sensitivity,
-            second_engine,
+            second_engines,
+            second_moves,
             complained,
             other_values,
             ..self.clone()

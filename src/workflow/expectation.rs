@@ -41,7 +41,7 @@ pub enum Expectation {
 }
 
 /// A fit that is given, or else the default one.
-pub(super) fn given_or_shipped(fit: Option<&Fit>) -> Expectation {
+pub(crate) fn given_or_shipped(fit: Option<&Fit>) -> Expectation {
     fit.map_or(Expectation::Shipped, |fit| Expectation::Fit(fit.clone().into()))
 }
 

@@ -9,6 +9,9 @@
 //! | [`Screen`] | [`Screening`](crate::assess::Screening) | `screen` |
 //! | [`Season`] | [`Register`](crate::season::Register) | `season` |
 //! | [`Rate`] | [`Ratings`](crate::rate::Ratings) | `rate` |
+//! | [`EstimateSkill`] | [`Estimated`] | `fit` |
+//! | [`Predict`] | [`Prediction`] | `predict` |
+//! | [`Export`] | [`Exported`] | `export` |
 //! | [`Calibrate`] | [`Calibrated`] | `calibrate` |
 //! | [`Validate`] | [`Validation`](crate::validate::Validation) | `validate` |
 //!
@@ -74,14 +77,18 @@ mod details;
 mod engine;
 mod engine_choice;
 mod error;
+mod estimate;
 mod event;
 pub(crate) mod expectation;
+pub(crate) mod export;
 mod games;
 mod inputs;
 mod job;
 pub(crate) mod model;
+mod move_lists;
 mod outside;
 mod peers;
+mod predict;
 mod rate;
 mod real_engines;
 mod rules;
@@ -104,14 +111,17 @@ pub(crate) use details::{Complaints, Details};
 pub use engine::EngineSettings;
 pub(crate) use error::problem_of;
 pub use error::{Error, ErrorKind};
+pub use estimate::{EstimateSkill, Estimated, GroupSkill};
 pub use event::{Event, Stage};
 pub use expectation::{Expectation, load_fit};
+pub use export::{Export, Exported, Rows};
 pub use games::Games;
 #[cfg(feature = "cli")]
 pub(crate) use games::encoding;
 pub(crate) use job::{Job, Papers, run};
 pub use job::{Outcome, Sources};
 pub use model::NamedModel;
+pub use predict::{Predict, PredictedMove, Prediction};
 pub use rate::Rate;
 pub use rules::RuleChanges;
 pub use screen::Screen;

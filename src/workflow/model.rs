@@ -18,7 +18,8 @@ use crate::problem::{Kind, Problem, Remedy};
 #[derive(Clone, Debug)]
 pub struct NamedModel {
     pub(crate) name: String,
-    pub(crate) definition: Model,
+    /// The model itself.
+    pub definition: Model,
 }
 
 impl NamedModel {

@@ -7,10 +7,11 @@ use super::error::require;
 use super::expectation::{fit_for, for_judge, given_or_shipped};
 use super::job::{Job, runs};
 use super::{EngineSettings, Games, RuleChanges, Stage};
-use crate::fit::Fit;
+use crate::analysis::Analysed;
+use crate::fit::{Fit, FitError};
 use crate::games::name;
 use crate::plural::count;
-use crate::rate::{Difference, Facet, Filter, RatedGroup, Ratings};
+use crate::rate::{Difference, Facet, Filter, Question, RatedGroup, Ratings, Stretch};
 
 /// Gives intrinsic ratings: by player, event, period or kind of position.
 ///
@@ -35,6 +36,8 @@ pub struct Rate {
     pub by: Vec<Facet>,
     /// Pairs of groups to compare, each named by some words of its label.
     pub differences: Vec<[String; 2]>,
+    /// The length of a career's peak.
+    pub peak: Stretch,
     /// The fit. The default is the shipped one for the engine and plan.
     pub fit: Option<Fit>,
     /// Which turns count.
@@ -48,24 +51,45 @@ runs!(Rate => Ratings);
 impl Rate {
     /// A rating for each player of these games.
     pub fn new(games: Games) -> Rate {
-        let (filter, differences, fit, rules, engine) = Default::default();
-        Rate { games, filter, by: vec![Facet::Player], differences, fit, rules, engine }
+        let (filter, differences, peak, fit, rules, engine) = Default::default();
+        Rate { games, filter, by: vec![Facet::Player], differences, peak, fit, rules, engine }
     }
 
     fn work(self, job: &Job) -> anyhow::Result<Ratings> {
         self.rules.check()?;
         let mut games = self.games.load(job)?;
         let left_out = self.filter.apply(&mut games)?;
-        let games = self.games.ordinary_play(games)?;
+        let names_speed = self
+            .by
+            .iter()
+            .chain(self.filter.only.iter().map(|(facet, _)| facet))
+            .any(|&facet| facet == Facet::TimeControl);
+        let games = if names_speed {
+            self.games.ordinary_play(games)?
+        } else {
+            self.games.for_scoring(games, job)?
+        };
         let (games, _) = self.engine.needing(given_or_shipped(self.fit.as_ref())).analyse(games, job)?;
         let fit = for_judge(fit_for(self.fit.as_ref(), &games), games.judge())?;
-        job.record_fit(&fit);
+        Ok(Ratings { left_out, ..self.of_analysed(&fit, &games, job)? })
+    }
 
+    /// Rates games that are analysed already, under a `fit` that was chosen for them.
+    pub(crate) fn of_stored(&self, fit: &Fit, games: &Analysed, job: &Job) -> anyhow::Result<Ratings> {
+        let mut games = games.selected();
+        let (left_out, games) = (self.filter.apply(&mut games)?, games.with_stored_values()?);
+        fit.check_judge(games.judge()).map_err(FitError::from)?;
+        Ok(Ratings { left_out, ..self.of_analysed(fit, &games, job)? })
+    }
+
+    fn of_analysed(&self, fit: &Fit, games: &Analysed, job: &Job) -> anyhow::Result<Ratings> {
+        job.record_fit(fit);
         job.begin(Stage::Scoring)?;
         let by = self.by.iter().copied().collect::<IndexSet<_>>().into_iter().collect();
-        let found = Ratings::of(&fit, &games, &self.rules.apply(Some(&fit)), by, &self.filter, &job.cancel)?;
+        let question = Question { by, filter: &self.filter, peak: self.peak };
+        let found = Ratings::of(fit, games, &self.rules.apply(Some(fit)), question, &job.cancel)?;
         ensure!(!found.ratings.is_empty(), "no move that counts is left to rate");
-        let mut found = Ratings { left_out, differences: self.differences(&found.ratings)?, ..found };
+        let mut found = Ratings { differences: self.differences(&found.ratings)?, ..found };
         job.warn_of_result(&found.warnings);
         found.warnings.extend(job.sum_up_input(games.corpus()));
         Ok(found)

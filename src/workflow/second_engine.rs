@@ -1,11 +1,12 @@
-//! A further engine beside the judge, and having it choose its moves.
+//! Further engines beside the judge, and having them choose their moves.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::error::require;
 use super::job::Job;
 use super::{EngineSettings, Stage};
-use crate::analysis::{Analysed, Rules, Work, searcher::Searcher};
+use crate::analysis::{Analysed, Rules, Work, searcher::Searcher, second};
 use crate::engine::{Engine, Limit, leela};
 use crate::problem::Remedy;
 
@@ -38,37 +39,55 @@ impl SecondEngine {
         Ok(self.arguments.iter().fold(Engine::at(&self.path)?, Engine::argument))
     }
 
-    /// Jobs call this before the judge runs, so that a second engine that is of no use costs no engine time. It refuses
-    /// an engine that cannot search to a depth, unless it is given nodes.
-    pub(super) fn prepare(&self, settings: &EngineSettings, job: &Job) -> anyhow::Result<Consultant> {
-        let searcher = settings.searcher(self.engine()?, 1, job)?;
-        let name = &searcher.identity().name;
-        let message = format!("the depth of {name} is an average, and it may never reach a given one");
-        require(self.nodes.is_some() || !leela::is_named(name), message)
-            .map_err(|own| own.with(Remedy::LimitNodes))?;
-        searcher.rest();
-        Ok(Consultant { searcher, limit: self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes) })
+    pub(super) fn limit(&self) -> Limit {
+        self.nodes.map_or(Limit::Depth(self.depth), Limit::Nodes)
     }
 }
 
-/// A second engine that is known to work.
-pub(super) struct Consultant {
-    searcher: Searcher,
-    limit: Limit,
-}
+/// Second engines that are known to work, each with the limit of its search.
+pub(super) struct Consultants(Vec<(Searcher, Limit)>);
 
-impl Consultant {
-    /// Adds its moves at the turns that can count under `rules`, and returns the name that they are stored under.
+impl Consultants {
+    /// Jobs call this before the judge runs, so that a second engine that is of no use costs no engine time. It refuses
+    /// an engine that cannot search to a depth, unless it is given nodes.
+    pub fn prepare(
+        engines: &[SecondEngine],
+        settings: &EngineSettings,
+        job: &Job,
+    ) -> anyhow::Result<Consultants> {
+        let (mut all, mut stored) = (Vec::new(), HashSet::new());
+        for second in engines {
+            let searcher = settings.searcher(second.engine()?, 1, job)?;
+            let name = &searcher.identity().name;
+            let message = format!("the depth of {name} is an average, and it may never reach a given one");
+            require(second.nodes.is_some() || !leela::is_named(name), message)
+                .map_err(|own| own.with(Remedy::LimitNodes))?;
+            let name = second::name(name, &second.limit().to_string());
+            require(
+                stored.insert(name.clone()),
+                format!("two second engines are {name}; give one another depth"),
+            )?;
+            searcher.rest();
+            all.push((searcher, second.limit()));
+        }
+        Ok(Consultants(all))
+    }
+
+    /// Adds their moves at the turns that can count under `rules`, and returns the names that those are stored under.
     pub fn consult(
         &mut self,
         games: &mut Analysed,
         rules: &Rules,
         work: &mut Work,
         job: &Job,
-    ) -> anyhow::Result<String> {
-        let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
-        let name = games.consult(&mut self.searcher, self.limit, rules, work, &progress)?;
-        job.warn_of_failures(&work.failures[earlier..]);
-        Ok(name)
+    ) -> anyhow::Result<Vec<String>> {
+        let consult = |(searcher, limit): &mut (Searcher, Limit)| {
+            let (progress, earlier) = (job.stage(Stage::SearchingSecondEngine)?, work.failures.len());
+            let name = games.consult(searcher, *limit, rules, work, &progress)?;
+            job.warn_of_failures(&work.failures[earlier..]);
+            searcher.rest();
+            Ok(name)
+        };
+        self.0.iter_mut().map(consult).collect()
     }
 }

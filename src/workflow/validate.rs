@@ -6,6 +6,7 @@ use super::error::require;
 use super::expectation::{for_judge, given_or_shipped, usual_kind};
 use super::job::{Job, runs};
 use super::model::{Background, unusable_turns, warn_of_learnt, warn_of_unusable, warn_of_unusable_turns};
+use super::second_engine::Consultants;
 use super::{EngineSettings, Games, NamedModel, RuleChanges, SecondEngine, Stage, outside, real_engines};
 use crate::analysis::{Analysed, EngineGroup, Rules, Side};
 use crate::fit::applicability::{Case, Mismatch};
@@ -52,8 +53,8 @@ pub struct Validate {
     pub real_group: EngineGroup,
     /// How many to draw, each with nine games of one event (20).
     pub real_sample: Option<usize>,
-    /// A further engine. The people are tried with its moves, and the real engines by their matches with it.
-    pub second_engine: Option<SecondEngine>,
+    /// Further engines. The people are tried with their moves, and the real engines by their matches with them.
+    pub second_engines: Vec<SecondEngine>,
     /// Which turns count.
     pub rules: RuleChanges,
     /// The engine.
@@ -78,7 +79,7 @@ impl Validate {
             real_engines,
             real_group,
             real_sample,
-            second_engine: None,
+            second_engines: Vec::new(),
             rules,
             engine,
         }
@@ -97,8 +98,7 @@ impl Validate {
         let given = self.fit.as_ref().filter(|_| !is_refitted);
         let engine =
             given.map_or(self.engine.clone(), |fit| self.engine.needing(given_or_shipped(Some(fit))));
-        let mut second =
-            self.second_engine.as_ref().map(|second| second.prepare(&self.engine, job)).transpose()?;
+        let mut second = Consultants::prepare(&self.second_engines, &self.engine, job)?;
         let (mut games, mut work) = engine.analyse(self.games.ordinary_play(self.games.load(job)?)?, job)?;
         let judge = &games.judge().clone();
         let kind = usual_kind(games.corpus());
@@ -111,9 +111,7 @@ impl Validate {
         } else {
             self.rules.apply_for(&self.model.definition)
         };
-        let mut consult = |games: &mut Analysed| {
-            second.as_mut().map(|second| second.consult(games, rules, &mut work, job)).transpose()
-        };
+        let mut consult = |games: &mut Analysed| second.consult(games, rules, &mut work, job);
         consult(&mut games)?;
         // A finished fit goes through the games a player at a time, and needs no turns here.
         let is_streamed = fit.is_some() && !is_refitted && self.probabilities.is_empty();

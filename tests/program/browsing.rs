@@ -339,3 +339,46 @@ fn with_chromium_a_player_is_watched_and_joined_over_a_season_and_a_case_is_made
     browser.fill("#files", &desk.path("season.zip").display().to_string());
     browser.sees("Your watch list");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn with_chromium_a_historian_rates_a_match_and_charts_two_careers() {
+    let (desk, browser) = (Desk::new(), Browser::start());
+    let app = desk.serve(&["--engine", "absent"]);
+    browser.devtools(
+        "Browser.setDownloadBehavior",
+        json!({ "behavior": "allow", "downloadPath": desk.path("saved") }),
+    );
+    let open = |name: &str, games: String| {
+        let event = crate::app::App::event_of(&app.upload("", name, games));
+        app.settled(&event);
+        browser.open(&format!("{}{event}/field", app.url));
+        browser.click("#to-ratings");
+        browser.sees("Game by game");
+        browser.audit();
+    };
+    open("match.jsonl", crate::careers::a_match());
+    browser.sees("Trial match 1921");
+    browser.until("document.querySelectorAll('#match tbody tr').length === 12 && document.querySelector('.board .moved')");
+    browser.click("#match-png");
+    wait_until("the figure is saved", || desk.path("saved/Trial match - match.png").exists());
+
+    open("careers.jsonl", crate::careers::two_careers());
+    browser.sees("The careers");
+    browser.click("#choose summary");
+    browser.audit();
+    browser.click("#player-1");
+    browser.click("#regan");
+    browser.fill("#peak", "10 games");
+    browser.click("#show");
+    browser.sees("in the best 10 games");
+    browser.sees("The career of Model");
+    browser.sees("Regan's");
+    browser.audit();
+    browser.devtools("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+    browser.devtools(
+        "Emulation.setDeviceMetricsOverride",
+        json!({ "width": 680, "height": 1000, "deviceScaleFactor": 1, "mobile": false }),
+    );
+    browser.until("document.documentElement.scrollWidth <= document.documentElement.clientWidth");
+}

@@ -181,10 +181,11 @@ fn a_person_is_one_more_row() {
     ]);
     let row = &found["human"]["matches"][0];
     assert_near(&found["matrix"][0][1], number(&row["actual"]) / number(&row["positions"]), 1e-12);
-    assert_near(&row["expected"], number(&row["actual"]), 15.0);
-    assert!(
-        number(&row["positions"]) > 50.0 && found["pairs"][0]["mark"].is_null() && row["calibrated"] == false
-    );
+    assert!(number(&row["positions"]) > 50.0 && found["pairs"][0]["mark"].is_null());
+    let own = ["assess", SAMPLE, "--player=Simulated 2200", "--second-engine=stockfish", "--second-depth=3"];
+    let assessed = &desk.json(&own)["second_engines"][0];
+    assert!(row["z"].is_f64() && row["positions"] == assessed["turns"]);
+    assert!(["actual", "expected", "interval", "z"].iter().all(|&key| row[key] == assessed[key]));
 }
 
 #[test]

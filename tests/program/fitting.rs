@@ -216,3 +216,31 @@ fn plots_are_written() {
         assert!(svg.starts_with("<svg") && svg.contains(title) && !svg.contains("NaN"), "{name}");
     }
 }
+
+#[test]
+fn a_formula_reports_the_parameters_that_it_has_and_no_others() {
+    let desk = Desk::new();
+    let fit = |curve: &str| desk.json(&["fit", SAMPLE, "--relation=shares", "--curve", curve]);
+    let plain = fit("formula:exp(-x)");
+    assert!(
+        plain["sigma_se"].is_f64()
+            && ["c", "c_se", "c_interval", "correlation"].iter().all(|&key| plain[key].is_null())
+    );
+    // Another name for c must give c's figures.
+    let (named, usual) = (fit("formula:1/(1+x)^power"), fit("inverse-poly-b"));
+    let power = &named["further"][0];
+    assert!(power["name"] == "power" && named["c"].is_null());
+    assert_near(&power["value"], number(&usual["c"]), 0.01 * number(&usual["c"]));
+    assert_near(&power["se"], number(&usual["c_se"]), 0.05 * number(&usual["c_se"]));
+    assert!(number(&fit("formula:1/(1+x^k)^c")["log_loss"]) < number(&usual["log_loss"]));
+}
+
+#[test]
+fn each_player_can_be_fitted_alone() {
+    let desk = Desk::new();
+    let found = desk.json(&["fit", SAMPLE, "--by", "player", "--model", "one-parameter"]);
+    let own =
+        found["groups"].as_array().unwrap().iter().find(|own| own["label"] == "Simulated 1800").unwrap();
+    let alone = desk.json(&["fit", SAMPLE, "--player", "Simulated 1800", "--model", "one-parameter"]);
+    assert!(["turns", "sigma", "sigma_se"].iter().all(|&key| own[key] == alone[key]));
+}

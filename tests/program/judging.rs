@@ -2,6 +2,7 @@
 
 mod later_searches;
 mod real_engines;
+mod second_engines;
 mod two_judges;
 
 use serde_json::{Value, json};
@@ -97,7 +98,7 @@ fn a_second_engines_moves_are_stored_and_counted() {
     assert!(matches["expected"].is_null() && desk.read("commands") == commands);
     assert_has(
         &desk.text(&["assess", "a.jsonl", "--player", "A"]),
-        "a fit that was calibrated with this second engine",
+        "one that was calibrated with this second engine",
     );
 
     let mut lines = desk.json_lines("a.jsonl");

@@ -8,6 +8,7 @@ mod board;
 mod broadcasts;
 mod browser;
 mod browsing;
+mod careers;
 mod choosing;
 mod clocks;
 mod comparing;

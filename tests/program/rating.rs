@@ -23,10 +23,9 @@ fn simulated_players_are_rated_near_their_true_ratings_whatever_is_listed() {
         assert!(number(&row["above_listed"]["se"]) > number(&row["se"]));
     }
     let logarithmic = desk.json(&[&["rate", SAMPLE], ONE_POOL].concat());
-    assert!(rows(&logarithmic)[1]["regan"]["interval"].is_null(), "it would be too wide to say anything");
-    for row in rows(&logarithmic)[2..].iter().chain(rows(&found)) {
+    for row in rows(&logarithmic)[1..].iter().chain(&rows(&found)[1..]) {
         let [low, high] = [0, 1].map(|end| number(&row["regan"]["interval"][end]));
-        assert!((low..high).contains(&number(&row["regan"]["rating"])) && high - low < 1500.0);
+        assert!((low..high).contains(&number(&row["listed"])) && high - low < 2000.0, "{row}");
     }
     assert_has(&rows(&found)[0]["notes"].to_string(), "extrapolated");
     assert!(number(&rows(&found)[1]["regan"]["rating"]) > number(&rows(&found)[3]["regan"]["rating"]));

@@ -133,6 +133,7 @@ impl EarlierFit {
                 .into_iter()
                 .map(|(name, model)| (name, model.into()))
                 .collect(),
+            any_engine: None,
             reference: self.reference,
             constants: self.constants.into(),
             correction: self.correction,

@@ -67,6 +67,8 @@ struct Fields {
     #[serde(rename = "noise")]
     variances: VarianceModels,
     second_engines: BTreeMap<String, SecondEngineModel>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    any_engine: Option<SecondEngineModel>,
     reference: Option<ReferenceSet>,
     constants: TestConstants,
     correction: Option<Correction>,
@@ -125,7 +127,8 @@ impl Fit {
                 .keys()
                 .all(|&test| predictor.can_expect(test) && Test::listed().any(|listed| listed == test))
             && IN_EVERY_VERSION.iter().all(|test| tests.contains_key(test) == predictor.can_expect(*test));
-        let of_second_engines = self.second_engines.values().map(|model| &model.variance);
+        let of_second_engines =
+            self.second_engines.values().chain(&self.any_engine).map(|model| &model.variance);
         let mut variances = tests.values().chain([classic, strength]).chain(ratios).chain(of_second_engines);
         [
             (

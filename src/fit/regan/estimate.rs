@@ -22,7 +22,7 @@ pub struct Estimate {
     pub games: usize,
     /// Sensitivity: the smaller, the finer the differences that the player feels.
     pub sigma: f64,
-    /// Competence: the larger, the rarer the blunders.
+    /// Competence: the larger, the rarer the blunders. It is NaN, and null in JSON, if the curve has no c.
     pub c: f64,
     /// The mean of −ln p of the moves played.
     pub log_loss: f64,
@@ -46,12 +46,28 @@ pub struct Estimate {
     pub depth_weights: Vec<(usize, f64)>,
     /// In a depth-mixture model, the change in log-odds for each unit of swing.
     pub swing: Option<f64>,
+    /// A formula's further parameters. Only the likelihood gives them errors.
+    pub further: Vec<FurtherParameter>,
     /// The turns in which the relation had no proper solution.
     pub fallback_turns: usize,
     /// Present if a bootstrap was asked for.
     pub bootstrap: Option<Bootstrap>,
     #[serde(skip)]
     pub(crate) parameters: Parameters,
+}
+
+/// A parameter of a curve's formula, other than c.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FurtherParameter {
+    /// Its name in the formula.
+    pub name: String,
+    /// The estimate.
+    pub value: f64,
+    /// Its standard error.
+    pub se: Option<f64>,
+    /// Its 95% interval.
+    pub interval: Option<[f64; 2]>,
 }
 
 /// The variation of σ and c over games drawn with replacement.
@@ -98,12 +114,12 @@ impl Observations {
         // Intervals are symmetric in the parameters that were fitted, and so stay positive.
         let c_index = self.model.shape_parameters() - 1;
         let deviation = |index: usize| {
-            Some(covariance.as_ref()?[(index, index)].sqrt()).filter(|value| value.is_finite())
+            Some(covariance.as_ref()?.get((index, index))?.sqrt()).filter(|value| value.is_finite())
         };
         // Student's t, because the standard errors are themselves estimated from the clusters.
         let freedom = best.detail.influence.len() as f64 - 1.0;
         let reach = critical_t(freedom);
-        let interval = |index: usize, pick: fn(&Parameters) -> f64| {
+        let interval = |index: usize, pick: &dyn Fn(&Parameters) -> f64| {
             let deviation = deviation(index)?;
             let [a, b] = [-reach?, reach?].map(|z| {
                 let mut moved = problem.held.centre.clone();
@@ -112,20 +128,28 @@ impl Observations {
             });
             Some([a.min(b), a.max(b)])
         };
-        let joint = covariance.as_ref().filter(|_| c_index == 1 && status == Status::Converged);
+        let (has_c, first) = (self.model.curve.has_c, self.model.first_further());
+        let further = |(own, name): (usize, &String)| FurtherParameter {
+            name: name.clone(),
+            value: parameters.further[own],
+            se: deviation(first + own).map(|deviation| parameters.further[own] * deviation),
+            interval: interval(first + own, &|moved| moved.further[own]),
+        };
+        let joint = covariance.as_ref().filter(|_| has_c && c_index == 1 && status == Status::Converged);
         Ok(Estimate {
             method,
             turns: self.turns.len(),
             games: self.games.len(),
             sigma: parameters.sigma,
-            c: parameters.c,
+            c: if has_c { parameters.c } else { f64::NAN },
             log_loss: self.log_loss(&parameters),
             status,
             sigma_se: deviation(0).map(|deviation| parameters.sigma * deviation),
             c_se: deviation(c_index)
+                .filter(|_| has_c)
                 .map(|deviation| parameters.c * parameters.c_derivative.abs() * deviation),
-            sigma_interval: interval(0, |moved| moved.sigma),
-            c_interval: interval(c_index, |moved| moved.c),
+            sigma_interval: interval(0, &|moved| moved.sigma),
+            c_interval: interval(c_index, &|moved| moved.c).filter(|_| has_c),
             clustered_by_game: self.clusters_by_game(),
             correlation: joint
                 .map(|v| v[(0, 1)] / (v[(0, 0)] * v[(1, 1)]).sqrt())
@@ -141,6 +165,7 @@ impl Observations {
                 .zip(parameters.weights.iter().copied())
                 .collect(),
             swing: self.model.swing.then_some(parameters.swing),
+            further: self.model.curve.parameters.iter().enumerate().map(further).collect(),
             fallback_turns: best.detail.fallbacks,
             bootstrap: (draws > 1).then(|| self.bootstrap(&problem, draws, seed)).flatten(),
             parameters,
@@ -158,13 +183,14 @@ impl Observations {
         });
         let (sigmas, cs) =
             (refits.iter().map(|(refit, _)| refit.sigma), refits.iter().map(|(refit, _)| refit.c));
+        let has_c = self.model.curve.has_c;
         Some(Bootstrap {
             draws,
             unsettled: refits.iter().filter(|(_, status)| *status != Status::Converged).count(),
             sigma_se: sigmas.clone().std_dev(),
-            c_se: cs.clone().std_dev(),
+            c_se: if has_c { cs.clone().std_dev() } else { f64::NAN },
             sigma_interval: bootstrap::percentile_interval(sigmas)?,
-            c_interval: bootstrap::percentile_interval(cs)?,
+            c_interval: if has_c { bootstrap::percentile_interval(cs)? } else { [f64::NAN; 2] },
         })
     }
 

@@ -89,6 +89,10 @@ impl Observations {
         observations
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.turns.len()
+    }
+
     /// Whether standard errors can allow for dependence within games.
     pub(super) fn clusters_by_game(&self) -> bool {
         self.games.len() >= LEAST_GAMES_TO_CLUSTER

@@ -209,8 +209,9 @@ impl<'a> Problem<'a> {
     pub fn status(&self, best: &Point<Detail>) -> Status {
         let model = &self.observations.model;
         let (turns, parameters) = (self.observations.turns.len() as f64, model.parameters(&self.held.centre));
-        let strayed =
-            (0..model.shape_parameters()).any(|k| (best.at[k] - model.start()[k]).abs() > FREE_RANGE - 1.5);
+        let strayed = (0..model.shape_parameters())
+            .chain(model.first_further()..model.start().len())
+            .any(|k| (self.held.centre[k] - model.start()[k]).abs() > FREE_RANGE - 1.5);
 
         if model.curve.max_c.is_some_and(|most| parameters.c > 0.99 * most) {
             Status::AtBound

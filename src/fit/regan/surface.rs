@@ -6,6 +6,7 @@ use crate::model::regan::Parameters;
 const STEPS: usize = 11;
 
 /// Log-losses at points evenly spaced in ln σ and ln c.
+#[derive(Debug)]
 pub(crate) struct Surface {
     pub sigmas: Vec<f64>,
     pub cs: Vec<f64>,

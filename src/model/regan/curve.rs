@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::dual::Dual;
-use crate::model::formula::{self, Function};
+use crate::model::formula::{self, Formula, WithParameters};
 use crate::model::{ModelError, written_by_name};
 
 /// The cap on a decay. Anything larger is effectively infinite, and e to this power still fits in an `f64`.
@@ -33,18 +33,23 @@ const CURVES: [(&str, Option<f64>, Decay); 13] = [
 
 /// A falling function g(x) with g(0) = 1, and a shape parameter c.
 ///
-/// Parse a name from [`Curve::names`], or `formula:` and an expression in `x` and `c`.
+/// Parse a name from [`Curve::names`], or `formula:` and an expression in `x` and `c`. Any other name in it is a further
+/// parameter, which is positive, and is 1 until it is fitted.
 #[derive(Clone)]
 pub struct Curve {
     name: String,
     pub(crate) max_c: Option<f64>,
+    /// Whether c has any effect.
+    pub(crate) has_c: bool,
+    /// The names of its further parameters.
+    pub(crate) parameters: Vec<String>,
     form: CurveForm,
 }
 
 #[derive(Clone)]
 enum CurveForm {
     Decay(Decay),
-    Custom(Function),
+    Custom(WithParameters),
 }
 
 written_by_name!(Curve);
@@ -69,25 +74,39 @@ impl Curve {
         name: &str,
         g: impl Fn(f64, f64) -> f64 + Send + Sync + 'static,
     ) -> Result<Curve, ModelError> {
-        let samples = [0.0, 0.1, 0.5, 1.0, 2.0, 5.0].map(|x| g(x, 1.0));
+        let function = Arc::new(move |x, c, _: &[f64]| g(x, c));
+        Curve::of_formula(name, Formula { function, has_second: true, parameters: Vec::new() })
+    }
+
+    fn of_formula(
+        name: &str,
+        Formula { function, has_second, parameters }: Formula,
+    ) -> Result<Curve, ModelError> {
+        let samples = [0.0, 0.1, 0.5, 1.0, 2.0, 5.0].map(|x| function(x, 1.0, &[]));
         if !((samples[0] - 1.0).abs() < 1e-9
             && samples.is_sorted_by(|a, b| a >= b)
             && (0.0..1.0).contains(&samples[5]))
         {
             return Err(ModelError(format!(
-                "the curve {name} must be 1 at x = 0, and fall towards 0 as x grows"
+                "the curve {name} must be 1 at x = 0, and fall towards 0 as x grows, when every parameter is 1"
             )));
         }
-        Ok(Curve { name: name.to_owned(), max_c: None, form: CurveForm::Custom(Arc::new(g)) })
+        Ok(Curve {
+            name: name.to_owned(),
+            max_c: None,
+            has_c: has_second,
+            parameters,
+            form: CurveForm::Custom(function),
+        })
     }
 
     /// g(x).
     pub fn value(&self, x: f64, c: f64) -> f64 {
-        (-self.decay(x, c).value).exp()
+        (-self.decay(x, c, &[]).value).exp()
     }
 
     /// −ln g(x), from 0 to `MAX_DECAY`.
-    pub(super) fn decay(&self, x: f64, c: f64) -> Dual {
+    pub(super) fn decay(&self, x: f64, c: f64, further: &[f64]) -> Dual {
         if x <= 0.0 {
             return Dual::default();
         }
@@ -96,7 +115,8 @@ impl Curve {
                 decay(Dual { value: x, gradient: [x, 0.0] }, Dual { value: c, gradient: [0.0, c] })
             }
             CurveForm::Custom(g) => {
-                Dual { value: -g(x, c).ln(), gradient: formula::log_gradient(|x, c| -g(x, c).ln(), x, c) }
+                let decay = |x, c| -g(x, c, further).ln();
+                Dual { value: decay(x, c), gradient: formula::log_gradient(decay, x, c) }
             }
         };
         if decay.value <= 0.0 {
@@ -114,14 +134,17 @@ impl FromStr for Curve {
 
     fn from_str(text: &str) -> Result<Curve, ModelError> {
         if let Some(expression) = text.strip_prefix("formula:") {
-            let g = formula::parse(expression, ["x", "c"])?;
-            return Curve::custom(text, move |x, c| g(x, c));
+            return Curve::of_formula(text, Formula::parse(expression, ["x", "c"])?);
         }
         let wanted = text.replace("logistic", "sech").replace("inverse-double", "double");
         match CURVES.iter().find(|(name, ..)| *name == wanted) {
-            Some(&(name, max_c, decay)) => {
-                Ok(Curve { name: name.to_owned(), max_c, form: CurveForm::Decay(decay) })
-            }
+            Some(&(name, max_c, decay)) => Ok(Curve {
+                name: name.to_owned(),
+                max_c,
+                has_c: true,
+                parameters: Vec::new(),
+                form: CurveForm::Decay(decay),
+            }),
             None => Err(ModelError::unknown("curve", text, Curve::names().chain(["formula:EXPRESSION"]))),
         }
     }
@@ -159,7 +182,7 @@ mod tests {
     fn curves_fall_from_one_and_stay_finite() {
         for curve in Curve::names().map(|name| name.parse::<Curve>().unwrap()) {
             for c in [0.05, 1.0, curve.max_c.unwrap_or(40.0)] {
-                let decays = [0.0, 1e-3, 0.5, 3.0, 1e3, 1e12].map(|x| curve.decay(x, c));
+                let decays = [0.0, 1e-3, 0.5, 3.0, 1e3, 1e12].map(|x| curve.decay(x, c, &[]));
                 assert_eq!(decays[0].value, 0.0);
                 assert!(decays.is_sorted_by(|a, b| a.value <= b.value), "{curve} at c = {c}");
                 assert!(

@@ -10,6 +10,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::formula::STEP;
 use super::swing::{MAX_SWING, swings};
 use super::{ModelError, Scale};
 use crate::stats::softmax;
@@ -27,7 +28,7 @@ const MAX_PARAMETER: f64 = 40.0;
 /// One of Regan's models, before it is fitted.
 ///
 /// Its parameters are ln σ; ln c, or its log-odds within the curve's bound, unless c is tied to σ;
-/// the log-odds of each depth against the last; and the weight of swing.
+/// the log-odds of each depth against the last; the weight of swing; and the logarithms of the curve's further parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct ReganModel {
@@ -85,6 +86,8 @@ pub(crate) struct Parameters {
     pub c_derivative: f64,
     pub weights: Vec<f64>,
     pub swing: f64,
+    /// The curve's further parameters.
+    pub further: Vec<f64>,
 }
 
 /// One turn's probabilities and their gradient, with scratch space that is reused from turn to turn.
@@ -112,6 +115,11 @@ impl ReganModel {
     /// Fails unless the floor is at least 0 and less than 1.
     pub fn with_floor(self, floor: f64) -> Result<ReganModel, ModelError> {
         ReganModel { floor, ..self }.checked()
+    }
+
+    /// The same model with another curve.
+    pub fn with_curve(self, curve: Curve) -> ReganModel {
+        ReganModel { curve, ..self }
     }
 
     /// Makes it a depth-mixture model: a mixture over these depths, perhaps with a term for swing.
@@ -160,12 +168,17 @@ impl ReganModel {
                 self.curve
             )));
         }
+        if let Some(name) = self.curve.parameters.first() {
+            return Err(ModelError(format!(
+                "only sigma and c can be stated; write a number in place of {name} in the formula"
+            )));
+        }
         Ok(Parameters { sigma, c, ..self.parameters(&self.start()) })
     }
 
     pub(crate) fn predict(&self, inputs: &[f64], parameters: &Parameters) -> Vec<f64> {
         let mut shares = Evaluation::default();
-        self.evaluate(inputs, parameters, &mut shares);
+        self.evaluate_at(inputs, parameters, &mut shares);
         shares.p
     }
 
@@ -178,9 +191,14 @@ impl ReganModel {
         2 - usize::from(self.tie.is_some())
     }
 
+    /// The index of the first of the curve's further parameters.
+    pub(crate) fn first_further(&self) -> usize {
+        self.shape_parameters() + self.components() - 1 + usize::from(self.swing)
+    }
+
     /// Where fitting starts. Its length is the number of parameters.
     pub(crate) fn start(&self) -> Vec<f64> {
-        let mut start = vec![0.0; self.shape_parameters() + self.components() - 1 + usize::from(self.swing)];
+        let mut start = vec![0.0; self.first_further() + self.curve.parameters.len()];
         start[0] = self.tie.map_or(self.scale.loss(0, -25).max(1e-3), |tie| tie.sigma).ln();
         if self.tie.is_none() {
             start[1] = -0.3;
@@ -207,7 +225,8 @@ impl ReganModel {
             c,
             c_derivative,
             weights,
-            swing: if self.swing { theta[theta.len() - 1] } else { 0.0 },
+            swing: if self.swing { theta[self.first_further() - 1] } else { 0.0 },
+            further: theta[self.first_further()..].iter().map(|log| log.exp()).collect(),
         }
     }
 
@@ -223,14 +242,27 @@ impl ReganModel {
         inputs
     }
 
-    /// Works out the probabilities and their exact derivatives.
+    /// Works out the probabilities and their derivatives. Those for a formula's further parameters are numerical.
     pub(crate) fn evaluate(&self, inputs: &[f64], parameters: &Parameters, out: &mut Evaluation) {
+        self.evaluate_at(inputs, parameters, out);
+        for index in 0..parameters.further.len() {
+            let [up, down] = [STEP, -STEP].map(|step| {
+                let mut moved = parameters.clone();
+                moved.further[index] *= step.exp();
+                self.predict(inputs, &moved)
+            });
+            out.gradient.extend(up.iter().zip(down).map(|(up, down)| (up - down) / (2.0 * STEP)));
+        }
+    }
+
+    /// The same, with the further parameters held fixed.
+    fn evaluate_at(&self, inputs: &[f64], parameters: &Parameters, out: &mut Evaluation) {
         let (components, shape) = (self.components(), self.shape_parameters());
         let moves = inputs.len() / (components + usize::from(self.swing));
         out.p.clear();
         out.p.resize(moves, 0.0);
         out.gradient.clear();
-        out.gradient.resize(moves * (shape + components - 1 + usize::from(self.swing)), 0.0);
+        out.gradient.resize(moves * self.first_further(), 0.0);
         out.fell_back = false;
         for (component, (losses, &weight)) in inputs.chunks(moves).zip(&parameters.weights).enumerate() {
             self.add_component(losses, weight, parameters, out);
@@ -260,7 +292,7 @@ impl ReganModel {
         let mut last = (0.0, Dual::default());
         duals.extend(losses.iter().map(|&loss| {
             if loss != last.0 {
-                last = (loss, self.curve.decay(loss / parameters.sigma, parameters.c));
+                last = (loss, self.curve.decay(loss / parameters.sigma, parameters.c, &parameters.further));
             }
             last.1
         }));
@@ -353,7 +385,7 @@ mod tests {
 
     #[test]
     fn derivatives_match_differences_for_every_curve_and_relation() {
-        for curve in Curve::names().chain(["formula:1/(1+c*x)"]) {
+        for curve in Curve::names().chain(["formula:1/(1+c*x)", "formula:(1+x^c/k)^(0-a)"]) {
             for relation in Relation::names().chain(["formula:p^(1/g)"]) {
                 let basic =
                     ReganModel::new(curve.parse().unwrap(), relation.parse().unwrap(), Scale::log().clone());

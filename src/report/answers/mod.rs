@@ -5,6 +5,7 @@ mod chance;
 pub(super) mod defence;
 pub(super) mod field;
 pub(super) mod player;
+pub(super) mod ratings;
 pub(super) mod season;
 #[cfg(test)]
 mod tests;

@@ -24,14 +24,14 @@ fn squares(side: Color) -> Vec<Square> {
 }
 
 /// The squares that a move is from and to, as in `e1 g1`.
-fn ends(played: Move) -> String {
+pub(super) fn ends(played: Move) -> String {
     match played.to_uci(CastlingMode::Standard) {
         UciMove::Normal { from, to, .. } => format!("{from} {to}"),
         _ => String::new(),
     }
 }
 
-fn board(position: &Chess, side: Color, marked: &str) -> Vec<Value> {
+pub(super) fn board(position: &Chess, side: Color, marked: &str) -> Vec<Value> {
     let square = |square: Square| {
         let piece = position.board().piece_at(square);
         context! {

@@ -7,6 +7,7 @@ pub(crate) mod game;
 mod inline;
 mod origin;
 pub(crate) mod player;
+pub(crate) mod ratings;
 mod remedy;
 pub(crate) mod season;
 
@@ -16,7 +17,7 @@ use minijinja::{Environment, UndefinedBehavior, Value, context, value::Serde};
 
 use super::answers::{Crowd, field::provisional};
 use super::text::{count, optional, percent, printable};
-use super::{assessment, plot, ratings, screening};
+use super::{assessment, screening};
 use crate::assess::{ScreenedPlayer, Screening};
 use crate::games::occasion::name_of_events;
 use crate::rate::Ratings;
@@ -38,6 +39,7 @@ pub(crate) fn templates(further: &[(&'static str, &'static str)]) -> Environment
         ("player-parts.html", include_str!("player-parts.html")),
         ("season-parts.html", include_str!("season-parts.html")),
         ("season.html", include_str!("season.html")),
+        ("ratings-body.html", include_str!("ratings-body.html")),
         ("ratings.html", include_str!("ratings.html")),
     ];
     let mut templates = Environment::new();
@@ -146,20 +148,11 @@ pub(crate) fn event(found: &Screening, origin: &Origin) -> anyhow::Result<String
     render("event.html", content)
 }
 
-pub(crate) fn ratings(found: &Ratings, origin: &Origin) -> anyhow::Result<String> {
-    let (header, alignment, rows) = ratings::cells(found);
+pub(crate) fn rating_report(found: &Ratings, with_regan: bool, origin: &Origin) -> anyhow::Result<String> {
     let content = context! {
-        limits => ratings::LIMITS,
-        by => found.by.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
-        player => found.unlabelled_player(),
-        differences => ratings::differences(found),
-        header,
-        alignment,
-        rows,
-        notes => ratings::notes(found, ToString::to_string),
-        plots => plot::ratings(found).into_iter().map(|(_, svg)| inline::inline(svg)).collect::<anyhow::Result<Vec<_>>>()?,
+        ratings => ratings::view(found, with_regan)?,
         origin => Serde(origin),
-        method => ratings::method(found),
+        method => super::ratings::method(found),
         judge => format!("{:#}", found.judge),
     };
     render("ratings.html", content)

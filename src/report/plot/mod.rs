@@ -11,6 +11,7 @@ pub(crate) const SIZE: (u32, u32) = (720, 520);
 pub(crate) const FONT: &str = "sans-serif";
 pub(crate) const INK: RGBColor = RGBColor(0, 90, 160);
 pub(crate) const MODEL: RGBColor = RGBColor(213, 94, 0);
+const QUIET: RGBColor = RGBColor(79, 88, 97);
 pub(crate) const GRID: RGBColor = RGBColor(228, 228, 228);
 
 pub(crate) type Svg = anyhow::Result<String>;
@@ -30,11 +31,24 @@ pub(crate) fn draw_sized(
     subtitle: &str,
     content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>,
 ) -> Svg {
-    let mut svg = String::new();
+    draw_figure(size, [title, subtitle, ""], content)
+}
+
+/// With a line at its foot that says where it is from, unless the `source` is empty.
+pub(crate) fn draw_figure(
+    (width, height): (u32, u32),
+    [title, subtitle, source]: [&str; 3],
+    content: impl FnOnce(&Canvas<'_>) -> anyhow::Result<()>,
+) -> Svg {
+    let (mut svg, foot) = (String::new(), if source.is_empty() { 0 } else { 18 });
     {
-        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        let page = SVGBackend::with_string(&mut svg, (width, height + foot)).into_drawing_area();
         page.fill(&WHITE)?;
-        content(&page.margin(10, 6, 6, 20).titled(title, (FONT, 22))?.titled(subtitle, (FONT, 15))?)?;
+        content(&page.margin(10, 6 + foot, 6, 20).titled(title, (FONT, 22))?.titled(subtitle, (FONT, 15))?)?;
+        if foot > 0 {
+            let style = TextStyle::from((FONT, 13)).color(&QUIET);
+            page.draw_text(&shortened(source, width as usize / 6), &style, (8, height as i32 + 2))?;
+        }
         page.present()?;
     }
     Ok(svg)
@@ -94,7 +108,9 @@ pub(crate) fn padded(values: impl Iterator<Item = f64>, margin: f64) -> Range<f6
 }
 
 mod course;
+mod lines;
 mod model;
+mod png;
 mod ratings;
 pub(crate) mod rows;
 mod scores;
@@ -102,6 +118,7 @@ mod season;
 
 pub(crate) use course::{GAME_AXIS, course, place, times, values};
 pub(crate) use model::{curve, reliability, surface};
-pub(crate) use ratings::ratings;
+pub(crate) use png::png;
+pub(crate) use ratings::{Figure, ratings};
 pub(crate) use scores::{detection, field, null};
 pub(crate) use season::{events, season};

@@ -136,6 +136,9 @@ async function goTo(to) {
 
 document.addEventListener("submit", async (submission) => {
   const form = submission.target;
+  if (form instanceof HTMLFormElement && form.method === "get") {
+    return;
+  }
   submission.preventDefault();
   if (!(form instanceof HTMLFormElement) || form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
     return;

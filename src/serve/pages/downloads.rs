@@ -23,11 +23,11 @@ impl Visit {
         self.results().map(|results| &results.standings.screening)
     }
 
-    fn json(&self, file: &str, result: &impl Serialize) -> Outcome<Download> {
+    pub(super) fn json(&self, file: &str, result: &impl Serialize) -> Outcome<Download> {
         self.download(file, problem::to_json(result, self.app.wording).map_err(anyhow::Error::from)?)
     }
 
-    fn download(&self, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
+    pub(super) fn download(&self, file: &str, content: impl Into<Vec<u8>>) -> Outcome<Download> {
         named(self.state.stored.title(), file, content)
     }
 }

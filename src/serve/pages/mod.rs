@@ -6,6 +6,7 @@ pub(super) mod downloads;
 pub(super) mod feeds;
 pub(super) mod home;
 mod origin;
+pub(super) mod ratings;
 mod render;
 pub(super) mod results;
 pub(super) mod season;

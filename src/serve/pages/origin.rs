@@ -4,7 +4,7 @@ use crate::assess::Assessment;
 use crate::fit::Fit;
 use crate::report::html::{Origin, command};
 use crate::serve::event::Results;
-use crate::workflow::{Papers, Screen};
+use crate::workflow::{Papers, Rate, Screen};
 
 const PROVISIONAL: &str = "Provisional: when this was made, some games were not yet read or analysed, so figures and places may change.";
 
@@ -43,6 +43,31 @@ pub(super) fn of_event(
     ));
     let of_player = who.map(|who| format!("--player={who}"));
     origin.confirmation = Some(command(["confirm", "export.zip"].into_iter().chain(of_player.as_deref()))?);
+    origin.provisional = is_provisional.then_some(PROVISIONAL);
+    Ok(origin)
+}
+
+/// For a report on intrinsic ratings, perhaps with Regan's.
+pub(super) fn of_ratings(
+    Results { standings, reading, .. }: &Results,
+    screen: &Screen,
+    (request, with_regan): (&Rate, bool),
+    is_provisional: bool,
+) -> anyhow::Result<Origin> {
+    let only = request.filter.only.iter().map(|(facet, value)| format!("--only={facet}={value}"));
+    let options = [
+        Some(format!("--peak={}", request.peak)),
+        naming("--fit", screen.fit.as_ref()),
+        with_regan.then(|| "--regan".to_owned()),
+    ];
+    let words = ["rate", "export.zip"]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(only)
+        .chain(options.into_iter().flatten());
+    let digests = reading.digests.iter().cloned().chain([standings.fit.digest()]).collect();
+    let mut origin = Origin::new(command(words.chain(output(None, "ratings")))?, digests, &reading.papers);
+    origin.preparation = Some("Call the event's export export.zip. Then this needs no engine:".to_owned());
     origin.provisional = is_provisional.then_some(PROVISIONAL);
     Ok(origin)
 }

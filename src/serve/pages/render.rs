@@ -30,6 +30,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "field.html",
         "player.html",
         "game.html",
+        "ratings-screen.html",
         "dossier-screen.html",
         "season-screen.html",
         "season-player.html"

@@ -91,6 +91,7 @@ pub(in crate::serve) async fn field(visit: Visit) -> Outcome<Page> {
     let content = context! {
         field => results.map(|results| html::field::view(&results.standings.screening)),
         notes => results.map(|results| html::field::notes(&results.standings.screening)),
+        is_unscored => results.is_some_and(|results| results.standings.screening.field == 0),
         waiting => Serde(results.map(|results| &results.backlog.players)),
     };
     visit.page("field.html", content)

@@ -36,6 +36,9 @@ impl Screen {
         let mut games = wanted.for_scoring(wanted.load(job)?, job)?;
         self.wanted_engine().reopen_if_at_hand(&mut games, job);
         let has_checks = games.corpus().exports.iter().any(|export| !export.players.is_empty());
+        if self.follow_up_fit.is_some() && self.follow_up == 0 && !has_checks {
+            job.note("the fit for the follow-up is not used, since no player is to be followed up");
+        }
         let mut screener = Screener::new(self.clone());
         let mut standings = self.first_analysis(&mut screener, games, job)?;
 

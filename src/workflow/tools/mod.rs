@@ -2,9 +2,7 @@
 
 pub(crate) mod confirm;
 pub(crate) mod engines;
-pub(crate) mod estimate;
-pub(crate) mod export;
-pub(crate) mod predict;
+pub(crate) mod learn_engines;
 pub(crate) mod rank;
 pub(crate) mod simulate;
 pub(crate) mod tally;
@@ -21,7 +19,7 @@ pub(crate) fn merge(games: &Games, job: &Job) -> anyhow::Result<Analysis> {
     // If the merge fails, its error lists the faults.
     let games = games.read_quietly(job)?.merged()?;
     job.warn_of_notices(games.corpus());
-    Ok(Analysis::new(games, Work::default(), None, job))
+    Ok(Analysis::new(games, Work::default(), Vec::new(), job))
 }
 
 impl EngineSettings {

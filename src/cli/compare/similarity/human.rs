@@ -1,65 +1,48 @@
-//! Compares a person's moves with each engine's, in the positions of that person's own games.
+//! Compares a person's moves with each engine's, at the turns that count in that person's own games.
 
 use serde::Serialize;
-use shakmaty::{Position, uci::UciMove};
-use statrs::statistics::Statistics;
+use shakmaty::uci::UciMove;
 
 use super::chooser::Chooser;
-use crate::analysis::{Side, Turn, second};
-
-use crate::cli::compare::positions::drawing::is_open;
+use crate::analysis::{Analysed, Side, Turn, second};
+use crate::assess::{Assessment, Resemblance, TestResult};
 use crate::cli::compare::positions::reading::TestPosition;
 use crate::engine::query::Query;
-use crate::fit::{Fit, applicability::Case};
-use crate::rating::ListedRating;
-use crate::scoring::{second_engine, side::ScoredSide, statistic::total_excess};
-use crate::stats::finite;
 
 #[derive(Serialize)]
 pub(crate) struct Matches {
     pub engine: String,
     pub positions: usize,
-    pub actual: usize,
-    /// The number of matches expected at the player's rating.
-    pub expected: Option<f64>,
-    /// Whether the fit knows this engine and depth. If not, `expected` is the plain sum of the
-    /// model's probabilities, which is a little too low.
-    pub calibrated: bool,
+    #[serde(flatten)]
+    pub matches: TestResult,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Human {
     pub player: String,
-    pub rating: Option<f64>,
+    pub rating: Option<u16>,
     pub matches: Vec<Matches>,
+    pub resemblance: Option<Resemblance>,
 }
 
-/// A player's turns that pass the filters of Dailey, Hair and Watkins.
-pub(crate) struct OwnTurns {
-    sides: Vec<Side>,
-    is_rating_stated: bool,
+impl Human {
+    /// `engines` has each one's name in the comparison, and that among the second engines.
+    pub fn of(found: Assessment, engines: &[(String, String)]) -> Human {
+        let matches = |(name, stored): &(String, String)| {
+            let own = found.second_engines.iter().find(|own| own.engine == *stored)?;
+            Some(Matches { engine: name.clone(), positions: own.turns, matches: own.matches.clone() })
+        };
+        let matches = engines.iter().filter_map(matches).collect();
+        Human { matches, player: found.player, rating: found.rating, resemblance: found.resemblance }
+    }
 }
 
-fn uci(turn: &Turn, place: usize) -> UciMove {
-    turn.situation.moves[place].to_uci(turn.situation.position.castles().mode())
-}
+/// One player's sides.
+pub(crate) struct OwnTurns(pub Vec<Side>);
 
 impl OwnTurns {
-    pub fn of(sides: &[Side], rating: Option<u16>) -> OwnTurns {
-        let open = |side: &Side| {
-            let turns = side
-                .turns
-                .iter()
-                .filter(|turn| is_open(turn.situation.move_number(), turn.spread().values()));
-            Side {
-                rating: rating.map(ListedRating::from).or(side.rating),
-                ..side.with_turns(turns.cloned().collect())
-            }
-        };
-        OwnTurns {
-            sides: sides.iter().map(open).filter(|side| !side.turns.is_empty()).collect(),
-            is_rating_stated: rating.is_some(),
-        }
+    fn turns(&self) -> impl Iterator<Item = (&Side, &Turn)> {
+        self.0.iter().flat_map(|side| side.turns.iter().map(move |turn| (side, turn)))
     }
 
     pub fn tests(&self) -> Vec<TestPosition> {
@@ -71,58 +54,34 @@ impl OwnTurns {
                 .map(|turn| TestPosition { query: query(turn), ..TestPosition::of(&turn.situation.position) })
                 .collect::<Vec<_>>()
         };
-        self.sides.iter().flat_map(of_side).collect()
+        self.0.iter().flat_map(of_side).collect()
     }
 
     pub fn chooser(&self) -> Chooser {
-        let moves =
-            self.sides.iter().flat_map(|side| &side.turns).map(|turn| Some(uci(turn, turn.played))).collect();
-        Chooser { is_human: true, moves, ..Chooser::named(&self.sides[0].player) }
-    }
-
-    fn case<'a>(&self, side: &'a Side) -> Case<'a> {
-        Case::new(side.seat(), side.rating.filter(|_| self.is_rating_stated))
-    }
-
-    /// Counts the player's matches with each engine. Each engine is paired with the name that it reports.
-    pub fn against(&self, engines: &[(&Chooser, String)], fit: Option<&Fit>) -> Human {
-        let fit =
-            fit.filter(|fit| self.sides.iter().all(|side| fit.obstacles(self.case(side)).next().is_none()));
-        let matches = |(engine, own_name): &(&Chooser, String)| {
-            let key = second::name(own_name, engine.limit.as_deref().unwrap_or_default());
-            let mut sides = self.sides.clone();
-            for (turn, chosen) in sides.iter_mut().flat_map(|side| &mut side.turns).zip(&engine.moves) {
-                let place = (0..turn.situation.moves.len()).find(|&place| Some(uci(turn, place)) == *chosen);
-                turn.second_moves = place.map(|place| (key.clone(), place)).into_iter().collect();
-            }
-            let turns =
-                || sides.iter().flat_map(|side| &side.turns).filter(|turn| !turn.second_moves.is_empty());
-            let actual = turns().filter(|turn| turn.move_of(&key) == Some(turn.played)).count();
-            let model = fit.and_then(|fit| fit.second_engines.get(&key));
-            let expected = fit.map(|fit| {
-                let score = |side| {
-                    let forecast = fit.predictor().forecast_side(Side::turns(side), side.event_key());
-                    Some(ScoredSide::new(fit.predictor(), &forecast, fit.standard(self.case(side))?))
-                };
-                let scored: Vec<_> = sides.iter().filter_map(score).collect();
-                let turns = scored.iter().flat_map(|side| &side.turns);
-                let plain = turns.filter_map(|scored| Some(scored.p[scored.turn.move_of(&key)?])).sum();
-                model.map_or(plain, |model| {
-                    actual as f64 - total_excess(&second_engine::terms(model.weights, &scored, &key))
-                })
-            });
-            Matches {
-                engine: engine.name.clone(),
-                positions: turns().count(),
-                actual,
-                expected,
-                calibrated: model.is_some(),
-            }
-        };
-        Human {
-            player: self.sides[0].player.clone(),
-            rating: finite(self.sides.iter().filter_map(Side::rating).mean()),
-            matches: engines.iter().map(matches).collect(),
+        let played =
+            |(side, turn): (&Side, &Turn)| Some(side.game.moves[turn.ply].to_uci(side.game.castling()));
+        Chooser {
+            is_human: true,
+            moves: self.turns().map(played).collect(),
+            ..Chooser::named(&self.0[0].player)
         }
+    }
+
+    /// Makes second engines of these, each of which is paired with the name that it reports. Returns what
+    /// [`Human::of`] takes.
+    pub fn record(&self, engines: &[(&Chooser, String)], games: &mut Analysed) -> Vec<(String, String)> {
+        let mut names: Vec<(String, String)> = Vec::new();
+        for (engine, own_name) in engines {
+            let [own, listed] = [own_name, &engine.name]
+                .map(|name| second::name(name, engine.limit.as_deref().unwrap_or_default()));
+            let stored =
+                if engines.iter().filter(|(_, other)| other == own_name).count() > 1 { listed } else { own };
+            let placed = |((side, turn), chosen): ((&Side, &Turn), &Option<UciMove>)| {
+                Some((side.game_index, turn.ply, (*chosen)?))
+            };
+            games.add_second_moves(&stored, self.turns().zip(&engine.moves).filter_map(placed));
+            names.push((engine.name.clone(), stored));
+        }
+        names
     }
 }

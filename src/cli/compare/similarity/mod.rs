@@ -15,17 +15,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 
 use super::entrants::{EntrantArgs, LimitArgs, require_result};
+use super::positions::reading::TestPosition;
 use super::{judge::JudgeArgs, plots::PlotArgs, positions::set::PositionArgs};
-use crate::analysis::Rules;
 use crate::cli::{Console, fit_args};
 use crate::engine::BestMove;
-use crate::fit::Fit;
-use crate::games::{Selection, name, source};
+use crate::games::{name, source};
 use crate::problem::Problem;
-use crate::workflow::expectation::{fit_for, for_judge};
-use crate::workflow::{Games, Job};
+use crate::workflow::expectation::given_or_shipped;
+use crate::workflow::{Assess, Games, Job};
 use chooser::{Chooser, Share};
-use human::OwnTurns;
+use human::{Human, OwnTurns};
 use matrix::{Concordance, Matrix};
 use measure::Similarity;
 
@@ -101,21 +100,14 @@ impl Args {
         Ok(())
     }
 
-    /// The player's turns, and the fit that holds for their analysis, if one does.
-    fn own_turns(&self, player: &str, job: &Job) -> anyhow::Result<(OwnTurns, Option<Fit>)> {
-        let given = self.judge.fit()?;
-        let games = Games {
-            selection: Selection { player: Some(player.to_owned()), ..Selection::default() },
-            rosters: Vec::from_iter(self.roster.clone()),
-            ..Games::new(&self.games)
-        };
-        let (games, _) = self.judge.settings(&self.engines.run).analyse(games.load(job)?, job)?;
-        let turns = OwnTurns::of(&games.sides(&Rules::default()), self.rating);
-        ensure!(
-            !turns.tests().is_empty(),
-            "none of the player's positions is analysed, from move 12 to 50, and open to choice"
-        );
-        Ok((turns, for_judge(fit_for(given.as_ref(), &games), games.judge()).ok()))
+    fn assessment(&self, player: &str) -> anyhow::Result<Assess> {
+        let games = Games { rosters: Vec::from_iter(self.roster.clone()), ..Games::new(&self.games) };
+        Ok(Assess {
+            rating: self.rating.map(|rating| [rating; 2]),
+            expectation: given_or_shipped(self.judge.fit()?.as_ref()),
+            engine: self.judge.settings(&self.engines.run),
+            ..Assess::new(games, player)
+        })
     }
 
     fn run_engines(&self, job: &Job) -> anyhow::Result<Similarity> {
@@ -135,27 +127,36 @@ impl Args {
             .map(|engine| Chooser { family: engine.entrant.family.clone(), ..Chooser::named(&engine.name) })
             .collect();
         self.set_families(&mut choosers)?;
-        let human = self.player.as_ref().map(|player| self.own_turns(player, job)).transpose()?;
-        let tests =
-            human.as_ref().map_or_else(|| self.positions.load(job), |(turns, _)| Ok(turns.tests()))?;
-        let queries: Vec<_> = tests.iter().map(|test| &test.query).collect();
-        for ((engine, chooser), limit) in engines.iter_mut().zip(&mut choosers).zip(limits) {
-            chooser.limit = Some(limit.to_string());
-            chooser.moves = engine.ask(&BestMove::within(limit), &queries, &mut failures, job)?;
-            if self.self_similarity {
-                chooser.self_similarity = Share::of(
-                    &chooser.moves,
-                    &engine.ask(&BestMove { limit, run: 2 }, &queries, &mut failures, job)?,
-                );
+        let reported = Vec::from_iter(engines.iter().map(|engine| engine.searcher.identity().name.clone()));
+        let mut ask = |choosers: &mut [Chooser], tests: &[TestPosition]| {
+            let queries: Vec<_> = tests.iter().map(|test| &test.query).collect();
+            for ((engine, chooser), &limit) in engines.iter_mut().zip(choosers).zip(&limits) {
+                chooser.limit = Some(limit.to_string());
+                chooser.moves = engine.ask(&BestMove::within(limit), &queries, &mut failures, job)?;
+                if self.self_similarity {
+                    let again = engine.ask(&BestMove { limit, run: 2 }, &queries, &mut failures, job)?;
+                    chooser.self_similarity = Share::of(&chooser.moves, &again);
+                }
             }
-        }
-        let named: Vec<_> = choosers
-            .iter()
-            .zip(engines.iter().map(|engine| engine.searcher.identity().name.clone()))
-            .collect();
-        let matches = human.as_ref().map(|(turns, fit)| turns.against(&named, fit.as_ref()));
-        choosers.extend(human.map(|(turns, _)| turns.chooser()));
-        let found = Similarity { human: matches, failures, ..Similarity::of_moves(choosers) };
+            anyhow::Ok(())
+        };
+        let human = if let Some(player) = &self.player {
+            let mut names = Vec::new();
+            let found = self.assessment(player)?.work_with(job, &mut |games, sides, rules| {
+                let turns = OwnTurns(games.with_turns(&sides, rules));
+                let tests = turns.tests();
+                ensure!(!tests.is_empty(), "none of the player's turns is analysed and counts");
+                ask(&mut choosers, &tests)?;
+                names = turns.record(&Vec::from_iter(choosers.iter().zip(reported.clone())), games);
+                choosers.push(turns.chooser());
+                Ok(())
+            })?;
+            Some(Human::of(found.assessment, &names))
+        } else {
+            ask(&mut choosers, &self.positions.load(job)?)?;
+            None
+        };
+        let found = Similarity { human, failures, ..Similarity::of_moves(choosers) };
         require_result(
             !found.pairs.is_empty() || found.engines[0].self_similarity.is_some(),
             &found.failures,

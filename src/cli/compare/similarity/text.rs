@@ -1,10 +1,12 @@
 //! Move similarity, as text.
 
-use super::human::Human;
+use super::human::{Human, Matches};
 use super::measure::{MARKS, Similarity};
 use super::unrelated::Unrelated;
+use crate::assess::TestResult;
 use crate::cli::compare::text::{failures, joined, points};
-use crate::report::text::{count, optional, paragraph, share_range, table};
+use crate::report::second_engines::resemblance;
+use crate::report::text::{count, optional, paragraph, range, share_range, table};
 
 const MOST_PAIRS: usize = 30;
 
@@ -78,29 +80,21 @@ fn unrelated(found: &Unrelated) -> String {
 }
 
 fn human(found: &Human) -> String {
-    let rows = found.matches.iter().map(|row| {
-        let mark = if row.expected.is_some() && !row.calibrated { "*" } else { "" };
-        vec![
-            row.engine.clone(),
-            row.positions.to_string(),
-            row.actual.to_string(),
-            format!("{mark}{}", optional(row.expected, 1)),
-        ]
+    let rows = found.matches.iter().map(|Matches { engine, positions, matches }| {
+        let TestResult { actual, expected, interval, z, .. } = *matches;
+        let figures = [optional(Some(actual), 0), optional(expected, 0), range(interval, 0), optional(z, 2)];
+        [engine.clone(), positions.to_string()].into_iter().chain(figures).collect()
     });
-    let note = if found.matches.iter().any(|row| row.expected.is_none()) {
-        "An expected count needs a fit for the judge and the games' time control, and a rating on its scale: see --rating and --judge."
-    } else if found.matches.iter().any(|row| !row.calibrated) {
-        "* The fit does not know this engine and depth, so the count is the plain sum of the model's probabilities. That is too low, \
-         since a move that another search also likes is better than the judge says. It is no test; `assess` has those."
-    } else {
-        ""
-    };
-    let header = format!("{} against", found.player);
-    table(
-        &[&header, "positions", "matches", &format!("expected at {}", optional(found.rating, 0))],
-        "lrrr",
-        rows,
-    ) + &paragraph(note)
+    let lack = found.matches.iter().any(|row| row.matches.expected.is_none()).then(|| {
+        "An expected count needs 40 positions, a rating, and a shipped fit for the judge: see --rating and --judge.".to_owned()
+    });
+    let notes = lack.into_iter().chain(found.resemblance.iter().map(resemblance));
+    let (against, expected) = (
+        format!("{} against", found.player),
+        format!("expected at {}", optional(found.rating.map(f64::from), 0)),
+    );
+    table(&[&against, "positions", "matches", &expected, "95% range", "z"], "lrrrrr", rows)
+        + &String::from_iter(notes.map(|note| paragraph(&note)))
 }
 
 pub(super) fn of(found: &Similarity) -> String {

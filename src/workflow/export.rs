@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::ensure;
 use indexmap::IndexMap;
+use serde::Deserialize;
 
 use crate::analysis::{Analysed, Rules, Side, SideIndex, Turn};
 use crate::fit::applicability::{Case, Mismatch};
@@ -16,21 +17,42 @@ use crate::scoring::definitions::{MoveValue, Test};
 use crate::scoring::{calibrated::CalibratedStatistic, constants::TestConstants, side::ScoredSide};
 use crate::scoring::{statistic::GameTerm, sums::GameSums, variance::GameParts};
 use crate::workflow::expectation::{Expected, usual_kind};
-use crate::workflow::problem_of;
 use crate::workflow::{EngineSettings, Expectation, Games, Job, RuleChanges, peers};
+use crate::workflow::{job::runs, problem_of};
 
-pub(crate) struct Export {
+/// Gives the moves, turns or games as a flat table, with values, probabilities and scores.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// The games.
     pub games: Games,
     /// Replaces the listed ratings.
     pub rating: Option<u16>,
+    /// What to expect of a player.
     pub expectation: Expectation,
+    /// Which turns count.
     pub rules: RuleChanges,
+    /// The engine.
     pub engine: EngineSettings,
 }
 
+/// What has a row in a table. `docs/research.md` has the columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rows {
+    /// Each legal move of each turn that counts.
+    Moves,
+    /// Each turn, whether it counts or not.
+    Turns,
+    /// Each player's side of each game.
+    Games,
+}
+
+runs!(Export => Exported);
+
 /// The turns to export. Their probabilities are worked out as they are asked for, since all would fill the memory.
-pub(crate) struct Exported {
-    pub sides: Vec<Side>,
+pub struct Exported {
+    pub(crate) sides: Vec<Side>,
     /// Where one player is selected, they and the others whose values the input has.
     field: Option<(Analysed, Rules)>,
     /// `None` if the fit is for another engine or plan.
@@ -39,7 +61,13 @@ pub(crate) struct Exported {
 }
 
 impl Export {
-    pub fn work(self, job: &Job) -> anyhow::Result<Exported> {
+    /// An export of these games, under the shipped fit.
+    pub fn new(games: Games) -> Export {
+        let (rating, expectation, rules, engine) = Default::default();
+        Export { games, rating, expectation, rules, engine }
+    }
+
+    fn work(self, job: &Job) -> anyhow::Result<Exported> {
         self.rules.check()?;
         self.expectation.check()?;
         let (loaded, engine) = (self.games.read(job)?, self.engine.wanting(self.expectation.clone()));
@@ -101,12 +129,12 @@ fn explain(obstacle: Mismatch) -> (Kind, &'static str, Remedy) {
 }
 
 impl Exported {
-    pub fn turns(&self) -> impl Iterator<Item = (&Side, &Turn)> {
+    pub(crate) fn turns(&self) -> impl Iterator<Item = (&Side, &Turn)> {
         self.sides.iter().flat_map(|side| side.turns.iter().map(move |turn| (side, turn)))
     }
 
     /// The side's rating, as stated or listed.
-    pub fn rating(&self, side: &Side) -> Option<ListedRating> {
+    pub(crate) fn rating(&self, side: &Side) -> Option<ListedRating> {
         self.rating.or(side.rating)
     }
 
@@ -115,14 +143,14 @@ impl Exported {
         fit.map(|fit| fit.obstacles(Case::new(side.seat(), self.rating))).into_iter().flatten()
     }
 
-    pub fn values(&self, turn: &Turn) -> Vec<MoveValue> {
+    pub(crate) fn values(&self, turn: &Turn) -> Vec<MoveValue> {
         let scale =
             self.expected.as_ref().map_or(Scale::log(), |expected| expected.predictor().model.scale());
         MoveValue::of_all(turn.spread(), scale, &TestConstants::SHIPPED)
     }
 
     /// `None` where the fit does not apply.
-    pub fn scored<'a>(&'a self, side: &'a Side) -> Option<ScoredSide<'a>> {
+    pub(crate) fn scored<'a>(&'a self, side: &'a Side) -> Option<ScoredSide<'a>> {
         let expected = self.expected.as_ref().filter(|_| self.obstacles(side).next().is_none())?;
         // Only stated parameters get here without a rating, and they take no notice of it.
         let standard = expected.fit().and_then(|fit| fit.standard(Case::new(side.seat(), self.rating)));
@@ -130,12 +158,12 @@ impl Exported {
         Some(ScoredSide::new(predictor, &predictor.forecast_side(&side.turns, side.field_key()), standard))
     }
 
-    pub fn can_expect(&self, test: Test) -> bool {
+    pub(crate) fn can_expect(&self, test: Test) -> bool {
         self.expected.as_ref().is_some_and(|expected| expected.predictor().can_expect(test))
     }
 
     /// The sums of each side that is scored and has turns. Those of a named player under a fit have their part too.
-    pub fn games(&self) -> HashMap<SideIndex, (GameSums, Option<PartOfZ>)> {
+    pub(crate) fn games(&self) -> HashMap<SideIndex, (GameSums, Option<PartOfZ>)> {
         let with_turns = self.sides.iter().filter(|side| !side.turns.is_empty());
         let sums: Vec<_> =
             with_turns.par_map(|side| Some((side, GameSums::of(&self.scored(side)?)))).flatten().collect();

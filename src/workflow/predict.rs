@@ -1,30 +1,75 @@
 //! Each legal move's probability in one position, with the reasons for it.
 
 use serde::Serialize;
+use shakmaty::Position;
 
+use super::error::require;
+use super::expectation::Expected;
+use super::job::{Job, runs};
+use super::{EngineSettings, Expectation};
 use crate::analysis::Situation;
 use crate::fit::catalogue::CLASSICAL_FIDE;
-use crate::games::Game;
+use crate::games::{Game, Tags, notation, start};
 use crate::model::choice::Reasons;
 use crate::problem::{Kind, Problem};
 use crate::rating::ModelRating;
-use crate::workflow::expectation::Expected;
-use crate::workflow::{EngineSettings, Expectation, Job};
 
-pub(crate) struct Predict {
-    /// The position is the one after its last move.
-    pub game: Game,
-    /// Stated parameters need none.
+/// Says how likely each legal move is in one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Predict {
+    /// A position as FEN, or `startpos`.
+    pub fen: String,
+    /// Moves that are played from there first, such as `e4 e5 Nf3`. The last moves sharpen the prediction.
+    pub moves: String,
+    /// That of the player to move. Stated parameters need none.
     pub rating: Option<u16>,
+    /// What to expect of a player.
     pub expectation: Expectation,
+    /// The engine.
     pub engine: EngineSettings,
 }
 
+runs!(Predict => Prediction);
+
 impl Predict {
-    pub fn work(self, job: &Job) -> anyhow::Result<Prediction> {
+    /// A prediction for a player of this rating.
+    pub fn new(fen: impl Into<String>, rating: u16) -> Predict {
+        let (moves, expectation, engine) = Default::default();
+        Predict { fen: fen.into(), moves, rating: Some(rating), expectation, engine }
+    }
+
+    fn game(&self) -> Result<Game, String> {
+        let start = if self.fen == "startpos" {
+            Ok(shakmaty::Chess::default())
+        } else {
+            start::from_fen(&self.fen, false)
+        };
+        let mut game = Game::new(Tags::default(), start.map_err(|error| error.to_string())?, Vec::new());
+        let mut position = game.start.clone();
+        for word in self.moves.split_whitespace() {
+            let text = match notation::classify(word).1 {
+                notation::Word::Annotation => continue,
+                notation::Word::Move(text) => text,
+                _ => word,
+            };
+            let played = notation::parse_move(&position, text)
+                .map_err(|error| format!("among the moves, \"{word}\" {error}"))?;
+            position.play_unchecked(played);
+            game.moves.push(played);
+        }
+        Ok(game)
+    }
+
+    fn work(self, job: &Job) -> anyhow::Result<Prediction> {
+        let game = self.game().map_err(Problem::bad_request)?;
+        require(
+            self.rating.is_some() || matches!(self.expectation, Expectation::Stated { .. }),
+            "give the player's rating",
+        )?;
         self.expectation.check()?;
         let mut analyzer = self.engine.needing(self.expectation.clone()).analyzer(None, job)?;
-        let situation = analyzer.situation(&self.game)?;
+        let situation = analyzer.situation(&game)?;
         let expected =
             self.expectation.resolve(analyzer.judge(), CLASSICAL_FIDE)?.for_judge(analyzer.judge())?;
         let prediction = Prediction::new(&expected, &situation, self.rating);
@@ -33,8 +78,9 @@ impl Predict {
     }
 }
 
-#[derive(Serialize)]
-pub(crate) struct Prediction {
+/// Each legal move's probability.
+#[derive(Debug, Serialize)]
+pub struct Prediction {
     rating: Option<u16>,
     fit: Option<String>,
     /// Likeliest first.
@@ -42,17 +88,21 @@ pub(crate) struct Prediction {
     warnings: Vec<Problem>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct PredictedMove {
+/// One legal move.
+#[derive(Debug, Serialize)]
+pub struct PredictedMove {
+    /// In UCI notation.
     #[serde(rename = "move")]
-    uci: String,
+    pub uci: String,
+    /// In standard algebraic notation.
     pub san: String,
+    /// Its chance of being played.
     pub probability: f64,
     /// In centipawns for the side to move.
     pub value: i16,
     engine_rank: usize,
     /// Each reason's part in the log-odds against the average candidate.
-    pub reasons: Reasons,
+    pub(crate) reasons: Reasons,
 }
 
 impl Prediction {
