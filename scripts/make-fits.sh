@@ -49,6 +49,36 @@ gather() {
     done
 }
 
+# Adds second engines' moves to a copy of an analysis, given its two names and then each engine as PROGRAM:DEPTH.
+consult() {
+    from=$1 to=$2
+    shift 2
+    for second; do
+        shift
+        case ${second%:*} in 15 | 17) program=$(engine "${second%:*}") ;; *) program=/usr/games/${second%:*} ;; esac
+        set -- "$@" --second-engine "$program" --second-depth "${second#*:}"
+        [ "${second%:*}" != gnuchess ] || set -- "$@" --second-arg=--uci
+    done
+    [ -f "$to" ] || "$touchstone" analyze "$from" "$@" --engine "$(engine 17)" --output "$to"
+}
+
+# Gives a fit its expected matches with any engine. This needs Debian's engines.
+learn_engines() {
+    own=$work/engines-$plan-judged
+    gather 17 "$plan" test-2019:33
+    mkdir -p "$work/engines-$plan"
+    consult "$file" "$work/engines-$plan/design.jsonl.zst" fairy-stockfish:4 fairy-stockfish:8 glaurung:2 glaurung:6 \
+        ethereal-chess:3 ethereal-chess:9 toga2:2 toga2:6 gnuchess:4 15:1 15:7 15:11 17:14
+    if [ "$plan" = screen ]; then
+        "$scripts/sample.sh" "$data/games" test-busy 100 analyze --unseen-by "$fits/sf17.1-full.json" --every 3 \
+            --engine "$(engine 17)" --output "$work/busy.jsonl.zst"
+        consult "$work/busy.jsonl.zst" "$work/engines-screen/busy.jsonl.zst" fairy-stockfish:6 glaurung:4 ethereal-chess:7 \
+            toga2:4 gnuchess:3 15:4
+    fi
+    "$touchstone" learn-engines "$work/engines-$plan" --roster "$data/players/fide-2025-02.csv.zst" \
+        --fit "$fits/$fit.json" --output "$fits/$fit.json"
+}
+
 for fit; do
     own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2)
     rm -rf "$own"
@@ -86,4 +116,5 @@ for fit; do
     esac
     "$touchstone" calibrate "$own" "$@" --roster "$data/players/fide-2025-02.csv.zst" \
         --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$fits/$fit.json"
+    case $fit in sf17*) learn_engines ;; esac
 done

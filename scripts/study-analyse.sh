@@ -1,7 +1,6 @@
 #!/bin/sh
 # Analyses the games of docs/study.md with Stockfish 17.1. GAMES holds three folders:
-#   champions  WorldChamp*.pgn and PCAChamp*.pgn, a file for each title match; and Morphy.pgn, NewYork1927.pgn,
-#              Candidates1971.pgn and FideChamp2005.pgn
+#   champions  WorldChamp*.pgn and PCAChamp*.pgn, a file for each title match; and Morphy.pgn and NewYork1927.pgn
 #   events     world-rapid-2013.pgn and world-blitz-2013.pgn
 #   eras       1970s.pgn.zst to 2000s.pgn.zst, with master tournaments
 set -eu
@@ -10,37 +9,26 @@ games=${1:?$usage}
 out=${2:?$usage}
 roster="$(dirname "$0")/../docs/study/roster.csv"
 touchstone=${TOUCHSTONE:-touchstone}
-mkdir -p "$out/events" "$out/champions" "$out/speeds" "$out/decades"
+mkdir -p "$out/champions" "$out/deeper" "$out/speeds" "$out/decades"
 
-# Both sides of the games of one file, by its name.
-event() {
-    name=$1
-    shift
-    "$touchstone" analyze "$games/champions/$name.pgn" --roster "$roster" "$@" --output "$out/events/$name.jsonl.zst"
-}
-
-for file in "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn; do
-    event "$(basename "$file" .pgn)"
-done
-event NewYork1927
-event FideChamp2005
-event Candidates1971 --event "Candidats qf3" --event "Candidats sf1" --event "Candidats final"
-set -- --from 1857 --event USA-01.Congress --event "London m" --event "Paris m1" --event "Paris m3"
-event Morphy "$@" --to 1859
-
-# Each champion's own moves. Their positions are in the cache by now.
-champion() {
-    name=$1
-    shift
-    "$touchstone" analyze "$@" --roster "$roster" --player "$name" --without odds,exhibition,tiebreak,short-draw \
-        --output "$out/champions/${name%%,*}.jsonl.zst"
+# The selected games, less those in which nobody is at their best.
+serious() {
+    "$touchstone" analyze "$@" --roster "$roster" --without odds,exhibition,tiebreak,short-draw
 }
 
 for name in Steinitz Lasker Capablanca Alekhine Euwe Botvinnik Smyslov Tal Petrosian Spassky Fischer \
     Karpov Kasparov Kramnik Anand Carlsen Ding; do
-    champion "$name" "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn
+    serious "$games"/champions/WorldChamp*.pgn "$games"/champions/PCAChamp*.pgn --player "$name" \
+        --output "$out/champions/$name.jsonl.zst"
 done
-champion "Morphy, Paul" "$games/champions/Morphy.pgn" "$@" --to 1858
+serious "$games/champions/Morphy.pgn" --player "Morphy, Paul" --from 1857 --to 1858 --event USA-01.Congress \
+    --event "London m" --event "Paris m1" --event "Paris m3" --output "$out/champions/Morphy.jsonl.zst"
+
+# Under the deeper plan: a sample of the champions who had listed ratings, and one famous tournament.
+for name in Fischer Karpov Kasparov Kramnik Anand Carlsen Ding; do
+    serious "$out/champions/$name.jsonl.zst" --player "$name" --every 7 --plan full --output "$out/deeper/$name.jsonl.zst"
+done
+serious "$games/champions/NewYork1927.pgn" --player Capablanca --plan full --output "$out/new-york.jsonl.zst"
 
 # The players of both events, by FIDE id.
 ids() {
@@ -55,6 +43,6 @@ done
 
 # About 45 games of each decade, evenly spaced.
 for decade in 1970s:149 1980s:163 1990s:121 2000s:97; do
-    "$touchstone" analyze "$games/eras/${decade%:*}.pgn.zst" --without odds,exhibition,tiebreak,short-draw \
-        --only time-control=classical --every "${decade#*:}" --output "$out/decades/${decade%:*}.jsonl.zst"
+    serious "$games/eras/${decade%:*}.pgn.zst" --only time-control=classical --every "${decade#*:}" \
+        --output "$out/decades/${decade%:*}.jsonl.zst"
 done

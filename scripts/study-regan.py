@@ -1,10 +1,10 @@
-"""Rate the games behind each of Regan's figures in docs/study/regan.csv, and write our rating beside his.
+"""Rate the champions' games behind Regan's figures in docs/study/regan.csv, and write our rating beside his.
 
-Usage: python3 scripts/study-regan.py FOLDER, where FOLDER is from scripts/study-analyse.sh.
+Usage: python3 scripts/study-regan.py FOLDER, where FOLDER has the champions' PGN files. Run scripts/study-analyse.sh
+first, which leaves nearly all their positions in the cache.
 """
 
 import csv
-import functools
 import json
 import os
 import shlex
@@ -14,37 +14,27 @@ from pathlib import Path
 from typing import Any
 
 TABLE = Path(__file__).parent.parent / "docs/study/regan.csv"
-FIT = "sf17.1-screen"
-
-
-@functools.cache
-def rate(analysis: Path, selection: str, facet: str) -> Any:
-    """The ratings of the selected games, one for each value of the facet."""
-    program = os.environ.get("TOUCHSTONE", "touchstone")
-    command = [program, "rate", str(analysis), *shlex.split(selection), "--by", facet, "--fit", FIT, "--json"]
-    return json.loads(subprocess.check_output(command))["ratings"]
+CHAMPIONS = (
+    "Morphy", "Steinitz", "Lasker", "Capablanca", "Alekhine", "Euwe", "Botvinnik", "Smyslov", "Tal", "Petrosian",
+    "Spassky", "Fischer", "Karpov", "Kasparov", "Kramnik", "Anand", "Carlsen",
+)
 
 
 def rating_of(row: dict[str, str], folder: Path) -> Any:
-    """Our rating of the row's player or, for `all`, of everyone in its games."""
-    analysis = folder / "events" / row["games_file"].replace(".pgn", ".jsonl.zst")
-    if row["player"] == "all":
-        # No event spans two decades, so this facet pools all its moves.
-        found = rate(analysis, row["selection"], "decade")
-    else:
-        surname = row["player"].split(",")[0]
-        found = [one for one in rate(analysis, row["selection"], "player") if one["label"].split(",")[0] == surname]
-    if len(found) != 1:
-        sys.exit(f"{analysis} gives {len(found)} ratings for {row['player']} in {row['event']}, and should give one")
-    return found[0]
+    """Our rating of the row's player."""
+    player = "Morphy, Paul" if row["player"].startswith("Morphy") else row["player"].split(",")[0]
+    command = [os.environ.get("TOUCHSTONE", "touchstone"), "rate", str(folder / row["games_file"]), "--player", player]
+    command += [*shlex.split(row["selection"]), "--without=short-draw", "--by=player", "--fit=sf17.1-screen", "--json"]
+    return json.loads(subprocess.check_output([*command, "--roster", str(TABLE.with_name("roster.csv"))]))["ratings"][0]
 
 
 def main(folder: Path) -> None:
-    """Fill in the table's rows that name a file of games."""
+    """Fill in the table's rows that name a champion and a file of games."""
     with TABLE.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     for row in rows:
-        if row["games_file"]:
+        row.update(our_rating="", our_margin="", our_moves="")
+        if row["games_file"] and row["player"].split(",")[0] in CHAMPIONS:
             ours = rating_of(row, folder)
             low, high = ours["interval"]
             row["our_rating"] = f"{ours['rating']:.0f}"

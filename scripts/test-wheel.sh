@@ -6,13 +6,16 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$root"
-TOUCHSTONE=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)/debug/touchstone
+target=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
+TOUCHSTONE=$target/debug/touchstone
 export TOUCHSTONE PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONDONTWRITEBYTECODE=1
 
 python3 -m venv "$scratch/python"
 python=$scratch/python/bin/python
 "$python" -m pip install --quiet maturin==1.17.3 pytest==9.2.0 chess==2.0.0 pandas==3.1.2
-"$scratch/python/bin/maturin" build --locked --profile dev --manifest-path python/Cargo.toml --out "$scratch/wheel"
+# In a folder of its own, so that other tests need not wait for the build.
+"$scratch/python/bin/maturin" build --locked --profile dev --manifest-path python/Cargo.toml --target-dir "$target/wheel" \
+    --out "$scratch/wheel"
 "$python" -m pip install --quiet "$scratch"/wheel/*.whl
 
 cd "$scratch"

@@ -1,5 +1,6 @@
 """The jobs. Each is as the command of its name, and gives the same numbers."""
 
+import json
 import os
 import re
 import tempfile
@@ -56,7 +57,9 @@ def analyse(
     given, target = listed(games), Path(output).resolve()
     if not re.search(r"\.jsonl(\.zst|\.gz|\.bz2)?$", target.name) or not target.parent.is_dir():
         raise ValueError(f"{target} needs a name that ends in .jsonl or .jsonl.zst, in a folder that exists")
-    if target.exists() and any(target.is_relative_to(Path(one).resolve()) for one in given if isinstance(one, str | os.PathLike)):
+    if target.exists() and any(
+        target.is_relative_to(Path(one).resolve()) for one in given if isinstance(one, str | os.PathLike)
+    ):
         raise ValueError(f"{target} is an input; choose another name for the output")
     found = run("analyse", given, options, output=target, player=player, second_engines=second_engines)
     if found["failed"]:
@@ -129,7 +132,8 @@ def predict(
 ) -> Prediction:
     """Say how likely each legal move is after these `moves` from a FEN, "startpos", or a board of python-chess."""
     if not isinstance(position, str):
-        position, moves = position.root().fen(), " ".join([*map(str, position.move_stack), moves])
+        moves = " ".join([*map(str, position.move_stack), moves])
+        position = position.root().fen()
     found = run("predict", None, options, fen=position, moves=moves, rating=(rating, rating), fit=fit)
     return Prediction.of(found, probabilities={one["san"]: one["probability"] for one in found["moves"]})
 
@@ -147,9 +151,13 @@ def export(
     with tempfile.TemporaryDirectory() as folder:
         output, span = Path(folder, "table.jsonl"), None if rating is None else (rating, rating)
         run("export", games, options, rows=rows, output=output, player=player, rating=span, fit=fit)
-        # Names and rounds must stay text, whatever they look like.
-        with pd.read_json(output, lines=True, chunksize=20_000, dtype=False, convert_dates=False, precise_float=True) as parts:
-            return pd.concat(parts, ignore_index=True)
+        # Each line is parsed as it is, so that names and rounds stay text whatever they look like.
+        with output.open(encoding="utf-8") as file:
+            parts = [
+                pd.DataFrame([json.loads(line) for line in lines])
+                for lines in iter(lambda: file.readlines(1 << 24), [])
+            ]
+        return pd.concat(parts, ignore_index=True).infer_objects()
 
 
 def validate(

@@ -74,7 +74,11 @@ def plain(value: Any) -> Any:
     """What JSON can hold of a path, a second engine or one of NumPy's integers."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return dataclasses.asdict(value) if dataclasses.is_dataclass(value) and not isinstance(value, type) else operator.index(value)
+    return (
+        dataclasses.asdict(value)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type)
+        else operator.index(value)
+    )
 
 
 def run(job: str, games: "Games | None", options: Mapping[str, Any], **own: Any) -> Any:

@@ -50,7 +50,7 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf17.1-full" "09ac3b5a": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 33;
     "sf17.1-fast" "1c9add6e": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 214;
     "sf15.1-screen" "893cde50": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
-    "sf15.1-full" "5cbfe846": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 130;
+    "sf15.1-full" "49207da3": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 18;
     "sf15.1-fast" "be72762f": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 18;
     "sf15.1-screen-basic" "417a6b43": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
     "sf15.1-screen-full" "29b091b0": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;

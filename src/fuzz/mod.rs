@@ -22,6 +22,7 @@ const TARGETS: [(&str, &[Parser]); 5] = [
             parsers::MATRICES,
             parsers::ENGINE_LISTS,
             parsers::MODELS,
+            parsers::MOVE_LISTS,
             parsers::ARGUMENTS,
         ],
     ),

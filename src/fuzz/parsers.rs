@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use shakmaty::Chess;
 
+use crate::analysis::move_list::MoveList;
 use crate::analysis::{Corpus, Loaded, Rules, Side};
 use crate::assess::{AssumedRating, Assumptions, Basis, assess, assess_under, by_player};
 use crate::cli::compare::{books::book::Book, entrant::Entrant};
@@ -164,6 +165,14 @@ pub(super) const SUMS: Parser = Parser {
         points,intrinsic_error,rating_free_z,time_use_z,baseline,paired_turns,log_loss_change,top1_change\n\
         s,1,1,classical,fide,2,2400,1,41,0.5,0.1,0.004,0.07,1.4,1.4,0.2,204,0.1,-1.2,b,41,0.2,0\n"],
     accepts: |bytes| as_text(bytes, |text| Tally::from_csv(text).is_ok()),
+};
+
+pub(super) const MOVE_LISTS: Parser = Parser {
+    seeds: &[
+        b"round;move number;move\n1;9;9. Nf3\n1.2;10...;e7e5\n",
+        b"fen,engine_move\n4k3/8/8/8/8/8/8/R3K3 w Q - 0 9,O-O-O\n",
+    ],
+    accepts: |bytes| as_text(bytes, |text| MoveList::parse(text).is_ok()),
 };
 
 pub(super) const ENGINE_OUTPUT: Parser = Parser {
