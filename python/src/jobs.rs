@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 
 use anyhow::{Context, anyhow, bail};
-use serde_json::{json, to_string};
+use serde::Serialize;
+use serde_json::json;
 use touchstone::workflow::{
-    Analyse, Assess, Cancel, Check, EstimateSkill, Event, Export, Predict, Rate, Screen, Validate,
+    Analyse, Assess, Cancel, Check, EstimateSkill, Event, Export, Outcome, Predict, Rate, Screen, Validate,
 };
 
 use crate::options::Options;
@@ -23,16 +24,17 @@ pub fn run(
         "check" => {
             let mut request = Check::new(games);
             request.fit = options.fit()?;
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "analyse" => {
             let mut request = Analyse::new(games);
             (request.engine, request.second_engines) = (engine, options.second_engines());
-            let found = request.run(cancel, listener)?.result;
+            let Outcome { result: found, mut warnings, .. } = request.run(cancel, listener)?;
+            warnings.retain(|own| own.limits_result);
             found.save(&options.output)?;
             let (games, turns, work) =
                 (found.corpus.games().len(), found.corpus.analysed_turns(), &found.work);
-            json!({ "games": games, "turns": turns, "searched": work.searched, "cached": work.cached, "failed": work.failures }).to_string()
+            json!({ "games": games, "turns": turns, "searched": work.searched, "cached": work.cached, "failed": work.failures, "warnings": warnings }).to_string()
         }
         "assess" => {
             let mut request =
@@ -40,13 +42,13 @@ pub fn run(
             (request.engine, request.rules, request.expectation) = (engine, rules, options.expectation()?);
             (request.rating, request.second_engines) = (options.rating, options.second_engines());
             request.second_moves = options.second_moves;
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "screen" => {
             let mut request = Screen::new(games);
             (request.engine, request.rules, request.fit, request.follow_up) =
                 (engine, rules, options.fit()?, options.follow_up);
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "rate" => {
             let mut request = Rate::new(games);
@@ -58,20 +60,20 @@ pub fn run(
                 .map_or(Ok(request.peak), str::parse)
                 .map_err(|cause| anyhow!(cause))?;
             request.by = options.by;
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "fit" => {
             let mut request = EstimateSkill::new(games);
             (request.engine, request.rules, request.model) = (engine, rules, options.regan_model()?);
             (request.method, request.bootstrap.0, request.by) =
                 (options.method, options.bootstrap, options.by);
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "predict" => {
             let mut request = Predict::new(&options.fen, rating.context("give the player's rating")?);
             (request.engine, request.expectation, request.moves) =
                 (engine, options.expectation()?, options.moves);
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         "export" => {
             let mut request = Export::new(games);
@@ -89,10 +91,19 @@ pub fn run(
             let mut request = Validate::new(games);
             (request.engine, request.rules, request.fit) = (engine, rules, options.fit()?);
             request.probabilities = options.probabilities;
-            to_string(&request.run(cancel, listener)?.result)?
+            reported(request.run(cancel, listener)?)?
         }
         _ => bail!("there is no job {job}"),
     })
+}
+
+/// The result, with the warnings that limit it.
+fn reported<T: Serialize>(outcome: Outcome<T>) -> serde_json::Result<String> {
+    let mut found = serde_json::to_value(&outcome.result)?;
+    if found.get("warnings").is_none() {
+        found["warnings"] = json!(Vec::from_iter(outcome.warnings.iter().filter(|own| own.limits_result)));
+    }
+    Ok(found.to_string())
 }
 
 /// A table's probabilities are worked out as it is written, so the writing must stop with the job.

@@ -133,8 +133,14 @@ class Ratings(Result):
 
     @property
     def match(self) -> pd.DataFrame:
-        """The games, if two players met in all of them."""
-        return table((self.json["match"] or {}).get("games", []))
+        """The games, if two players met in all of them. The columns that begin with first are the higher rated's."""
+
+        def apart(game: dict[str, Any]) -> dict[str, Any]:
+            pairs = {"points_lost": game["points_lost"], "so_far": game["so_far"]}
+            each = {who: {key: pair[index] for key, pair in pairs.items()} for index, who in enumerate(["first", "second"])}
+            return {**{key: value for key, value in game.items() if key not in pairs}, **each}
+
+        return table(map(apart, (self.json["match"] or {}).get("games", [])))
 
     @property
     def parts(self) -> pd.DataFrame:

@@ -50,9 +50,10 @@ impl MoveList {
         reader.delimiter(delimiter.unwrap_or(b',')).flexible(true).trim(csv::Trim::All);
         let mut reader = reader.from_reader(text.as_bytes());
         let headings = reader.headers().map_err(|error| error.to_string())?.clone();
+        // A column `move` is not taken for it, since that is more often the move played.
         let column =
             |name: &str| headings.iter().position(|own| own.replace(' ', "_").eq_ignore_ascii_case(name));
-        let (chosen, fen) = (column("engine_move").or(column("move")).ok_or(HEADINGS)?, column("fen"));
+        let (chosen, fen) = (column("engine_move").ok_or(HEADINGS)?, column("fen"));
         let numbers = column("round").zip(column("move_number"));
         let mut rows = Vec::new();
         for row in reader.records() {
@@ -71,7 +72,13 @@ impl MoveList {
                 (None, None) => return Err(HEADINGS.to_owned()),
             };
             let key = key.map_err(|cause| format!("line {line}: {cause}"))?;
-            rows.push(Row { line, key, text: cell(chosen).to_owned() });
+            let [word] = Vec::from_iter(notation::typed_moves(cell(chosen)))[..] else {
+                return Err(format!(
+                    "line {line}: \"{:.30}\" is not one move; give only the engine's first choice",
+                    cell(chosen)
+                ));
+            };
+            rows.push(Row { line, key, text: word.to_owned() });
         }
         if rows.is_empty() { Err("it has no row with a move".to_owned()) } else { Ok(MoveList(rows)) }
     }
@@ -102,10 +109,7 @@ impl MoveList {
             }
             unused += usize::from(found.is_empty());
             for (side, ply, position) in found {
-                let word = text.split_whitespace().last().unwrap_or_default();
-                let word =
-                    if let notation::Word::Move(bare) = notation::classify(word).1 { bare } else { word };
-                let chosen = notation::parse_move(position, word)
+                let chosen = notation::parse_move(position, text)
                     .map_err(|error| format!("line {line}: \"{text:.30}\" {error}"))?
                     .to_uci(side.game.castling());
                 // A position that comes again may get another move. Its first counts, as for the player.

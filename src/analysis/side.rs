@@ -26,6 +26,8 @@ pub struct Side {
     pub(crate) player_index: Option<usize>,
     pub(crate) player: String,
     pub(crate) fide_id: Option<u64>,
+    /// Whether another player of the corpus has the same name.
+    pub(crate) has_namesake: bool,
     pub(crate) rating: Option<ListedRating>,
     pub(crate) turns: Vec<Turn>,
     /// The ply of each turn that does not count, with the first reason that applies.
@@ -103,6 +105,13 @@ impl Side {
         hash.as_bytes()[..6].iter().fold(0, |mark, &byte| mark << 8 | u64::from(byte))
     }
 
+    /// The player's name, with what tells them from any namesake.
+    pub(crate) fn label(&self) -> String {
+        let number =
+            self.fide_id.or(self.player_index.map(|index| index as u64 + 1)).filter(|_| self.has_namesake);
+        number.map_or_else(|| self.player.clone(), |number| format!("{} ({number})", self.player))
+    }
+
     pub(crate) fn player_key(&self) -> String {
         name::player_key(&self.player, self.fide_id)
     }
@@ -131,8 +140,9 @@ impl Exclusions {
 /// Sorts one player's sides as they were played. Within one event the rounds go first, since a broadcast's dates can be wrong.
 pub(crate) fn sort_as_played<'a, T>(items: &mut [T], side: impl Fn(&T) -> &'a Side) {
     let game = |item: &T| &side(item).game;
+    let event = |item: &T| (game(item).event(), game(item).event_year());
     let has_rounds = items.iter().all(|item| game(item).occasion.round.is_some())
-        && items.iter().all(|item| game(item).event() == game(&items[0]).event());
+        && items.iter().all(|item| event(item) == event(&items[0]));
     items.sort_by_cached_key(|item| {
         let game = &side(item).game;
         (game.occasion.round.filter(|_| has_rounds), game.order_of_play())
@@ -150,6 +160,8 @@ pub(super) fn seated(corpus: &Corpus) -> Vec<Side> {
                 .map(|seat| ((seat.game_index, seat.color), (index, player, seat.rating))),
         );
     }
+    let mut bearers = HashMap::<&str, usize>::new();
+    players.all().iter().for_each(|player| *bearers.entry(player.name()).or_default() += 1);
     let side = |game_index: usize, record: &Record, color: Color| {
         let seat = seated.get(&(game_index, color));
         let (player_index, player) = seat.map(|&(index, player, _)| (index, player)).unzip();
@@ -160,6 +172,7 @@ pub(super) fn seated(corpus: &Corpus) -> Vec<Side> {
             player_index,
             player: player.map_or("?", Player::name).to_owned(),
             fide_id: player.and_then(Player::fide_id),
+            has_namesake: player.is_some_and(|player| bearers[player.name()] > 1),
             rating: seat.map_or(record.game.rating(color).map(ListedRating::from), |seat| seat.2),
             turns: Vec::new(),
             left_out: Vec::new(),

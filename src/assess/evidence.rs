@@ -205,9 +205,7 @@ impl Scored<'_> {
     }
 
     fn second_engine(&self, engine: &str) -> SecondEngineResult {
-        let has_move = |side: &&&Side| side.turns.iter().any(|turn| turn.move_of(engine).is_some());
-        let turns =
-            Vec::from_iter(self.vetted.chosen.sides.iter().filter(has_move).flat_map(|side| &side.turns));
+        let turns = Vec::from_iter(self.vetted.chosen.sides.iter().flat_map(|side| &side.turns));
         let matched =
             Vec::from_iter(turns.iter().filter_map(|turn| Some(turn.move_of(engine)? == turn.played)));
         SecondEngineResult {

@@ -18,7 +18,7 @@ pub struct SecondEngineResult {
     pub engine: String,
     /// The turns that count and have its move.
     pub turns: usize,
-    /// The turns that count in those games, and lack its move.
+    /// The turns that count and lack its move.
     pub lacking: usize,
     /// The matches.
     #[serde(flatten)]
@@ -26,9 +26,9 @@ pub struct SecondEngineResult {
 }
 
 impl SecondEngineResult {
-    /// Whether it has a move at nine turns in ten. With fewer, they may have been picked for matching.
+    /// Whether it has a move at 49 turns in 50. With fewer, they may have been picked for matching.
     pub(crate) fn is_whole(&self) -> bool {
-        9 * self.lacking <= self.turns
+        49 * self.lacking <= self.turns
     }
 }
 

@@ -17,10 +17,9 @@ const SPREADS: usize = 200;
 const LEAST_PLAYERS: usize = 20;
 /// With fewer turns, a player's σ and c are too noisy to use in fitting the line.
 const LEAST_TURNS: usize = 60;
-/// The standard deviation of the projected error and of its logarithm, times the root of the turns, as two halves of 211
-/// players' games gave them. A player's own games cannot tell it: where luck spared them blunders, they vary too little.
-const ERROR_SD: f64 = 0.39;
-const LOG_ERROR_SD: f64 = 2.9;
+/// The standard error in rating points, times the root of the turns, as two halves of 380 players' games gave it under
+/// `screen`. A player's own games cannot tell it: where luck spared them blunders, they vary too little.
+const TURN_SD: f64 = 4200.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ReferenceSet {
@@ -78,10 +77,11 @@ impl ReferenceSet {
     /// [`ReferenceSet::rating`], for turns that are gathered under its model.
     pub fn rating_of(&self, turns: &Observations) -> Option<RatingEstimate> {
         let count = Some(turns.count()).filter(|&count| count >= scoring::LEAST_TURNS)?;
-        let points = |error: f64| ModelRating::UNIT * error / self.line[1];
-        let sd = if self.is_linear { ERROR_SD } else { LOG_ERROR_SD };
-        let rating = ModelRating::CENTRE.0 + points(self.projected_error(turns)? - self.line[0]);
-        Some(RatingEstimate::new(rating, points(-sd) / (count as f64).sqrt()))
+        let standardised = (self.projected_error(turns)? - self.line[0]) / self.line[1];
+        Some(RatingEstimate::new(
+            ModelRating::CENTRE.0 + ModelRating::UNIT * standardised,
+            TURN_SD / (count as f64).sqrt(),
+        ))
     }
 
     pub(super) fn is_possible(&self) -> bool {

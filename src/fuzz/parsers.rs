@@ -169,7 +169,7 @@ pub(super) const SUMS: Parser = Parser {
 
 pub(super) const MOVE_LISTS: Parser = Parser {
     seeds: &[
-        b"round;move number;move\n1;9;9. Nf3\n1.2;10...;e7e5\n",
+        b"round;move number;engine move\n1;9;9. Nf3\n1.2;10...;e7e5\n",
         b"fen,engine_move\n4k3/8/8/8/8/8/8/R3K3 w Q - 0 9,O-O-O\n",
     ],
     accepts: |bytes| as_text(bytes, |text| MoveList::parse(text).is_ok()),

@@ -176,6 +176,15 @@ pub(crate) fn bare_move(word: &str) -> Option<String> {
     })
 }
 
+/// The words of a typed line that should be moves, without move numbers and annotations.
+pub(crate) fn typed_moves(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().filter_map(|word| match classify(word).1 {
+        Word::Annotation => None,
+        Word::Move(bare) => Some(bare),
+        _ => Some(word),
+    })
+}
+
 /// Formats moves from the standard starting position as numbered SAN.
 pub(crate) fn line(moves: &[Move]) -> String {
     let mut position = Chess::default();

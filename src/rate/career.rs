@@ -101,8 +101,6 @@ pub struct Moment {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Peak {
-    /// The length that was asked for.
-    pub length: Stretch,
     /// The date of its first game.
     pub from: String,
     /// The date of its last.
@@ -158,9 +156,9 @@ pub(super) fn surroundings(games: &[Dated]) -> impl Iterator<Item = Strength> {
     spells(games).flat_map(windows).flat_map(|(own, near)| std::iter::repeat_n(total(near), own.len()))
 }
 
-/// The runs of games from which a peak is picked. One of years is never cut short by the career's end.
+/// The runs of games from which a peak is picked. None lies within another, as one that is cut short by a gap would.
 fn stretches(games: &[Dated], length: Stretch) -> Vec<Range<usize>> {
-    let mut all = Vec::new();
+    let mut all: Vec<Range<usize>> = Vec::new();
     for (first, game) in games.iter().enumerate() {
         let end = match length {
             Stretch::Years(_) if first > 0 && games[first - 1].year() == game.year() => continue,
@@ -169,10 +167,8 @@ fn stretches(games: &[Dated], length: Stretch) -> Vec<Range<usize>> {
             }
             Stretch::Games(count) => first + usize::from(count),
         };
-        all.extend((first + LEAST_PEAK_GAMES..=games.len()).contains(&end).then_some(first..end));
-        if end >= games.len() {
-            break;
-        }
+        let is_new = all.last().is_none_or(|last| last.end < end);
+        all.extend((is_new && (first + LEAST_PEAK_GAMES..=games.len()).contains(&end)).then_some(first..end));
     }
     all
 }
@@ -207,7 +203,6 @@ fn peak(games: &[Dated], length: Stretch) -> Option<Peak> {
     });
     let (as_played, [first, last]) = (total(picked).rating(), [picked[0], picked[picked.len() - 1]]);
     Some(Peak {
-        length,
         from: first.date.to_string(),
         to: last.date.to_string(),
         years: [first.year(), last.year()],

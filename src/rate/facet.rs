@@ -111,7 +111,7 @@ impl Facet {
         let year = side.game.era().map(|date| date.year());
         let or_undated = |label: Option<String>| label.unwrap_or_else(|| "undated".to_owned());
         Some(match self {
-            Facet::Player => side.player.clone(),
+            Facet::Player => side.label(),
             // Old collections give many events one name, such as that of a town.
             Facet::Event => match side.game.event_year().map(|year| year.to_string()) {
                 Some(year) if !side.game.event().contains(&year) => format!("{} {year}", side.game.event()),

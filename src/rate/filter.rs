@@ -37,7 +37,9 @@ impl Filter {
         for (facet, value) in &mut conditions {
             *value = facet.checked(value).map_err(AnalysisError::NoGames)?;
             if *facet == Facet::Player {
-                *value = players.find(value)?.name().to_owned();
+                let player = players.find(value)?;
+                let side = sides.iter().find(|side| player.seats().contains(&side.index()));
+                *value = side.map_or_else(|| player.name().to_owned(), Side::label);
             } else if facet.values().is_empty() {
                 let mut known: Vec<String> = sides.iter().filter_map(|side| facet.of_side(side)).collect();
                 known.sort();
@@ -56,6 +58,15 @@ impl Filter {
                 Some(kind) => left_out.entry(kind).or_default().insert(side.game_index),
                 None => kept.insert((side.game_index, side.color)),
             };
+        }
+        let has_game =
+            |player: &str| sides.iter().any(|side| kept.contains(&side.index()) && side.label() == player);
+        if let Some((_, player)) =
+            conditions.iter().find(|(facet, value)| *facet == Facet::Player && !has_game(value))
+        {
+            return Err(AnalysisError::NoGames(format!(
+                "{player} has no game among those that are asked for"
+            )));
         }
         if kept.is_empty() {
             return Err(AnalysisError::NoGames(

@@ -127,7 +127,7 @@ impl RatedGroup {
             ..LEAST_TURNS => Estimates::default(),
             _ => Estimates::of(fit, play, listed().count() >= LEAST_TURNS)?,
         };
-        let players: IndexSet<_> = sides.iter().map(|side| (side.player_index, &side.player)).collect();
+        let players: IndexSet<_> = sides.iter().map(|side| (side.player_index, side.label())).collect();
         let games: IndexMap<usize, &Side> = sides.iter().map(|&side| (side.game_index, side)).collect();
         let mut flagged = BTreeMap::new();
         for kind in games.values().flat_map(|side| GameKind::of(&side.game)) {
@@ -177,7 +177,7 @@ impl RatedGroup {
         Ok(RatedGroup {
             label: group.values().map(String::as_str).collect::<Vec<_>>().join(" / "),
             group,
-            player: players.first().filter(|_| players.len() == 1).map(|(_, name)| (*name).clone()),
+            player: players.first().filter(|_| players.len() == 1).map(|(_, name)| name.clone()),
             players: players.len(),
             games: games.len(),
             turns: turns().count(),

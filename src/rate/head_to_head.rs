@@ -21,14 +21,12 @@ pub struct MatchGame {
     pub color: Color,
     /// The first player's points, if it has a result.
     pub points: Option<f64>,
-    /// Each player's pooled rating in it, if any of their moves count.
-    pub ratings: [Option<RatingEstimate>; 2],
+    /// The points that each player's moves cost, if any of those count.
+    pub points_lost: [Option<f64>; 2],
+    /// Each player's rating in all the games so far. One game alone says almost nothing of it.
+    pub so_far: [Option<RatingEstimate>; 2],
     /// The first of those minus the second.
     pub difference: Option<RatingEstimate>,
-    /// The points that each player's moves cost.
-    pub points_lost: [Option<f64>; 2],
-    /// The difference in all the games so far, which are not pooled with the later ones.
-    pub so_far: Option<RatingEstimate>,
 }
 
 /// Two players, game by game.
@@ -48,7 +46,7 @@ impl Match {
     pub(super) fn of(portraits: &[Portrait], sides: &[Side]) -> Option<Match> {
         let [first, second] = portraits else { return None };
         let games = sides.chunk_by(|a, b| a.game_index == b.game_index).map(|both| {
-            let side = |of: &Portrait| both.iter().find(|side| side.player == of.player);
+            let side = |of: &Portrait| both.iter().find(|side| side.label() == of.player);
             Some([side(first)?, side(second)?])
         });
         let mut pairs: Vec<[&Side; 2]> = games.collect::<Option<_>>()?;
@@ -61,8 +59,7 @@ impl Match {
             });
             totals =
                 [0, 1].map(|who| [totals[who]].into_iter().chain(parts[who].map(|part| part.strength)).sum());
-            let ratings = parts.map(|part| Some(part?.pooled));
-            let is_rated = totals.iter().all(|total| total.turns >= LEAST_TURNS);
+            let so_far = totals.map(|total| (total.turns >= LEAST_TURNS).then(|| total.rating()));
             MatchGame {
                 round: own.game.round_label(),
                 date: own.game.era().map(|date| date.to_string()),
@@ -71,10 +68,9 @@ impl Match {
                     .game
                     .white_half_points()
                     .map(|white| f64::from(own.color.pick(white, 2 - white)) / 2.0),
-                ratings,
-                difference: ratings[0].zip(ratings[1]).map(|(own, other)| own.minus(&other)),
                 points_lost: parts.map(|part| Some(part?.points_lost)),
-                so_far: is_rated.then(|| totals[0].rating().minus(&totals[1].rating())),
+                so_far,
+                difference: so_far[0].zip(so_far[1]).map(|(own, other)| own.minus(&other)),
             }
         };
         let games = Vec::from_iter(pairs.into_iter().map(of_game));

@@ -1,5 +1,7 @@
 //! What moves cost in points, and the costliest that others avoid.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Move, fen::Fen};
 
@@ -66,6 +68,9 @@ impl Mistake {
     /// The few with the highest cost times share.
     pub(super) fn costliest(mut all: Vec<Mistake>) -> Vec<Mistake> {
         all.sort_by(|a, b| (b.cost * b.avoided).total_cmp(&(a.cost * a.avoided)));
+        // A move that is missed again and again is one mistake.
+        let mut seen = HashSet::new();
+        all.retain(|own| seen.insert((own.game.clone(), own.best.clone())));
         all.truncate(MOST_MISTAKES);
         all
     }

@@ -181,7 +181,7 @@ impl Portrait {
         };
         let (shares, mistakes): (Vec<_>, Vec<_>) = (0..sides.len()).par_map(of_game).unzip();
         Some(Portrait {
-            player: sides[0].player.clone(),
+            player: sides[0].label(),
             rating,
             parts: parts(shares.into_iter().flatten(), rating),
             career: is_career.then(|| Career::of(&games, sides.len() - games.len(), peak)),

@@ -75,6 +75,12 @@ pub struct Ratings {
     pub differences: Vec<Difference>,
     /// The events that the games are from.
     pub events: Vec<String>,
+    /// The first and the last year of the games.
+    pub years: Option<[u16; 2]>,
+    /// The values of facets that the play was narrowed to.
+    pub only: Vec<(Facet, String)>,
+    /// The length of a career's peak.
+    pub peak: Stretch,
     /// The players whom the games are mainly of, in detail: up to six, from the highest rated.
     pub portraits: Vec<Portrait>,
     /// If two players met in every game: that match, game by game.
@@ -132,10 +138,14 @@ impl Ratings {
         }
         portraits.sort_by(|a, b| b.rating.rating.total_cmp(&a.rating.rating));
         ratings.iter_mut().for_each(|rated| rated.pooled = pooled(rated, &portraits));
+        let years = || sides.iter().filter_map(|side| Some(side.game.era()?.year()));
         Ok(Ratings {
             events: Vec::from_iter(IndexSet::<_>::from_iter(
                 sides.iter().filter_map(|side| Facet::Event.of_side(side)),
             )),
+            years: years().min().zip(years().max()).map(Into::into),
+            only: filter.only.clone(),
+            peak,
             head_to_head: Match::of(&portraits, &sides),
             portraits,
             by,

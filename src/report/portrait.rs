@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::answers::ratings::{points, rating, signed};
-use super::text::{optional, table};
+use super::answers::ratings::{rating, short_names, signed};
+use super::text::{optional, paragraph, table};
 use crate::rate::{Facet, Match, MatchGame, Part, Portrait};
 
 /// The most rows in a table of openings or games. JSON has all.
@@ -11,13 +11,13 @@ const MOST_ROWS: usize = 30;
 
 pub(super) const POOLED: &str = "A few moves say little, so a pooled rating is drawn towards the player's own, as far as its moves \
     call for. Points lost are parts of a game's point, by the engine's values; \"others lose\" is what players of this strength \
-    lose in the same positions.";
+    lose in the same positions, with time to think.";
 
 #[derive(Serialize)]
 pub(super) struct Table {
     header: Vec<String>,
     rows: Vec<Vec<String>>,
-    /// What is left out, if anything.
+    /// How to read it, or what is left out.
     note: Option<String>,
 }
 
@@ -25,28 +25,37 @@ impl Table {
     pub fn text(&self) -> String {
         let header = Vec::from_iter(self.header.iter().map(String::as_str));
         table(&header, &format!("l{}", "r".repeat(header.len())), self.rows.clone())
-            + &String::from_iter(self.note.clone().map(|note| note + "\n"))
+            + &String::from_iter(self.note.clone().map(|note| paragraph(&note)))
     }
 }
 
 pub(super) fn of_match(Match { players, games, .. }: &Match) -> Table {
-    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
+    let names = short_names(&[&players[0], &players[1]]);
     let row = |(game, number): (&MatchGame, usize)| {
-        let [own, other] = game.ratings.map(|own| or_dash(own.map(|own| format!("{:.0}", own.rating))));
-        let result = game.points.map(|own| [own, 1.0 - own].map(points).join("–"));
-        let [difference, so_far] = [game.difference, game.so_far].map(|own| or_dash(own.map(signed)));
         let round = game.round.as_ref().filter(|round| **round != number.to_string());
         let game_number =
             format!("{number}{}", String::from_iter(round.map(|round| format!(" (round {round})"))));
-        let lost = game.points_lost.map(|own| optional(own, 1)).join(" : ");
-        vec![game_number, or_dash(result), lost, own, other, difference, so_far]
+        let winner =
+            game.points.map_or("-", |own| if own == 0.5 { "draw" } else { &names[usize::from(own < 0.5)] });
+        let lost = game.points_lost.map(|own| optional(own, 1));
+        let so_far = game.so_far.map(|own| optional(own.map(|own| own.rating), 0));
+        let difference = game.difference.map_or_else(|| "-".to_owned(), signed);
+        [[game_number, winner.to_owned()], lost, so_far].concat().into_iter().chain([difference]).collect()
     };
-    let header =
-        ["game", "result", "points lost", &players[0], &players[1], "difference", "in the games so far"];
+    let of_each = ["lost", "so far"]
+        .into_iter()
+        .flat_map(|figure| names.iter().map(move |name| format!("{name} {figure}")));
+    let header = ["game", "won by"]
+        .map(str::to_owned)
+        .into_iter()
+        .chain(of_each)
+        .chain(["difference so far".to_owned()]);
+    let note = "\"Lost\" is how much of a game's point the moves gave away, by the engine's values. \"So far\" is the rating of all \
+                the games up to that one. A dash means that too few moves count, as in a short draw or a forfeit.";
     Table {
-        header: header.map(str::to_owned).into(),
+        header: header.collect(),
         rows: games.iter().zip(1..).map(row).collect(),
-        note: None,
+        note: Some(note.to_owned()),
     }
 }
 

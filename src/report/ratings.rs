@@ -22,9 +22,16 @@ pub(super) const LIMITS: [&str; 3] = [
 const POOLED: &str =
     "A few moves say little, so \"pooled\" draws each rating towards the player's own. Go by that.";
 
-fn undated(portrait: &Portrait) -> Option<String> {
-    let games = Some(portrait.career.as_ref()?.undated).filter(|&games| games > 0)?;
-    Some(format!("The career of {} leaves out {} without a date.", portrait.player, count(games, "game")))
+/// What the chart of the careers leaves out of a portrait.
+fn uncharted(found: &Ratings, Portrait { player, career, .. }: &Portrait) -> Option<String> {
+    found.portraits.iter().find(|own| own.career.is_some())?;
+    match career.as_ref().map(|career| career.undated) {
+        None => Some(format!("{player} has no career here, since their dated games span under half a year.")),
+        Some(0) => None,
+        Some(games) => {
+            Some(format!("The career of {player} leaves out {} without a date.", count(games, "game")))
+        }
+    }
 }
 
 fn kinds(counts: &BTreeMap<GameKind, usize>) -> impl Iterator<Item = String> {
@@ -68,7 +75,7 @@ pub(super) fn cells(found: &Ratings, with_regan: bool) -> (Vec<String>, String, 
             (has_listed, "interval", above_interval),
             (with_regan, "Regan's", optional(regan.map(|regan| regan.rating), 0)),
             (with_regan, "interval", range(regan.and_then(|regan| regan.interval), 0)),
-            (true, "matches", rated.match_rate.map_or_else(|| "-".to_owned(), percent)),
+            (true, "engine matches", rated.match_rate.map_or_else(|| "-".to_owned(), percent)),
             (true, "loss", optional(rated.average_loss, 1)),
             (true, "notes", remarks(rated, with_regan)),
         ];
@@ -105,7 +112,7 @@ pub(super) fn notes(found: &Ratings, with_regan: bool, wording: Wording) -> Vec<
         .chain(left_out)
         .chain(above)
         .chain(found.ratings.iter().any(|rated| rated.pooled.is_some()).then(|| POOLED.to_owned()))
-        .chain(found.portraits.iter().filter_map(undated))
+        .chain(found.portraits.iter().filter_map(|own| uncharted(found, own)))
         .chain(found.warnings.iter().map(wording))
         .collect()
 }

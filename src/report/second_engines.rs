@@ -8,7 +8,10 @@ use crate::scoring::LEAST_TURNS;
 /// `level` is the share of players that the range covers, in words.
 pub(super) fn matches(found: &SecondEngineResult, level: &str) -> String {
     let SecondEngineResult { engine, turns, lacking, matches } = found;
-    let counted = format!("Matches with {engine}: {:.0} of {turns} moves.", matches.actual);
+    let gaps = String::from_iter(
+        (*lacking > 0).then(|| format!(" It has no move at {}.", count(*lacking, "further turn"))),
+    );
+    let counted = format!("Matches with {engine}: {:.0} of {turns} moves.{gaps}", matches.actual);
     let Some((expected, [low, high])) = matches.expected.zip(matches.interval) else {
         return match found.is_whole() {
             true => format!(
@@ -16,9 +19,8 @@ pub(super) fn matches(found: &SecondEngineResult, level: &str) -> String {
                  calibrated with this second engine."
             ),
             false => format!(
-                "{counted} It has no move at {} in the same games. A part may have been picked for matching, so nothing \
-                 can be expected of it.",
-                count(*lacking, "further turn")
+                "{counted} A part may have been picked for matching, so nothing can be expected of it. Complete it, or select \
+                 only the games that it covers."
             ),
         };
     };

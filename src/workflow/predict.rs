@@ -47,13 +47,8 @@ impl Predict {
         };
         let mut game = Game::new(Tags::default(), start.map_err(|error| error.to_string())?, Vec::new());
         let mut position = game.start.clone();
-        for word in self.moves.split_whitespace() {
-            let text = match notation::classify(word).1 {
-                notation::Word::Annotation => continue,
-                notation::Word::Move(text) => text,
-                _ => word,
-            };
-            let played = notation::parse_move(&position, text)
+        for word in notation::typed_moves(&self.moves) {
+            let played = notation::parse_move(&position, word)
                 .map_err(|error| format!("among the moves, \"{word}\" {error}"))?;
             position.play_unchecked(played);
             game.moves.push(played);

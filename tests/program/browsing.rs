@@ -371,7 +371,7 @@ fn with_chromium_a_historian_rates_a_match_and_charts_two_careers() {
     browser.click("#regan");
     browser.fill("#peak", "10 games");
     browser.click("#show");
-    browser.sees("in the best 10 games");
+    browser.sees("The best 10 games of Model");
     browser.sees("The career of Model");
     browser.sees("Regan's");
     browser.audit();

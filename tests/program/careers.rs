@@ -39,8 +39,8 @@ fn a_match_is_named_and_followed_game_by_game() {
     let found = desk.json(&["rate", "match.jsonl", "--report", "r.html", "--plots", "figures"]);
     let (games, whole) = (list(&found["match"]["games"]), &found["differences"][0]);
     assert_eq!((games.len(), &found["match"]["players"][0]), (12, &whole["first"]));
-    assert_near(&games[11]["so_far"]["rating"], number(&whole["difference"]), 0.5);
-    assert_near(&games[11]["so_far"]["interval"][0], number(&whole["interval"][0]), 0.5);
+    assert_near(&games[11]["difference"]["rating"], number(&whole["difference"]), 0.5);
+    assert_near(&games[11]["difference"]["interval"][0], number(&whole["interval"][0]), 0.5);
     assert_eq!(number(&found["match"]["points"][0]) + number(&found["match"]["points"][1]), 12.0);
     let page = desk.read("r.html");
     assert_has(between(&page, "<h1>", '<')[0], ": Trial match 1921");
@@ -171,4 +171,44 @@ fn the_application_rates_an_unrated_match_as_its_export_does() {
             cause,
         );
     }
+}
+
+#[test]
+fn namesakes_keep_their_own_ratings_and_are_chosen_by_id() {
+    let desk = Desk::new();
+    let games = changed_sample(|_, game| {
+        for color in ["White", "Black"] {
+            let id =
+                ["Simulated 1800", "Simulated 2600"].iter().position(|name| game["tags"][color] == *name);
+            if let Some(id) = id {
+                (game["tags"][color], game["tags"][format!("{color}FideId")]) =
+                    (json!("Model, Twin"), json!(["1001", "1002"][id]));
+            }
+        }
+    });
+    desk.write("twins.jsonl", games);
+    let by_phase =
+        |input, only: &[&str]| desk.json(&[&["rate", input, "--by=player,phase"][..], only].concat());
+    let (own, all) = (by_phase(SAMPLE, &["--only=player=Simulated 1800"]), by_phase("twins.jsonl", &[]));
+    let twin =
+        list(&all["ratings"]).iter().find(|row| row["label"] == "Model, Twin (1001) / opening").unwrap();
+    assert_eq!(twin["pooled"], own["ratings"][0]["pooled"]);
+    let chosen = by_phase("twins.jsonl", &["--only=player=1001"]);
+    assert_eq!(list(&chosen["ratings"]).len(), list(&own["ratings"]).len());
+    assert_eq!(list(&desk.json(&["fit", "twins.jsonl", "--by=player"])["groups"]).len(), 4);
+}
+
+#[test]
+fn what_is_left_out_of_a_rating_is_said() {
+    let desk = Desk::new();
+    desk.write("careers.jsonl", two_careers());
+    let text =
+        desk.text(&["rate", "careers.jsonl", "--only=phase=middlegame", "--peak=12g", "--plots=figures"]);
+    assert!(text.contains("(only phase: middlegame)") && text.contains("has no peak of 12 games"), "{text}");
+    assert_has(
+        &desk.read("figures/careers.svg"),
+        "(only phase: middlegame). Games: 12 events, 1920 to 1940.",
+    );
+    let absent = ["rate", SAMPLE, "--round=1", "--only=player=Simulated 1800", "--only=color=white"];
+    assert_has(&desk.stderr(&absent, 1), "Simulated 1800 has no game");
 }

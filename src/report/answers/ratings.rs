@@ -1,7 +1,11 @@
 //! How strong the play was, in words.
 
+use indexmap::IndexSet;
+
 use crate::games::occasion::name_of_events;
-use crate::rate::{Difference, Facet, Match, Mistake, NO_CLOCK, Part, Peak, Portrait, RatedGroup, Ratings};
+use crate::rate::{
+    Difference, Facet, Match, Mistake, NO_CLOCK, Part, Peak, Portrait, RatedGroup, Ratings, Stretch,
+};
 use crate::rating::RatingEstimate;
 use crate::report::moves;
 use crate::report::text::{Shown, count};
@@ -19,8 +23,22 @@ pub(in crate::report) fn signed(found: RatingEstimate) -> String {
     format!("{own:+.0} ({low:+.0} to {high:+.0})")
 }
 
-pub(in crate::report) fn points(points: f64) -> String {
+fn points(points: f64) -> String {
     if points == 0.5 { "½".to_owned() } else { points.to_string().replace(".5", "½") }
+}
+
+/// The surnames of these players, if those tell them apart.
+pub(in crate::report) fn short_names(players: &[&str]) -> Vec<String> {
+    let surnames = IndexSet::<&str>::from_iter(players.iter().filter_map(|name| name.split(',').next()));
+    let names = if surnames.len() == players.len() { Vec::from_iter(surnames) } else { players.to_vec() };
+    names.into_iter().map(str::to_owned).collect()
+}
+
+/// The part of the play that was kept, as in ` (only phase: endgame)`.
+pub(in crate::report) fn kept(found: &Ratings) -> String {
+    let named = found.only.iter().filter(|(facet, _)| ![Facet::Player, Facet::Event].contains(facet));
+    let named = Vec::from_iter(named.map(|(facet, value)| format!("{facet}: {value}")));
+    if named.is_empty() { String::new() } else { format!(" (only {})", named.join("; ")) }
 }
 
 /// The events' name, if they are few enough to have one.
@@ -41,8 +59,9 @@ pub(in crate::report) fn title(found: &Ratings) -> String {
         Vec::from_iter(found.by.iter().filter(|&&facet| facet != Facet::Player).map(ToString::to_string));
     let by = if by.is_empty() { String::new() } else { format!(" by {}", by.join(" and ")) };
     format!(
-        "Intrinsic ratings{who}{by}{}",
-        String::from_iter(occasion(found).map(|name| format!(": {name}")))
+        "Intrinsic ratings{who}{by}{}{}",
+        String::from_iter(occasion(found).map(|name| format!(": {name}"))),
+        kept(found)
     )
 }
 
@@ -98,15 +117,21 @@ fn listed(rated: &RatedGroup) -> Option<String> {
     ))
 }
 
-fn peak(portrait: &Portrait) -> Option<String> {
-    let Peak { length, from, to, games, as_played, rating: corrected, .. } =
-        portrait.career.as_ref()?.peak.as_ref()?;
+fn peak(portrait: &Portrait, length: Stretch) -> Option<String> {
+    let Some(Peak { from, to, games, as_played, rating: corrected, .. }) = &portrait.career.as_ref()?.peak
+    else {
+        return Some(format!(
+            "{} has no peak of {length}. That takes two such stretches to choose from, each with ten games; try a shorter one.",
+            portrait.player
+        ));
+    };
+    let when = if from == to { format!("in {from}") } else { format!("from {from} to {to}") };
     Some(format!(
-        "{} was at a peak of {} in the best {length}, with {} from {from} to {to}. Those games rate {as_played:.0}, which is \
-         corrected for their having been picked.",
+        "The best {length} of {} were {when}, with {} whose moves count. They rate {as_played:.0}. Allowing for the luck in \
+         picking the best, the peak is {}.",
         portrait.player,
+        count(*games, "game"),
         rating(*corrected),
-        count(*games, "game")
     ))
 }
 
@@ -119,7 +144,7 @@ pub(in crate::report) fn answers(found: &Ratings) -> Vec<String> {
         found.differences.iter().map(difference).chain(found.head_to_head.iter().filter_map(score));
     differences
         .chain(found.ratings.iter().filter(is_main).filter_map(listed))
-        .chain(found.portraits.iter().filter_map(peak))
+        .chain(found.portraits.iter().filter_map(|own| peak(own, found.peak)))
         .collect()
 }
 
@@ -133,11 +158,13 @@ pub(in crate::report) fn weakness(portrait: &Portrait) -> Option<String> {
         Facet::Opening => format!("after {value}"),
         _ => format!("with {value} left"),
     };
+    let haste =
+        if *facet == Facet::TimeLeft { " with time to think. Everybody plays worse in haste" } else { "" };
     let firmness =
         if above_own.covers(0.0) { "That may well be chance" } else { "That is beyond the margin of error" };
     Some(format!(
         "The play was weakest {place}, at {} from the player's own rating. {firmness}. The moves there cost {points_lost:.1} \
-         points, where others of this strength lose {usual_points_lost:.1}.",
+         game points, where others of this strength lose {usual_points_lost:.1}{haste}.",
         signed(*above_own)
     ))
 }

@@ -1,5 +1,6 @@
 //! Ratings along years or games: several lines on one chart, each with its band.
 
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::{FONT, GRID, Svg, draw_figure, padded, short, shortened};
@@ -52,7 +53,9 @@ pub(super) fn draw_lines(words: [&str; 3], [across, up]: [&str; 2], lines: &[Lin
         chart.draw_series(
             has_zero.then(|| PathElement::new([(places.start, 0.0), (places.end, 0.0)], BLACK)),
         )?;
-        for (Line { name, runs, crosses, peak }, colour) in lines.iter().zip(COLOURS) {
+        for (index, (Line { name, runs, crosses, peak }, colour)) in lines.iter().zip(COLOURS).enumerate() {
+            // So that two players' bars for one match do not hide each other.
+            let aside = 0.008 * (places.end - places.start) * (index as f64 - (lines.len() - 1) as f64 / 2.0);
             for run in runs {
                 let edge = |end: usize| run.iter().map(move |(place, own)| (*place, own.interval[end]));
                 chart.draw_series([Polygon::new(
@@ -63,7 +66,7 @@ pub(super) fn draw_lines(words: [&str; 3], [across, up]: [&str; 2], lines: &[Lin
                 let (middle, own) = run[run.len() / 2];
                 let is_short = run[run.len() - 1].0 - run[0].0 < 0.015 * (places.end - places.start);
                 let bar = ErrorBar::new_vertical(
-                    middle,
+                    middle + aside,
                     own.interval[0],
                     own.rating,
                     own.interval[1],
@@ -72,11 +75,11 @@ pub(super) fn draw_lines(words: [&str; 3], [across, up]: [&str; 2], lines: &[Lin
                 );
                 chart.draw_series(is_short.then_some(bar))?;
                 let course = Vec::from_iter(run.iter().map(|(place, own)| (*place, own.rating)));
-                chart.draw_series([PathElement::new(course, colour.stroke_width(2))])?;
+                chart.draw_series((!is_short).then(|| PathElement::new(course, colour.stroke_width(2))))?;
             }
             chart.draw_series(crosses.iter().map(|&point| Cross::new(point, 4, colour.stroke_width(2))))?;
-            let ends = peak.map(|(years, rating)| years.map(|year| (year, rating)));
-            chart.draw_series(ends.map(|ends| PathElement::new(ends, colour.stroke_width(1))))?;
+            let ends = peak.map(|(years, rating)| years.map(|year| (year + aside, rating)));
+            chart.draw_series(ends.map(|ends| DashedPathElement::new(ends, 3, 5, colour)))?;
             let series = chart.draw_series(
                 ends.into_iter().flatten().map(|end| TriangleMarker::new(end, 6, colour.filled())),
             )?;

@@ -8,7 +8,8 @@ use super::rows::{MOST_ROWS, draw_rows_from};
 use super::{INK, MODEL, Svg, padded, shortened};
 use crate::rate::{Facet, Match, Portrait, RatedGroup, Ratings};
 use crate::rating::RatingEstimate;
-use crate::report::answers::ratings::occasion;
+use crate::report::answers::ratings::{kept, occasion, short_names};
+use crate::report::text::count;
 
 const MOST_CHARTS: usize = 4;
 const MOST_OPENINGS: usize = 8;
@@ -25,18 +26,24 @@ pub(crate) struct Figure {
 
 /// All figures, from the one that answers the first question.
 pub(crate) fn ratings(found: &Ratings) -> Vec<Figure> {
-    let games = occasion(found).unwrap_or_else(|| format!("{} events", found.events.len()));
+    let years =
+        found.years.map(
+            |[first, last]| {
+                if first == last { format!(" of {first}") } else { format!(", {first} to {last}") }
+            },
+        );
     let games =
-        String::from_iter(found.events.iter().any(|event| event != "?").then(|| format!(" Games: {games}.")));
+        occasion(found).or(years.map(|years| format!("{}{years}", count(found.events.len(), "event"))));
     let source = &format!(
-        "Source: Touchstone {}, with {} ({}).{games}",
+        "Source: Touchstone {}, {}{}.{}",
         env!("CARGO_PKG_VERSION"),
-        found.judge.engine.name,
-        found.fit
+        found.fit,
+        kept(found),
+        String::from_iter(games.map(|games| format!(" Games: {games}.")))
     );
     let rated = Vec::from_iter(found.ratings.iter().filter_map(|rated| Some((rated, rated.estimate()?))));
     let whole = [
-        ("careers", careers(&found.portraits, source)),
+        ("careers", careers(found, source)),
         (
             "ranking",
             (rated.len() > 1 || found.portraits.is_empty() && !rated.is_empty())
@@ -58,7 +65,7 @@ pub(crate) fn ratings(found: &Ratings) -> Vec<Figure> {
     years.chain(whole).map(|(name, svg)| Figure { name, portrait: None, svg }).chain(portraits).collect()
 }
 
-fn careers(portraits: &[Portrait], source: &str) -> Option<Svg> {
+fn careers(Ratings { portraits, peak, .. }: &Ratings, source: &str) -> Option<Svg> {
     let line = |own: &Portrait| {
         let career = own.career.as_ref().filter(|career| !career.spells.is_empty())?;
         Some(Line {
@@ -76,17 +83,27 @@ fn careers(portraits: &[Portrait], source: &str) -> Option<Svg> {
     let title = match &mut lines[..] {
         [] => return None,
         [only] => format!("The career of {}", shortened(&std::mem::take(&mut only.name), 40)),
-        _ => "The careers".to_owned(),
+        all => {
+            let names = short_names(&Vec::from_iter(all.iter().map(|line| line.name.as_str())));
+            shortened(
+                &format!("The careers of {}", names.join(if names.len() == 2 { " and " } else { ", " })),
+                62,
+            )
+        }
     };
-    let length = portraits.iter().find_map(|own| Some(own.career.as_ref()?.peak.as_ref()?.length));
-    let peaks = String::from_iter(length.map(|length| format!("; triangles mark the best {length}")));
-    let subtitle = format!("rolling rating of the nearest 30 games, with its 95% band{peaks}");
+    let peaks = String::from_iter(
+        lines
+            .iter()
+            .any(|line| line.peak.is_some())
+            .then(|| format!("; triangles: the best {peak}, corrected")),
+    );
+    let subtitle = format!("rating of the nearest 30 games, with 95% intervals{peaks}");
     Some(draw_lines([&title, &subtitle, source], ["year", AXIS], &lines, false))
 }
 
 fn difference(Match { players: [first, second], games, .. }: &Match, source: &str) -> Option<Svg> {
     let run = Vec::from_iter(
-        games.iter().zip(1..).filter_map(|(game, number)| Some((f64::from(number), game.so_far?))),
+        games.iter().zip(1..).filter_map(|(game, number)| Some((f64::from(number), game.difference?))),
     );
     let title = format!("{} minus {}", shortened(first, 26), shortened(second, 26));
     let words = [&title, "the difference in all the games so far, with its 95% band", source];
@@ -188,6 +205,6 @@ fn parts(portrait: &Portrait, source: &str) -> Svg {
     let shown = shown.chain(portrait.by(Facet::Opening).take(MOST_OPENINGS));
     let rows = Vec::from_iter(shown.map(|part| (part.value.as_str(), part.pooled, None)));
     let title = format!("The parts of the play of {}", shortened(&portrait.player, 34));
-    let subtitle = "pooled ratings with 95% intervals; the line is the rating of all the play";
+    let subtitle = "pooled ratings with 95% intervals; the line is the rating of all these moves";
     bars([&title, subtitle, source], &rows, Some(portrait.rating.rating))
 }

@@ -81,7 +81,7 @@ pub(in crate::serve) async fn page(visit: Visit, address: Uri) -> Outcome<Page> 
     let sides = results.map(|results| results.standings.games.sides_without_turns()).unwrap_or_default();
     let events = IndexSet::<String>::from_iter(sides.iter().filter_map(|side| Facet::Event.of_side(side)));
     let player = |sides: &Vec<Side>| {
-        context! { id => who(sides), name => &sides[0].player, games => sides.len(), is_chosen => asked.players.contains(&who(sides)) }
+        context! { id => who(sides), name => sides[0].label(), games => sides.len(), is_chosen => asked.players.contains(&who(sides)) }
     };
     let answer = results.map(|results| {
         let (request, passed_over) = request(results, &asked)?;

@@ -92,9 +92,9 @@ fn a_list_of_moves_counts_as_an_engine_however_it_is_typed_unless_it_is_a_select
     desk.write("fen.csv", table("fen,engine_move", &["fen", "engine_move"], ",", 1));
     desk.write(
         "typed.csv",
-        table("\u{feff}Round; Move number; Move", &["round", "move_number", "engine_move"], "; ", 1),
+        table("\u{feff}Round; Move number; Engine move", &["round", "move_number", "engine_move"], "; ", 1),
     );
-    desk.write("half.csv", table("fen\tmove", &["fen", "san"], "\t", 2));
+    desk.write("half.csv", table("fen\tengine_move", &["fen", "san"], "\t", 2));
     let found = assess(
         &desk,
         SAMPLE,
@@ -113,10 +113,11 @@ fn a_list_of_moves_counts_as_an_engine_however_it_is_typed_unless_it_is_a_select
     );
 
     for (text, cause) in [
-        ("position,best\nx,e4", "headings fen and engine_move"),
-        ("round,move_number,move\n1,twelve,e4", "line 2: \"twelve\" is no number"),
-        (&format!("fen,move\n{},Ka1", cell(turns[0], "fen")), "line 2: \"Ka1\""),
-        ("round,move_number,move\n99,12,e4", "none of its rows"),
+        ("round,move_number,move\n1,12,e4", "headings fen and engine_move"),
+        ("round,move_number,engine_move\n1,12,12. e4 Nf3", "is not one move"),
+        ("round,move_number,engine_move\n1,twelve,e4", "line 2: \"twelve\" is no number"),
+        (&format!("fen,engine_move\n{},Ka1", cell(turns[0], "fen")), "line 2: \"Ka1\""),
+        ("round,move_number,engine_move\n99,12,e4", "none of its rows"),
     ] {
         desk.write("bad.csv", text);
         assert_has(
