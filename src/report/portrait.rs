@@ -42,7 +42,7 @@ pub(super) fn of_match(Match { players, games, .. }: &Match) -> Table {
         let difference = game.difference.map_or_else(|| "-".to_owned(), signed);
         [[game_number, winner.to_owned()], lost, so_far].concat().into_iter().chain([difference]).collect()
     };
-    let of_each = ["lost", "so far"]
+    let of_each = ["gave away", "so far"]
         .into_iter()
         .flat_map(|figure| names.iter().map(move |name| format!("{name} {figure}")));
     let header = ["game", "won by"]
@@ -50,7 +50,7 @@ pub(super) fn of_match(Match { players, games, .. }: &Match) -> Table {
         .into_iter()
         .chain(of_each)
         .chain(["difference so far".to_owned()]);
-    let note = "\"Lost\" is how much of a game's point the moves gave away, by the engine's values. \"So far\" is the rating of all \
+    let note = "\"Gave away\" is how much of a game's point the moves cost, by the engine's values. \"So far\" is the rating of all \
                 the games up to that one. A dash means that too few moves count, as in a short draw or a forfeit.";
     Table {
         header: header.collect(),

@@ -305,7 +305,7 @@ fn a_follow_up_is_the_full_plan_on_the_highest_adjusted_for_the_whole_field() {
     let desk = Desk::fake().with("FAKE_NAME", "Stockfish 15.1");
     let unsigned = |text: &str| text.replacen("\"fingerprint\"", "\"unused\"", 1);
     desk.write("a.jsonl", unsigned(&changed_sample(|_, _| ())));
-    desk.write("full.json", unsigned(include_str!("../../fits/sf15.1-full.json")));
+    desk.write("full.json", crate::support::fit_for_fake_deeper_check());
     let flags = ["--follow-up", "1", "--follow-up-fit", "full.json", "--report", "r.html", "--csv", "r.csv"];
     let found = desk.json(&[&["screen", "a.jsonl"], &flags[..]].concat());
     let (again, name) = (&found["follow_up"]["players"], found["players"][0]["player"].as_str().unwrap());

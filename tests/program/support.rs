@@ -170,6 +170,15 @@ impl Desk {
     }
 }
 
+/// A fit for the sample's deeper check by the fake engine. It takes no notice of what that engine makes up.
+pub fn fit_for_fake_deeper_check() -> String {
+    let [mut fit, full] =
+        [include_str!("../../fits/sf15.1-screen.json"), include_str!("../../fits/sf15.1-full.json")]
+            .map(|text| serde_json::from_str::<Value>(text).unwrap());
+    fit["plan"] = full["plan"].clone();
+    fit.to_string().replacen("\"fingerprint\"", "\"unused\"", 1)
+}
+
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

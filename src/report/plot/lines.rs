@@ -55,7 +55,7 @@ pub(super) fn draw_lines(words: [&str; 3], [across, up]: [&str; 2], lines: &[Lin
         )?;
         for (index, (Line { name, runs, crosses, peak }, colour)) in lines.iter().zip(COLOURS).enumerate() {
             // So that two players' bars for one match do not hide each other.
-            let aside = 0.008 * (places.end - places.start) * (index as f64 - (lines.len() - 1) as f64 / 2.0);
+            let aside = 0.004 * (places.end - places.start) * (index as f64 - (lines.len() - 1) as f64 / 2.0);
             for run in runs {
                 let edge = |end: usize| run.iter().map(move |(place, own)| (*place, own.interval[end]));
                 chart.draw_series([Polygon::new(

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{origin, visit::Visit};
 use crate::analysis::Side;
-use crate::rate::{Facet, Ratings, leading};
+use crate::rate::{Facet, Ratings, Stretch, leading};
 use crate::report::{self, html, plot, spreadsheet};
 use crate::serve::event::Results;
 use crate::serve::failure::{Failure, Missing, Outcome};
@@ -92,11 +92,8 @@ pub(in crate::serve) async fn page(visit: Visit, address: Uri) -> Outcome<Page> 
     let content = context! {
         players => Vec::from_iter(leading(sides).0.iter().map(player)),
         events => Vec::from_iter(events),
-        asked => context! {
-            event => &asked.event,
-            peak => asked.peak.clone().unwrap_or_else(|| Rate::new(Games::default()).peak.to_string()),
-            regan => asked.with_regan,
-        },
+        asked => context! { event => &asked.event, peak => &asked.peak, regan => asked.with_regan },
+        usual_peak => Stretch::default().to_string(),
         ratings => found.as_ref().map(|(found, _)| html::ratings::view(found, asked.with_regan)).transpose()?,
         passed_over => found.map(|(_, count)| count),
         refusal,

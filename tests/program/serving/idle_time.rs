@@ -14,7 +14,7 @@ const ASSISTED: &str = "Assisted 2000";
 fn started(desk: &Desk, flags: &[&str]) -> (App, String) {
     let unsigned = |text: &str| text.replacen("\"fingerprint\"", "\"unused\"", 1);
     desk.write("fit.json", unsigned(include_str!("../../../fits/sf15.1-screen.json")));
-    desk.write("deep.json", unsigned(include_str!("../../../fits/sf15.1-full.json")));
+    desk.write("deep.json", crate::support::fit_for_fake_deeper_check());
     let app = desk.serve(flags);
     let sample = unsigned(&String::from_iter(sample_lines().iter().map(|line| format!("{line}\n"))));
     let event = App::event_of(&app.upload("", "sample.jsonl", sample));
