@@ -121,7 +121,12 @@ def test_mishaps_are_errors_that_name_their_cause():
 
 
 def test_ctrl_c_stops_a_job():
-    script = f"import touchstone; touchstone.rate({str(PGN)!r}, plan='full', progress=lambda *_: print(flush=True))"
+    # A shell's background job, as in CI, ignores Ctrl-C and passes that on to its children.
+    script = f"""
+import signal, touchstone
+signal.signal(signal.SIGINT, signal.default_int_handler)
+touchstone.rate({str(PGN)!r}, plan='full', progress=lambda *_: print(flush=True))
+"""
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
         job.stdout.readline()
         job.send_signal(signal.SIGINT)

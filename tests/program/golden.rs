@@ -57,7 +57,7 @@ fn the_constants_of_the_tests_come_from_the_fit() {
     let constants = whole["constants"].as_object().unwrap();
     for (name, value) in constants.iter().filter(|(name, _)| *name != "strongest_elo") {
         fit["constants"] = whole["constants"].clone();
-        fit["constants"][name] = json!(if name == "stronger_gap" { 4.0 } else { 0.8 } * number(value));
+        fit["constants"][name] = json!(if name == "stronger_gap" { 4.0 } else { 0.7 } * number(value));
         assert!((z_under(&fit) - golden).abs() > 1e-7, "{name} is not used");
     }
     fit["constants"]["occasional_share"] = json!(1.5);
