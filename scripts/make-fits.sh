@@ -10,7 +10,7 @@ shift 2
 scripts=$(dirname "$0")
 fits=$scripts/../fits
 touchstone=${TOUCHSTONE:-touchstone}
-mkdir -p "$work"
+mkdir -p "$work/design"
 
 # The commit whose fits have the trait model's networks, and whose version of this script trains them.
 networks=d5c644e
@@ -76,11 +76,15 @@ learn_engines() {
             toga2:4 gnuchess:3 15:4
     fi
     "$touchstone" learn-engines "$work/engines-$plan" --roster "$data/players/fide-2025-02.csv.zst" \
-        --fit "$fits/$fit.json" --output "$fits/$fit.json"
+        --fit "$output" --output "$output"
 }
 
+# A first fit for `full`, on the players who have the moves of second engines. It gives the shipped ones their q and
+# their expected matches with any engine.
+design=$work/design/sf17.1-full.json
+
 for fit; do
-    own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2)
+    own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2) output=$fits/$fit.json
     rm -rf "$own"
     case $fit in
     sf17.1-screen)
@@ -88,9 +92,14 @@ for fit; do
             fit-lichess-classical:60 fit-lichess-rapid:60 $with_phone
         set -- --continue-from "$work/networks-screen.json" --real-sample 24
         ;;
-    sf17.1-full)
+    sf17.1-full-design)
+        output=$design
         gather 17 full test-2019:33 $with_phone
         set -- --continue-from "$work/networks-full.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 16
+        ;;
+    sf17.1-full)
+        gather 17 full fit-recent:60
+        set -- --keep-networks --continue-from "$design" --priors-from "$fits/sf17.1-screen.json"
         ;;
     sf17.1-fast)
         gather 17 fast fit-recent:150 fit-broadcast:60 $with_phone
@@ -98,11 +107,15 @@ for fit; do
         ;;
     sf15.1-screen)
         gather 15 screen classical-2013 classical-2013-more grand-swiss-2025
-        set --
+        set -- --keep-networks --continue-from "$fits/sf17.1-screen.json"
         ;;
-    sf15.1-full | sf15.1-fast)
-        gather 15 "$plan" sample
-        set --
+    sf15.1-full)
+        gather 15 full sample
+        set -- --keep-networks --continue-from "$design"
+        ;;
+    sf15.1-fast)
+        gather 15 fast sample
+        set -- --keep-networks --continue-from "$fits/sf17.1-fast.json"
         ;;
     sf15.1-screen-basic | sf15.1-screen-full)
         gather 15 screen classical-2013
@@ -110,11 +123,9 @@ for fit; do
         ;;
     *) echo "there is no recipe for $fit" >&2; exit 2 ;;
     esac
-    case $fit in
-    sf17*) set -- "$@" --keep-networks --real-engines "$data/games/engines/tcec.pgn.zst" ;;
-    "sf15.1-$plan") set -- --keep-networks --continue-from "$fits/sf17.1-$plan.json" ;;
-    esac
+    learns=$(case $fit in sf17.1-screen | sf17.1-full-design | sf17.1-fast) echo yes ;; esac)
+    [ -z "$learns" ] || set -- "$@" --keep-networks --real-engines "$data/games/engines/tcec.pgn.zst"
     "$touchstone" calibrate "$own" "$@" --roster "$data/players/fide-2025-02.csv.zst" \
-        --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$fits/$fit.json"
-    case $fit in sf17*) learn_engines ;; esac
+        --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$output"
+    [ -z "$learns" ] || learn_engines
 done
