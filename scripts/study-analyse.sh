@@ -41,7 +41,7 @@ done
 "$touchstone" analyze "$games/events/world-rapid-2013.pgn" "$@" --every 7 --output "$out/speeds/rapid.jsonl.zst"
 "$touchstone" analyze "$games/events/world-blitz-2013.pgn" "$@" --every 13 --output "$out/speeds/blitz.jsonl.zst"
 
-# About 45 games of each decade, evenly spaced.
+# About 40 games of each decade, evenly spaced.
 for decade in 1970s:149 1980s:163 1990s:121 2000s:97; do
     serious "$games/eras/${decade%:*}.pgn.zst" --only time-control=classical --every "${decade#*:}" \
         --output "$out/decades/${decade%:*}.jsonl.zst"
