@@ -13,9 +13,9 @@ export TOUCHSTONE PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONDONTWRITEBYTECODE=1
 python3 -m venv "$scratch/python"
 python=$scratch/python/bin/python
 "$python" -m pip install --quiet maturin==1.17.3 pytest==9.2.0 chess==2.0.0 pandas==3.1.2
-# In a folder of its own, so that other tests need not wait for the build.
-"$scratch/python/bin/maturin" build --locked --profile dev --manifest-path python/Cargo.toml --target-dir "$target/wheel" \
-    --out "$scratch/wheel"
+# In a folder of its own, so that other tests need not wait for the build. It is lightly optimised, to save time.
+CARGO_PROFILE_DEV_OPT_LEVEL=1 "$scratch/python/bin/maturin" build --locked --profile dev --manifest-path python/Cargo.toml \
+    --target-dir "$target/wheel" --out "$scratch/wheel"
 "$python" -m pip install --quiet "$scratch"/wheel/*.whl
 
 cd "$scratch"
