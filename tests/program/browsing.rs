@@ -74,13 +74,7 @@ fn with_chromium_the_keyboard_alone_leads_from_the_example_to_a_dossier() {
     browser.open(&format!("file://{}", saved.display()));
     browser.sees("The most surprising moves");
     browser.audit();
-    // The width of A4 within its margins.
-    browser.devtools("Emulation.setEmulatedMedia", json!({ "media": "print" }));
-    browser.devtools(
-        "Emulation.setDeviceMetricsOverride",
-        json!({ "width": 680, "height": 1000, "deviceScaleFactor": 1, "mobile": false }),
-    );
-    browser.until("document.documentElement.scrollWidth <= document.documentElement.clientWidth");
+    browser.audit_in_print();
 }
 
 #[test]
@@ -375,10 +369,5 @@ fn with_chromium_a_historian_rates_a_match_and_charts_two_careers() {
     browser.sees("The career of Model");
     browser.sees("Regan's");
     browser.audit();
-    browser.devtools("Emulation.setEmulatedMedia", json!({ "media": "print" }));
-    browser.devtools(
-        "Emulation.setDeviceMetricsOverride",
-        json!({ "width": 680, "height": 1000, "deviceScaleFactor": 1, "mobile": false }),
-    );
-    browser.until("document.documentElement.scrollWidth <= document.documentElement.clientWidth");
+    browser.audit_in_print();
 }

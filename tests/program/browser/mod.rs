@@ -160,6 +160,17 @@ impl Browser {
         self.call("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 
+    /// Checks that the page, as printed, fits the width of A4 within its margins.
+    #[track_caller]
+    pub fn audit_in_print(&self) {
+        self.devtools("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": 680, "height": 1000, "deviceScaleFactor": 1, "mobile": false }),
+        );
+        self.until("document.documentElement.scrollWidth <= document.documentElement.clientWidth");
+    }
+
     /// Checks the page for what any reader needs, in a wide window and in one as narrow as a telephone's, and for
     /// errors in its scripts.
     #[track_caller]
