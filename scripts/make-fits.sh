@@ -84,16 +84,17 @@ learn_engines() {
 design=$work/design/sf17.1-full.json
 
 for fit; do
-    own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2) output=$fits/$fit.json
+    own=$work/$fit plan=$(echo "$fit" | cut -d - -f 2) output=$fits/$fit.json learns=
     rm -rf "$own"
     case $fit in
     sf17.1-screen)
+        learns=yes
         gather 17 screen fit-recent:150 fit-broadcast:60 fit-busy:21 fit-rapid:60 fit-blitz:60 \
             fit-lichess-classical:60 fit-lichess-rapid:60 $with_phone
         set -- --continue-from "$work/networks-screen.json" --real-sample 24
         ;;
     sf17.1-full-design)
-        output=$design
+        output=$design learns=yes
         gather 17 full test-2019:33 $with_phone
         set -- --continue-from "$work/networks-full.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 16
         ;;
@@ -102,6 +103,7 @@ for fit; do
         set -- --keep-networks --continue-from "$design" --priors-from "$fits/sf17.1-screen.json"
         ;;
     sf17.1-fast)
+        learns=yes
         gather 17 fast fit-recent:150 fit-broadcast:60 $with_phone
         set -- --continue-from "$work/networks-fast.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 24
         ;;
@@ -123,7 +125,6 @@ for fit; do
         ;;
     *) echo "there is no recipe for $fit" >&2; exit 2 ;;
     esac
-    learns=$(case $fit in sf17.1-screen | sf17.1-full-design | sf17.1-fast) echo yes ;; esac)
     [ -z "$learns" ] || set -- "$@" --keep-networks --real-engines "$data/games/engines/tcec.pgn.zst"
     "$touchstone" calibrate "$own" "$@" --roster "$data/players/fide-2025-02.csv.zst" \
         --engine "$(engine "$(echo "$fit" | cut -c3-4)")" --confirm-engine --output "$output"

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_has, changed_sample, sample_lines};
+use crate::support::{Desk, assert_has, changed_sample, sample_lines, shipped_fit};
 
 const PLAYER: &str = "Simulated 2200";
 
@@ -37,8 +37,7 @@ fn no_command_takes_another_speed_or_pool_for_the_fits_own() {
 #[test]
 fn the_advice_to_a_user_of_stockfish_17_under_full_gives_a_z() {
     let (desk, root) = (Desk::new(), env!("CARGO_MANIFEST_DIR"));
-    let fit: Value =
-        serde_json::from_slice(&std::fs::read(format!("{root}/fits/sf17.1-screen.json")).unwrap()).unwrap();
+    let fit = shipped_fit("sf17.1-screen");
     let full = zstd::decode_all(std::fs::File::open(format!("{root}/tests/golden/full.jsonl.zst")).unwrap())
         .unwrap();
     let fingerprint = |engine: &Value| engine["fingerprint"].as_str().unwrap().to_owned();

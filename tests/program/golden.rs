@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, assert_has, assert_near, json_lines, number};
+use crate::support::{
+    Desk, SAMPLE, analysis_lines, as_json_lines, assert_has, assert_near, number, shipped_fit,
+};
 
 /// The first three games of one player of the sample, analysed by Stockfish 15.1 under other plans.
 const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl.zst");
@@ -20,11 +22,6 @@ const GOLDEN: [(&str, &str, &[f64]); 8] = [
     ("sf15.1-fast", FAST, &[2.935_066_882]),
 ];
 
-fn shipped(name: &str) -> Value {
-    let path = format!("{}/fits/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
-}
-
 #[test]
 fn every_shipped_fit_gives_its_known_z() {
     let desk = Desk::new();
@@ -34,10 +31,9 @@ fn every_shipped_fit_gives_its_known_z() {
     );
     for (fit, input, golden) in GOLDEN {
         // The values are those of Stockfish 15.1. Under another engine's name, they pin its fit's arithmetic all the same.
-        let text = zstd::decode_all(std::fs::File::open(input).unwrap()).unwrap();
-        let mut lines = json_lines(&String::from_utf8(text).unwrap());
-        lines[0]["engine"] = shipped(fit)["engine"].clone();
-        desk.write("input.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        let mut lines = analysis_lines(input);
+        lines[0]["engine"] = shipped_fit(fit)["engine"].clone();
+        desk.write("input.jsonl", as_json_lines(&lines));
         let found = desk.json(&["screen", "input.jsonl", "--fit", fit, "--engine", "absent"]);
         assert_eq!(found["field"], golden.len(), "{fit}");
         golden.iter().enumerate().for_each(|(rank, &z)| assert_near(&found["players"][rank]["z"], z, 1e-6));
@@ -46,7 +42,7 @@ fn every_shipped_fit_gives_its_known_z() {
 
 #[test]
 fn the_constants_of_the_tests_come_from_the_fit() {
-    let (desk, whole) = (Desk::new(), shipped("sf15.1-full"));
+    let (desk, whole) = (Desk::new(), shipped_fit("sf15.1-full"));
     let assess = ["assess", FULL, "--player", "Assisted 2000", "--fit", "fit.json"];
     let z_under = |fit: &Value| {
         desk.write("fit.json", fit.to_string());

@@ -201,6 +201,11 @@ pub fn analysis_lines(file: &str) -> Vec<Value> {
     json_lines(&String::from_utf8(zstd::decode_all(std::fs::File::open(file).unwrap()).unwrap()).unwrap())
 }
 
+pub fn shipped_fit(name: &str) -> Value {
+    let path = format!("{}/fits/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
 /// The sample's analysis, with each game changed by `change`, which also gets its index.
 pub fn changed_sample(change: impl Fn(usize, &mut Value)) -> String {
     let mut lines = sample_lines();

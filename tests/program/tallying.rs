@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::screening::field;
-use crate::support::{DEFAULT_FIT, Desk, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, number};
+use crate::support::{DEFAULT_FIT, Desk, ONE_POOL_FIT, SAMPLE, assert_has, assert_near, number, shipped_fit};
 
 fn add<'a>(input: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [&["tally", input, "--table", "t.csv", "--fit", DEFAULT_FIT], more].concat()
@@ -33,10 +33,7 @@ fn a_table_gives_what_validate_gives_and_names_nobody() {
     let pool = &table["pools"][0];
     assert_near(&pool["intrinsic_error"]["value"], number(&direct["intrinsic"]["mean_error"]["value"]), 1.0);
     // The default fit, under the other's rules.
-    let mut fit: Value = serde_json::from_slice(
-        &std::fs::read(format!("{}/fits/{DEFAULT_FIT}.json", env!("CARGO_MANIFEST_DIR"))).unwrap(),
-    )
-    .unwrap();
+    let mut fit = shipped_fit(DEFAULT_FIT);
     fit["rules"] = json!({"first_move": 9, "max_advantage": 300, "repetitions": false});
     desk.write("fit.json", fit.to_string());
     let [own, base] = ["fit.json", ONE_POOL_FIT].map(|fit| desk.json(&["validate", SAMPLE, "--fit", fit]));
@@ -105,9 +102,7 @@ fn each_committed_table_gives_the_figures_that_its_fit_quotes() {
     assert!(!tables.is_empty());
     for table in tables {
         let found = desk.json(&["tally", "--table", table.to_str().unwrap()]);
-        let fit =
-            std::fs::read_to_string(format!("{root}/fits/{}.json", found["fit"].as_str().unwrap())).unwrap();
-        let quoted = &serde_json::from_str::<Value>(&fit).unwrap()["validation"]["null"];
+        let quoted = &shipped_fit(found["fit"].as_str().unwrap())["validation"]["null"];
         for figure in ["players", "above_2_5", "mean", "sd", "highest"] {
             assert_near(&found["null"][figure], number(&quoted[figure]), 1e-9);
         }
