@@ -202,7 +202,7 @@ impl Selected {
         self.0.records.iter().any(lacks_turns)
     }
 
-    /// For each selected value that jumps in the deep pass, and has not been searched again: its side.
+    /// For each selected value that jumps, and has not been searched again: its side.
     pub fn unchecked_sides(&self) -> impl Iterator<Item = SideIndex> {
         self.0.records.iter().enumerate().flat_map(|(index, record)| {
             let due = record.selected_values().filter(|(_, values)| Recheck::is_due(values));

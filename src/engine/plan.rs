@@ -149,7 +149,7 @@ impl Plan {
     /// and drops the later searches that do not belong to this plan.
     pub(crate) fn adopt(&self, values: &mut Values) {
         let depths = usize::from(self.deep_depth - self.wide_depth);
-        let is_cut = values.deep.as_ref().is_some_and(|deep| deep.depths() > depths);
+        let is_cut = values.trusted().is_some_and(|deep| deep.depths() > depths);
         if is_cut {
             values.deep = values.deep.take().and_then(|deep| deep.cut(depths, &values.wide));
             values.recheck = None;

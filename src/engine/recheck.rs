@@ -1,15 +1,19 @@
-//! A second deep pass, where the first one's value jumps at its last depth.
+//! A deep pass from an empty hash table, where the value that would count has jumped between depths.
 //!
-//! The deep pass inherits the wide pass's hash table, which saves time. Now and then that leads Stockfish 17.1 to a
-//! false value of several pawns, which a search from an empty table does not give.
+//! The first deep pass inherits the wide pass's table, which saves time. Now and then that leads Stockfish 17.1 to a
+//! false value of several pawns. Stockfish 15.1 gives such values in the wide pass, and a level position then passes for
+//! a decided one, which gets no deep pass.
 
 use serde::Serialize;
 
 use super::pass::Pass;
+use super::score::Score;
 use super::{EngineError, Question, Values, query::Query, uci::Uci};
 
-/// The best value jumps if it is further than this from its median at the three depths before.
+/// The deep pass's best value jumps if it is further than this from its median at the three depths before.
 const JUMP_CP: u16 = 150;
+/// A wide pass that ends as decided has jumped if, at some depth, neither side was further ahead than this.
+const OPEN_CP: u16 = 300;
 
 /// Asks for the deep pass alone.
 #[derive(Clone, Copy, Serialize)]
@@ -21,10 +25,20 @@ pub(crate) struct Recheck {
 
 impl Recheck {
     pub fn is_due(values: &Values) -> bool {
-        let best = values.deep.as_ref().filter(|_| values.recheck.is_none()).map(Pass::best_by_depth);
-        let Some(&[.., Some(a), Some(b), Some(c), Some(last)]) = best.as_deref() else { return false };
-        last.abs_diff(c.clamp(a.min(b), a.max(b))) > JUMP_CP
+        values.recheck.is_none()
+            && values.deep.as_ref().map_or_else(|| was_open(&values.wide), jumps_at_the_end)
     }
+}
+
+fn jumps_at_the_end(deep: &Pass) -> bool {
+    let [.., Some(a), Some(b), Some(c), Some(last)] = deep.best_by_depth()[..] else { return false };
+    last.abs_diff(c.clamp(a.min(b), a.max(b))) > JUMP_CP
+}
+
+/// A mate is proved, however suddenly it is found.
+fn was_open(wide: &Pass) -> bool {
+    matches!(wide.best(), Some(Score::Centipawns(_)))
+        && wide.best_by_depth().iter().flatten().any(|best| best.unsigned_abs() <= OPEN_CP)
 }
 
 impl Question for Recheck {
@@ -39,14 +53,41 @@ impl Question for Recheck {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::score::Score;
+
+    fn pass(best: impl IntoIterator<Item = Score>) -> Pass {
+        Pass::from_blocks(&Vec::from_iter(
+            best.into_iter().map(|score| vec![("e2e4".parse().unwrap(), score)]),
+        ))
+    }
+
+    #[test]
+    fn a_position_that_passes_for_decided_is_searched_again_if_it_was_open_at_some_depth() {
+        let is_due = |earlier: [i16; 5], last| {
+            let wide = pass(earlier.map(Score::Centipawns).into_iter().chain([last]));
+            Recheck::is_due(&Values { wide, ..Values::default() })
+        };
+        assert!(is_due([-2, -2, 7, 7, 15], Score::Centipawns(607)));
+        assert!(is_due([16, 1061, 1061, 1273, 1169], Score::Centipawns(1061)));
+        assert!(is_due([-31, -31, -31, -31, -71], Score::Centipawns(-603)));
+        assert!(!is_due([301, 420, 450, 580, 590], Score::Centipawns(640)));
+        assert!(!is_due([-2, -2, 7, 7, 15], Score::Mate(3)));
+    }
+
+    #[test]
+    fn of_two_deep_passes_the_lower_counts() {
+        let counted = |first, second| {
+            let [deep, recheck] = [first, second].map(|value| Some(pass([Score::Centipawns(value)])));
+            Values { deep, recheck, ..Values::default() }.trusted()?.best()
+        };
+        assert_eq!(counted(662, 50), Some(Score::Centipawns(50)));
+        assert_eq!(counted(-6, 271), Some(Score::Centipawns(-6)));
+    }
 
     #[test]
     fn only_a_jump_from_the_median_of_the_depths_before_is_searched_again_and_only_once() {
-        let values = |best: &[i16]| {
-            let block = |&value| vec![("e2e4".parse().unwrap(), Score::Centipawns(value))];
-            let deep = Pass::from_blocks(&Vec::from_iter(best.iter().map(block)));
-            Values { deep: Some(deep), ..Values::default() }
+        let values = |best: &[i16]| Values {
+            deep: Some(pass(best.iter().copied().map(Score::Centipawns))),
+            ..Values::default()
         };
         let cases: [(&[i16], bool); 6] = [
             (&[43, 48, 52, 662], true),

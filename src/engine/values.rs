@@ -13,7 +13,7 @@ pub(crate) struct Values {
     /// The best few moves, at the depths after the wide pass. Absent in decided positions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deep: Option<Pass>,
-    /// The deep pass once more, where its value jumped. It stands in the first one's place.
+    /// A deep pass from an empty hash table, where the value had jumped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recheck: Option<Pass>,
     /// The best move, at the depths after the deep pass.
@@ -28,9 +28,9 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    /// The deep pass that counts.
+    /// The deep pass that counts. Of two it is the one with the lower value, since a false value is nearly always too high.
     pub fn trusted(&self) -> Option<&Pass> {
-        self.recheck.as_ref().or(self.deep.as_ref())
+        self.recheck.iter().chain(&self.deep).min_by_key(|pass| pass.best().map_or(i16::MAX, Score::clipped))
     }
 
     /// Whether the deep pass has neither side ahead by more than `limit`.

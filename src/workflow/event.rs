@@ -33,7 +33,7 @@ pub enum Stage {
     Reading,
     /// The engine makes the plan's wide and deep passes. Positions are counted, without those in the cache.
     Searching,
-    /// The engine repeats the deep pass where its value jumped. Those positions are counted likewise.
+    /// The engine searches again where a value jumped. Those positions are counted likewise.
     Rechecking,
     /// The engine searches the plan's long lines, which are counted likewise.
     SearchingLongLines,

@@ -196,6 +196,8 @@ impl Fake {
                 }
                 // As Stockfish 17.1 can, on a hash table that another search has filled.
                 "jump" if depth == target && self.searches > 1 => block[0].1 += 500,
+                // As Stockfish 15.1 can, when it lists every move.
+                "wide-jump" if depth == target && self.searches == 1 && self.lines > 5 => block[0].1 += 900,
                 "stop-early" if depth == target => break,
                 "same-move-twice" if depth == target => block[1].0 = block[0].0,
                 "too-few-lines" if depth == target => drop(block.pop()),

@@ -15,7 +15,7 @@ fn moves(pass: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn a_value_that_jumps_is_searched_again_and_the_second_value_counts() {
+fn a_value_that_jumps_is_searched_again_and_the_lower_value_counts() {
     let exported = |desk: &Desk| {
         desk.json(&["analyze", "g.pgn", "--plan", "full", "-o", "full.jsonl"]);
         desk.json(&["export", "full.jsonl", "-o", "moves.csv"]);
@@ -28,6 +28,26 @@ fn a_value_that_jumps_is_searched_again_and_the_second_value_counts() {
         assert_eq!(own["deep"] != sound["deep"], has_jumped);
         assert_eq!(own["recheck"], if has_jumped { sound["deep"].clone() } else { Value::Null });
     }
+}
+
+#[test]
+fn a_wide_pass_that_jumps_to_a_decided_value_still_gets_its_deep_pass() {
+    let sound = with_game(Desk::fake());
+    let jumping = with_game(Desk::fake().with("FAKE_FAULT", "wide-jump 14"));
+    for plan in ["full", "fast"] {
+        let [own, sound] = [&jumping, &sound].map(|desk| {
+            desk.json(&["analyze", "g.pgn", "--plan", plan, "-o", &format!("{plan}.jsonl")]);
+            turns(desk, &format!("{plan}.jsonl"))
+        });
+        for (own, sound) in own.iter().zip(sound) {
+            let has_jumped = [26.0, 27.0].contains(&number(&own["ply"]));
+            assert_eq!(own["deep"].is_null() && !sound["deep"].is_null(), has_jumped);
+            assert_eq!(own[if has_jumped { "recheck" } else { "deep" }], sound["deep"]);
+            assert_eq!(own["long"], sound["long"]);
+        }
+    }
+    jumping.json(&["analyze", "full.jsonl", "--plan", "fast", "-o", "derived.jsonl"]);
+    assert_eq!(turns(&jumping, "derived.jsonl"), turns(&jumping, "fast.jsonl"));
 }
 
 #[test]
