@@ -15,7 +15,7 @@ const MOST_ROWS: usize = 36;
 
 /// By plan: the standard deviation of the difference in a player's z between Stockfish 15.1 and 17.1. See "Two engines" in
 /// `docs/validation.md`.
-const BETWEEN_ENGINES: [(&str, f64); 2] = [("screen", 0.9), ("full", 0.7)];
+const BETWEEN_ENGINES: [(&str, f64); 2] = [("screen", 0.8), ("full", 0.7)];
 
 /// A part of a report, for text and HTML alike.
 #[derive(Serialize)]
@@ -72,7 +72,7 @@ pub(super) fn other_engine(found: &Assessment) -> Option<String> {
     let (analysis, sd) = between_engines(found);
     Some(format!(
         "Another engine would give another z. Under {analysis}, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for two players \
-         in three, and by more than {:.1} for about one in twenty. That is only a guide, from 40 players.",
+         in three, and by more than {:.1} for about one in twenty. That is only a guide, since few players were compared.",
         2.0 * sd
     ))
 }
