@@ -1,6 +1,6 @@
 //! The installed Stockfish, and the reference games.
 
-use crate::support::{Desk, SAMPLE_PGN, assert_near, json_lines, number, reference, sample_lines};
+use crate::support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference};
 use serde_json::json;
 
 /// White's side of the sample's first game, analysed by the installed Stockfish.
@@ -18,7 +18,10 @@ fn stockfish_repeats_itself() {
 #[test]
 #[ignore = "needs Stockfish 15.1"]
 fn with_stockfish_15_the_analysis_is_the_shipped_sample() {
-    let (found, shipped) = (analyse("2"), sample_lines());
+    // The sample has the first searches alone.
+    let (found, desk) = (analyse("2"), Desk::new());
+    desk.json(&["analyze", SAMPLE, "-o", "rechecked.jsonl"]);
+    let shipped = desk.json_lines("rechecked.jsonl");
     let whites: Vec<_> = shipped[1]["turns"]
         .as_array()
         .unwrap()
@@ -27,8 +30,7 @@ fn with_stockfish_15_the_analysis_is_the_shipped_sample() {
         .collect();
     assert_eq!((&found[0]["engine"], &found[0]["plan"]), (&shipped[0]["engine"], &shipped[0]["plan"]));
     assert_eq!(found[1]["turns"], json!(whites));
-    let predicted =
-        Desk::new().json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
+    let predicted = desk.json(&["predict", "startpos", "--moves", "d4 d5 c4 e6 cxd5", "--rating", "2200"]);
     assert_eq!(predicted["moves"][0]["san"], "exd5");
     assert!(number(&predicted["moves"][0]["probability"]) > 0.8);
 }
