@@ -99,7 +99,7 @@ for fit; do
         set -- --continue-from "$work/networks-full.json" --priors-from "$fits/sf17.1-screen.json" --real-sample 16
         ;;
     sf17.1-full)
-        gather 17 full fit-recent:60 fit-broadcast:36
+        gather 17 full fit-recent:60 fit-broadcast:42
         set -- --keep-networks --continue-from "$design" --priors-from "$fits/sf17.1-screen.json"
         ;;
     sf17.1-fast)

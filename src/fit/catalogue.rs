@@ -47,7 +47,7 @@ macro_rules! shipped {
 /// Of fits that suit equally well, the first is used.
 pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf17.1-screen" "b9c7b8ef": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 448;
-    "sf17.1-full" "4088b1b0": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 95;
+    "sf17.1-full" "f751c560": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 101;
     "sf17.1-fast" "1c9add6e": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 214;
     "sf15.1-screen" "893cde50": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
     "sf15.1-full" "49207da3": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 18;
