@@ -112,11 +112,11 @@ for fit; do
         set -- --keep-networks --continue-from "$fits/sf17.1-screen.json"
         ;;
     sf15.1-full)
-        gather 15 full sample
+        gather 15 full fit-recent:60 fit-broadcast:42
         set -- --keep-networks --continue-from "$design"
         ;;
     sf15.1-fast)
-        gather 15 fast sample
+        gather 15 fast fit-recent:60 fit-broadcast:42
         set -- --keep-networks --continue-from "$fits/sf17.1-fast.json"
         ;;
     sf15.1-screen-basic | sf15.1-screen-full)

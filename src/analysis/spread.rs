@@ -9,10 +9,14 @@ use crate::engine::{Plan, Values};
 use crate::stats::finite;
 use crate::turn::{CLIP, Candidate, Deeper, Spread};
 
+/// How far a move that the deep pass does not list may fall below its value in the wide pass. That pass often
+/// overrates one move by several pawns, and the distance from it would make a blunder of every other.
+const MOST_FALL_CP: i16 = 100;
+
 /// Every legal move, and their spread in the same order.
 ///
-/// A move that the deep pass does not list keeps its distance from the best in the wide
-/// pass, but never ranks above the last listed line. Without a deep pass the wide values stand.
+/// A move that the deep pass does not list rises or falls with the best value, but never ranks above the last listed
+/// line. Without a deep pass the wide values stand.
 pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, Spread) {
     let passes = [Some(&values.wide), values.trusted(), values.long.as_ref(), values.candidates.as_ref()];
     let [wide, deep, long, candidates] =
@@ -31,9 +35,8 @@ pub(super) fn of(values: &Values, position: &Chess, plan: &Plan) -> (Vec<Move>, 
     let wide_row = rows.iter().flatten().next_back().cloned().unwrap_or_else(|| vec![0; moves.len()]);
     let best_wide = wide_row.iter().copied().max().unwrap_or(0);
     let deep_depths = 0..usize::from(plan.deep_depth) - wide_depth;
-    rows.extend(
-        deep_depths.map(|depth| row(&deep_lines, depth, |index, best| best - (best_wide - wide_row[index]))),
-    );
+    let estimate = |index: usize, best: i16| wide_row[index] - (best_wide - best).min(MOST_FALL_CP);
+    rows.extend(deep_depths.map(|depth| row(&deep_lines, depth, estimate)));
     // A depth that the engine skipped takes the values of the next one that it gave.
     let mut known = rows.iter().flatten().next_back().cloned().unwrap_or(wide_row);
     let mut order: Vec<usize> = (0..moves.len()).collect();
@@ -95,4 +98,29 @@ fn row(
         own.unwrap_or_else(|| estimate(index, best).clamp(-CLIP, worst))
     };
     Some(listed.iter().enumerate().map(value).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::fen::Fen;
+
+    use super::*;
+
+    #[test]
+    fn a_false_best_value_in_the_wide_pass_makes_no_blunder_of_a_move_that_the_deep_pass_does_not_list() {
+        let fen: Fen = "7k/8/8/8/8/8/P7/K7 w - - 0 9".parse().unwrap();
+        let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
+        let pass = |depths, values: &[i16]| {
+            let moves = ["a2a4", "a1b2", "a1b1", "a2a3"].map(|uci| uci.parse().unwrap());
+            let block = moves.into_iter().zip(values.iter().copied().map(Score::Centipawns));
+            Pass::from_blocks(&vec![block.collect(); depths])
+        };
+        let joined = |best_wide| {
+            let (wide, deep) = (pass(6, &[best_wide, 30, 20, -400]), Some(pass(4, &[50, 40])));
+            of(&Values { wide, deep, ..Values::default() }, &position, &Plan::screen()).1.values().to_vec()
+        };
+        assert_eq!(joined(30), [50, 40, 40, -380]);
+        assert_eq!(joined(90), [50, 40, -20, -440]);
+        assert_eq!(joined(540), [50, 40, -80, -500]);
+    }
 }

@@ -21,14 +21,17 @@ fn player(name: &str) -> (Fit, Vec<Side>) {
     (fit, sides)
 }
 
-/// The mean of the two z, over several draws in which this share of the moves is played at random. NaN if one is withheld.
-fn at_random(fit: &Fit, sides: &[Side], share: f64) -> [f64; 2] {
-    const DRAWS: u64 = 6;
+/// The mean of the two z, over several draws in which this share of the moves is replaced at random. Only moves that lose
+/// less than `within` centipawns are replaced, and by such moves. NaN if a z is withheld.
+fn at_random(fit: &Fit, sides: &[Side], share: f64, within: i16) -> [f64; 2] {
+    const DRAWS: u64 = 8;
     let draw = |seed: u64| {
         let (mut sides, mut random) = (sides.to_vec(), ChaCha8Rng::seed_from_u64(seed));
         for turn in sides.iter_mut().flat_map(|side| &mut side.turns) {
-            if random.random_bool(share) {
-                turn.played = random.random_range(0..turn.situation.moves.len());
+            let values = turn.situation.spread().values();
+            let choices = values.iter().filter(|&&value| values[0] - value < within).count();
+            if random.random_bool(share) && turn.played < choices {
+                turn.played = random.random_range(0..choices);
             }
         }
         let found = assess_under(fit, &sides);
@@ -40,22 +43,19 @@ fn at_random(fit: &Fit, sides: &[Side], share: f64) -> [f64; 2] {
 #[test]
 fn random_moves_do_not_look_like_an_engines() {
     let (fit, sides) = player("Simulated 2200");
-    let [honest, some, all] = [0.0, 0.1, 1.0].map(|share| at_random(&fit, &sides, share));
+    let [honest, some, all] = [0.0, 0.1, 1.0].map(|share| at_random(&fit, &sides, share, i16::MAX));
     assert!(all[0] <= 0.0 && some[0] < honest[0], "{honest:?} {some:?} {all:?}");
     assert!(some[1] < honest[1] + 1.0 && all[1].is_nan(), "{honest:?} {some:?} {all:?}");
 }
 
+/// The player's own blunders stay, since it takes an engine to avoid them all.
 #[test]
-fn random_moves_that_are_no_blunders_do_not_look_like_an_engines_either() {
-    let (fit, honest) = player("Simulated 2200");
-    let (mut sides, mut random) = (honest.clone(), ChaCha8Rng::seed_from_u64(0));
-    for turn in sides.iter_mut().flat_map(|side| &mut side.turns) {
-        let values = turn.situation.spread().values();
-        turn.played = random.random_range(0..values.iter().filter(|&&value| values[0] - value < 100).count());
+fn a_careless_choice_among_sound_moves_does_not_look_like_an_engines_either() {
+    let (fit, sides) = player("Simulated 2200");
+    let [honest, careless @ ..] = [0.0, 0.2, 0.5, 1.0].map(|share| at_random(&fit, &sides, share, 100));
+    for [z, rating_free] in careless {
+        assert!(z < honest[0] && rating_free < honest[1] + 1.0, "{honest:?} {careless:?}");
     }
-    let [honest, shuffled] = [honest, sides].map(|sides| assess_under(&fit, &sides));
-    assert!(shuffled.z.unwrap() < honest.z.unwrap().min(0.0), "{:?}", shuffled.z);
-    assert!(shuffled.rating_free_z.is_none_or(|z| z < 2.0), "{:?}", shuffled.rating_free_z);
 }
 
 #[test]

@@ -49,11 +49,11 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf17.1-screen" "b9c7b8ef": "board-traits", STOCKFISH_17_1, "screen", CLASSICAL_FIDE, 448;
     "sf17.1-full" "f751c560": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 101;
     "sf17.1-fast" "1c9add6e": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 214;
-    "sf15.1-screen" "893cde50": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
+    "sf15.1-screen" "2645c422": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
     "sf15.1-full" "49207da3": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 18;
-    "sf15.1-fast" "be72762f": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 18;
-    "sf15.1-screen-basic" "417a6b43": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
-    "sf15.1-screen-full" "29b091b0": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 220;
+    "sf15.1-fast" "399995b3": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 101;
+    "sf15.1-screen-basic" "170b70c2": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 221;
+    "sf15.1-screen-full" "e5367607": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 221;
 };
 
 impl ShippedFit {
@@ -169,8 +169,7 @@ mod tests {
             assert_eq!(name.split('-').nth(1), Some(listed.plan));
             // The fits of Regan's models are validated in folds as they are made, and the others by a table.
             let has_table = std::path::Path::new(&format!("validation/{name}.csv")).exists();
-            assert_eq!(fit.validation.is_some(), has_table || name.split('-').count() > 2, "{name}");
-            assert!(fit.validation.is_some() || listed.plan != "screen", "{name}");
+            assert!(fit.validation.is_some() && (has_table || name.split('-').count() > 2), "{name}");
             assert!(fit.to_json().lines().eq(listed.file.lines()), "{name}");
         }
     }

@@ -1,8 +1,8 @@
 //! Every command gives the same answer to whether a fit applies.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Desk, assert_has, changed_sample, sample_lines, shipped_fit};
+use crate::support::{Desk, FULL, assert_has, changed_sample, relabelled};
 
 const PLAYER: &str = "Simulated 2200";
 
@@ -36,14 +36,8 @@ fn no_command_takes_another_speed_or_pool_for_the_fits_own() {
 
 #[test]
 fn the_advice_to_a_user_of_stockfish_17_under_full_gives_a_z() {
-    let (desk, root) = (Desk::new(), env!("CARGO_MANIFEST_DIR"));
-    let fit = shipped_fit("sf17.1-screen");
-    let full = zstd::decode_all(std::fs::File::open(format!("{root}/tests/golden/full.jsonl.zst")).unwrap())
-        .unwrap();
-    let fingerprint = |engine: &Value| engine["fingerprint"].as_str().unwrap().to_owned();
-    let relabelled = (String::from_utf8(full).unwrap().replace("Stockfish 15.1", "Stockfish 17.1"))
-        .replace(&fingerprint(&sample_lines()[0]["engine"]), &fingerprint(&fit["engine"]));
-    desk.write("a.jsonl", relabelled);
+    let desk = Desk::new();
+    desk.write("a.jsonl", relabelled(FULL, "sf17.1-screen"));
 
     let assess = ["assess", "a.jsonl", "--player", "Assisted 2000"];
     let (rate, export) = (["rate", "a.jsonl"], ["export", "a.jsonl", "-o", "e.csv"]);

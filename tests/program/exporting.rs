@@ -129,8 +129,8 @@ fn an_outside_model_is_scored_beside_ours_on_the_same_turns() {
     };
     let (alone, beside) =
         (rank(&[]), rank(&["--probabilities", "ours.csv.gz", "--probabilities", "own.csv"]));
-    assert_eq!([0, 1, 2].map(|place| beside[place]["model"].clone()), ["ours.csv.gz", "basic", "own.csv"]);
-    assert!(beside[1]["log_loss"] != alone[0]["log_loss"] && beside[0]["status"].is_null());
+    assert_eq!([0, 1, 2].map(|place| beside[place]["model"].clone()), ["ours.csv.gz", "own.csv", "basic"]);
+    assert!(beside[2]["log_loss"] != alone[0]["log_loss"] && beside[0]["status"].is_null());
     let of_white = Vec::from_iter(
         played.iter().filter(|row| row["color"] == "white").map(|row| -number(&row["probability"]).ln()),
     );

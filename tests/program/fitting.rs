@@ -168,7 +168,7 @@ fn the_full_model_beats_the_basic_one_and_a_tie_costs_a_parameter() {
     );
     let weights: f64 = full["depth_weights"].as_array().unwrap().iter().map(|pair| number(&pair[1])).sum();
     assert!((weights - 1.0).abs() < 1e-12);
-    assert_near(&tied["c"], 0.4601 * (number(&tied["sigma"]) / 0.1924).powf(0.487), 1e-12);
+    assert_near(&tied["c"], 0.4749 * (number(&tied["sigma"]) / 0.2024).powf(0.439), 1e-12);
     let turns = |row: usize| number(&basic["falloff"][row]["turns"]);
     assert_eq!([turns(0), turns(1) + turns(2) + turns(5)], [number(&basic["turns"]); 2]);
 }

@@ -2,24 +2,21 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{
-    Desk, SAMPLE, analysis_lines, as_json_lines, assert_has, assert_near, number, shipped_fit,
-};
+use crate::support::{Desk, FULL, SAMPLE, assert_has, assert_near, number, relabelled, shipped_fit};
 
-/// The first three games of one player of the sample, analysed by Stockfish 15.1 under other plans.
-const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl.zst");
+/// The games of [`FULL`] under the plan `fast`.
 const FAST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/fast.jsonl.zst");
 
 /// Each fit with its input, and the z of its players from the highest down.
 const GOLDEN: [(&str, &str, &[f64]); 8] = [
-    ("sf15.1-screen-basic", SAMPLE, &[4.573_799_512, 1.064_310_508, 0.748_108_768, -0.625_581_248]),
-    ("sf15.1-screen-full", SAMPLE, &[5.458_489_075, 0.888_908_144, 0.602_886_817, -0.504_180_223]),
-    ("sf15.1-screen", SAMPLE, &[4.859_668_733, 1.112_061_852, 0.478_098_820, 0.473_719_128]),
-    ("sf17.1-screen", SAMPLE, &[5.051_756_682, 1.082_434_499, 0.496_964_494, 0.405_771_407]),
-    ("sf17.1-full", FULL, &[5.444_794_299]),
-    ("sf17.1-fast", FAST, &[2.794_604_655]),
-    ("sf15.1-full", FULL, &[5.717_431_577]),
-    ("sf15.1-fast", FAST, &[2.935_066_882]),
+    ("sf15.1-screen-basic", SAMPLE, &[4.593_063_915, 1.023_535_850, 0.651_094_292, -0.678_053_395]),
+    ("sf15.1-screen-full", SAMPLE, &[5.482_524_914, 0.865_565_947, 0.514_768_504, -0.567_695_472]),
+    ("sf15.1-screen", SAMPLE, &[4.918_887_471, 1.193_583_110, 0.466_825_397, 0.197_512_273]),
+    ("sf17.1-screen", SAMPLE, &[5.207_303_581, 1.092_484_610, 0.422_783_908, 0.286_499_975]),
+    ("sf17.1-full", FULL, &[5.496_227_955]),
+    ("sf17.1-fast", FAST, &[2.845_663_666]),
+    ("sf15.1-full", FULL, &[5.779_563_995]),
+    ("sf15.1-fast", FAST, &[2.846_804_286]),
 ];
 
 #[test]
@@ -31,9 +28,7 @@ fn every_shipped_fit_gives_its_known_z() {
     );
     for (fit, input, golden) in GOLDEN {
         // The values are those of Stockfish 15.1. Under another engine's name, they pin its fit's arithmetic all the same.
-        let mut lines = analysis_lines(input);
-        lines[0]["engine"] = shipped_fit(fit)["engine"].clone();
-        desk.write("input.jsonl", as_json_lines(&lines));
+        desk.write("input.jsonl", relabelled(input, fit));
         let found = desk.json(&["screen", "input.jsonl", "--fit", fit, "--engine", "absent"]);
         assert_eq!(found["field"], golden.len(), "{fit}");
         golden.iter().enumerate().for_each(|(rank, &z)| assert_near(&found["players"][rank]["z"], z, 1e-6));

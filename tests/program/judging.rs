@@ -8,7 +8,8 @@ mod two_judges;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, FAKE_ENGINE, MOVES, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, game, number,
+    Desk, FAKE_ENGINE, MOVES, ONE_POOL, SAMPLE, assert_has, assert_near, changed_sample, game, judges_line,
+    number,
 };
 
 fn searches(desk: &Desk, depth: u8) -> usize {
@@ -121,10 +122,7 @@ fn consulted() -> String {
             for tag in ["White", "Black", "Event"] {
                 game["tags"][tag] = json!(format!("{} c{copy}", game["tags"][tag].as_str().unwrap()));
             }
-            let choices = |rank: usize| -> Value {
-                let deep = game["turns"].as_array().unwrap().iter().filter(|turn| turn["deep"].is_array());
-                deep.map(|turn| (turn["ply"].to_string(), turn["deep"][rank][0].clone())).collect()
-            };
+            let choices = |rank| judges_line(game, rank);
             game["second_engines"] = json!({ "Best at depth 1": choices(0), "Second at depth 1": choices(1), "Stockfish 15.1 at depth 10": choices(0) });
         })
     };

@@ -1,10 +1,13 @@
 //! The installed Stockfish, and the reference games.
 
-use crate::support::{Desk, SAMPLE, SAMPLE_PGN, assert_near, json_lines, number, reference};
-use serde_json::json;
+use crate::support::{
+    Desk, SAMPLE_PGN, analysis_lines, as_json_lines, assert_near, best_value, centipawns, json_lines, number,
+    reference, sample_lines,
+};
+use serde_json::{Value, json};
 
 /// White's side of the sample's first game, analysed by the installed Stockfish.
-fn analyse(jobs: &str) -> Vec<serde_json::Value> {
+fn analyse(jobs: &str) -> Vec<Value> {
     let desk = Desk::new();
     desk.json(&["analyze", SAMPLE_PGN, "--round", "1", "--colour", "white", "-o", "a.jsonl", "--jobs", jobs]);
     desk.json_lines("a.jsonl")
@@ -18,10 +21,7 @@ fn stockfish_repeats_itself() {
 #[test]
 #[ignore = "needs Stockfish 15.1"]
 fn with_stockfish_15_the_analysis_is_the_shipped_sample() {
-    // The sample has the first searches alone.
-    let (found, desk) = (analyse("2"), Desk::new());
-    desk.json(&["analyze", SAMPLE, "-o", "rechecked.jsonl"]);
-    let shipped = desk.json_lines("rechecked.jsonl");
+    let (found, shipped, desk) = (analyse("2"), sample_lines(), Desk::new());
     let whites: Vec<_> = shipped[1]["turns"]
         .as_array()
         .unwrap()
@@ -58,8 +58,7 @@ fn with_reference_and_stockfish_15_the_analysis_is_the_reference_one() {
     let name = desk.json(&["games", &games])["players"][0]["name"].clone();
     let run = desk.json(&["analyze", &games, "--player", name.as_str().unwrap(), "-o", "a.jsonl"]);
     assert_eq!(run["engine"]["name"], expected[0]["engine"]["name"]);
-    let turns =
-        |lines: &[serde_json::Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
+    let turns = |lines: &[Value]| lines.iter().map(|line| line["turns"].clone()).collect::<Vec<_>>();
     let mut found = turns(&desk.json_lines("a.jsonl"));
     desk.json(&["analyze", &analysis, "-o", "rechecked.jsonl"]);
     assert_eq!(found, turns(&desk.json_lines("rechecked.jsonl")));
@@ -71,27 +70,43 @@ fn with_reference_and_stockfish_15_the_analysis_is_the_reference_one() {
     assert_eq!(found, turns(&expected));
 }
 
-/// The values are from an independent implementation.
+/// An analysis whose wide passes end on the deep pass's best value, with every move as far behind it as before.
+fn levelled(mut lines: Vec<Value>) -> String {
+    for turn in lines.iter_mut().filter_map(|game| game.get_mut("turns")?.as_array_mut()).flatten() {
+        let (Some(wide), Some(deep)) = (best_value(&turn["wide"], 5), best_value(&turn["deep"], 3)) else {
+            continue;
+        };
+        for line in turn["wide"].as_array_mut().unwrap() {
+            line[1][5] = json!(centipawns(line, 5).map(|value| value - wide + deep));
+        }
+    }
+    as_json_lines(&lines)
+}
+
+/// The values are from an independent implementation, which keeps a move's distance from the wide pass's best however
+/// far that falls. On levelled values the two rules are the same.
 #[test]
 #[ignore = "needs the reference games"]
 fn with_reference_games_the_fits_give_the_reference_values() {
-    let (sample, player) = (reference("analysis/sample.jsonl.zst"), reference("analysis/one-player.jsonl"));
-    let desk = Desk::new();
+    let (desk, sample, player) = (Desk::new(), "sample.jsonl", "player.jsonl");
+    desk.write(sample, levelled(analysis_lines(&reference("analysis/sample.jsonl.zst"))));
+    let text = std::fs::read_to_string(reference("analysis/one-player.jsonl")).unwrap();
+    desk.write(player, levelled(json_lines(&text)));
     let fits = [
         (["inverse-exp", "power-shares", "log"], [0.19145, 0.45755, 1.752_534]),
         (["inverse-exp", "shares", "log"], [0.10303, 0.71377, 1.732_277]),
         (["inverse-poly-b", "shares", "unit"], [0.50341, 2.96907, 1.726_294]),
     ];
     for ([curve, relation, scale], [sigma, c, log_loss]) in fits {
-        let found = desk.json(&["fit", &sample, "--curve", curve, "--relation", relation, "--scale", scale]);
+        let found = desk.json(&["fit", sample, "--curve", curve, "--relation", relation, "--scale", scale]);
         assert_eq!(found["turns"], 3914);
         assert_near(&found["sigma"], sigma, sigma / 1000.0);
         assert_near(&found["c"], c, c / 1000.0);
         assert_near(&found["log_loss"], log_loss, 1e-5);
     }
-    let name = desk.json(&["games", &player])["players"][0]["name"].clone();
+    let name = desk.json(&["games", player])["players"][0]["name"].clone();
     let found =
-        desk.json(&["assess", &player, "--player", name.as_str().unwrap(), "--sigma", "0.2", "--c", "0.5"]);
+        desk.json(&["assess", player, "--player", name.as_str().unwrap(), "--sigma", "0.2", "--c", "0.5"]);
     let test = &found["tests"]["move_match"];
     assert_eq!((&found["turns"], &test["actual"]), (&json!(176), &json!(85.0)));
     assert_near(&test["expected"], 77.651, 0.001);

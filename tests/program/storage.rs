@@ -158,7 +158,7 @@ fn damaged_lines_of_an_analysis_file_are_reported() {
     {
         assert_has(found["skipped"][index]["reason"].as_str().unwrap(), cause);
     }
-    desk.write("a.jsonl", text.replacen("\"version\":1", "\"version\":3", 1));
+    desk.write("a.jsonl", text.replacen("\"version\":2", "\"version\":3", 1));
     assert_has(&desk.stderr(&["games", "a.jsonl"], 1), "upgrade Touchstone");
 }
 

@@ -4,7 +4,9 @@ mod former_plans;
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, SAMPLE, assert_has, assert_near, changed_sample, number};
+use crate::support::{
+    Desk, SAMPLE, analysis_lines, as_json_lines, assert_has, assert_near, best_value, changed_sample, number,
+};
 
 fn stored(version: u32) -> Desk {
     with_files(Desk::new(), &version.to_string())
@@ -18,6 +20,14 @@ fn with_files(desk: Desk, folder: &str) -> Desk {
         std::fs::copy(file.path(), desk.path(file.file_name().to_str().unwrap())).unwrap();
     }
     desk
+}
+
+/// Keeps the turns whose best value neither jumps nor falls by over a pawn. Every release gives those the same spread.
+fn keep_steady_turns(game: &mut Value) {
+    game["turns"].as_array_mut().unwrap().retain(|turn| {
+        let fall = |depth| Some(best_value(&turn["wide"], 5)? - best_value(&turn["deep"], depth)?);
+        turn["recheck"].is_null() && (0..4).filter_map(fall).all(|fall| fall <= 100)
+    });
 }
 
 #[test]
@@ -60,14 +70,30 @@ fn fits_and_models() {
 fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
     let desk = stored(2);
     let expected: Value = serde_json::from_str(&desk.read("expected.json")).unwrap();
-    let found =
-        desk.json(&["assess", "analysis.jsonl.zst", "--player", "Assisted 2000", "--fit", "fit.json.zst"]);
-    // The test has changed since, so its z are near those of then, and no longer the same.
-    for (figure, tolerance) in [("turns", 0.0), ("z", 0.3), ("classic_z", 0.1), ("rating_free_z", 0.6)] {
-        assert_near(&found[figure], number(&expected["assess"][figure]), tolerance);
+    let assess = |input| {
+        desk.json(&[
+            "assess",
+            input,
+            "--player",
+            "Assisted 2000",
+            "--fit",
+            "fit.json.zst",
+            "--engine",
+            "absent",
+        ])
+    };
+    assert_eq!(assess("analysis.jsonl.zst")["turns"], expected["assess"]["turns"]);
+    let mut lines = analysis_lines(desk.path("analysis.jsonl.zst").to_str().unwrap());
+    lines[1..].iter_mut().for_each(keep_steady_turns);
+    desk.write("steady.jsonl", as_json_lines(&lines));
+    let found = assess("steady.jsonl");
+    // The figures are those of d5c644e. The test has changed since, so its z are near them, and no longer the same.
+    for (figure, released, tolerance) in
+        [("z", -0.774, 0.3), ("classic_z", 2.827, 0.01), ("rating_free_z", -0.624, 0.6)]
+    {
+        assert_near(&found[figure], released, tolerance);
     }
-    // This fit's likelihood is so bent that Fisher scoring alone circles the maximum, where `export` has a score of 0.
-    assert_near(&found["intrinsic"]["rating"], 2407.2, 0.1);
+    assert_near(&found["intrinsic"]["rating"], 2615.2, 0.1);
     let table = desk.json(&["tally", "--table", "sums.csv", "--fit", "fit.json.zst"]);
     for figure in ["players", "mean", "sd", "highest"] {
         assert_near(&table["null"][figure], number(&expected["tally"][figure]), 0.05);
@@ -140,19 +166,23 @@ fn a_fit_keeps_its_id_when_it_is_written_in_the_present_version() {
     assert!(before["null"]["players"] == 4 && desk.json(&tally)["null"] == before["null"]);
 }
 
-/// The figures are those of the last release that wrote version 1. z may fall a little, since a whole field may now be
-/// underrated, and a trait model gives credit for strength.
+/// The figures are those of d5c644e. z may fall a little, since a whole field may now be underrated, and a trait model
+/// gives credit for strength.
 #[test]
 fn a_fit_of_version_1_keeps_its_error_bars_and_its_allowance_for_a_junior() {
     let desk = stored(1);
     desk.write("r.csv", "name,born\nAssisted 2000,2008");
-    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    let dated = changed_sample(|_, game| {
+        game["tags"]["Date"] = json!("2020.??.??");
+        keep_steady_turns(game);
+    });
+    desk.write("a.jsonl", dated);
     let alone = desk.alone("a.jsonl", "Assisted 2000");
     for (fit, released, fall) in
-        [("fit-basic.json", 2.908_804_331, 0.05), ("fit-shipped.json.zst", 4.311_296_771, 0.15)]
+        [("fit-basic.json", 3.205_733_642, 0.05), ("fit-shipped.json.zst", 4.187_124_319, 0.15)]
     {
-        let found =
-            desk.json(&["assess", alone, "--player", "Assisted 2000", "--roster", "r.csv", "--fit", fit]);
+        let assess = ["assess", alone, "--player", "Assisted 2000", "--engine", "absent"];
+        let found = desk.json(&[&assess[..], &["--roster", "r.csv", "--fit", fit]].concat());
         assert!((released - fall..released).contains(&number(&found["z"])), "{fit}: {}", found["z"]);
     }
 }

@@ -10,6 +10,8 @@ use crate::app::App;
 
 pub const SAMPLE_PGN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.pgn");
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/sample.jsonl.zst");
+/// The first three games of one player of the sample, analysed by Stockfish 15.1 under the plan `full`.
+pub const FULL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/full.jsonl.zst");
 
 pub const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/games/example.jsonl.zst");
 
@@ -199,6 +201,34 @@ pub fn sample_lines() -> Vec<Value> {
 
 pub fn analysis_lines(file: &str) -> Vec<Value> {
     json_lines(&String::from_utf8(zstd::decode_all(std::fs::File::open(file).unwrap()).unwrap()).unwrap())
+}
+
+/// One line's value at one of its pass's depths, clipped as in a spread.
+pub fn centipawns(line: &Value, depth: usize) -> Option<i64> {
+    match &line[1][depth] {
+        Value::String(mate) => Some(if mate.contains('-') { -1000 } else { 1000 }),
+        value => Some(value.as_i64()?.clamp(-1000, 1000)),
+    }
+}
+
+pub fn best_value(pass: &Value, depth: usize) -> Option<i64> {
+    pass.as_array()?.iter().filter_map(|line| centipawns(line, depth)).max()
+}
+
+/// A second engine's moves, if it always has this line of the deep pass that counts.
+pub fn judges_line(game: &Value, rank: usize) -> Value {
+    let choice = |turn: &Value| {
+        let passes = [&turn["recheck"], &turn["deep"]].into_iter().filter(|pass| pass.is_array());
+        Some((turn["ply"].to_string(), passes.min_by_key(|pass| best_value(pass, 3))?[rank][0].clone()))
+    };
+    game["turns"].as_array().unwrap().iter().filter_map(choice).collect()
+}
+
+/// An analysis file, as if this shipped fit's engine had made it.
+pub fn relabelled(file: &str, fit: &str) -> String {
+    let mut lines = analysis_lines(file);
+    lines[0]["engine"] = shipped_fit(fit)["engine"].clone();
+    as_json_lines(&lines)
 }
 
 pub fn shipped_fit(name: &str) -> Value {

@@ -129,7 +129,7 @@ fn the_example_screens_an_event_in_twenty_lines() {
     let desk = Desk::new();
     let output = std::process::Command::new(example("screen")).args(flawed(&desk).inputs).output().unwrap();
     let [printed, said] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_has(&printed, "Assisted 2000: z = 4.86");
+    assert_has(&printed, "Assisted 2000: z = 4.92");
     assert_has(&said, "scoring: 4/4");
     assert_has(&said, "warning: skipped");
 }

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, ONE_POOL, SAMPLE, assert_has, changed_sample, json_lines, number, sample_lines};
+use crate::support::{
+    Desk, ONE_POOL, SAMPLE, assert_has, changed_sample, json_lines, judges_line, number, sample_lines,
+};
 
 /// Each name is an engine of its own year, with nine games of the sample's two strongest players.
 fn engines(names: &[(&str, u16)], book: usize) -> String {
@@ -103,10 +105,7 @@ fn a_count_of_matches_with_a_second_engine_is_set_beside_the_overall_z() {
     let with_line = |games: String| {
         let mut lines = json_lines(&games);
         for game in &mut lines[1..] {
-            let deep = game["turns"].as_array().unwrap().iter().filter(|turn| turn["deep"].is_array());
-            let line =
-                Value::from_iter(deep.map(|turn| (turn["ply"].to_string(), turn["deep"][0][0].clone())));
-            game["second_engines"] = json!({ "Line at depth 20": line });
+            game["second_engines"] = json!({ "Line at depth 20": judges_line(game, 0) });
         }
         lines.iter().map(|line| format!("{line}\n")).collect::<String>()
     };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, FAKE_ENGINE, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, number,
+    Desk, FAKE_ENGINE, MOVES, SAMPLE, assert_has, assert_near, changed_sample, game, judges_line, number,
 };
 
 const PLAYER: [&str; 2] = ["--player", "Simulated 2200"];
@@ -11,14 +11,12 @@ const PLAYER: [&str; 2] = ["--player", "Simulated 2200"];
 /// The sample, with engines that have the judge's first and second line, and two that have the moves played.
 fn with_engines(names: &[&str]) -> String {
     changed_sample(|_, game| {
-        let moves = |name: &str| -> Value {
-            let deep = game["turns"].as_array().unwrap().iter().filter(|turn| turn["deep"].is_array());
-            let choice = |turn: &Value| match name {
-                "Judge" => turn["deep"][0][0].clone(),
-                "Second" => turn["deep"][1][0].clone(),
-                _ => game["moves"][number(&turn["ply"]) as usize].clone(),
-            };
-            deep.map(|turn| (turn["ply"].to_string(), choice(turn))).collect()
+        let played =
+            |turn: &Value| (turn["ply"].to_string(), game["moves"][number(&turn["ply"]) as usize].clone());
+        let moves = |name: &str| match name {
+            "Judge" => judges_line(game, 0),
+            "Second" => judges_line(game, 1),
+            _ => game["turns"].as_array().unwrap().iter().map(played).collect(),
         };
         game["second_engines"] = names.iter().map(|&name| (name, moves(name))).collect();
     })

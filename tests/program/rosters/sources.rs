@@ -116,8 +116,7 @@ fn a_standard_rating_stands_in_for_a_rapid_one_with_wider_error_bars() {
         json!([{"source": "list", "list": "firm.csv", "rating": 2000, "games": 6}])
     );
     // The analysis file remembers that it only stands in.
-    let copy = ["analyze", "a.jsonl", "--engine", "absent", "-o", "b.jsonl"];
-    desk.json(&[&copy[..], &["--speed", "rapid", "--roster", "only.csv"]].concat());
+    desk.json(&["analyze", "a.jsonl", "--speed", "rapid", "--roster", "only.csv", "-o", "b.jsonl"]);
     let loose = assess(&desk, "b.jsonl", &[]);
     assert_eq!(
         loose["rating_sources"],
