@@ -50,7 +50,7 @@ pub(crate) const ALL: &[ShippedFit] = shipped! {
     "sf17.1-full" "f751c560": "board-traits", STOCKFISH_17_1, "full", CLASSICAL_FIDE, 101;
     "sf17.1-fast" "1c9add6e": "board-traits", STOCKFISH_17_1, "fast", CLASSICAL_FIDE, 214;
     "sf15.1-screen" "2645c422": "board-traits", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 331;
-    "sf15.1-full" "49207da3": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 18;
+    "sf15.1-full" "f22b05dc": "board-traits", STOCKFISH_15_1, "full", CLASSICAL_FIDE, 101;
     "sf15.1-fast" "399995b3": "board-traits", STOCKFISH_15_1, "fast", CLASSICAL_FIDE, 101;
     "sf15.1-screen-basic" "170b70c2": "basic", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 221;
     "sf15.1-screen-full" "e5367607": "depth-mixture", STOCKFISH_15_1, "screen", CLASSICAL_FIDE, 221;

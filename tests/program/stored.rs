@@ -22,12 +22,17 @@ fn with_files(desk: Desk, folder: &str) -> Desk {
     desk
 }
 
-/// Keeps the turns whose best value neither jumps nor falls by over a pawn. Every release gives those the same spread.
-fn keep_steady_turns(game: &mut Value) {
-    game["turns"].as_array_mut().unwrap().retain(|turn| {
-        let fall = |depth| Some(best_value(&turn["wide"], 5)? - best_value(&turn["deep"], depth)?);
-        turn["recheck"].is_null() && (0..4).filter_map(fall).all(|fall| fall <= 100)
-    });
+/// Writes the turns whose best value neither jumps nor falls by over a pawn, and returns the file's name. Every release
+/// gives those the same spread.
+fn steady(desk: &Desk, mut lines: Vec<Value>) -> &'static str {
+    for game in &mut lines[1..] {
+        game["turns"].as_array_mut().unwrap().retain(|turn| {
+            let fall = |depth| Some(best_value(&turn["wide"], 5)? - best_value(&turn["deep"], depth)?);
+            turn["recheck"].is_null() && (0..4).filter_map(fall).all(|fall| fall <= 100)
+        });
+    }
+    desk.write("steady.jsonl", as_json_lines(&lines));
+    "steady.jsonl"
 }
 
 #[test]
@@ -83,10 +88,7 @@ fn a_fit_with_a_rating_map_its_model_and_its_table_of_sums() {
         ])
     };
     assert_eq!(assess("analysis.jsonl.zst")["turns"], expected["assess"]["turns"]);
-    let mut lines = analysis_lines(desk.path("analysis.jsonl.zst").to_str().unwrap());
-    lines[1..].iter_mut().for_each(keep_steady_turns);
-    desk.write("steady.jsonl", as_json_lines(&lines));
-    let found = assess("steady.jsonl");
+    let found = assess(steady(&desk, analysis_lines(desk.path("analysis.jsonl.zst").to_str().unwrap())));
     // The figures are those of d5c644e. The test has changed since, so its z are near them, and no longer the same.
     for (figure, released, tolerance) in
         [("z", -0.774, 0.3), ("classic_z", 2.827, 0.01), ("rating_free_z", -0.624, 0.6)]
@@ -172,12 +174,8 @@ fn a_fit_keeps_its_id_when_it_is_written_in_the_present_version() {
 fn a_fit_of_version_1_keeps_its_error_bars_and_its_allowance_for_a_junior() {
     let desk = stored(1);
     desk.write("r.csv", "name,born\nAssisted 2000,2008");
-    let dated = changed_sample(|_, game| {
-        game["tags"]["Date"] = json!("2020.??.??");
-        keep_steady_turns(game);
-    });
-    desk.write("a.jsonl", dated);
-    let alone = desk.alone("a.jsonl", "Assisted 2000");
+    desk.write("a.jsonl", changed_sample(|_, game| game["tags"]["Date"] = json!("2020.??.??")));
+    let alone = steady(&desk, desk.json_lines(desk.alone("a.jsonl", "Assisted 2000")));
     for (fit, released, fall) in
         [("fit-basic.json", 3.205_733_642, 0.05), ("fit-shipped.json.zst", 4.187_124_319, 0.15)]
     {
