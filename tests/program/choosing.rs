@@ -4,7 +4,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use crate::support::{Desk, EXAMPLE, FAKE_ENGINE, MOVES, assert_has, game};
+use crate::support::{Desk, EXAMPLE, FAKE_ENGINE, MOVES, SAMPLE, assert_has, game};
 
 /// A desk with these Stockfishes, each as its path and the fake engine's arguments.
 fn with_engines(engines: &[(&str, &str)]) -> Desk {
@@ -112,4 +112,10 @@ fn a_slow_build_is_noted_before_a_long_run() {
             .contains("does not use the processor's AVX2")
     };
     assert_eq!([said("64bit SSE2"), said("64bit AVX2 SSE2")], [is_x86_feature_detected!("avx2"), false]);
+}
+
+#[test]
+fn a_named_engine_that_stored_values_leave_unused_is_noted_once() {
+    let said = Desk::fake().stderr(&["assess", SAMPLE, "--player", "Simulated 2200"], 0);
+    assert_eq!(said.matches("the input is analysed already").count(), 1, "{said}");
 }
