@@ -72,7 +72,7 @@ pub(super) fn other_engine(found: &Assessment) -> Option<String> {
     let (analysis, sd) = between_engines(found);
     Some(format!(
         "Another engine would give another z. Under {analysis}, Stockfish 15.1 and 17.1 differ by up to {sd:.1} for two players \
-         in three, and by more than {:.1} for about one in twenty. That is only a guide, since few players were compared.",
+         in three, and by more than {:.1} for about one in twenty.",
         2.0 * sd
     ))
 }
