@@ -177,14 +177,27 @@ impl EngineSettings {
 
     /// Analyses what the games lack, if anything.
     pub(crate) fn analyse(&self, mut games: Selected, job: &Job) -> anyhow::Result<(Analysed, Work)> {
-        if let (None, Some(purpose)) = (&self.plan, &self.purpose) {
-            purpose.expectation.fall_back(&mut games);
-        }
-        self.adopt(&mut games, job)?;
+        self.settle_plan(&mut games);
+        self.note_if_unused(&games, job)?;
         self.fill(games, None, job)
     }
 
-    /// The same, and if the engine is the one that made the stored values, it also checks those that jump.
+    /// For further games of a job that has called [`EngineSettings::analyse`], and so has noted an unused engine.
+    pub(super) fn analyse_further(&self, mut games: Selected, job: &Job) -> anyhow::Result<Analysed> {
+        self.settle_plan(&mut games);
+        Ok(self.fill(games, None, job)?.0)
+    }
+
+    /// Takes the stored values under the plan that is asked for or, without one, under a plan that has a fit.
+    fn settle_plan(&self, games: &mut Selected) {
+        match (&self.plan, &self.purpose) {
+            (Some(plan), _) => games.convert(plan),
+            (None, Some(purpose)) => purpose.expectation.fall_back(games),
+            (None, None) => (),
+        }
+    }
+
+    /// Analyses what the games lack, and if the engine is the one that made the stored values, it also checks those that jump.
     pub(crate) fn analyse_and_recheck(
         &self,
         mut games: Selected,

@@ -58,16 +58,12 @@ pub(super) fn of(
     }
     let mut games = games.narrowed(&wanted.iter().map(|side| side.index()).collect());
     // The others keep the plan that they have, although the player may be searched more deeply.
-    let mut engine =
-        EngineSettings { plan: engine.plan.clone().filter(|_| valued.is_empty()), ..engine.clone() };
+    let engine = EngineSettings { plan: engine.plan.clone().filter(|_| valued.is_empty()), ..engine.clone() };
     if !unmeasured.is_empty() {
         engine.reopen_if_at_hand(&mut games, job);
+        if games.lacks_values()? {
+            job.note("the opponents' moves are analysed too, since only they can say what a rating of this kind is worth");
+        }
     }
-    if !games.lacks_values()? {
-        // A named engine that goes unused has been noted already, if the player's own games needed none.
-        engine.path = None;
-    } else if !unmeasured.is_empty() {
-        job.note("the opponents' moves are analysed too, since only they can say what a rating of this kind is worth");
-    }
-    Ok(Some(engine.analyse(games, job)?.0))
+    Ok(Some(engine.analyse_further(games, job)?))
 }
