@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::screening::field;
 use crate::support::{
-    DEFAULT_FIT, Desk, SAMPLE, assert_has, assert_near, changed_sample, number, sample_lines,
+    DEFAULT_FIT, Desk, SAMPLE, as_json_lines, assert_has, assert_near, changed_sample, number, sample_lines,
 };
 
 fn assess(desk: &Desk, input: &str, player: &str, more: &[&str]) -> Value {
@@ -55,7 +55,7 @@ fn each_round_has_the_z_of_the_games_so_far() {
     let round = |game: &Value| game["tags"]["Round"].as_str().map_or(0.0, |round| round.parse().unwrap());
     lines.retain(|line| round(line) <= number(&rounds[2]["round"]));
     lines[1..].reverse();
-    desk.write("early.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+    desk.write("early.jsonl", as_json_lines(&lines));
     assert_near(
         &assess(&desk, "early.jsonl", "Assisted 2000", &["--rating", "2000"])["z"],
         number(&rounds[2]["z"]),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::turns;
-use crate::support::{Desk, MOVES, assert_has, game, number};
+use crate::support::{Desk, MOVES, as_json_lines, assert_has, game, number};
 
 fn with_game(desk: Desk) -> Desk {
     desk.write("g.pgn", game("A", "B", "", MOVES));
@@ -58,7 +58,7 @@ fn values_without_a_recheck_need_no_engine_and_get_it_from_their_own() {
     for turn in lines[1]["turns"].as_array_mut().unwrap() {
         turn.as_object_mut().unwrap().remove("recheck");
     }
-    desk.write("old.jsonl", String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
+    desk.write("old.jsonl", as_json_lines(&lines));
 
     for engine in [&["--engine", "absent"], &["--engine-arg", "NAME:Other"]] {
         desk.json(&[&["analyze", "old.jsonl", "-o", "copy.jsonl"], &engine[..]].concat());

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Desk, ONE_POOL, SAMPLE, assert_has, changed_sample, json_lines, judges_line, number, sample_lines,
+    Desk, ONE_POOL, SAMPLE, as_json_lines, assert_has, changed_sample, json_lines, judges_line, number,
+    sample_lines,
 };
 
 /// Each name is an engine of its own year, with nine games of the sample's two strongest players.
@@ -107,7 +108,7 @@ fn a_count_of_matches_with_a_second_engine_is_set_beside_the_overall_z() {
         for game in &mut lines[1..] {
             game["second_engines"] = json!({ "Line at depth 20": judges_line(game, 0) });
         }
-        lines.iter().map(|line| format!("{line}\n")).collect::<String>()
+        as_json_lines(&lines)
     };
     desk.write("engines.jsonl", with_line(engines(&[("Gull 3", 2014)], 16)));
     desk.write("people.jsonl", with_line(changed_sample(|_, _| ())));

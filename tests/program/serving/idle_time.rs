@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::app::App;
-use crate::support::{Desk, assert_has, number, sample_lines, wait_until};
+use crate::support::{Desk, as_json_lines, assert_has, number, sample_lines, wait_until};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const ASSISTED: &str = "Assisted 2000";
@@ -16,7 +16,7 @@ fn started(desk: &Desk, flags: &[&str]) -> (App, String) {
     desk.write("fit.json", unsigned(include_str!("../../../fits/sf15.1-screen.json")));
     desk.write("deep.json", crate::support::fit_for_fake_deeper_check());
     let app = desk.serve(flags);
-    let sample = unsigned(&String::from_iter(sample_lines().iter().map(|line| format!("{line}\n"))));
+    let sample = unsigned(&as_json_lines(&sample_lines()));
     let event = App::event_of(&app.upload("", "sample.jsonl", sample));
     app.post(&format!("{event}/start"), &[]);
     (app, event)
